@@ -1,0 +1,24 @@
+# What must be settled before project().
+
+file(STRINGS ${CMAKE_CURRENT_SOURCE_DIR}/spgpu/spgpu.h SPGPU_VERSION REGEX "define SPGPU_VERSION_")
+list(TRANSFORM SPGPU_VERSION REPLACE ".* " "")
+list(JOIN SPGPU_VERSION . SPGPU_VERSION)
+
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  return()
+endif()
+
+set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel")
+
+# One architecture keeps the build short: this machine's GPU, or Hopper where there is none.
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                  OUTPUT_VARIABLE report RESULT_VARIABLE failed ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]" architectures "${report}")
+  if(failed OR NOT architectures)
+    set(architectures 90)
+  endif()
+  list(TRANSFORM architectures REPLACE "\\." "")
+  list(REMOVE_DUPLICATES architectures)
+  set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "GPU architectures to build for")
+endif()

@@ -1,0 +1,8 @@
+target_sources(spgpu_objects PRIVATE
+  context.cpp
+  error.cpp
+  memory.cpp
+  primitives.cu
+  primitives_host.cpp
+  queue.cpp
+  scratch.cpp)

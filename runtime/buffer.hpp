@@ -1,0 +1,99 @@
+// Typed arrays on the host or a GPU.
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "runtime/memory.hpp"
+
+namespace spgpu {
+
+/// Owns an uninitialised array. It remembers only its device, so it may outlive any handle.
+template <class T>
+class Buffer {
+ public:
+  Buffer() = default;
+  Buffer(const Queue& queue, int64_t size)
+      : data_(static_cast<T*>(allocate(queue.device, size * elementBytes))),
+        size_(size),
+        device_(queue.device) {
+    MemoryTally& tally = memoryTally();
+    tally.current += bytes();
+    tally.peak = greater(tally.peak, tally.current);
+  }
+  Buffer(Buffer&& other) noexcept { swap(other); }
+  Buffer& operator=(Buffer&& other) noexcept {
+    Buffer(std::move(other)).swap(*this);
+    return *this;
+  }
+  ~Buffer() {
+    release(device_, data_);
+    memoryTally().current -= bytes();
+  }
+
+  /// Every byte is `byte`: 0 gives zeros, 0xff gives -1.
+  static Buffer filled(const Queue& queue, int64_t size, int byte) {
+    Buffer buffer(queue, size);
+    fillBytes(queue, buffer.data(), byte, buffer.bytes());
+    return buffer;
+  }
+
+  static Buffer copyOf(const Queue& queue, const void* source, int64_t size) {
+    Buffer buffer(queue, size);
+    copyBytes(queue, buffer.data(), source, buffer.bytes());
+    return buffer;
+  }
+
+  [[nodiscard]] T* data() const { return data_; }
+  [[nodiscard]] int64_t size() const { return size_; }
+  [[nodiscard]] int64_t bytes() const { return size_ * elementBytes; }
+  /// For host buffers only.
+  T& operator[](int64_t index) const { return data_[index]; }
+
+ private:
+  static constexpr int64_t elementBytes = sizeof(T);
+
+  void swap(Buffer& other) noexcept {
+    std::swap(data_, other.data_);
+    std::swap(size_, other.size_);
+    std::swap(device_, other.device_);
+  }
+
+  T* data_ = nullptr;
+  int64_t size_ = 0;
+  int device_ = hostDevice;
+};
+
+using Bytes = Buffer<unsigned char>;
+
+/// Waits for the queue and returns one element.
+template <class T>
+T fetch(const Queue& queue, const T* element) {
+  T value{};
+  copyBytes(queue, &value, element, sizeof value);
+  return value;
+}
+
+template <class T>
+std::vector<T> fetchAll(const Queue& queue, const Buffer<T>& buffer) {
+  std::vector<T> values(buffer.size());
+  copyBytes(queue, values.data(), buffer.data(), buffer.bytes());
+  return values;
+}
+
+/// A caller's array where the queue can read it: in place if it is there already, else a copy.
+class Staged {
+ public:
+  Staged(const Queue& queue, const void* source, int64_t bytes)
+      : copy_(isLocal(queue.device, source) ? Bytes() : Bytes::copyOf(queue, source, bytes)),
+        data_(isCopy() ? copy_.data() : source) {}
+
+  [[nodiscard]] const void* data() const { return data_; }
+  [[nodiscard]] bool isCopy() const { return copy_.size() > 0; }
+
+ private:
+  Bytes copy_;
+  const void* data_;
+};
+
+}  // namespace spgpu

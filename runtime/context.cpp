@@ -1,0 +1,103 @@
+#include "runtime/context.hpp"
+
+#include <cuda_runtime_api.h>
+#include <omp.h>
+
+#include "runtime/error.hpp"
+#include "runtime/primitives.hpp"
+
+namespace spgpu {
+namespace {
+
+/// Why the GPU cannot be used; empty if it can.
+std::string obstacleTo(int device) {
+  int driver = 0;
+  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
+    return "no CUDA driver is installed";
+  }
+  int count = 0;
+  cudaError_t result = cudaGetDeviceCount(&count);
+  if (result == cudaSuccess && device >= count) return text("this machine has ", count, " GPU(s)");
+  if (result == cudaSuccess) {
+    const DeviceScope scope(device);
+    result = probeDeviceCode();
+  }
+  if (result == cudaSuccess) return {};
+  cudaGetLastError();
+  return cudaGetErrorString(result);
+}
+
+int currentDevice() {
+  int device = 0;
+  if (cudaGetDevice(&device) == cudaSuccess) return device;
+  cudaGetLastError();
+  return 0;
+}
+
+DeviceProperties hostProperties() {
+  DeviceProperties host;
+  host.multiProcessorCount = omp_get_max_threads();
+  host.name = text("host, ", host.multiProcessorCount, " thread(s)");
+  return host;
+}
+
+DeviceProperties gpuProperties(int device) {
+  cudaDeviceProp gpu{};
+  checkCuda(cudaGetDeviceProperties(&gpu, device), "describe the device");
+  return {gpu.name,
+          gpu.warpSize,
+          gpu.maxThreadsPerBlock,
+          {gpu.maxGridSize[0], gpu.maxGridSize[1], gpu.maxGridSize[2]},
+          gpu.multiProcessorCount,
+          gpu.major,
+          gpu.minor,
+          gpu.l2CacheSize,
+          // Access by page faults alone is so slow that a pageable pointer is surely a mistake.
+          gpu.pageableMemoryAccessUsesHostPageTables != 0};
+}
+
+}  // namespace
+
+Context::Context(int device) {
+  require(device >= automaticDevice, "device is ", device,
+          "; use a GPU's number, SPGPU_DEVICE_AUTO or SPGPU_DEVICE_HOST");
+  if (device == automaticDevice) {
+    device = currentDevice();
+    const std::string obstacle = obstacleTo(device);
+    reason_ = obstacle.empty() ? "it is the current GPU" : "no usable GPU: " + obstacle;
+    if (!obstacle.empty()) device = hostDevice;
+  } else if (device != hostDevice) {
+    const std::string obstacle = obstacleTo(device);
+    if (!obstacle.empty()) fail(Status::unspecified, "cannot use GPU ", device, ": ", obstacle);
+  }
+  properties_ = device == hostDevice ? hostProperties() : gpuProperties(device);
+  if (device == hostDevice) return;
+  const DeviceScope scope(device);
+  scope.check();
+  defaultStream_ = createStream();
+  queue_ = {device, defaultStream_};
+}
+
+Context::~Context() {
+  if (queue_.onHost()) return;
+  const DeviceScope scope(queue_.device);
+  if (cudaStreamDestroy(defaultStream_) != cudaSuccess) cudaGetLastError();
+}
+
+bool Context::reaches(const void* pointer) const {
+  const Residence residence = residenceOf(pointer);
+  if (residence.kind == Residence::Kind::pageable) return properties_.reachesPageableMemory;
+  if (residence.kind == Residence::Kind::shared || residence.device == queue_.device) return true;
+  if (queue_.onHost()) return false;
+  cudaPointerAttributes attributes{};  // Another GPU's memory has an address here only as a peer.
+  checkCuda(cudaPointerGetAttributes(&attributes, pointer), "describe a pointer");
+  return attributes.devicePointer != nullptr;
+}
+
+cudaStream_t createStream() {
+  cudaStream_t stream = nullptr;
+  checkCuda(cudaStreamCreate(&stream), "create a stream");
+  return stream;
+}
+
+}  // namespace spgpu

@@ -1,0 +1,64 @@
+// What a handle knows: its device, its streams and their scratch.
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+
+#include "runtime/queue.hpp"
+#include "runtime/scratch.hpp"
+
+namespace spgpu {
+
+/// Asks for the current GPU, or the host where there is none to use.
+constexpr int automaticDevice = -2;
+
+/// The host is described as a device with one lane and a multiprocessor for each thread.
+struct DeviceProperties {
+  std::string name;
+  int warpSize = 1;
+  int maxThreadsPerBlock = 1;
+  std::array<int, 3> maxGridSize{1, 1, 1};
+  int multiProcessorCount = 1;
+  int capabilityMajor = 0;
+  int capabilityMinor = 0;
+  int64_t cacheBytes = 0;
+  bool reachesPageableMemory = true;
+};
+
+class Context {
+ public:
+  explicit Context(int device);
+  ~Context();
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+
+  [[nodiscard]] const Queue& queue() const { return queue_; }
+  [[nodiscard]] const DeviceProperties& properties() const { return properties_; }
+  /// Why this device serves the handle.
+  [[nodiscard]] const std::string& reason() const { return reason_; }
+
+  [[nodiscard]] cudaStream_t defaultStream() const { return defaultStream_; }
+  /// Null selects the default stream.
+  void setStream(cudaStream_t stream) {
+    queue_.stream = stream != nullptr && !queue_.onHost() ? stream : defaultStream_;
+  }
+
+  /// The current stream's scratch.
+  Scratch& scratch() { return scratch_[queue_.stream]; }
+
+  /// False only where work on this device would certainly fault on the pointer.
+  [[nodiscard]] bool reaches(const void* pointer) const;
+
+ private:
+  Queue queue_;
+  cudaStream_t defaultStream_ = nullptr;
+  DeviceProperties properties_;
+  std::string reason_ = "it was asked for";
+  std::map<cudaStream_t, Scratch> scratch_;
+};
+
+/// A blocking stream on the current GPU: callers rely on its order with CUDA's legacy stream.
+cudaStream_t createStream();
+
+}  // namespace spgpu

@@ -1,0 +1,145 @@
+#include "runtime/memory.hpp"
+
+#include <cuda.h>
+#include <cuda_runtime_api.h>
+#include <dlfcn.h>
+
+#include <array>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <limits>
+
+#include "runtime/error.hpp"
+
+namespace spgpu {
+namespace {
+
+constexpr int64_t hostAlignment = 64;
+// Asking what is free costs more than an allocation smaller than this.
+constexpr double bytesWorthAsking = 1e9;
+
+// Linux grants nearly any allocation and kills the process later, so ask first.
+double freeHostBytes() {
+  double bytes = std::numeric_limits<double>::infinity();
+  std::ifstream memory("/proc/meminfo");
+  memory.imbue(std::locale::classic());
+  for (std::string word; memory >> word;) {
+    double kibibytes = 0;
+    if (word == "MemAvailable:" && memory >> kibibytes) bytes = kibibytes * 1024;
+  }
+  double containerLimit = 0;
+  if (std::ifstream("/sys/fs/cgroup/memory.max") >> containerLimit) {
+    bytes = lesser(bytes, containerLimit);
+  }
+  return bytes;
+}
+
+double freeBytes(int device) {
+  if (device == hostDevice) return freeHostBytes();
+  size_t free = 0;
+  size_t total = 0;
+  checkCuda(cudaMemGetInfo(&free, &total), "report the free memory");
+  return static_cast<double>(free);
+}
+
+// The runtime's own pointer query would start CUDA, which a host handle must not do.
+decltype(&cuPointerGetAttributes) driverPointerQuery() {
+  static const auto query = [] {
+    void* driver = dlopen("libcuda.so.1", RTLD_LAZY);
+    void* symbol = driver != nullptr ? dlsym(driver, "cuPointerGetAttributes") : nullptr;
+    return reinterpret_cast<decltype(&cuPointerGetAttributes)>(symbol);
+  }();
+  return query;
+}
+
+}  // namespace
+
+void* allocate(int device, int64_t bytes) {
+  if (bytes == 0) return nullptr;
+  void* pointer = nullptr;
+  if (device == hostDevice) {
+    requireRoom(device, static_cast<double>(bytes), "an array");
+    pointer = std::aligned_alloc(hostAlignment, roundUp(bytes, hostAlignment));
+  } else if (const cudaError_t result = cudaMalloc(&pointer, bytes);
+             result == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    pointer = nullptr;
+  } else {
+    checkCuda(result, "allocate memory");
+  }
+  if (pointer == nullptr) {
+    fail(Status::outOfMemory, "cannot allocate ", describeBytes(static_cast<double>(bytes)), " on ",
+         describeDevice(device));
+  }
+  return pointer;
+}
+
+void release(int device, void* pointer) noexcept {
+  if (pointer == nullptr) return;
+  if (device == hostDevice) {
+    std::free(pointer);
+    return;
+  }
+  const DeviceScope scope(device);
+  if (cudaFree(pointer) != cudaSuccess) cudaGetLastError();  // The device may have been reset.
+}
+
+void requireRoom(int device, double bytes, std::string_view what) {
+  if (bytes < bytesWorthAsking) return;
+  const double free = freeBytes(device);
+  if (bytes > free) {
+    fail(Status::outOfMemory, what, " needs ", describeBytes(bytes), ", but ",
+         describeDevice(device), " has ", describeBytes(free), " free");
+  }
+}
+
+void copyBytes(const Queue& queue, void* destination, const void* source, int64_t bytes) {
+  if (bytes == 0) return;
+  if (queue.onHost() && isLocal(hostDevice, destination) && isLocal(hostDevice, source)) {
+    std::memmove(destination, source, bytes);
+    return;
+  }
+  checkCuda(cudaMemcpyAsync(destination, source, bytes, cudaMemcpyDefault, queue.stream), "copy");
+  checkCuda(cudaStreamSynchronize(queue.stream), "finish a copy");
+}
+
+void fillBytes(const Queue& queue, void* destination, int byte, int64_t bytes) {
+  if (bytes == 0) return;
+  if (!queue.onHost()) {
+    checkCuda(cudaMemsetAsync(destination, byte, bytes, queue.stream), "fill memory");
+    return;
+  }
+  constexpr int64_t chunk = 1 << 20;
+#pragma omp parallel for if (bytes > chunk)
+  for (int64_t first = 0; first < bytes; first += chunk) {
+    std::memset(static_cast<char*>(destination) + first, byte, lesser(chunk, bytes - first));
+  }
+}
+
+Residence residenceOf(const void* pointer) {
+  const auto query = driverPointerQuery();
+  if (query == nullptr) return {};
+  unsigned memoryType = 0;
+  unsigned managed = 0;
+  int device = 0;
+  std::array attributes{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                        CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
+  std::array<void*, 3> answers{&memoryType, &managed, &device};
+  const CUresult result = query(attributes.size(), attributes.data(), answers.data(),
+                                reinterpret_cast<CUdeviceptr>(pointer));
+  if (result != CUDA_SUCCESS || memoryType == 0) return {};
+  if (managed != 0 || memoryType == CU_MEMORYTYPE_HOST) return {Residence::Kind::shared};
+  return {Residence::Kind::device, device};
+}
+
+bool isLocal(int device, const void* pointer) {
+  return residenceOf(pointer).device == device;
+}
+
+MemoryTally& memoryTally() {
+  thread_local MemoryTally tally;
+  return tally;
+}
+
+}  // namespace spgpu

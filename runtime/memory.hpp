@@ -1,0 +1,44 @@
+// Raw memory on the host or a GPU.
+#pragma once
+
+#include <string_view>
+
+#include "runtime/portable.hpp"
+#include "runtime/queue.hpp"
+
+namespace spgpu {
+
+/// Uninitialised memory on `device`, which must be current; null for no bytes.
+void* allocate(int device, int64_t bytes);
+void release(int device, void* pointer) noexcept;
+
+/// Refuses, with the size, what `device` has no room for. `what` reads as in "<what> needs 3 GB".
+void requireRoom(int device, double bytes, std::string_view what);
+
+/// Copies between any two places, after the queue's earlier work, and waits for the copy.
+void copyBytes(const Queue& queue, void* destination, const void* source, int64_t bytes);
+
+/// Queues the setting of every byte.
+void fillBytes(const Queue& queue, void* destination, int byte, int64_t bytes);
+
+struct Residence {
+  enum class Kind { pageable, shared, device };  // Shared: pinned or managed, which all can reach.
+  Kind kind = Kind::pageable;
+  int device = hostDevice;
+};
+
+/// Never starts CUDA in a process that has not started it.
+Residence residenceOf(const void* pointer);
+
+/// Whether `device` reads the memory at full speed, so that staging a copy would gain nothing.
+bool isLocal(int device, const void* pointer);
+
+/// Bytes that this thread has allocated less those it has released, and the most that has been
+/// since `peak` was last set. The benchmark reports the memory of a creation from it.
+struct MemoryTally {
+  int64_t current = 0;
+  int64_t peak = 0;
+};
+MemoryTally& memoryTally();
+
+}  // namespace spgpu

@@ -1,0 +1,68 @@
+#include "runtime/primitives.hpp"
+
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_scan.cuh>
+
+#include "runtime/parallel.hpp"
+
+namespace spgpu {
+namespace {
+
+__global__ void probeKernel() {}
+
+/// CUB is called twice: to size its workspace, then to work.
+template <class Algorithm>
+void runWithWorkspace(const Queue& queue, const char* action, const Algorithm& algorithm) {
+  size_t bytes = 0;
+  checkCuda(algorithm(nullptr, bytes), action);
+  const Bytes workspace(queue, greater<int64_t>(bytes, 1));
+  checkCuda(algorithm(workspace.data(), bytes), action);
+  queue.wait();
+}
+
+void sortOnDevice(const Queue& queue, Buffer<uint64_t>& keys, Buffer<int64_t>& origins, int bits) {
+  Buffer<uint64_t> spareKeys(queue, keys.size());
+  Buffer<int64_t> spareOrigins(queue, keys.size());
+  cub::DoubleBuffer<uint64_t> keyPair(keys.data(), spareKeys.data());
+  cub::DoubleBuffer<int64_t> originPair(origins.data(), spareOrigins.data());
+  runWithWorkspace(queue, "sort", [&](void* workspace, size_t& bytes) {
+    return cub::DeviceRadixSort::SortPairs(workspace, bytes, keyPair, originPair, keys.size(), 0,
+                                           bits, queue.stream);
+  });
+  if (keyPair.selector != 0) keys = std::move(spareKeys);
+  if (originPair.selector != 0) origins = std::move(spareOrigins);
+}
+
+}  // namespace
+
+int64_t sizesToOffsets(const Queue& queue, int64_t* sizes, int64_t count) {
+  fillBytes(queue, sizes + count, 0, sizeof *sizes);
+  if (queue.onHost()) {
+    host::scan(sizes, count + 1);
+  } else {
+    runWithWorkspace(queue, "scan", [&](void* workspace, size_t& bytes) {
+      return cub::DeviceScan::ExclusiveSum(workspace, bytes, sizes, sizes, count + 1, queue.stream);
+    });
+  }
+  return fetch(queue, sizes + count);
+}
+
+Buffer<int64_t> sortKeys(const Queue& queue, Buffer<uint64_t>& keys, int bits) {
+  Buffer<int64_t> origins(queue, keys.size());
+  int64_t* origin = origins.data();
+  forEach(queue, keys.size(), [=] SPGPU_HOST_DEVICE(int64_t index) { origin[index] = index; });
+  if (keys.size() < 2 || bits == 0) return origins;
+  if (queue.onHost()) {
+    host::sort(keys, origins, bits);
+  } else {
+    sortOnDevice(queue, keys, origins, bits);
+  }
+  return origins;
+}
+
+cudaError_t probeDeviceCode() {
+  cudaFuncAttributes attributes{};
+  return cudaFuncGetAttributes(&attributes, probeKernel);
+}
+
+}  // namespace spgpu

@@ -1,0 +1,22 @@
+// Scan and sort, compiled once for each back end.
+#pragma once
+
+#include "runtime/buffer.hpp"
+
+namespace spgpu {
+
+/// Turns sizes[0..count) into offsets[0..count] in place, and returns the total.
+int64_t sizesToOffsets(const Queue& queue, int64_t* sizes, int64_t count);
+
+/// Sorts keys below 2^bits stably, and returns where each one was before.
+Buffer<int64_t> sortKeys(const Queue& queue, Buffer<uint64_t>& keys, int bits);
+
+/// Whether this build has code that the current GPU can run.
+cudaError_t probeDeviceCode();
+
+namespace host {
+void scan(int64_t* values, int64_t count);
+void sort(Buffer<uint64_t>& keys, Buffer<int64_t>& origins, int bits);
+}  // namespace host
+
+}  // namespace spgpu

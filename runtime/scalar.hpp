@@ -1,0 +1,157 @@
+// The four value types and their arithmetic, the same on both back ends.
+#pragma once
+
+#include <cmath>
+#include <type_traits>
+
+#include "runtime/portable.hpp"
+
+namespace spgpu {
+
+/// Aligned like its parts, as C and Fortran arrays are. Device code gets its wide accesses from
+/// kernels/cuda/access.cuh instead.
+template <class Real>
+struct Complex {
+  Real real;
+  Real imaginary;
+};
+
+using ComplexFloat = Complex<float>;
+using ComplexDouble = Complex<double>;
+
+enum class Type : int { realFloat = 1, realDouble = 2, complexFloat = 3, complexDouble = 4 };
+
+template <class T>
+struct ScalarTraits {
+  using Real = T;
+  using Single = float;
+  static constexpr Type type = sizeof(T) == sizeof(float) ? Type::realFloat : Type::realDouble;
+};
+
+template <class Part>
+struct ScalarTraits<Complex<Part>> {
+  using Real = Part;
+  using Single = ComplexFloat;
+  static constexpr Type type =
+      sizeof(Part) == sizeof(float) ? Type::complexFloat : Type::complexDouble;
+};
+
+template <class T>
+using RealOf = typename ScalarTraits<T>::Real;
+template <class T>
+using SingleOf = typename ScalarTraits<T>::Single;
+template <class T>
+constexpr Type typeOf = ScalarTraits<T>::type;
+template <class T>
+constexpr bool isComplex = !std::is_same_v<T, RealOf<T>>;
+
+/// Calls `body` with a zero of the C++ type that `type` stands for.
+template <class Body>
+decltype(auto) withType(Type type, const Body& body) {
+  if (type == Type::realFloat) return body(float{});
+  if (type == Type::realDouble) return body(double{});
+  if (type == Type::complexFloat) return body(ComplexFloat{});
+  return body(ComplexDouble{});
+}
+
+inline int sizeOf(Type type) {
+  return withType(type, [](auto zero) { return static_cast<int>(sizeof zero); });
+}
+
+inline Type singleOf(Type type) {
+  return withType(type, [](auto zero) { return typeOf<SingleOf<decltype(zero)>>; });
+}
+
+inline bool isComplexType(Type type) {
+  return singleOf(type) == Type::complexFloat;
+}
+
+inline const char* nameOf(Type type) {
+  if (type == Type::realFloat) return "float";
+  if (type == Type::realDouble) return "double";
+  return type == Type::complexFloat ? "complex-float" : "complex-double";
+}
+
+template <class T>
+SPGPU_INLINE RealOf<T> realPart(T value) {
+  if constexpr (isComplex<T>) {
+    return value.real;
+  } else {
+    return value;
+  }
+}
+
+template <class T>
+SPGPU_INLINE RealOf<T> imaginaryPart([[maybe_unused]] T value) {
+  if constexpr (isComplex<T>) {
+    return value.imaginary;
+  } else {
+    return 0;
+  }
+}
+
+/// A real type drops the imaginary part.
+template <class T, class Real>
+SPGPU_INLINE T fromParts(Real real, [[maybe_unused]] Real imaginary) {
+  if constexpr (isComplex<T>) {
+    return {static_cast<RealOf<T>>(real), static_cast<RealOf<T>>(imaginary)};
+  } else {
+    return static_cast<T>(real);
+  }
+}
+
+template <class To, class From>
+SPGPU_INLINE To convert(From value) {
+  return fromParts<To>(realPart(value), imaginaryPart(value));
+}
+
+template <class T>
+SPGPU_INLINE bool isZero(T value) {
+  return realPart(value) == 0 && imaginaryPart(value) == 0;
+}
+
+template <class T>
+SPGPU_INLINE T conjugateIf(bool wanted, T value) {
+  return fromParts<T>(realPart(value), wanted ? -imaginaryPart(value) : imaginaryPart(value));
+}
+
+template <class Real>
+SPGPU_INLINE Complex<Real> operator+(Complex<Real> left, Complex<Real> right) {
+  return {left.real + right.real, left.imaginary + right.imaginary};
+}
+
+/// left * right + addend. The device fuses explicitly: left to the compiler, two kernels that
+/// differ only in the alignment they serve could round differently.
+template <class Real>
+SPGPU_INLINE Real multiplyAdd(Real left, Real right, Real addend) {
+#ifdef __CUDA_ARCH__
+  return fma(left, right, addend);
+#else
+  return left * right + addend;
+#endif
+}
+
+template <class Real>
+SPGPU_INLINE Complex<Real> multiplyAdd(Complex<Real> left, Complex<Real> right,
+                                       Complex<Real> addend) {
+  const Real real = multiplyAdd(left.real, right.real, addend.real);
+  const Real imaginary = multiplyAdd(left.real, right.imaginary, addend.imaginary);
+  return {multiplyAdd(-left.imaginary, right.imaginary, real),
+          multiplyAdd(left.imaginary, right.real, imaginary)};
+}
+
+/// Whether rounding to `To` turns a finite part into an infinite one.
+template <class To, class From>
+SPGPU_INLINE bool overflows(From value) {
+  const To rounded = convert<To>(value);
+  return (std::isinf(realPart(rounded)) && !std::isinf(realPart(value))) ||
+         (std::isinf(imaginaryPart(rounded)) && !std::isinf(imaginaryPart(value)));
+}
+
+/// Whether rounding to `To` keeps a finite value finite and a non-zero one non-zero.
+template <class To, class From>
+SPGPU_INLINE bool fitsIn(From value) {
+  return !overflows<To>(value) && isZero(convert<To>(value)) == isZero(value);
+}
+
+}  // namespace spgpu

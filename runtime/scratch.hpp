@@ -1,0 +1,38 @@
+// Working memory that kernels reuse from call to call.
+#pragma once
+
+#include <vector>
+
+#include "runtime/buffer.hpp"
+
+namespace spgpu {
+
+struct ScratchSize {
+  int64_t bytes = 0;
+  int64_t counters = 0;
+};
+
+/// The working memory of one stream. It only grows.
+class Scratch {
+ public:
+  [[nodiscard]] bool holds(ScratchSize size) const {
+    return size.bytes <= bytes_.size() && size.counters * counterBytes <= counters_.size();
+  }
+  void reserve(const Queue& queue, ScratchSize size);
+
+  [[nodiscard]] unsigned char* bytes() const { return bytes_.data(); }
+  /// Zero between kernels: a kernel that counts must leave them so.
+  [[nodiscard]] unsigned* counters() const { return reinterpret_cast<unsigned*>(counters_.data()); }
+
+ private:
+  static constexpr int64_t counterBytes = sizeof(unsigned);
+
+  /// Whether `block` was replaced by a larger one.
+  bool grow(const Queue& queue, Bytes& block, int64_t bytes);
+
+  Bytes bytes_;
+  Bytes counters_;
+  std::vector<Bytes> outgrown_;  // A captured graph may still point into these.
+};
+
+}  // namespace spgpu
