@@ -1,0 +1,11 @@
+target_sources(spgpu_objects PRIVATE
+  canonical.cu
+  csr.cu
+  diagonal.cu
+  ellpack.cu
+  feed.cu
+  layout.cu
+  long_rows.cu
+  mixed.cu
+  renumbering.cu
+  statistics.cu)

@@ -1,0 +1,157 @@
+#include "formats/layout.hpp"
+
+#include "runtime/parallel.hpp"
+#include "runtime/primitives.hpp"
+
+namespace spgpu {
+namespace {
+
+/// Calls visit(lane, column, slot) for the true entries of a band, each row's in ascending order.
+template <class View>
+struct BandWalker {
+  View view;
+  const uint32_t* present = nullptr;
+
+  template <class Visit>
+  SPGPU_HOST_DEVICE void operator()(int64_t band, const Visit& visit) const {
+    view.forEachInBand(band, [&](int lane, int column, int64_t slot) {
+      if (present == nullptr || hasBit(present[slot / 32], static_cast<int>(slot % 32))) {
+        visit(lane, column, slot);
+      }
+    });
+  }
+};
+
+template <class View>
+Recovered recoverFrom(const Queue& queue, const Shape& shape, const BandWalker<View>& walk,
+                      const LongRowsView& longRows = {}, int64_t pieceLength = 0) {
+  Recovered recovered{{shape.rows,
+                       shape.cols,
+                       Buffer<int64_t>::filled(queue, int64_t{shape.rows} + 1, 0),
+                       {queue, shape.entries}},
+                      {queue, shape.entries}};
+  int64_t* offsets = recovered.pattern.offsets.data();
+  int* columns = recovered.pattern.columns.data();
+  int64_t* slots = recovered.slots.data();
+  const int64_t bands = bandCount(shape.rows);
+
+  const auto countBand = [=] SPGPU_HOST_DEVICE(int64_t band) {
+    walk(band, [&](int lane, int /*column*/, int64_t) { ++offsets[band * bandRows + lane]; });
+  };
+  forEach(queue, bands, countBand, bandRows);
+  forEach(queue, longRows.count, [=] SPGPU_HOST_DEVICE(int64_t index) {
+    atomicIncrease(&offsets[longRows.pieces[index].row], longRows.pieces[index].length);
+  });
+  sizesToOffsets(queue, offsets, shape.rows);
+
+  const auto copyBand = [=] SPGPU_HOST_DEVICE(int64_t band) {
+    int taken[bandRows] = {};
+    walk(band, [&](int lane, int column, int64_t slot) {
+      const int64_t entry = offsets[band * bandRows + lane] + taken[lane]++;
+      columns[entry] = column;
+      slots[entry] = slot;
+    });
+  };
+  const auto copyPiece = [=] SPGPU_HOST_DEVICE(int64_t index) {
+    const Piece piece = longRows.pieces[index];
+    const int64_t first = offsets[piece.row] + piece.rank * pieceLength;
+    for (int entry = 0; entry < piece.length; ++entry) {
+      columns[first + entry] = longRows.columns[piece.first + entry];
+      slots[first + entry] = longRows.firstSlot + piece.first + entry;
+    }
+  };
+  forEach(queue, bands, copyBand, bandRows);
+  forEach(queue, longRows.count, copyPiece, bandRows);
+  return recovered;
+}
+
+void undoRenumbering(const Queue& queue, const Renumbering& renumbering, Buffer<int>& columns) {
+  if (renumbering.newColumns.size() == 0) return;
+  const Buffer<int> oldColumns(queue, renumbering.usedColumns);
+  const int* newColumn = renumbering.newColumns.data();
+  int* oldColumn = oldColumns.data();
+  int* column = columns.data();
+  forEach(queue, renumbering.newColumns.size(), [=] SPGPU_HOST_DEVICE(int64_t old) {
+    if (newColumn[old] >= 0) oldColumn[newColumn[old]] = static_cast<int>(old);
+  });
+  forEach(queue, columns.size(),
+          [=] SPGPU_HOST_DEVICE(int64_t entry) { column[entry] = oldColumn[column[entry]]; });
+}
+
+Recovered recover(const Queue& queue, const Shape& shape, const CsrLayout& layout) {
+  const PatternView pattern = layout.pattern.view();
+  return {{shape.rows, shape.cols,
+           Buffer<int64_t>::copyOf(queue, pattern.offsets, int64_t{shape.rows} + 1),
+           Buffer<int>::copyOf(queue, pattern.columns, shape.entries)},
+          {}};
+}
+
+Recovered recover(const Queue& queue, const Shape& shape, const EllpackLayout& layout) {
+  return recoverFrom(queue, shape, BandWalker<EllpackView>{layout.view()});
+}
+
+Recovered recover(const Queue& queue, const Shape& shape, const DiagonalLayout& layout) {
+  return recoverFrom(queue, shape, BandWalker<DiagonalView>{layout.view(), layout.present.data()});
+}
+
+Recovered recover(const Queue& queue, const Shape& shape, const MixedLayout& layout) {
+  const MixedView view = layout.view();
+  Recovered recovered = recoverFrom(queue, shape, BandWalker<MixedView>{view}, view.longRows,
+                                    layout.longRows.pieceLength);
+  undoRenumbering(queue, layout.renumbering, recovered.pattern.columns);
+  return recovered;
+}
+
+template <class To, class From>
+void exportAs(const Queue& queue, const From* indices, int64_t count, int base, void* result) {
+  const Buffer<To> converted(queue, count);
+  To* index = converted.data();
+  forEach(queue, count, [=] SPGPU_HOST_DEVICE(int64_t position) {
+    index[position] = static_cast<To>(indices[position] + base);
+  });
+  copyBytes(queue, result, index, converted.bytes());
+}
+
+}  // namespace
+
+Recovered recoverPattern(const Queue& queue, const Shape& shape, const Layout& layout) {
+  return std::visit([&](const auto& stored) { return recover(queue, shape, stored); }, layout);
+}
+
+Canonical transposeSlots(const Queue& queue, const Recovered& recovered) {
+  Canonical transposed = transpose(queue, recovered.pattern.view());
+  const int64_t* slots = recovered.slots.data();
+  int64_t* order = transposed.inputMap.order.data();
+  forEach(queue, recovered.slots.size(),
+          [=] SPGPU_HOST_DEVICE(int64_t entry) { order[entry] = slots[order[entry]]; });
+  return transposed;
+}
+
+void exportIndices(const Queue& queue, const PatternView& pattern, int base, bool wideOffsets,
+                   void* offsets, bool wideColumns, void* columns) {
+  const auto exportOffsets = wideOffsets ? exportAs<int64_t, int64_t> : exportAs<int, int64_t>;
+  const auto exportColumns = wideColumns ? exportAs<int64_t, int> : exportAs<int, int>;
+  exportOffsets(queue, pattern.offsets, int64_t{pattern.rows} + 1, base, offsets);
+  exportColumns(queue, pattern.columns, pattern.entries, base, columns);
+}
+
+SlotMap diagonalSlots(const Queue& queue, const Recovered& recovered) {
+  const PatternView pattern = recovered.pattern.view();
+  const int64_t count = lesser(pattern.rows, pattern.cols);
+  SlotMap map{count, {queue, count}};
+  const int64_t* slots = recovered.slots.data();
+  int64_t* found = map.entries.data();
+  forEach(queue, count, [=] SPGPU_HOST_DEVICE(int64_t row) {
+    const int64_t end = pattern.offsets[row + 1];
+    const int64_t entry =
+        lowerBound(pattern.columns, pattern.offsets[row], end, static_cast<int>(row));
+    if (entry == end || pattern.columns[entry] != row) {
+      found[row] = noEntry;
+    } else {
+      found[row] = slots != nullptr ? slots[entry] : entry;
+    }
+  });
+  return map;
+}
+
+}  // namespace spgpu

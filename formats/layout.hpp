@@ -1,0 +1,39 @@
+// Any of the layouts, and the way back to CSR.
+#pragma once
+
+#include <variant>
+
+#include "formats/canonical.hpp"
+#include "formats/csr.hpp"
+#include "formats/diagonal.hpp"
+#include "formats/ellpack.hpp"
+#include "formats/mixed.hpp"
+
+namespace spgpu {
+
+using Layout = std::variant<CsrLayout, EllpackLayout, DiagonalLayout, MixedLayout>;
+
+/// Without the values.
+inline int64_t bytesOf(const Layout& layout) {
+  return std::visit([](const auto& stored) { return stored.bytes(); }, layout);
+}
+
+struct Recovered {
+  Pattern pattern;
+  Buffer<int64_t> slots;  ///< Where the layout keeps each entry's value. Empty: entry i in slot i.
+};
+
+/// The canonical pattern that the layout was built from.
+Recovered recoverPattern(const Queue& queue, const Shape& shape, const Layout& layout);
+
+/// The transposed pattern; its input map leads to the slots of the recovered layout.
+Canonical transposeSlots(const Queue& queue, const Recovered& recovered);
+
+/// Writes the pattern as a caller wants it. The arrays may lie on the host or on any GPU.
+void exportIndices(const Queue& queue, const PatternView& pattern, int base, bool wideOffsets,
+                   void* offsets, bool wideColumns, void* columns);
+
+/// For each row with a diagonal position, the slot of the entry there, or `noEntry`.
+SlotMap diagonalSlots(const Queue& queue, const Recovered& recovered);
+
+}  // namespace spgpu

@@ -1,0 +1,184 @@
+// The layout behind `auto`. Each hack of 32 rows takes the kind that costs it the fewest bytes,
+// and rows much longer than their neighbours leave it as pieces. docs/formats.md has pictures.
+#pragma once
+
+#include "formats/feed.hpp"
+#include "formats/long_rows.hpp"
+
+namespace spgpu {
+
+enum class HackKind : uint8_t {
+  /// Each step has one column offset for all 32 rows, and a slot for each row.
+  diagonal,
+  /// Jagged: step k holds the k-th entry of the rows that have one, and no padding. A column is
+  /// 16 bits: one of the hack's windows, and a place in it.
+  narrow,
+  /// Jagged, with 32-bit columns.
+  wide,
+};
+
+struct alignas(16) Hack {
+  static constexpr int slotsPerGroup = 8;
+  static constexpr int bytesPerGroup = 16;
+  static constexpr int mostSteps = 255;
+  static constexpr int placeBits = 11;
+  static constexpr int mostWindows = 1 << (16 - placeBits);
+
+  uint32_t slotGroup;   ///< Where its values start,
+  uint32_t indexGroup;  ///< and its steps, or windows and codes, or columns.
+  uint32_t longRows;    ///< The lanes that it leaves to pieces.
+  HackKind kind;
+  uint8_t steps;
+  uint8_t windows;
+  // In a matrix of dense blocks, the rows of a block share their columns.
+  uint8_t blockRows : 4;
+  uint8_t blockPhase : 4;  ///< The rows of its first block that lie in the hack before.
+
+  [[nodiscard]] SPGPU_INLINE int64_t firstSlot() const {
+    return int64_t{slotGroup} * slotsPerGroup;
+  }
+  [[nodiscard]] SPGPU_INLINE int64_t firstIndexByte() const {
+    return int64_t{indexGroup} * bytesPerGroup;
+  }
+  /// The lane, possibly negative, from which a diagonal hack counts this lane's columns.
+  [[nodiscard]] SPGPU_INLINE int anchor(int lane) const {
+    return blockRows == 1 ? lane : lane - (lane + blockPhase) % blockRows;
+  }
+  SPGPU_INLINE static int placeOf(int codeOrColumn) {
+    return codeOrColumn & ((1 << placeBits) - 1);
+  }
+};
+
+struct alignas(8) DiagonalStep {
+  uint32_t offset;  ///< Column less anchor row, modulo 2^32.
+  uint32_t lanes;   ///< Those that have an entry.
+};
+
+struct MixedView {
+  int rows = 0;
+  const Hack* hacks = nullptr;
+  const uint8_t* lengths = nullptr;  ///< 0 for a long row. Null if no hack is jagged.
+  const unsigned char* indices = nullptr;
+  LongRowsView longRows;
+
+  static constexpr bool hasFill = false;
+  static constexpr bool hasLongRows = true;
+
+  template <class Index>
+  [[nodiscard]] SPGPU_INLINE const Index* indicesOf(const Hack& hack) const {
+    return reinterpret_cast<const Index*>(indices + hack.firstIndexByte());
+  }
+  [[nodiscard]] SPGPU_INLINE const uint16_t* codesOf(const Hack& hack) const {
+    return reinterpret_cast<const uint16_t*>(indicesOf<int>(hack) + hack.windows);
+  }
+
+  [[nodiscard]] SPGPU_INLINE bool isLong(int64_t row) const {
+    return hasBit(hacks[row / bandRows].longRows, static_cast<int>(row % bandRows));
+  }
+
+  /// Calls visit(lane, step, position) for the entries of a jagged hack, in storage order.
+  template <class Visit>
+  SPGPU_INLINE void forEachJagged(int64_t band, const Visit& visit) const {
+    const uint8_t* length = lengths + band * bandRows;
+    uint8_t live[bandRows];
+    int liveCount = 0;
+    for (int lane = 0; lane < bandRows; ++lane) {
+      if (length[lane] > 0) live[liveCount++] = static_cast<uint8_t>(lane);
+    }
+    for (int step = 0, position = 0; liveCount > 0; ++step) {
+      int kept = 0;
+      for (int index = 0; index < liveCount; ++index) {
+        const uint8_t lane = live[index];
+        visit(lane, step, position++);
+        live[kept] = lane;
+        kept += length[lane] > step + 1 ? 1 : 0;
+      }
+      liveCount = kept;
+    }
+  }
+
+  template <class Visit>
+  SPGPU_INLINE void forEachInBand(int64_t band, const Visit& visit) const {
+    const Hack hack = hacks[band];
+    const int64_t first = hack.firstSlot();
+    if (hack.kind == HackKind::diagonal) {
+      forEachOnDiagonals(band, hack, visit);
+    } else if (hack.kind == HackKind::narrow) {
+      const int* windows = indicesOf<int>(hack);
+      const uint16_t* codes = codesOf(hack);
+      forEachJagged(band, [&](int lane, int /*step*/, int position) {
+        const int code = codes[position];
+        visit(lane, windows[code >> Hack::placeBits] + Hack::placeOf(code), first + position);
+      });
+    } else {
+      const int* columns = indicesOf<int>(hack);
+      forEachJagged(band, [&](int lane, int /*step*/, int position) {
+        visit(lane, columns[position], first + position);
+      });
+    }
+  }
+
+ private:
+  template <class Visit>
+  SPGPU_INLINE void forEachOnDiagonals(int64_t band, const Hack& hack, const Visit& visit) const {
+    int anchors[bandRows];
+    for (int lane = 0; lane < bandRows; ++lane) anchors[lane] = hack.anchor(lane);
+    for (int index = 0; index < hack.steps; ++index) {
+      const DiagonalStep step = indicesOf<DiagonalStep>(hack)[index];
+      const int64_t slot = hack.firstSlot() + int64_t{index} * bandRows;
+      const auto column = static_cast<int>(static_cast<uint32_t>(band * bandRows) + step.offset);
+      if (step.lanes == ~0U && hack.blockRows == 1) {  // The usual case, which vectorises.
+        for (int lane = 0; lane < bandRows; ++lane) visit(lane, column + lane, slot + lane);
+        continue;
+      }
+      for (int lane = 0; lane < bandRows; ++lane) {
+        if (hasBit(step.lanes, lane)) visit(lane, column + anchors[lane], slot + lane);
+      }
+    }
+  }
+};
+
+/// How many entries each part of the layout holds.
+struct MixedCensus {
+  int64_t diagonal;
+  int64_t blockDiagonal;
+  int64_t narrow;
+  int64_t wide;
+  int64_t longRows;
+};
+
+/// Columns renamed so that the most used come first, where they share cache lines. Products copy
+/// x into this order first.
+struct Renumbering {
+  Buffer<int> newColumns;  ///< -1 for a column without entries. Empty: no renumbering.
+  int usedColumns = 0;
+};
+
+struct MixedLayout {
+  int rows = 0;
+  int64_t firstLongSlot = 0;
+  Buffer<Hack> hacks;
+  Buffer<uint8_t> lengths;
+  Bytes indices;
+  LongRows longRows;
+  Buffer<int> longColumns;
+  Renumbering renumbering;
+  MixedCensus census{};
+
+  [[nodiscard]] MixedView view() const {
+    return {rows, hacks.data(), lengths.data(), indices.data(),
+            longRows.view(longColumns.data(), firstLongSlot)};
+  }
+  [[nodiscard]] int64_t bytes() const {
+    return hacks.bytes() + lengths.bytes() + indices.bytes() + longRows.pieces.bytes() +
+           longColumns.bytes() + renumbering.newColumns.bytes();
+  }
+};
+
+/// The 32-bit groups of a hack reach this far, with room to spare for padding.
+constexpr int64_t mostMixedEntries = int64_t{1} << 33;
+
+MixedLayout buildMixed(const Queue& queue, const PatternView& pattern, int valueBytes,
+                       Renumbering renumbering, SlotMap& map);
+
+}  // namespace spgpu

@@ -1,0 +1,47 @@
+// The canonical pattern that every converter starts from: CSR, base 0, each row ascending and
+// without duplicates.
+#pragma once
+
+#include "runtime/buffer.hpp"
+
+namespace spgpu {
+
+/// Every layout can walk its rows in bands of this many, which is also a warp.
+constexpr int bandRows = warpLanes;
+
+SPGPU_INLINE int64_t bandCount(int rows) {
+  return divideUp(rows, bandRows);
+}
+
+/// Only the last band can be short.
+SPGPU_INLINE int rowsInBand(int rows, int64_t band) {
+  return static_cast<int>(lesser<int64_t>(bandRows, rows - band * bandRows));
+}
+
+struct Shape {
+  int rows = 0;
+  int cols = 0;
+  int64_t entries = 0;
+};
+
+struct PatternView : Shape {
+  const int64_t* offsets = nullptr;
+  const int* columns = nullptr;
+
+  [[nodiscard]] SPGPU_INLINE int64_t length(int64_t row) const {
+    return offsets[row + 1] - offsets[row];
+  }
+};
+
+struct Pattern {
+  int rows = 0;
+  int cols = 0;
+  Buffer<int64_t> offsets;
+  Buffer<int> columns;
+
+  [[nodiscard]] Shape shape() const { return {rows, cols, columns.size()}; }
+  [[nodiscard]] PatternView view() const { return {shape(), offsets.data(), columns.data()}; }
+  [[nodiscard]] int64_t bytes() const { return offsets.bytes() + columns.bytes(); }
+};
+
+}  // namespace spgpu

@@ -1,0 +1,61 @@
+#include "formats/statistics.hpp"
+
+#include "formats/entries.hpp"
+#include "runtime/hash.hpp"
+
+namespace spgpu {
+namespace {
+
+struct LocalityPolicy {
+  static constexpr int64_t samples = 4096;
+  static constexpr int adjacentColumns = 4;
+  static constexpr int nearColumns = 16384;
+};
+
+struct RowTotals {
+  int64_t colsLessShortest;
+  int64_t longest;
+  int64_t empty;
+};
+
+struct LocalityTotals {
+  int64_t scattered;
+  int64_t distant;
+};
+
+}  // namespace
+
+RowStatistics measureRows(const Queue& queue, const PatternView& pattern) {
+  if (pattern.rows == 0) return {};
+  const auto measure = [=] SPGPU_HOST_DEVICE(int64_t row, RowTotals & totals) {
+    const int64_t length = pattern.length(row);
+    atomicRaise(&totals.colsLessShortest, pattern.cols - length);
+    atomicRaise(&totals.longest, length);
+    if (length == 0) atomicIncrease(&totals.empty, 1);
+  };
+  const auto totals = tally<RowTotals>(queue, pattern.rows, measure);
+  return {pattern.cols - totals.colsLessShortest, totals.longest, totals.empty};
+}
+
+Locality measureLocality(const Queue& queue, const PatternView& pattern) {
+  if (pattern.entries == 0) return {};
+  const auto measure = [=] SPGPU_HOST_DEVICE(int64_t sample, LocalityTotals & totals) {
+    const auto entry = static_cast<int64_t>(scramble(sample) % pattern.entries);
+    const int64_t row = rowOfEntry(pattern, entry);
+    const int64_t twin = entry + pattern.length(row);
+    // Past the end of the next row, the entry before it in its own row is the nearest in time.
+    const bool hasTwin = row + 1 < pattern.rows && twin < pattern.offsets[row + 2];
+    const int64_t other = hasTwin ? twin : greater(pattern.offsets[row], entry - 1);
+    const int64_t step = int64_t{pattern.columns[entry]} - pattern.columns[other];
+    const int64_t distance = greater(step, -step);
+    if (!hasTwin || distance > LocalityPolicy::adjacentColumns) {
+      atomicIncrease(&totals.scattered, 1);
+    }
+    if (distance > LocalityPolicy::nearColumns) atomicIncrease(&totals.distant, 1);
+  };
+  const auto totals = tally<LocalityTotals>(queue, LocalityPolicy::samples, measure);
+  return {static_cast<double>(totals.scattered) / LocalityPolicy::samples,
+          static_cast<double>(totals.distant) / LocalityPolicy::samples};
+}
+
+}  // namespace spgpu

@@ -1,0 +1,25 @@
+// What a pattern's structure says about how to store and multiply it.
+#pragma once
+
+#include "formats/pattern.hpp"
+
+namespace spgpu {
+
+struct RowStatistics {
+  int64_t shortest = 0;
+  int64_t longest = 0;
+  int64_t empty = 0;
+};
+
+RowStatistics measureRows(const Queue& queue, const PatternView& pattern);
+
+/// How an entry's column compares with that of the same entry in the next row, as shares of a
+/// fixed sample of the entries.
+struct Locality {
+  double scattered = 0;  ///< Not in the same few sectors: a warp's read of x does not coalesce.
+  double distant = 0;    ///< Not even near: the read is unlikely to hit in the L1 cache.
+};
+
+Locality measureLocality(const Queue& queue, const PatternView& pattern);
+
+}  // namespace spgpu
