@@ -1,0 +1,112 @@
+// The one typed load and store that every kernel uses: 1 to 16 bytes in a single instruction, in
+// global or shared memory. The address must be aligned to the whole object.
+#pragma once
+
+#include <cstring>
+
+#include "runtime/portable.hpp"
+
+namespace spgpu::cuda {
+
+constexpr int widestAccess = 16;
+
+/// Neighbouring elements that move together.
+template <class T, int Count>
+struct Packet {
+  T elements[Count];
+
+  __device__ T& operator[](int index) { return elements[index]; }
+  __device__ T operator[](int index) const { return elements[index]; }
+};
+
+template <class T>
+constexpr int widestPacket = widestAccess / sizeof(T);
+
+enum class Access {
+  plain,     ///< Shared memory, or global memory that this kernel also writes.
+  reused,    ///< Worth keeping in the caches, and either read or written, not both.
+  streamed,  ///< Touched once, so it should not push reused data out.
+  coherent,  ///< Written by another block of this kernel, so the L1 cache must be bypassed.
+};
+
+// clang-format off
+template <int Bytes> struct WordOf { using Type = unsigned; };
+template <> struct WordOf<8> { using Type = unsigned long long; };
+template <> struct WordOf<16> { using Type = ulonglong2; };
+// clang-format on
+
+// In PTX, because from a C++ conditional the compiler makes a load followed by a move, and the
+// move waits for the load before the next one is issued.
+#define SPGPU_PREDICATED(instruction, flag) \
+  "{ .reg .pred p; setp.ne.u32 p, " flag ", 0; @p " instruction "; }"
+#define SPGPU_LOAD_ONE(instruction, constraint)                \
+  asm volatile(SPGPU_PREDICATED(instruction " %0, [%1]", "%2") \
+               : constraint(word)                              \
+               : "l"(address), "r"(unsigned{wanted}))
+#define SPGPU_LOAD(opcode)                                             \
+  if constexpr (sizeof(T) == 1) SPGPU_LOAD_ONE(opcode ".u8", "+r");    \
+  if constexpr (sizeof(T) == 2) SPGPU_LOAD_ONE(opcode ".u16", "+r");   \
+  if constexpr (sizeof(T) == 4) SPGPU_LOAD_ONE(opcode ".b32", "+r");   \
+  if constexpr (sizeof(T) == 8) SPGPU_LOAD_ONE(opcode ".b64", "+l");   \
+  if constexpr (sizeof(T) == 16)                                       \
+  asm volatile(SPGPU_PREDICATED(opcode ".v2.b64 {%0, %1}, [%2]", "%3") \
+               : "+l"(word.x), "+l"(word.y)                            \
+               : "l"(address), "r"(unsigned{wanted}))
+
+/// The object at `address` if it is wanted, else `otherwise`; which may be an int for an object
+/// that is narrower.
+template <Access access, class T, class Result = T>
+__device__ __forceinline__ Result loadIf(bool wanted, const T* address, Result otherwise = {}) {
+  typename WordOf<sizeof(T)>::Type word{};
+  memcpy(&word, &otherwise, sizeof otherwise);
+  if constexpr (access == Access::plain) {
+    if (wanted) word = *reinterpret_cast<const decltype(word)*>(address);
+  } else if constexpr (access == Access::reused) {
+    SPGPU_LOAD("ld.global.nc");
+  } else if constexpr (access == Access::streamed) {
+    SPGPU_LOAD("ld.global.cs");
+  } else {
+    SPGPU_LOAD("ld.volatile.global");
+  }
+  memcpy(&otherwise, &word, sizeof otherwise);
+  return otherwise;
+}
+
+#undef SPGPU_LOAD
+#undef SPGPU_LOAD_ONE
+#undef SPGPU_PREDICATED
+
+template <Access access, class T>
+__device__ __forceinline__ T load(const T* address) {
+  return loadIf<access>(true, address);
+}
+
+template <Access access, class T>
+__device__ __forceinline__ void store(T* address, T value) {
+  using Word = typename WordOf<sizeof(T)>::Type;
+  static_assert(sizeof(Word) == sizeof(T));
+  Word word;
+  memcpy(&word, &value, sizeof word);
+  if constexpr (access == Access::streamed) {
+    __stcs(reinterpret_cast<Word*>(address), word);
+  } else if constexpr (access == Access::reused) {
+    __stwb(reinterpret_cast<Word*>(address), word);
+  } else {
+    *reinterpret_cast<Word*>(address) = word;
+  }
+}
+
+/// Keeps a pointer in registers. The compiler would rather work it out again for every load.
+template <class T>
+__device__ __forceinline__ T* pinned(T* pointer) {
+  asm("" : "+l"(pointer));
+  return pointer;
+}
+
+/// Whether every row of a block starts on a boundary of the widest access.
+template <class T>
+SPGPU_INLINE bool rowsAreAligned(const T* data, int64_t rowStride) {
+  return (reinterpret_cast<uintptr_t>(data) | rowStride * sizeof(T)) % widestAccess == 0;
+}
+
+}  // namespace spgpu::cuda

@@ -1,0 +1,126 @@
+// Passes over a dense block.
+#include "kernels/cuda/access.cuh"
+#include "kernels/cuda/launch.cuh"
+
+namespace spgpu::cuda {
+namespace {
+
+struct BlockPolicy {
+  static constexpr int threads = 256;
+  static constexpr int itemsPerThread = 4;
+  static constexpr int tileItems = threads * itemsPerThread;
+  static constexpr int64_t mostScaleBlocks = 1 << 20;
+};
+
+template <class T>
+__device__ __forceinline__ int targetOf(const Packing<T>& packing, int64_t row) {
+  if (row >= packing.rows) return -1;
+  return packing.newRows != nullptr ? load<Access::reused>(packing.newRows + row) : row;
+}
+
+template <class T>
+__global__ void __launch_bounds__(BlockPolicy::threads) packVectorKernel(const Packing<T> packing) {
+  int targets[BlockPolicy::itemsPerThread];
+  T elements[BlockPolicy::itemsPerThread];
+#pragma unroll
+  for (int item = 0; item < BlockPolicy::itemsPerThread; ++item) {
+    const int64_t row =
+        int64_t{blockIdx.x} * BlockPolicy::tileItems + item * BlockPolicy::threads + threadIdx.x;
+    targets[item] = targetOf(packing, row);
+    elements[item] = loadIf<Access::streamed>(row < packing.rows, packing.source.at(row, 0));
+  }
+#pragma unroll
+  for (int item = 0; item < BlockPolicy::itemsPerThread; ++item) {
+    if (targets[item] >= 0) store<Access::plain>(packing.packed + targets[item], elements[item]);
+  }
+}
+
+/// A block turns 2^rowBits rows around in shared memory, so that both its reads and its writes
+/// are whole lines.
+template <class T>
+__global__ void __launch_bounds__(BlockPolicy::threads)
+    packBlockKernel(const Packing<T> packing, const int rowBits) {
+  using Columns = Packet<T, widestPacket<T>>;
+  extern __shared__ ulonglong2 shared[];
+  auto* tile = reinterpret_cast<Columns*>(shared);
+  const unsigned packets = packing.width / widestPacket<T>;
+  const unsigned pitch = packets | 1;  // Odd, so that a column of the tile meets every bank.
+  const int64_t top = int64_t{blockIdx.x} << rowBits;
+  const bool byRow = packing.source.columnStride == 1;
+
+  Columns columns[BlockPolicy::itemsPerThread];
+  unsigned places[BlockPolicy::itemsPerThread];
+#pragma unroll
+  for (int item = 0; item < BlockPolicy::itemsPerThread; ++item) {
+    const unsigned index = item * BlockPolicy::threads + threadIdx.x;
+    const unsigned row = byRow ? index / packets : index & ((1 << rowBits) - 1);
+    const unsigned packet = byRow ? index % packets : index >> rowBits;
+    const bool wanted = index < packets << rowBits && top + row < packing.rows;
+    places[item] = wanted ? row * pitch + packet : ~0U;
+#pragma unroll
+    for (int element = 0; element < widestPacket<T>; ++element) {
+      const int column = packet * widestPacket<T> + element;
+      columns[item][element] = loadIf<Access::streamed>(wanted && column < packing.count,
+                                                        packing.source.at(top + row, column));
+    }
+  }
+#pragma unroll
+  for (int item = 0; item < BlockPolicy::itemsPerThread; ++item) {
+    if (places[item] != ~0U) store<Access::plain>(tile + places[item], columns[item]);
+  }
+  __syncthreads();
+#pragma unroll
+  for (int item = 0; item < BlockPolicy::itemsPerThread; ++item) {
+    const unsigned index = item * BlockPolicy::threads + threadIdx.x;
+    const unsigned row = index / packets;
+    const unsigned packet = index % packets;
+    const int64_t target = row >> rowBits == 0 ? targetOf(packing, top + row) : -1;
+    if (target < 0) continue;
+    store<Access::plain>(reinterpret_cast<Columns*>(packing.packed) + target * packets + packet,
+                         load<Access::plain>(tile + row * pitch + packet));
+  }
+}
+
+template <class T>
+__global__ void scaleKernel(const int rows, const int64_t count, const Epilogue<T> epilogue) {
+  const Block<T>& y = epilogue.y;
+  const bool byRow = y.rowStride > y.columnStride;
+  for (int64_t index = int64_t{blockIdx.x} * blockDim.x + threadIdx.x; index < rows * count;
+       index += int64_t{gridDim.x} * blockDim.x) {
+    T* element = byRow ? y.at(index / count, index % count) : y.at(index % rows, index / rows);
+    store<Access::plain>(element,
+                         epilogue.combine(T{}, loadIf<Access::plain>(epilogue.readsY(), element)));
+  }
+}
+
+}  // namespace
+
+template <class T>
+void pack(Launcher launcher, const Packing<T>& packing) {
+  if (packing.width == 1) {
+    launch(launcher, packVectorKernel<T>,
+           {divideUp(packing.rows, BlockPolicy::tileItems), BlockPolicy::threads}, packing);
+    return;
+  }
+  const int packets = packing.width / widestPacket<T>;
+  const int rowBits = bitsFor(BlockPolicy::tileItems) - bitsFor(packets);
+  launch(launcher, packBlockKernel<T>,
+         {divideUp(packing.rows, 1 << rowBits), BlockPolicy::threads,
+          ((packets | 1) << rowBits) * widestAccess},
+         packing, rowBits);
+}
+
+template <class T>
+void scale(Launcher launcher, int rows, int64_t count, const Epilogue<T>& epilogue) {
+  const int64_t blocks = divideUp(rows * count, BlockPolicy::threads);
+  launch(launcher, scaleKernel<T>,
+         {lesser(blocks, BlockPolicy::mostScaleBlocks), BlockPolicy::threads}, rows, count,
+         epilogue);
+}
+
+#define SPGPU_STAMP(T)                             \
+  template void pack(Launcher, const Packing<T>&); \
+  template void scale(Launcher, int, int64_t, const Epilogue<T>&);
+SPGPU_FOR_EACH_TYPE(SPGPU_STAMP)
+
+}  // namespace spgpu::cuda

@@ -1,0 +1,27 @@
+#include "kernels/cuda/product.cuh"
+
+namespace spgpu::cuda {
+
+template <>
+struct Traversal<CsrView> {
+  /// Lanes across the columns already spread a row out, and take the place of lanes along it.
+  SPGPU_INLINE static int shareBits(const CsrView& matrix, int laneBits) {
+    return greater(matrix.shareBits - laneBits, 0);
+  }
+
+  template <class Sums>
+  __device__ __forceinline__ static bool sumRow(const CsrView& matrix, unsigned row, Sums& sums) {
+    const bool exists = row < static_cast<unsigned>(matrix.rows);
+    const int64_t first = loadIf<Access::reused>(exists, matrix.offsets + row);
+    const auto length =
+        static_cast<int>(loadIf<Access::reused>(exists, matrix.offsets + row + 1) - first);
+    const bool isShort = length <= matrix.longestShortRow;
+    const bool leads = sumShared(sums, sums.values() + first, matrix.columns + first,
+                                 isShort ? length : 0, shareBits(matrix, sums.laneBits()));
+    return exists && isShort && leads;
+  }
+};
+
+SPGPU_FOR_EACH_PRODUCT(SPGPU_STAMP_PRODUCT, CsrView)
+
+}  // namespace spgpu::cuda

@@ -1,0 +1,42 @@
+#include "kernels/cuda/product.cuh"
+
+namespace spgpu::cuda {
+
+/// Reads x whatever the value is, so that neither load waits for the other.
+template <class Stored>
+struct DiagonalCursor {
+  static constexpr bool hasFill = true;
+  const DiagonalView& matrix;
+  const Stored* values;
+  const int* offsets;
+  unsigned row;
+  int steps;
+
+  __device__ __forceinline__ int read(int step) const {
+    return loadIf<Access::reused>(step < steps, offsets + step, matrix.cols);  // Else outside.
+  }
+  __device__ __forceinline__ Entry<Stored> decode(int /*step*/, int offset) {
+    const unsigned column = row + static_cast<unsigned>(offset);
+    const Entry<Stored> entry{matrix.isInside(column), column, values};
+    values += matrix.hackSize;
+    return entry;
+  }
+};
+
+template <>
+struct Traversal<DiagonalView> : UnsharedRows {
+  template <class Tile, class T, class Stored>
+  __device__ __forceinline__ static bool sumRow(const DiagonalView& matrix, unsigned row,
+                                                Sums<Tile, T, Stored>& sums) {
+    if (row >= static_cast<unsigned>(matrix.rows)) return false;
+    const DiagonalView::Span span = matrix.diagonalsOf(row);
+    sums.add(DiagonalCursor<Stored>{matrix, pinned(sums.values() + matrix.slot(row, span.first)),
+                                    pinned(matrix.offsets + span.first), row,
+                                    static_cast<int>(span.last - span.first)});
+    return true;
+  }
+};
+
+SPGPU_FOR_EACH_PRODUCT(SPGPU_STAMP_PRODUCT, DiagonalView)
+
+}  // namespace spgpu::cuda

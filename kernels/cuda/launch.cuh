@@ -1,0 +1,46 @@
+#pragma once
+
+#include "kernels/product.hpp"
+#include "runtime/error.hpp"
+
+namespace spgpu::cuda {
+
+constexpr unsigned wholeWarp = 0xffffffff;
+constexpr int warpBits = 5;
+
+/// How many blocks to ask a multiprocessor to hold, which caps the registers of each thread.
+constexpr int residentBlocks(int threads, int registers) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
+  constexpr int mostThreads = 1024;
+#elif defined(__CUDA_ARCH__) && __CUDA_ARCH__ != 800 && __CUDA_ARCH__ / 100 != 9 && \
+    __CUDA_ARCH__ / 100 != 10
+  constexpr int mostThreads = 1536;
+#else
+  constexpr int mostThreads = 2048;
+#endif
+  return lesser(65536 / registers, mostThreads) / threads;
+}
+
+struct Grid {
+  int64_t blocks;
+  int threads;
+  int sharedBytes = 0;
+};
+
+template <class... Parameters, class... Arguments>
+void launch(Launcher launcher, void (*kernel)(Parameters...), Grid grid,
+            const Arguments&... arguments) {
+  if (launcher.mode == Mode::load) {
+    cudaFuncAttributes attributes{};
+    checkCuda(cudaFuncGetAttributes(&attributes, kernel), "load a kernel");
+  } else if (grid.blocks > 0) {
+    cudaLaunchConfig_t configuration{};
+    configuration.gridDim = static_cast<unsigned>(grid.blocks);
+    configuration.blockDim = grid.threads;
+    configuration.dynamicSmemBytes = grid.sharedBytes;
+    configuration.stream = launcher.stream;
+    checkCuda(cudaLaunchKernelEx(&configuration, kernel, arguments...), "launch a kernel");
+  }
+}
+
+}  // namespace spgpu::cuda

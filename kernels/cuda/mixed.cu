@@ -1,0 +1,106 @@
+// A warp's rows all lie in one hack, so it takes one branch and can vote on row lengths.
+#include "kernels/cuda/product.cuh"
+
+namespace spgpu::cuda {
+
+template <class Stored>
+struct DiagonalHackCursor {
+  static constexpr bool hasFill = false;  // The steps say which lanes have an entry.
+  const Stored* values;
+  const DiagonalStep* table;
+  unsigned anchorRow;
+  unsigned rowBit;
+  int steps;
+
+  __device__ __forceinline__ DiagonalStep read(int step) const {
+    return loadIf<Access::reused>(step < steps, table + step);
+  }
+  __device__ __forceinline__ Entry<Stored> decode(int step, DiagonalStep code) const {
+    return {(code.lanes & rowBit) != 0, anchorRow + code.offset, values + step * bandRows};
+  }
+};
+
+/// Finds a row's slots without any padding to step over: in each step, the row's entry comes
+/// after those of the earlier rows that are still going.
+template <Access access, class Stored, class Index>
+struct JaggedCursor {
+  static constexpr bool hasFill = false;
+  const Stored* values;
+  const Index* indices;
+  int lengthOfLane;  ///< Lane i holds the length of the hack's row i,
+  int windowOfLane;  ///< and the start of its window i.
+  unsigned earlierRows;
+  int length;
+  int steps;
+  unsigned position = 0;
+
+  struct Code {
+    unsigned index;
+    unsigned slot;
+  };
+
+  __device__ __forceinline__ Code read(int step) {
+    const unsigned going = __ballot_sync(wholeWarp, lengthOfLane > step);
+    const unsigned slot = position + __popc(going & earlierRows);
+    position += __popc(going);
+    return {loadIf<access>(step < length, indices + slot, 0U), slot};
+  }
+  __device__ __forceinline__ Entry<Stored> decode(int step, Code code) const {
+    unsigned column = code.index;
+    if constexpr (sizeof(Index) < sizeof(int)) {
+      column =
+          __shfl_sync(wholeWarp, windowOfLane, column >> Hack::placeBits) | Hack::placeOf(column);
+    }
+    return {step < length, column, values + code.slot};
+  }
+};
+
+__device__ __forceinline__ int greatestOfWarp(int value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_max_sync(wholeWarp, value);
+#else
+  for (int bit = 1; bit < warpLanes; bit *= 2) value = max(value, exchangeWithLane(value, bit));
+  return value;
+#endif
+}
+
+template <>
+struct Traversal<MixedView> : UnsharedRows {
+  template <class Tile, class T, class Stored>
+  __device__ __forceinline__ static bool sumRow(const MixedView& matrix, unsigned row,
+                                                Sums<Tile, T, Stored>& sums) {
+    constexpr Access access = Tile::matrixAccess;
+    const unsigned top = row - row % bandRows;
+    const int lane = threadIdx.x % warpLanes;
+    const int rowInHack = row % bandRows;
+    const unsigned rowBit = 1U << rowInHack;
+    const Hack hack = load<Access::reused>(matrix.hacks + row / bandRows);
+    const int lengthOfLane =
+        loadIf<access>(matrix.lengths != nullptr, matrix.lengths + top + lane, 0);
+    const Stored* values = pinned(sums.values() + hack.firstSlot());
+
+    if (hack.kind == HackKind::diagonal) {
+      sums.add(DiagonalHackCursor<Stored>{values + rowInHack, matrix.indicesOf<DiagonalStep>(hack),
+                                          top + hack.anchor(rowInHack), rowBit, hack.steps});
+    } else {
+      // A warp that holds only some of the hack's rows stops when those end.
+      const int length =
+          Tile::interleaved ? __shfl_sync(wholeWarp, lengthOfLane, rowInHack) : lengthOfLane;
+      const int steps = Tile::interleaved ? greatestOfWarp(length) : hack.steps;
+      const int* words = pinned(matrix.indicesOf<int>(hack));
+      if (hack.kind == HackKind::narrow) {
+        const int window = loadIf<access>(lane < hack.windows, words + lane);
+        sums.add(JaggedCursor<access, Stored, uint16_t>{
+            values, pinned(matrix.codesOf(hack)), lengthOfLane, window, rowBit - 1, length, steps});
+      } else {
+        sums.add(JaggedCursor<access, Stored, int>{values, words, lengthOfLane, 0, rowBit - 1,
+                                                   length, steps});
+      }
+    }
+    return row < static_cast<unsigned>(matrix.rows) && (hack.longRows & rowBit) == 0;
+  }
+};
+
+SPGPU_FOR_EACH_PRODUCT(SPGPU_STAMP_PRODUCT, MixedView)
+
+}  // namespace spgpu::cuda

@@ -1,0 +1,179 @@
+// One thread's share of a row of Y, kept in registers from the first entry to the epilogue.
+#pragma once
+
+#include "kernels/cuda/access.cuh"
+#include "kernels/cuda/cursor.cuh"
+#include "kernels/cuda/launch.cuh"
+
+namespace spgpu::cuda {
+
+template <class T>
+__device__ __forceinline__ T exchangeWithLane(T value, int flippedBits) {
+  const auto real = __shfl_xor_sync(wholeWarp, realPart(value), flippedBits);
+  if constexpr (isComplex<T>) {
+    return {real, __shfl_xor_sync(wholeWarp, value.imaginary, flippedBits)};
+  } else {
+    return real;
+  }
+}
+
+/// Calls body(0) to body(Count - 1) with constant indices, which keeps arrays in registers.
+template <int Count, class Body>
+__device__ __forceinline__ void unrolled(const Body& body) {
+#pragma unroll
+  for (int index = 0; index < Count; ++index) body(index);
+}
+
+/// A thread holds `Tile::packets` packets of `Tile::packet` columns each. Where X is interleaved,
+/// 2^laneBits neighbouring lanes hold alternate packets of the same row.
+template <class Tile, class T, class Stored>
+class Sums {
+  static constexpr int packet = Tile::packet;
+  static constexpr int width = Tile::packets * packet;
+  using Row = Packet<T, width>;
+
+ public:
+  __device__ Sums(const Product<T, Stored>& product, int laneBits, int group)
+      : product_(product),
+        laneBits_(Tile::interleaved ? laneBits : 0),
+        first_(Tile::interleaved ? (threadIdx.x & ((1 << laneBits) - 1)) * packet : group * width),
+        x_(Tile::isVector ? product.x.data : pinned(product.x.at(0, first_))) {}
+
+  __device__ int laneBits() const { return laneBits_; }
+  __device__ const Stored* values() const { return product_.values; }
+
+  /// Adds the cursor's entries, in order. Each round asks for its values, its rows of X and the
+  /// next round's indices together, so that it waits for memory only once.
+  template <class Cursor>
+  __device__ __forceinline__ void add(Cursor cursor) {
+    constexpr int unroll = Tile::unroll;
+    decltype(cursor.read(0)) codes[unroll];
+    unrolled<unroll>([&](int index) { codes[index] = cursor.read(index); });
+#pragma unroll 1
+    for (int step = 0; step < cursor.steps; step += unroll) {
+      Stored values[unroll];
+      Row factors[unroll];
+      unrolled<unroll>([&](int index) {
+        const Entry<Stored> entry = cursor.decode(step + index, codes[index]);
+        values[index] = loadIf<Tile::matrixAccess>(entry.present, entry.value);
+        factors[index] = gather(entry.present, entry.column);
+      });
+      unrolled<unroll>([&](int index) { codes[index] = cursor.read(step + unroll + index); });
+      unrolled<unroll>([&](int index) {
+        const T value = product_.operand(values[index]);
+        if (Cursor::hasFill && isZero(value)) return;
+        unrolled<width>(
+            [&](int sum) { sums_[sum] = multiplyAdd(value, factors[index][sum], sums_[sum]); });
+      });
+    }
+  }
+
+  /// Adds up the sums of the 2^shareBits sets of lanes that shared a row. The whole warp calls it.
+  __device__ __forceinline__ void combineShares(int shareBits) {
+#pragma unroll 1
+    for (int bit = laneBits_; bit < laneBits_ + shareBits; ++bit) {
+      unrolled<width>(
+          [&](int sum) { sums_[sum] = sums_[sum] + exchangeWithLane(sums_[sum], 1 << bit); });
+    }
+  }
+
+  __device__ __forceinline__ void clear() {
+    sums_ = {};
+  }
+
+  __device__ __forceinline__ void storePartial(int partial) const {
+    storeRow<Access::plain, 1>(partialAt(partial), 1, sums_);
+  }
+
+  __device__ __forceinline__ void addPartial(int partial) {
+    const Row partials = loadRow<Access::coherent, 1>(true, partialAt(partial), 1);
+    unrolled<width>([&](int sum) { sums_[sum] = sums_[sum] + partials[sum]; });
+  }
+
+  __device__ __forceinline__ void finish(unsigned row) const {
+    const Block<T>& y = product_.epilogue.y;
+    if (packet > 1 && y.columnStride == 1 && product_.count % packet == 0 &&
+        rowsAreAligned(y.data, y.rowStride)) {
+      finishBy<packet>(y.data + row * y.rowStride + first_, 1);
+    } else {
+      finishBy<1>(y.at(row, first_), y.columnStride);
+    }
+  }
+
+ private:
+  /// The column of a sum, counted from this thread's first.
+  __device__ int offsetOf(int sum) const {
+    return ((sum - sum % packet) << laneBits_) + sum % packet;
+  }
+  __device__ bool holds(int sum) const {
+    return Tile::isVector || offsetOf(sum) < product_.count - first_;
+  }
+  __device__ T* partialAt(int partial) const {
+    return product_.partials + int64_t{partial} * product_.count + first_;
+  }
+
+  /// This thread's columns of one row of a block, `Count` at a time.
+  template <Access access, int Count>
+  __device__ __forceinline__ Row loadRow(bool wanted, const T* row, int64_t columnStride) const {
+    Row result;
+    unrolled<width / Count>([&](int index) {
+      const T* source = row + offsetOf(index * Count) * columnStride;
+      const auto loaded = loadIf<access>(wanted && holds(index * Count),
+                                         reinterpret_cast<const Packet<T, Count>*>(source));
+      unrolled<Count>([&](int element) { result[index * Count + element] = loaded[element]; });
+    });
+    return result;
+  }
+
+  template <Access access, int Count>
+  __device__ __forceinline__ void storeRow(T* row, int64_t columnStride, const Row& values) const {
+    unrolled<width / Count>([&](int index) {
+      Packet<T, Count> stored;
+      unrolled<Count>([&](int element) { stored[element] = values[index * Count + element]; });
+      T* target = pinned(row + offsetOf(index * Count) * columnStride);
+      if (holds(index * Count)) store<access>(reinterpret_cast<Packet<T, Count>*>(target), stored);
+    });
+  }
+
+  __device__ __forceinline__ Row gather(bool present, unsigned column) const {
+    const Block<const T>& x = product_.x;
+    if constexpr (Tile::interleaved) {
+      const auto* top = reinterpret_cast<const char*>(x_);
+      const auto* row = reinterpret_cast<const T*>(top + column * (x.rowStride * sizeof(T)));
+      return loadRow<Access::reused, packet>(present, pinned(row), 1);
+    } else {
+      return loadRow<Access::reused, 1>(present, pinned(x_ + column), x.columnStride);
+    }
+  }
+
+  template <int Count>
+  __device__ __forceinline__ void finishBy(T* row, int64_t columnStride) const {
+    const Epilogue<T>& epilogue = product_.epilogue;
+    Row result{};
+    if (epilogue.readsY()) result = loadRow<Access::streamed, Count>(true, row, columnStride);
+    unrolled<width>([&](int sum) { result[sum] = epilogue.combine(sums_[sum], result[sum]); });
+    storeRow<Tile::resultAccess, Count>(row, columnStride, result);
+  }
+
+  const Product<T, Stored>& product_;
+  int laneBits_;
+  int first_;   ///< This thread's first column,
+  const T* x_;  ///< and the top of that column of X.
+  Row sums_{};
+};
+
+/// Sums consecutive entries with 2^shareBits sets of lanes, which all end up with the total.
+/// Returns whether this lane is in the first set. The whole warp calls it.
+template <class Tile, class T, class Stored>
+__device__ __forceinline__ bool sumShared(Sums<Tile, T, Stored>& sums, const Stored* values,
+                                          const int* columns, int length, int shareBits) {
+  const unsigned shares = 1U << shareBits;
+  const int share = (threadIdx.x >> sums.laneBits()) & (shares - 1);
+  const int steps = (length - share + shares - 1) >> shareBits;
+  sums.add(StridedCursor<Tile::matrixAccess, Stored>{pinned(values + share),
+                                                     pinned(columns + share), shares, steps});
+  sums.combineShares(shareBits);
+  return share == 0;
+}
+
+}  // namespace spgpu::cuda

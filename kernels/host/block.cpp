@@ -1,0 +1,41 @@
+// Passes over a dense block, with OpenMP.
+#include "kernels/product.hpp"
+
+namespace spgpu::host {
+namespace {
+constexpr int64_t elementsWorthThreads = 16384;
+}
+
+template <class T>
+void pack(const Packing<T>& packing) {
+#pragma omp parallel for if (int64_t{packing.rows} * packing.width > elementsWorthThreads)
+  for (int row = 0; row < packing.rows; ++row) {
+    const int64_t target = packing.newRows != nullptr ? packing.newRows[row] : row;
+    for (int column = 0; target >= 0 && column < packing.width; ++column) {
+      packing.packed[target * packing.width + column] =
+          column < packing.count ? *packing.source.at(row, column) : T{};
+    }
+  }
+}
+
+template <class T>
+void scale(int rows, int64_t count, const Epilogue<T>& epilogue) {
+  const Block<T>& y = epilogue.y;
+  const bool byRow = y.rowStride > y.columnStride;
+  const int64_t lines = byRow ? rows : count;
+  const int64_t length = byRow ? count : rows;
+#pragma omp parallel for collapse(2) if (rows * count > elementsWorthThreads)
+  for (int64_t line = 0; line < lines; ++line) {
+    for (int64_t index = 0; index < length; ++index) {
+      T& element = *(byRow ? y.at(line, index) : y.at(index, line));
+      element = epilogue.combine(T{}, epilogue.readsY() ? element : T{});
+    }
+  }
+}
+
+#define SPGPU_STAMP(T)                   \
+  template void pack(const Packing<T>&); \
+  template void scale(int, int64_t, const Epilogue<T>&);
+SPGPU_FOR_EACH_TYPE(SPGPU_STAMP)
+
+}  // namespace spgpu::host
