@@ -1,0 +1,6 @@
+target_sources(spgpu_objects PRIVATE
+  choice.cpp
+  matrix.cpp
+  multiply.cpp
+  options.cpp
+  plan.cpp)

@@ -1,0 +1,26 @@
+// Builds the layout that was asked for, or the one that the structure calls for.
+#pragma once
+
+#include <string>
+
+#include "engine/options.hpp"
+#include "formats/layout.hpp"
+
+namespace spgpu {
+
+struct Choice {
+  Format format;
+  std::string reason;
+  Locality locality;
+  Layout layout;
+};
+
+/// Refuses a layout that would not fit before it allocates it.
+Choice chooseLayout(const Queue& queue, Pattern pattern, int valueBytes,
+                    const MatrixOptions& options, SlotMap& map);
+
+/// What one of the five named formats would take, values included, without building it.
+double bytesInFormat(const Queue& queue, const PatternView& pattern, int valueBytes,
+                     const MatrixOptions& options);
+
+}  // namespace spgpu

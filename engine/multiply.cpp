@@ -1,0 +1,138 @@
+#include "engine/multiply.hpp"
+
+#include "runtime/error.hpp"
+
+namespace spgpu {
+namespace {
+
+void refuseInCapture(const Queue& queue, const char* lacking) {
+  if (!queue.isCapturing()) return;
+  fail(Status::notPrepared, "the stream is being captured, and ", lacking,
+       "; call spgpuMatrixPrepare on this stream before the capture begins");
+}
+
+/// A product whose matrix and scratch are ready.
+struct Prepared {
+  Prepared(Context& context, Matrix& matrix, const ProductShape& shape, Mode mode)
+      : queue(context.queue()),
+        launcher{queue.stream, mode},
+        shape(shape),
+        stored(operandOf(queue, matrix, shape.operation)),
+        plan(planProduct(stored, context.properties(), sizeOf(matrix.type()), shape.order,
+                         shape.count)),
+        scratch(context.scratch()) {
+    if (scratch.holds(plan.scratch)) return;
+    refuseInCapture(queue, "this product needs more scratch");
+    scratch.reserve(queue, plan.scratch);
+  }
+
+  static const StoredMatrix& operandOf(const Queue& queue, Matrix& matrix, Operation operation) {
+    if (operation == Operation::plain) return matrix.stored();
+    if (matrix.transposeIfBuilt() == nullptr) refuseInCapture(queue, "the transpose is not built");
+    return matrix.transposed(queue);
+  }
+
+  const Queue& queue;
+  cuda::Launcher launcher;
+  const ProductShape& shape;
+  const StoredMatrix& stored;
+  ProductPlan plan;
+  Scratch& scratch;
+};
+
+/// Copies the pass's columns of X into scratch, and points the product there.
+template <class T, class Stored>
+void packInput(const Prepared& prepared, Product<T, Stored>& product) {
+  const Packing<T> packing{product.x,
+                           prepared.stored.shape.cols,
+                           product.count,
+                           prepared.plan.newColumns,
+                           reinterpret_cast<T*>(prepared.scratch.bytes()),
+                           packedWidth(product.count, sizeof(T))};
+  if (prepared.queue.onHost()) {
+    host::pack(packing);
+  } else {
+    cuda::pack(prepared.launcher, packing);
+  }
+  product.x = {packing.packed, packing.width, 1};
+  product.readable = packing.width;
+}
+
+template <class T, class Stored>
+void runPasses(const Prepared& prepared, Block<const T> x, const Epilogue<T>& epilogue) {
+  const ProductPlan& plan = prepared.plan;
+  for (int64_t first = 0; first < prepared.shape.count; first += plan.passColumns) {
+    const auto count =
+        static_cast<int>(lesser<int64_t>(plan.passColumns, prepared.shape.count - first));
+    Product<T, Stored> product{reinterpret_cast<const Stored*>(prepared.stored.values.data()),
+                               prepared.shape.operation == Operation::adjoint,
+                               plan.interleaved,
+                               count,
+                               count,
+                               x.fromColumn(first),
+                               {epilogue.alpha, epilogue.beta, epilogue.y.fromColumn(first)},
+                               reinterpret_cast<T*>(prepared.scratch.bytes() + plan.packedBytes),
+                               prepared.scratch.counters()};
+    if (plan.packs) packInput(prepared, product);
+    const auto run = [&](const auto& layout) {
+      if (prepared.queue.onHost()) {
+        host::multiply(layout.view(), product);
+      } else {
+        cuda::multiply(prepared.launcher, layout.view(), product);
+      }
+    };
+    std::visit(run, prepared.stored.choice.layout);
+  }
+}
+
+template <class T>
+void runProduct(const Prepared& prepared, Type storedType, Block<const T> x,
+                const Epilogue<T>& epilogue) {
+  if (storedType == typeOf<T>) {
+    runPasses<T, T>(prepared, x, epilogue);
+  } else {
+    runPasses<T, SingleOf<T>>(prepared, x, epilogue);
+  }
+}
+
+template <class T>
+void runScaling(const Prepared& prepared, const Epilogue<T>& epilogue) {
+  const Epilogue<T> scaling{T{}, epilogue.beta, epilogue.y};
+  if (prepared.queue.onHost()) {
+    host::scale(prepared.stored.shape.rows, prepared.shape.count, scaling);
+  } else {
+    cuda::scale(prepared.launcher, prepared.stored.shape.rows, prepared.shape.count, scaling);
+  }
+}
+
+}  // namespace
+
+template <class T>
+void multiply(Context& context, Matrix& matrix, const ProductShape& shape, Block<const T> x,
+              const Epilogue<T>& epilogue) {
+  if (shape.count == 0) return;
+  const Prepared prepared(context, matrix, shape, Mode::run);
+  if (isZero(epilogue.alpha) || prepared.stored.shape.entries == 0) {
+    runScaling(prepared, epilogue);
+  } else {
+    runProduct(prepared, matrix.storedType(), x, epilogue);
+  }
+}
+
+void prepare(Context& context, Matrix& matrix, const ProductShape& shape) {
+  if (shape.count == 0) return;
+  const Prepared prepared(context, matrix, shape, Mode::load);
+  if (prepared.queue.onHost()) return;
+  withType(matrix.type(), [&](auto zero) {
+    using T = decltype(zero);
+    runScaling<T>(prepared, {});
+    runProduct<T>(prepared, matrix.storedType(), {}, {});
+  });
+}
+
+#define SPGPU_STAMP(T)                                                           \
+  template void multiply(Context&, Matrix&, const ProductShape&, Block<const T>, \
+                         const Epilogue<T>&);
+SPGPU_FOR_EACH_TYPE(SPGPU_STAMP)
+
+}  // namespace spgpu

@@ -1,0 +1,22 @@
+// The options of a matrix, from their `key=value` words.
+#pragma once
+
+#include <string_view>
+
+namespace spgpu {
+
+/// The last two cannot be asked for by name: only `automatic` leads to them.
+enum class Format { automatic, csr, ell, hell, dia, hdia, mixed, renumbered };
+
+const char* nameOf(Format format);
+
+struct MatrixOptions {
+  Format format = Format::automatic;
+  int hackSize = 32;
+  bool updatable = false;
+  bool singleStorage = false;
+};
+
+MatrixOptions parseMatrixOptions(std::string_view words);
+
+}  // namespace spgpu

@@ -1,0 +1,89 @@
+#include "engine/plan.hpp"
+
+#include "kernels/product.hpp"
+
+namespace spgpu {
+namespace {
+
+struct PlanPolicy {
+  static constexpr int sectorBytes = 32;
+  static constexpr int memoryAtomBytes = 64;
+  static constexpr int columnPassBytes = 256;
+  static constexpr int packedPassBytes = 256;
+  /// Packing reads and writes X once and costs a launch. It pays where each element of X is then
+  /// gathered more often than this, in a product of some size.
+  static constexpr double scatteredReadsPerColumn = 2;
+  static constexpr double fewestScatteredReads = 2e6;
+  static constexpr double distantShare = 0.5;
+  /// Row-major rows up to this size are packed if they would straddle memory atoms.
+  static constexpr int widestStraddlingRow = 192;
+};
+
+LongRowsView longRowsOf(const Layout& layout) {
+  if (const auto* csr = std::get_if<CsrLayout>(&layout)) return csr->view().longRows;
+  if (const auto* mixed = std::get_if<MixedLayout>(&layout)) return mixed->view().longRows;
+  return {};
+}
+
+bool gainsFromPacking(const StoredMatrix& matrix, double share, int64_t count) {
+  const double reads = share * static_cast<double>(matrix.shape.entries);
+  return !std::holds_alternative<DiagonalLayout>(matrix.choice.layout) &&
+         reads > PlanPolicy::scatteredReadsPerColumn * matrix.shape.cols &&
+         reads * static_cast<double>(count) > PlanPolicy::fewestScatteredReads;
+}
+
+/// Equal passes, so that none is left with a few columns.
+int columnsPerPass(int64_t count, int valueBytes, int mostBytes) {
+  const int most = mostBytes / valueBytes;
+  if (count <= most) return static_cast<int>(count);
+  const int64_t share = divideUp(count, divideUp(count, most));
+  return static_cast<int>(roundUp(share, PlanPolicy::memoryAtomBytes / valueBytes));
+}
+
+}  // namespace
+
+int packedWidth(int count, int valueBytes) {
+  if (count == 1) return 1;
+  const int64_t bytes = greater(count * valueBytes, 16);
+  const int64_t padded = bytes <= PlanPolicy::memoryAtomBytes
+                             ? int64_t{1} << bitsFor(bytes)
+                             : roundUp(bytes, PlanPolicy::memoryAtomBytes);
+  return static_cast<int>(padded / valueBytes);
+}
+
+ProductPlan planProduct(const StoredMatrix& matrix, const DeviceProperties& device, int valueBytes,
+                        Order order, int64_t count) {
+  const Locality& locality = matrix.choice.locality;
+  ProductPlan plan;
+  int64_t packedRows = matrix.shape.cols;
+  if (const auto* mixed = std::get_if<MixedLayout>(&matrix.choice.layout)) {
+    plan.newColumns = mixed->renumbering.newColumns.data();
+    if (plan.newColumns != nullptr) packedRows = mixed->renumbering.usedColumns;
+  }
+
+  if (plan.newColumns != nullptr) {
+    plan.packs = true;
+  } else if (order == Order::columnMajor) {
+    plan.packs = count > 1 && gainsFromPacking(matrix, locality.scattered, count);
+  } else if (count <= PlanPolicy::widestStraddlingRow / valueBytes) {
+    plan.packs = packedWidth(static_cast<int>(count), valueBytes) != count &&
+                 gainsFromPacking(matrix, locality.distant, count);
+  }
+  plan.interleaved = plan.packs ? count > 1 : order == Order::rowMajor;
+  const int passBytes = plan.packs         ? PlanPolicy::packedPassBytes
+                        : plan.interleaved ? mostPassBytes
+                                           : PlanPolicy::columnPassBytes;
+  plan.passColumns = columnsPerPass(count, valueBytes, passBytes);
+  (void)device;
+
+  if (plan.packs) {
+    const int64_t elements = packedRows * packedWidth(plan.passColumns, valueBytes);
+    plan.packedBytes = roundUp(elements * valueBytes, PlanPolicy::sectorBytes);
+  }
+  const int64_t partials = longRowsOf(matrix.choice.layout).partials;
+  plan.scratch = {plan.packedBytes + partials * plan.passColumns * valueBytes,
+                  partials * mostColumnGroups};
+  return plan;
+}
+
+}  // namespace spgpu

@@ -1,0 +1,27 @@
+// How a product of some shape is carried out. It depends on the shape alone, never on pointers or
+// leading dimensions, so that equal shapes give equal bits and need equal scratch.
+#pragma once
+
+#include "engine/matrix.hpp"
+#include "runtime/context.hpp"
+
+namespace spgpu {
+
+enum class Order { columnMajor, rowMajor };
+
+struct ProductPlan {
+  int passColumns = 1;       ///< Served by one pass over the matrix.
+  bool interleaved = false;  ///< Whether the kernel finds a row's columns side by side.
+  bool packs = false;        ///< Whether X is first copied into scratch.
+  const int* newColumns = nullptr;
+  int64_t packedBytes = 0;  ///< At the start of the scratch; the partial sums follow.
+  ScratchSize scratch;
+};
+
+ProductPlan planProduct(const StoredMatrix& matrix, const DeviceProperties& device, int valueBytes,
+                        Order order, int64_t count);
+
+/// The elements in a row of packed X: whole sectors, or a fraction that never straddles one.
+int packedWidth(int count, int valueBytes);
+
+}  // namespace spgpu

@@ -1,0 +1,122 @@
+#include "io/header.hpp"
+
+#include <array>
+#include <climits>
+
+#include "io/words.hpp"
+
+namespace spgpu {
+namespace {
+
+constexpr std::array formatNames{"coordinate", "array"};
+constexpr std::array fieldNames{"real", "integer", "complex", "pattern"};
+constexpr std::array symmetryNames{"general", "symmetric", "skew-symmetric", "hermitian"};
+
+template <size_t Count>
+int takeKeyword(const LineReader& lines, std::string_view& banner, const char* what,
+                const std::array<const char*, Count>& names) {
+  const std::string_view given = takeWord(banner);
+  const std::string word = lowerCase(given);
+  std::string known;
+  for (size_t index = 0; index < Count; ++index) {
+    if (word == names[index]) return static_cast<int>(index);
+    known += text(index > 0 ? ", " : "", names[index]);
+  }
+  if (word.empty()) lines.failInLine("the banner lacks the ", what, " (", known, ')');
+  lines.failInLine("the banner's ", what, " is ", quoted(given), "; known are ", known);
+}
+
+/// What follows "%%MatrixMarket" on the first line that is not blank.
+std::string_view findBanner(LineReader& lines) {
+  constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
+  while (std::optional<std::string_view> line = lines.next()) {
+    const std::string_view whole = *line;
+    if (whole.substr(0, 3) == byteOrderMark) line->remove_prefix(3);
+    const std::string_view word = takeWord(*line);
+    if (word.empty()) continue;
+    const std::string lower = lowerCase(word);
+    if (lower == "%%matrixmarket" || lower == "%matrixmarket") return *line;
+    if (whole.substr(0, 2) == "\xff\xfe" || whole.substr(0, 2) == "\xfe\xff") {
+      lines.failInFile("the text is UTF-16; save it as ASCII or UTF-8");
+    }
+    if (whole.size() > 262 && whole.substr(257, 5) == "ustar") {
+      lines.failInFile("this is a tar archive; unpack it and name the .mtx file inside");
+    }
+    lines.failInLine("expected the banner '%%MatrixMarket matrix ...', but found ", quoted(whole));
+  }
+  lines.failInFile("the file is empty");
+}
+
+Header readBanner(LineReader& lines) {
+  std::string_view banner = findBanner(lines);
+  takeKeyword(lines, banner, "object", std::array{"matrix"});
+  Header header;
+  header.array = takeKeyword(lines, banner, "format", formatNames) == 1;
+  header.field = static_cast<Field>(takeKeyword(lines, banner, "field", fieldNames));
+  header.symmetry = static_cast<Symmetry>(takeKeyword(lines, banner, "symmetry", symmetryNames));
+  if (const std::string_view extra = takeWord(banner); !extra.empty() && extra[0] != '%') {
+    lines.failInLine("unexpected ", quoted(extra), " after the banner");
+  }
+  if (header.field == Field::pattern && (header.array || header.symmetry == Symmetry::skew)) {
+    lines.failInLine("a pattern has no values, so it cannot be ",
+                     header.array ? "an array" : "skew-symmetric");
+  }
+  return header;
+}
+
+int64_t takeSize(const LineReader& lines, std::string_view& line, const char* what, int64_t most) {
+  const std::string_view word = takeWord(line);
+  if (word.empty()) lines.failInLine("the size line lacks the number of ", what);
+  const std::optional<int64_t> size = parseInteger(word);
+  if (!size || *size < 0 || *size > most) {
+    lines.failInLine("the number of ", what, " is ", quoted(word),
+                     ", but must be a whole number from 0 to ", most);
+  }
+  return *size;
+}
+
+int64_t valuesInArray(const Header& header) {
+  const int64_t rows = header.rows;
+  if (header.symmetry == Symmetry::general) return rows * header.cols;
+  return rows * (header.symmetry == Symmetry::skew ? rows - 1 : rows + 1) / 2;
+}
+
+}  // namespace
+
+const char* nameOf(Symmetry symmetry) {
+  return symmetryNames.at(static_cast<size_t>(symmetry));
+}
+
+std::optional<std::string_view> nextDataLine(LineReader& lines) {
+  while (const std::optional<std::string_view> line = lines.next()) {
+    // A percent sign glued to a number is no comment: "5%" may mean 0.05.
+    std::string_view rest = *line;
+    std::string_view word = takeWord(rest);
+    if (word.empty() || word[0] == '%') continue;
+    if (line->find('%') == std::string_view::npos) return line;
+    while (!word.empty() && word[0] != '%') word = takeWord(rest);
+    return line->substr(0, word.data() - line->data());
+  }
+  return std::nullopt;
+}
+
+Header readHeader(LineReader& lines) {
+  Header header = readBanner(lines);
+  std::optional<std::string_view> line = nextDataLine(lines);
+  if (!line) lines.failInFile("the file ends before its size line");
+  header.rows = static_cast<int>(takeSize(lines, *line, "rows", INT_MAX));
+  header.cols = static_cast<int>(takeSize(lines, *line, "columns", INT_MAX));
+  header.entries =
+      header.array ? valuesInArray(header) : takeSize(lines, *line, "entries", INT64_MAX);
+  if (const std::string_view extra = takeWord(*line); !extra.empty()) {
+    lines.failInLine("unexpected ", quoted(extra), " after the size of ",
+                     header.array ? "an array" : "the matrix");
+  }
+  if (header.symmetry != Symmetry::general && header.rows != header.cols) {
+    lines.failInLine("a ", nameOf(header.symmetry), " matrix must be square, but this is ",
+                     header.rows, " x ", header.cols);
+  }
+  return header;
+}
+
+}  // namespace spgpu

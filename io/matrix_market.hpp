@@ -1,0 +1,14 @@
+// Reads Matrix Market files. One with a single meaning is read; any other is refused with the
+// line and the cause.
+#pragma once
+
+#include <string>
+
+#include "io/host_matrix.hpp"
+
+namespace spgpu {
+
+/// Plain or gzip; "-" is standard input. Symmetric storage is expanded.
+HostMatrix readMatrixMarket(const std::string& path);
+
+}  // namespace spgpu

@@ -1,0 +1,27 @@
+// Words and numbers as Matrix Market files have them. No locale affects any of this.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "runtime/portable.hpp"
+
+namespace spgpu {
+
+/// Takes the next word off the front of `line`; empty if there is none.
+std::string_view takeWord(std::string_view& line);
+
+std::string lowerCase(std::string_view word);
+
+/// In quotes, shortened, and with unprintable bytes escaped.
+std::string quoted(std::string_view word);
+
+std::optional<int64_t> parseInteger(std::string_view word);
+
+enum class NumberFault { none, malformed, tooLarge };
+
+/// Also reads Fortran's exponents (1.0D+03, 1.0-100), inf and nan. What is too small becomes 0.
+NumberFault parseReal(std::string_view word, double& value);
+
+}  // namespace spgpu

@@ -1,0 +1,23 @@
+target_sources(spgpu_objects PRIVATE
+  boundary.cpp
+  handle.cpp
+  matrix.cpp
+  product.cpp)
+target_link_libraries(spgpu_objects PRIVATE ZLIB::ZLIB)
+
+add_library(spgpu_shared SHARED $<TARGET_OBJECTS:spgpu_objects>)
+add_library(spgpu_static STATIC $<TARGET_OBJECTS:spgpu_objects>)
+add_library(spgpu::spgpu ALIAS spgpu_shared)
+foreach(library spgpu_shared spgpu_static)
+  spgpu_apply_settings(${library})
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME spgpu LINKER_LANGUAGE CXX)
+  target_link_libraries(${library} PRIVATE
+    CUDA::cudart_static OpenMP::OpenMP_CXX ZLIB::ZLIB ${CMAKE_DL_LIBS})
+endforeach()
+
+# Only the interface is exported. That also hides the CUDA runtime inside, so that the library and
+# its client never consume each other's pending errors.
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(spgpu_shared PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
+set_target_properties(spgpu_shared PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${exports})

@@ -1,0 +1,87 @@
+#include "spgpu/boundary.hpp"
+
+#include <array>
+#include <cstdio>
+#include <new>
+
+namespace spgpu {
+namespace {
+
+static_assert(static_cast<int>(Status::unsupported) == SPGPU_UNSUPPORTED &&
+              static_cast<int>(Status::unspecified) == SPGPU_UNSPECIFIED &&
+              static_cast<int>(Status::outOfMemory) == SPGPU_OUTOFMEMORY &&
+              static_cast<int>(Status::invalidArgument) == SPGPU_INVALID_ARGUMENT &&
+              static_cast<int>(Status::ioError) == SPGPU_IO_ERROR &&
+              static_cast<int>(Status::cudaError) == SPGPU_CUDA_ERROR &&
+              static_cast<int>(Status::notPrepared) == SPGPU_NOT_PREPARED);
+
+// Of fixed size, so that running out of memory can be reported too.
+thread_local std::array<char, 2048> lastMessage{};
+
+spgpuStatus_t record(const char* call, const char* cause, Status status) {
+  std::snprintf(lastMessage.data(), lastMessage.size(), "%s: %s", call, cause);
+  return static_cast<spgpuStatus_t>(status);
+}
+
+}  // namespace
+
+spgpuStatus_t recordFailure(const char* call) noexcept {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return record(call, error.what(), error.status());
+  } catch (const std::bad_alloc&) {
+    return record(call, "the host is out of memory", Status::outOfMemory);
+  } catch (const std::exception& error) {
+    return record(call, error.what(), Status::unspecified);
+  } catch (...) {
+    return record(call, "unknown failure", Status::unspecified);
+  }
+}
+
+Matrix& matrixOf(const Context& context, spgpuMatrix_t matrix) {
+  Matrix& found = matrixOf(matrix);
+  if (found.device() != context.queue().device) {
+    fail(Status::invalidArgument, "A lives on ", describeDevice(found.device()),
+         ", but the handle runs on ", describeDevice(context.queue().device));
+  }
+  return found;
+}
+
+void requireNoCapture(const Context& context) {
+  require(!context.queue().isCapturing(),
+          "the handle's stream is being captured, and this call cannot be part of a graph");
+}
+
+void requireArray(const char* name, const void* array, int64_t count, int alignment) {
+  if (count == 0) return;
+  require(array != nullptr, name, " is NULL");
+  require(reinterpret_cast<uintptr_t>(array) % alignment == 0, name, " is not aligned to ",
+          alignment, " bytes");
+}
+
+void requireValues(const char* name, const void* values, int64_t count, Type type) {
+  const bool byParts = isComplexType(type) && isLocal(hostDevice, values);
+  requireArray(name, values, count, sizeOf(type) / (byParts ? 2 : 1));
+}
+
+}  // namespace spgpu
+
+const char* spgpuErrorMessage() {
+  return spgpu::lastMessage.data();
+}
+
+const char* spgpuStatusString(spgpuStatus_t status) {
+  constexpr std::array names{"success",       "unsupported",      "unspecified failure",
+                             "out of memory", "invalid argument", "input or output error",
+                             "CUDA error",    "not prepared"};
+  return status >= 0 && static_cast<size_t>(status) < names.size() ? names[status]
+                                                                   : "unknown status";
+}
+
+#define SPGPU_QUOTE(major, minor, patch) #major "." #minor "." #patch
+#define SPGPU_VERSION_TEXT(major, minor, patch) SPGPU_QUOTE(major, minor, patch)
+
+const char* spgpuVersionString() {
+  return SPGPU_VERSION_TEXT(SPGPU_VERSION_MAJOR, SPGPU_VERSION_MINOR, SPGPU_VERSION_PATCH);
+}

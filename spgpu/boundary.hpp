@@ -1,0 +1,84 @@
+// What all entry points share: the objects behind the opaque types, and the turning of
+// exceptions into a status.
+#pragma once
+
+#include "engine/matrix.hpp"
+#include "runtime/context.hpp"
+#include "runtime/error.hpp"
+#include "spgpu/spgpu.h"
+
+struct spgpuMatrixStruct : spgpu::Matrix {
+  using Matrix::Matrix;
+};
+
+namespace spgpu {
+
+struct Handle : SpgpuHandleStruct {
+  explicit Handle(int requestedDevice);
+
+  Context context;
+  spgpuStatus_t lastStatus = SPGPU_SUCCESS;
+};
+
+/// The classic type is a pointer to const, to keep callers from writing the public fields.
+inline Handle& handleOf(spgpuHandle_t handle) {
+  require(handle != nullptr, "handle is NULL");
+  return *static_cast<Handle*>(const_cast<SpgpuHandleStruct*>(handle));
+}
+
+inline Matrix& matrixOf(spgpuMatrix_t matrix) {
+  require(matrix != nullptr, "A is NULL");
+  return *matrix;
+}
+
+/// Also checks that the matrix lives on the context's device.
+Matrix& matrixOf(const Context& context, spgpuMatrix_t matrix);
+
+/// Keeps the exception in flight as this thread's message, and returns its status.
+spgpuStatus_t recordFailure(const char* call) noexcept;
+
+template <class Body>
+spgpuStatus_t guard(const char* call, const Body& body) noexcept {
+  try {
+    body();
+    return SPGPU_SUCCESS;
+  } catch (...) {
+    return recordFailure(call);
+  }
+}
+
+/// Runs body(context) with the handle's device current.
+template <class Body>
+spgpuStatus_t guard(const char* call, spgpuHandle_t handle, const Body& body) noexcept {
+  return guard(call, [&] {
+    Context& context = handleOf(handle).context;
+    const DeviceScope scope(context.queue().device);
+    scope.check();
+    body(context);
+  });
+}
+
+/// For a call that returns no status: its first failure waits for spgpuGetLastStatus.
+template <class Body>
+void guardClassic(const char* call, spgpuHandle_t handle, const Body& body) noexcept {
+  const spgpuStatus_t status = guard(call, handle, body);
+  if (handle == nullptr) return;
+  spgpuStatus_t& last = handleOf(handle).lastStatus;
+  if (last == SPGPU_SUCCESS) last = status;
+}
+
+/// For a call that allocates or waits, either of which would ruin a capture.
+void requireNoCapture(const Context& context);
+
+/// An array of `count` elements that the call copies from or to, so that it may lie anywhere.
+void requireArray(const char* name, const void* array, int64_t count, int alignment);
+
+/// The same for values. On a GPU a complex number is aligned as a whole, on the host by parts.
+void requireValues(const char* name, const void* values, int64_t count, Type type);
+
+template <class T>
+void deliver(T* output, T value) {
+  if (output != nullptr) *output = value;
+}
+
+}  // namespace spgpu

@@ -1,0 +1,83 @@
+/* The handle, its streams, and the status and type codes, as spGPU has them. */
+#ifndef SPGPU_CLASSIC_CORE_H
+#define SPGPU_CLASSIC_CORE_H
+
+#include <cuComplex.h>
+#include <driver_types.h>
+#include <stddef.h>
+
+/* They say on which side a pointer's memory lies, and mean nothing to the compiler. */
+#define __host
+#define __device
+
+#define cuFloatComplex_isZero(a) ((a).x == 0.0f && (a).y == 0.0f)
+#define cuDoubleComplex_isZero(a) ((a).x == 0.0 && (a).y == 0.0)
+#define cuFloatComplex_isNotZero(a) (!cuFloatComplex_isZero(a))
+#define cuDoubleComplex_isNotZero(a) (!cuDoubleComplex_isZero(a))
+
+typedef int spgpuStatus_t;
+#define SPGPU_SUCCESS 0
+#define SPGPU_UNSUPPORTED 1
+#define SPGPU_UNSPECIFIED 2
+#define SPGPU_OUTOFMEMORY 3
+
+typedef int spgpuType_t;
+#define SPGPU_TYPE_INT 0
+#define SPGPU_TYPE_FLOAT 1
+#define SPGPU_TYPE_DOUBLE 2
+#define SPGPU_TYPE_COMPLEX_FLOAT 3
+#define SPGPU_TYPE_COMPLEX_DOUBLE 4
+
+/* Callers may read these fields. Only spgpuCreate makes one, as private state follows them. On a
+ * host handle the streams are 0, device is -1 and multiProcessorCount is the number of threads. */
+typedef struct spgpuHandleStruct {
+  cudaStream_t currentStream;
+  cudaStream_t defaultStream;
+  int device;
+  int warpSize;
+  int maxThreadsPerBlock;
+  int maxGridSizeX;
+  int maxGridSizeY;
+  int maxGridSizeZ;
+  int multiProcessorCount;
+  int capabilityMajor;
+  int capabilityMinor;
+} SpgpuHandleStruct;
+
+/* One thread at a time may use a handle. */
+typedef const SpgpuHandleStruct* spgpuHandle_t;
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Makes a handle with a new blocking stream, and leaves the thread's current device as it was.
+ * device is a GPU's number, SPGPU_DEVICE_AUTO or SPGPU_DEVICE_HOST. A GPU that cannot be used
+ * gives SPGPU_UNSPECIFIED. On any failure *pHandle is NULL. */
+spgpuStatus_t spgpuCreate(spgpuHandle_t* pHandle, int device);
+
+/* Releases the handle, its default stream and its scratch. NULL is ignored. */
+void spgpuDestroy(spgpuHandle_t pHandle);
+
+/* Makes a blocking stream on the handle's device, without making it current. A host handle
+ * gives 0. */
+void spgpuStreamCreate(spgpuHandle_t pHandle, cudaStream_t* stream);
+
+/* 0 is ignored. */
+void spgpuStreamDestroy(cudaStream_t stream);
+
+/* Later calls are queued on this stream; 0 selects the handle's default stream. It does not wait.
+ * A host handle ignores it. */
+void spgpuSetStream(spgpuHandle_t pHandle, cudaStream_t stream);
+
+/* The current stream; 0 for a NULL handle. */
+cudaStream_t spgpuGetStream(spgpuHandle_t pHandle);
+
+/* The bytes of one value; 0 for an unknown code. */
+size_t spgpuSizeOf(spgpuType_t typeCode);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,179 @@
+// Entry points that make, change and describe a matrix.
+#include <climits>
+
+#include "io/matrix_market.hpp"
+#include "spgpu/boundary.hpp"
+
+using namespace spgpu;
+
+namespace {
+
+static_assert(static_cast<int>(Type::realFloat) == SPGPU_TYPE_FLOAT &&
+              static_cast<int>(Type::realDouble) == SPGPU_TYPE_DOUBLE &&
+              static_cast<int>(Type::complexFloat) == SPGPU_TYPE_COMPLEX_FLOAT &&
+              static_cast<int>(Type::complexDouble) == SPGPU_TYPE_COMPLEX_DOUBLE);
+
+constexpr int64_t mostEntries = int64_t{1} << 48;  // Beyond any memory, and far from overflow.
+
+Type checkedType(spgpuType_t type) {
+  require(type >= SPGPU_TYPE_FLOAT && type <= SPGPU_TYPE_COMPLEX_DOUBLE, "type is ", type,
+          "; use SPGPU_TYPE_FLOAT, _DOUBLE, _COMPLEX_FLOAT or _COMPLEX_DOUBLE");
+  return static_cast<Type>(type);
+}
+
+Shape checkedShape(int64_t rows, int64_t cols, int64_t nnz) {
+  require(rows >= 0 && rows <= INT_MAX, "rows is ", rows, ", outside 0 to ", INT_MAX);
+  require(cols >= 0 && cols <= INT_MAX, "cols is ", cols, ", outside 0 to ", INT_MAX);
+  require(nnz >= 0 && nnz <= mostEntries, "nnz is ", nnz, ", outside 0 to ", mostEntries);
+  return {static_cast<int>(rows), static_cast<int>(cols), nnz};
+}
+
+int checkedBase(int baseIndex) {
+  require(baseIndex == 0 || baseIndex == 1, "baseIndex is ", baseIndex, ", but must be 0 or 1");
+  return baseIndex;
+}
+
+Indices checkedIndices(const char* typeName, spgpuIndex_t type, const char* name, const void* array,
+                       int64_t count) {
+  require(type == SPGPU_INDEX_32 || type == SPGPU_INDEX_64, typeName, " is ", type,
+          "; use SPGPU_INDEX_32 or SPGPU_INDEX_64");
+  requireArray(name, array, count, type / CHAR_BIT);
+  return {array, type == SPGPU_INDEX_64};
+}
+
+/// What the ways to create a matrix share. make(queue, type, options) returns the new one.
+template <class Make>
+spgpuStatus_t create(const char* call, spgpuHandle_t handle, spgpuMatrix_t* matrix,
+                     spgpuType_t type, const char* options, const Make& make) {
+  deliver<spgpuMatrix_t>(matrix, nullptr);
+  return guard(call, handle, [&](const Context& context) {
+    require(matrix != nullptr, "A is NULL");
+    requireNoCapture(context);
+    *matrix = make(context.queue(), checkedType(type),
+                   parseMatrixOptions(options != nullptr ? options : ""));
+  });
+}
+
+}  // namespace
+
+spgpuStatus_t spgpuMatrixCreateCsr(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
+                                   int64_t rows, int64_t cols, int64_t nnz, spgpuIndex_t offsetType,
+                                   const void* rowOffsets, spgpuIndex_t indexType,
+                                   const void* colIndices, const void* values, int baseIndex,
+                                   const char* options) {
+  const auto make = [&](const Queue& queue, Type valueType, const MatrixOptions& parsed) {
+    const Shape shape = checkedShape(rows, cols, nnz);
+    const int64_t offsets = rows > 0 || nnz > 0 || rowOffsets != nullptr ? rows + 1 : 0;
+    const InputPattern pattern{
+        shape, true, checkedIndices("offsetType", offsetType, "rowOffsets", rowOffsets, offsets),
+        checkedIndices("indexType", indexType, "colIndices", colIndices, nnz),
+        checkedBase(baseIndex)};
+    requireValues("values", values, nnz, valueType);
+    return new spgpuMatrixStruct(queue, pattern, {valueType, values}, parsed);
+  };
+  return create(__func__, handle, A, type, options, make);
+}
+
+spgpuStatus_t spgpuMatrixCreateCoo(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
+                                   int64_t rows, int64_t cols, int64_t nnz, spgpuIndex_t indexType,
+                                   const void* rowIndices, const void* colIndices,
+                                   const void* values, int baseIndex, const char* options) {
+  const auto make = [&](const Queue& queue, Type valueType, const MatrixOptions& parsed) {
+    const InputPattern pattern{
+        checkedShape(rows, cols, nnz), false,
+        checkedIndices("indexType", indexType, "rowIndices", rowIndices, nnz),
+        checkedIndices("indexType", indexType, "colIndices", colIndices, nnz),
+        checkedBase(baseIndex)};
+    requireValues("values", values, nnz, valueType);
+    return new spgpuMatrixStruct(queue, pattern, {valueType, values}, parsed);
+  };
+  return create(__func__, handle, A, type, options, make);
+}
+
+spgpuStatus_t spgpuMatrixRead(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
+                              const char* path, const char* options) {
+  const auto make = [&](const Queue& queue, Type valueType, const MatrixOptions& parsed) {
+    require(path != nullptr, "path is NULL");
+    const HostMatrix file = readMatrixMarket(path);
+    const Bytes values = file.valuesAs(valueType);
+    return new spgpuMatrixStruct(queue, file.inputPattern(), {valueType, values.data()}, parsed);
+  };
+  return create(__func__, handle, A, type, options, make);
+}
+
+spgpuStatus_t spgpuMatrixDestroy(spgpuMatrix_t A) {
+  delete A;
+  return SPGPU_SUCCESS;
+}
+
+spgpuStatus_t spgpuMatrixSetValues(spgpuHandle_t handle, spgpuMatrix_t A, const void* values) {
+  return guard(__func__, handle, [&](const Context& context) {
+    Matrix& matrix = matrixOf(context, A);
+    requireValues("values", values, matrix.inputCount(), matrix.type());
+    matrix.setValues(context.queue(), values);
+  });
+}
+
+spgpuStatus_t spgpuMatrixGetSize(spgpuMatrix_t A, int64_t* rows, int64_t* cols, int64_t* nnz) {
+  return guard(__func__, [&] {
+    const Shape& shape = matrixOf(A).stored().shape;
+    deliver<int64_t>(rows, shape.rows);
+    deliver<int64_t>(cols, shape.cols);
+    deliver(nnz, shape.entries);
+  });
+}
+
+spgpuStatus_t spgpuMatrixGetType(spgpuMatrix_t A, spgpuType_t* type) {
+  return guard(__func__, [&] { deliver(type, static_cast<spgpuType_t>(matrixOf(A).type())); });
+}
+
+spgpuStatus_t spgpuMatrixGetFormat(spgpuMatrix_t A, const char** name, const char** reason) {
+  return guard(__func__, [&] {
+    const Choice& choice = matrixOf(A).stored().choice;
+    deliver(name, nameOf(choice.format));
+    deliver(reason, choice.reason.c_str());
+  });
+}
+
+spgpuStatus_t spgpuMatrixGetBytes(spgpuMatrix_t A, int64_t* matrixBytes, int64_t* transposeBytes,
+                                  int64_t* updateBytes) {
+  return guard(__func__, [&] {
+    const StoredMatrix& stored = matrixOf(A).stored();
+    const StoredMatrix* transpose = A->transposeIfBuilt();
+    deliver(matrixBytes, stored.bytes());
+    deliver(transposeBytes, transpose != nullptr ? transpose->bytes() : 0);
+    deliver(updateBytes,
+            stored.feed.bytes() + (transpose != nullptr ? transpose->feed.bytes() : 0));
+  });
+}
+
+spgpuStatus_t spgpuMatrixExportCsr(spgpuHandle_t handle, spgpuMatrix_t A, spgpuIndex_t offsetType,
+                                   void* rowOffsets, spgpuIndex_t indexType, void* colIndices,
+                                   void* values, int baseIndex) {
+  return guard(__func__, handle, [&](const Context& context) {
+    const Matrix& matrix = matrixOf(context, A);
+    const Shape& shape = matrix.stored().shape;
+    const CsrTarget target{
+        checkedIndices("offsetType", offsetType, "rowOffsets", rowOffsets, shape.rows + 1L).wide,
+        rowOffsets,
+        checkedIndices("indexType", indexType, "colIndices", colIndices, shape.entries).wide,
+        colIndices,
+        values,
+        checkedBase(baseIndex)};
+    requireValues("values", values, shape.entries, matrix.type());
+    require(target.wideOffsets || shape.entries + baseIndex <= INT_MAX,
+            "offsetType is SPGPU_INDEX_32, which cannot count ", shape.entries, " entries");
+    requireNoCapture(context);
+    matrix.exportCsr(context.queue(), target);
+  });
+}
+
+spgpuStatus_t spgpuMatrixExportDiagonal(spgpuHandle_t handle, spgpuMatrix_t A, void* diagonal) {
+  return guard(__func__, handle, [&](const Context& context) {
+    const Matrix& matrix = matrixOf(context, A);
+    const Shape& shape = matrix.stored().shape;
+    requireValues("diagonal", diagonal, lesser(shape.rows, shape.cols), matrix.type());
+    requireNoCapture(context);
+    matrix.exportDiagonal(context.queue(), diagonal);
+  });
+}

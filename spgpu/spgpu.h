@@ -1,0 +1,186 @@
+/* spgpu: sparse products at the speed of the memory bus, with the same bits on every run.
+ *
+ * A call that fails returns a status, leaves its outputs and objects as they were, and explains
+ * itself through spgpuErrorMessage. Calls marked "queued" return before the work is done, in the
+ * order of the handle's stream; on a host handle every call has finished when it returns. */
+#ifndef SPGPU_SPGPU_H
+#define SPGPU_SPGPU_H
+
+#include <stdint.h>
+
+#include "classic/core.h"
+
+#define SPGPU_VERSION_MAJOR 1
+#define SPGPU_VERSION_MINOR 0
+#define SPGPU_VERSION_PATCH 0
+
+/* Statuses, after the four of core.h. */
+#define SPGPU_INVALID_ARGUMENT 4
+#define SPGPU_IO_ERROR 5 /* A file cannot be read, or is malformed. */
+#define SPGPU_CUDA_ERROR 6
+#define SPGPU_NOT_PREPARED 7 /* The call would have to allocate during a stream capture. */
+
+/* For spgpuCreate, in place of a GPU's number. */
+#define SPGPU_DEVICE_HOST (-1)
+#define SPGPU_DEVICE_AUTO (-2) /* The current GPU, or the host if there is none to use. */
+
+typedef int spgpuIndex_t;
+#define SPGPU_INDEX_32 32 /* int32_t */
+#define SPGPU_INDEX_64 64 /* int64_t */
+
+typedef int spgpuOperation_t;
+#define SPGPU_OP_N 0 /* A */
+#define SPGPU_OP_T 1 /* Its transpose. */
+#define SPGPU_OP_C 2 /* Its conjugate transpose. */
+
+typedef int spgpuLayout_t;
+#define SPGPU_COL_MAJOR 0 /* Element (i, j) is at i + j * ld. */
+#define SPGPU_ROW_MAJOR 1 /* Element (i, j) is at i * ld + j. */
+
+/* A matrix belongs to a device, not to a handle: all handles of that device may use it at once,
+ * and it may outlive them. */
+typedef struct spgpuMatrixStruct* spgpuMatrix_t;
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Versions, statuses and messages ---- */
+
+/* Of the library that is running, as "1.0.0". */
+const char* spgpuVersionString(void);
+
+/* A few words for a status. */
+const char* spgpuStatusString(spgpuStatus_t status);
+
+/* This thread's last failure: the call, the argument or line, and the cause. Empty before the
+ * first; valid until the next. */
+const char* spgpuErrorMessage(void);
+
+/* The first failure of a call without a status since this was last asked. */
+spgpuStatus_t spgpuGetLastStatus(spgpuHandle_t handle);
+
+/* ---- The device and its memory ---- */
+
+/* What the handle runs on, and why; for instance why SPGPU_DEVICE_AUTO fell back to the host.
+ * Either output may be NULL. The strings live as long as the handle. */
+spgpuStatus_t spgpuGetDeviceName(spgpuHandle_t handle, const char** name, const char** reason);
+
+/* Uninitialised memory on the handle's device. No bytes give NULL. */
+spgpuStatus_t spgpuMalloc(spgpuHandle_t handle, void** pointer, int64_t bytes);
+
+/* Releases what spgpuMalloc gave for the same device. NULL is ignored. */
+spgpuStatus_t spgpuFree(spgpuHandle_t handle, void* pointer);
+
+/* Copies in any direction, after the stream's earlier work. It has finished on return. */
+spgpuStatus_t spgpuMemcpy(spgpuHandle_t handle, void* destination, const void* source,
+                          int64_t bytes);
+
+/* Waits for the current stream. */
+spgpuStatus_t spgpuSynchronize(spgpuHandle_t handle);
+
+/* ---- Matrices ----
+ *
+ * Creation copies from host or device arrays and has finished on return. Entries may come in any
+ * order; every index is checked, duplicates are summed in the order given, and explicit zeros are
+ * kept. rows and cols are below 2^31; baseIndex is 0 or 1. On failure *A is NULL.
+ *
+ * options is NULL or a string of key=value words:
+ *   format=auto|csr|ell|hell|dia|hdia   auto, the default, decides from the structure
+ *   hack=N                              the rows in a hack of hell and hdia; 32 by default
+ *   updatable=no|yes                    whether spgpuMatrixSetValues may be called
+ *   storage=native|fp32                 fp32 keeps the values of a double matrix as floats */
+
+spgpuStatus_t spgpuMatrixCreateCsr(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
+                                   int64_t rows, int64_t cols, int64_t nnz, spgpuIndex_t offsetType,
+                                   const void* rowOffsets, spgpuIndex_t indexType,
+                                   const void* colIndices, const void* values, int baseIndex,
+                                   const char* options);
+
+spgpuStatus_t spgpuMatrixCreateCoo(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
+                                   int64_t rows, int64_t cols, int64_t nnz, spgpuIndex_t indexType,
+                                   const void* rowIndices, const void* colIndices,
+                                   const void* values, int baseIndex, const char* options);
+
+/* Reads a Matrix Market file, plain or gzip. A real file may be read as a complex type, but not
+ * the reverse. For spgpuMatrixSetValues, the entries are in the order of spgpuMatrixExportCsr. */
+spgpuStatus_t spgpuMatrixRead(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
+                              const char* path, const char* options);
+
+/* NULL is ignored. Work that is queued on the matrix finishes first. */
+spgpuStatus_t spgpuMatrixDestroy(spgpuMatrix_t A);
+
+/* New values for the old pattern, as many and in the same order as at creation, from the host or
+ * the device. The matrix keeps its addresses, so captured graphs see them. Queued and capturable
+ * if the values are on the matrix's GPU and storage is native; otherwise finished on return. */
+spgpuStatus_t spgpuMatrixSetValues(spgpuHandle_t handle, spgpuMatrix_t A, const void* values);
+
+/* Does what the first product of this shape would do before it multiplies: builds the transpose,
+ * sizes the current stream's scratch and loads the kernels. spmv is SPGPU_COL_MAJOR, count 1. */
+spgpuStatus_t spgpuMatrixPrepare(spgpuHandle_t handle, spgpuMatrix_t A, spgpuOperation_t op,
+                                 spgpuLayout_t layout, int64_t count);
+
+/* In the next four, any output may be NULL. */
+
+/* nnz counts duplicates once. */
+spgpuStatus_t spgpuMatrixGetSize(spgpuMatrix_t A, int64_t* rows, int64_t* cols, int64_t* nnz);
+
+spgpuStatus_t spgpuMatrixGetType(spgpuMatrix_t A, spgpuType_t* type);
+
+/* The layout's name, and why it was chosen. The strings live as long as the matrix. Names other
+ * than those of the format option may change between releases. */
+spgpuStatus_t spgpuMatrixGetFormat(spgpuMatrix_t A, const char** name, const char** reason);
+
+/* The bytes held for the matrix itself, for its transpose if that is built, and for the maps
+ * that updatable=yes keeps. */
+spgpuStatus_t spgpuMatrixGetBytes(spgpuMatrix_t A, int64_t* matrixBytes, int64_t* transposeBytes,
+                                  int64_t* updateBytes);
+
+/* Writes the matrix as CSR with ascending columns, to the host or the device: rows + 1 offsets,
+ * and nnz columns and values. It has finished on return. */
+spgpuStatus_t spgpuMatrixExportCsr(spgpuHandle_t handle, spgpuMatrix_t A, spgpuIndex_t offsetType,
+                                   void* rowOffsets, spgpuIndex_t indexType, void* colIndices,
+                                   void* values, int baseIndex);
+
+/* Writes the min(rows, cols) values of the diagonal, zero where there is no entry, to the host or
+ * the device. It has finished on return. */
+spgpuStatus_t spgpuMatrixExportDiagonal(spgpuHandle_t handle, spgpuMatrix_t A, void* diagonal);
+
+/* ---- Products: y = alpha * op(A) * x + beta * y, for one column or for count of them ----
+ *
+ * Queued, and the same bits on every run. Once prepared, by spgpuMatrixPrepare or a first call of
+ * that shape, a product neither allocates nor waits and can be captured in a CUDA graph.
+ * The arrays must be reachable from the handle's device, and must not overlap. beta = 0 never
+ * reads y; alpha = 0 reads neither A nor x, which may then be NULL. */
+
+spgpuStatus_t spgpuSspmv(spgpuHandle_t handle, spgpuOperation_t op, float alpha, spgpuMatrix_t A,
+                         const float* x, float beta, float* y);
+spgpuStatus_t spgpuDspmv(spgpuHandle_t handle, spgpuOperation_t op, double alpha, spgpuMatrix_t A,
+                         const double* x, double beta, double* y);
+spgpuStatus_t spgpuCspmv(spgpuHandle_t handle, spgpuOperation_t op, cuFloatComplex alpha,
+                         spgpuMatrix_t A, const cuFloatComplex* x, cuFloatComplex beta,
+                         cuFloatComplex* y);
+spgpuStatus_t spgpuZspmv(spgpuHandle_t handle, spgpuOperation_t op, cuDoubleComplex alpha,
+                         spgpuMatrix_t A, const cuDoubleComplex* x, cuDoubleComplex beta,
+                         cuDoubleComplex* y);
+
+spgpuStatus_t spgpuSspmm(spgpuHandle_t handle, spgpuOperation_t op, spgpuLayout_t layout,
+                         int64_t count, float alpha, spgpuMatrix_t A, const float* X, int64_t ldx,
+                         float beta, float* Y, int64_t ldy);
+spgpuStatus_t spgpuDspmm(spgpuHandle_t handle, spgpuOperation_t op, spgpuLayout_t layout,
+                         int64_t count, double alpha, spgpuMatrix_t A, const double* X, int64_t ldx,
+                         double beta, double* Y, int64_t ldy);
+spgpuStatus_t spgpuCspmm(spgpuHandle_t handle, spgpuOperation_t op, spgpuLayout_t layout,
+                         int64_t count, cuFloatComplex alpha, spgpuMatrix_t A,
+                         const cuFloatComplex* X, int64_t ldx, cuFloatComplex beta,
+                         cuFloatComplex* Y, int64_t ldy);
+spgpuStatus_t spgpuZspmm(spgpuHandle_t handle, spgpuOperation_t op, spgpuLayout_t layout,
+                         int64_t count, cuDoubleComplex alpha, spgpuMatrix_t A,
+                         const cuDoubleComplex* X, int64_t ldx, cuDoubleComplex beta,
+                         cuDoubleComplex* Y, int64_t ldy);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
