@@ -1,0 +1,65 @@
+// The public interface as the command and the tests use it: owned objects, failures as
+// exceptions, and one product call for all four types.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "runtime/queue.hpp"
+#include "runtime/scalar.hpp"
+#include "spgpu/spgpu.h"
+
+namespace spgpu::client {
+
+/// Throws the library's message unless the call succeeded.
+void check(spgpuStatus_t status);
+
+class Handle {
+ public:
+  explicit Handle(int device);
+
+  // NOLINTNEXTLINE(google-explicit-constructor): it stands in for the C handle.
+  operator spgpuHandle_t() const { return handle_.get(); }
+  [[nodiscard]] Queue queue() const { return {handle_->device, handle_->currentStream}; }
+  [[nodiscard]] std::string deviceName() const;
+  [[nodiscard]] std::string deviceReason() const;
+
+ private:
+  std::unique_ptr<const SpgpuHandleStruct, decltype(&spgpuDestroy)> handle_{nullptr, spgpuDestroy};
+};
+
+struct MatrixDeleter {
+  void operator()(spgpuMatrix_t matrix) const { spgpuMatrixDestroy(matrix); }
+};
+using OwnedMatrix = std::unique_ptr<spgpuMatrixStruct, MatrixDeleter>;
+
+struct MatrixFacts {
+  std::string format;
+  std::string reason;
+  int64_t bytes = 0;
+  int64_t transposeBytes = 0;
+  int64_t updateBytes = 0;
+};
+MatrixFacts factsOf(spgpuMatrix_t matrix);
+
+struct Form {
+  spgpuOperation_t op = SPGPU_OP_N;
+  spgpuLayout_t layout = SPGPU_COL_MAJOR;
+  int64_t count = 1;
+
+  [[nodiscard]] bool isVector() const { return count == 1 && layout == SPGPU_COL_MAJOR; }
+};
+
+struct Call : Form {
+  const void* x = nullptr;
+  int64_t ldx = 0;
+  void* y = nullptr;
+  int64_t ldy = 0;
+  ComplexDouble alpha{1, 0};
+  ComplexDouble beta{0, 0};
+};
+
+/// The spmv of this type for a vector, and otherwise its spmm.
+spgpuStatus_t multiply(spgpuHandle_t handle, Type type, spgpuMatrix_t matrix, const Call& call);
+
+}  // namespace spgpu::client

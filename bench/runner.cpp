@@ -1,0 +1,159 @@
+#include "bench/runner.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "engine/choice.hpp"
+#include "runtime/error.hpp"
+
+namespace spgpu::bench {
+namespace {
+
+struct RunnerPolicy {
+  static constexpr int creations = 3;
+  /// Padding beyond both limits is not worth the wait, unless that format alone is asked for.
+  static constexpr double mostGrowth = 4;
+  static constexpr double bytesAlwaysTried = 64e6;
+};
+
+class References {
+ public:
+  explicit References(const Workload& workload) : workload_(workload) {}
+
+  const Buffer<Expected>& of(spgpuOperation_t op, bool singleStorage) {
+    const auto [place, isNew] = known_.try_emplace({op, singleStorage});
+    if (isNew) place->second = computeExpected(workload_, op, singleStorage);
+    return place->second;
+  }
+
+ private:
+  const Workload& workload_;
+  std::map<std::pair<spgpuOperation_t, bool>, Buffer<Expected>> known_;
+};
+
+struct Candidate {
+  std::string format;
+  client::OwnedMatrix matrix;
+};
+
+/// Why the format is hopeless for this matrix; empty if it is not.
+std::string objectionTo(const Workload& workload, const MatrixOptions& options) {
+  if (options.format == Format::automatic) return {};
+  const PatternView& host = workload.host;
+  const auto offsets = Buffer<int64_t>::copyOf(workload.queue, host.offsets, host.rows + 1L);
+  const double bytes =
+      bytesInFormat(workload.queue, {host, offsets.data(), workload.columns.data()},
+                    sizeOf(workload.type), options);
+  const auto csrBytes = static_cast<double>(workload.csrBytes());
+  if (bytes <= std::max(RunnerPolicy::mostGrowth * csrBytes, RunnerPolicy::bytesAlwaysTried)) {
+    return {};
+  }
+  return text("padding makes it ", describeBytes(bytes), ", against ", describeBytes(csrBytes),
+              " in CSR");
+}
+
+Work productOf(const client::Handle& handle, const Workload& workload, spgpuMatrix_t matrix,
+               const Operands& operands) {
+  return [&, matrix] {
+    client::check(client::multiply(handle, workload.type, matrix, operands.call()));
+  };
+}
+
+/// Starts from zeros, so that only an update that works gives the right product.
+void measureUpdate(const client::Handle& handle, const Workload& workload,
+                   const std::string& options, const Buffer<Expected>& expected, Setup& setup) {
+  const client::OwnedMatrix matrix =
+      workload.create(handle, options + " updatable=yes",
+                      Bytes::filled(workload.queue, workload.values.size(), 0).data());
+  setup.setValuesMicroseconds = timeRepeated(workload.queue, [&] {
+    client::check(spgpuMatrixSetValues(handle, matrix.get(), workload.values.data()));
+  });
+  const Operands operands(workload, {});
+  setup.setValuesCorrect =
+      operands.verify(productOf(handle, workload, matrix.get(), operands), expected);
+  setup.facts.updateBytes = client::factsOf(matrix.get()).updateBytes;
+}
+
+client::OwnedMatrix measureCreation(const client::Handle& handle, const Workload& workload,
+                                    const std::string& options, bool transposed, Setup& setup) {
+  client::OwnedMatrix matrix;
+  std::vector<double> times(RunnerPolicy::creations);
+  for (double& time : times) {
+    matrix.reset();
+    MemoryTally& tally = memoryTally();
+    const int64_t before = tally.peak = tally.current;
+    time = timeOnce(workload.queue,
+                    [&] { matrix = workload.create(handle, options, workload.values.data()); });
+    setup.peakBytes = tally.peak - before;
+  }
+  setup.creationMicroseconds = median(times);
+  if (transposed) {
+    setup.transposeMicroseconds = timeOnce(workload.queue, [&] {
+      client::check(spgpuMatrixPrepare(handle, matrix.get(), SPGPU_OP_T, SPGPU_COL_MAJOR, 1));
+    });
+  }
+  setup.facts = client::factsOf(matrix.get());
+  setup.csrBytes = workload.csrBytes();
+  return matrix;
+}
+
+std::vector<Candidate> createCandidates(const client::Handle& handle, const Workload& workload,
+                                        const Request& request, References& references,
+                                        Listener& listener) {
+  const bool transposed = std::any_of(request.forms.begin(), request.forms.end(),
+                                      [](const auto& form) { return form.op != SPGPU_OP_N; });
+  const bool hasAlternatives = request.formats.size() > 1;
+  std::vector<Candidate> candidates;
+  for (const std::string& format : request.formats) {
+    const std::string words = text(request.options, " format=", format);
+    const MatrixOptions options = parseMatrixOptions(words);
+    try {
+      const std::string objection = hasAlternatives ? objectionTo(workload, options) : "";
+      if (!objection.empty()) fail(Status::outOfMemory, objection);
+      Setup setup;
+      setup.format = format;
+      client::OwnedMatrix matrix = measureCreation(handle, workload, words, transposed, setup);
+      measureUpdate(handle, workload, words, references.of(SPGPU_OP_N, options.singleStorage),
+                    setup);
+      listener.prepared(setup);
+      candidates.push_back({format, std::move(matrix)});
+    } catch (const Error& error) {
+      if (error.status() != Status::outOfMemory || !hasAlternatives) throw;
+      listener.skipped(format, error.what());
+    }
+  }
+  return candidates;
+}
+
+}  // namespace
+
+Runner::Runner(const client::Handle& handle, bool withPeer)
+    : handle_(handle), copySpeed_(measureCopySpeed(handle.queue())) {
+  if (withPeer && !handle.queue().onHost()) peer_.emplace(handle.queue());
+}
+
+void Runner::run(const Workload& workload, const Request& request, Listener& listener) const {
+  References references(workload);
+  const std::vector<Candidate> candidates =
+      createCandidates(handle_, workload, request, references, listener);
+  const bool singleStorage = parseMatrixOptions(request.options).singleStorage;
+  const int64_t valueBytes =
+      workload.host.entries * sizeOf(singleStorage ? singleOf(workload.type) : workload.type);
+
+  for (const client::Form& form : request.forms) {
+    const Operands operands(workload, form);
+    Result result;
+    result.form = form;
+    result.floorMicroseconds = static_cast<double>(valueBytes + operands.bytes()) / copySpeed_;
+    if (peer_) result.peer = peer_->measure(workload, operands, references.of(form.op, false));
+    for (const Candidate& candidate : candidates) {
+      const Work product = productOf(handle_, workload, candidate.matrix.get(), operands);
+      result.format = candidate.format;
+      result.correct = operands.verify(product, references.of(form.op, singleStorage));
+      result.microseconds = timeRepeated(workload.queue, product);
+      listener.measured(result);
+    }
+  }
+}
+
+}  // namespace spgpu::bench

@@ -1,0 +1,97 @@
+#include "bench/timer.hpp"
+
+#include <cuda_runtime_api.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstring>
+#include <memory>
+
+#include "runtime/buffer.hpp"
+#include "runtime/error.hpp"
+
+namespace spgpu::bench {
+namespace {
+
+struct TimingPolicy {
+  static constexpr int batches = 5;
+  static constexpr double batchMicroseconds = 3000;
+  static constexpr int64_t deviceCopyBytes = int64_t{1} << 30;
+  static constexpr int64_t hostCopyBytes = int64_t{1} << 27;
+};
+
+using Event = std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)>;
+
+Event createEvent() {
+  cudaEvent_t event = nullptr;
+  checkCuda(cudaEventCreate(&event), "create an event");
+  return {event, cudaEventDestroy};
+}
+
+double timeBatch(const Queue& queue, const Work& work, int calls) {
+  const Work batch = [&] {
+    for (int call = 0; call < calls; ++call) work();
+  };
+  if (queue.onHost()) return timeOnce(queue, batch) / calls;
+  const Event start = createEvent();
+  const Event stop = createEvent();
+  checkCuda(cudaEventRecord(start.get(), queue.stream), "record an event");
+  batch();
+  checkCuda(cudaEventRecord(stop.get(), queue.stream), "record an event");
+  queue.wait();
+  float milliseconds = 0;
+  checkCuda(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()), "read an event");
+  return 1000.0 * milliseconds / calls;
+}
+
+void copyWithThreads(const Bytes& destination, const Bytes& source) {
+  constexpr int64_t chunk = 1 << 20;
+#pragma omp parallel for
+  for (int64_t first = 0; first < source.size(); first += chunk) {
+    std::memcpy(destination.data() + first, source.data() + first, chunk);
+  }
+}
+
+}  // namespace
+
+double median(std::vector<double> samples) {
+  std::sort(samples.begin(), samples.end());
+  return samples.at(samples.size() / 2);
+}
+
+double timeOnce(const Queue& queue, const Work& work) {
+  queue.wait();
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  queue.wait();
+  const auto elapsed = std::chrono::steady_clock::now() - start;
+  return std::chrono::duration<double, std::micro>(elapsed).count();
+}
+
+double timeRepeated(const Queue& queue, const Work& work) {
+  const auto callsFor = [](double each) {
+    return 1 + static_cast<int>(TimingPolicy::batchMicroseconds / std::max(each, 1.0));
+  };
+  // A lone short call is mostly latency, so a second, longer warm-up corrects the estimate.
+  int calls = callsFor(timeBatch(queue, work, 1));
+  if (calls > 1) calls = callsFor(timeBatch(queue, work, calls));
+  std::vector<double> samples(TimingPolicy::batches);
+  for (double& sample : samples) sample = timeBatch(queue, work, calls);
+  return median(samples);
+}
+
+double measureCopySpeed(const Queue& queue) {
+  const int64_t bytes =
+      queue.onHost() ? TimingPolicy::hostCopyBytes : TimingPolicy::deviceCopyBytes;
+  const auto source = Bytes::filled(queue, bytes, 0x5a);
+  const auto destination = Bytes::filled(queue, bytes, 0);
+  const double time = timeRepeated(queue, [&] {
+    if (queue.onHost()) return copyWithThreads(destination, source);
+    checkCuda(cudaMemcpyAsync(destination.data(), source.data(), bytes, cudaMemcpyDeviceToDevice,
+                              queue.stream),
+              "copy");
+  });
+  return 2 * static_cast<double>(bytes) / time;
+}
+
+}  // namespace spgpu::bench

@@ -1,0 +1,24 @@
+// All times are in microseconds.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "runtime/queue.hpp"
+
+namespace spgpu::bench {
+
+using Work = std::function<void()>;
+
+double median(std::vector<double> samples);
+
+/// By the host's clock, from an idle queue to an idle queue. For work that waits or allocates.
+double timeOnce(const Queue& queue, const Work& work);
+
+/// The time of one call among many queued back to back: the median of several warm batches.
+double timeRepeated(const Queue& queue, const Work& work);
+
+/// Bytes read plus bytes written in a microsecond, by a copy much larger than any cache.
+double measureCopySpeed(const Queue& queue);
+
+}  // namespace spgpu::bench

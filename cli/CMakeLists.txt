@@ -1,0 +1,25 @@
+find_package(CLI11 2 REQUIRED)
+find_package(fmt 8 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+
+# Results name the commit, which can change without CMake running again.
+set(commit_source ${CMAKE_CURRENT_BINARY_DIR}/commit.cpp)
+add_custom_target(spgpu_commit
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${commit_source}
+          -P ${PROJECT_SOURCE_DIR}/cmake/commit.cmake
+  BYPRODUCTS ${commit_source})
+
+add_executable(spgpu_command
+  arguments.cpp
+  bench.cpp
+  bench_report.cpp
+  common.cpp
+  info.cpp
+  main.cpp
+  picture.cpp
+  ${commit_source})
+add_dependencies(spgpu_command spgpu_commit)
+spgpu_apply_settings(spgpu_command)
+set_target_properties(spgpu_command PROPERTIES OUTPUT_NAME spgpu)
+target_link_libraries(spgpu_command PRIVATE
+  spgpu_bench CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)

@@ -1,0 +1,108 @@
+#include "cli/arguments.hpp"
+
+#include <algorithm>
+#include <array>
+#include <climits>
+
+#include "engine/options.hpp"
+#include "io/words.hpp"
+#include "runtime/error.hpp"
+
+namespace spgpu::cli {
+namespace {
+
+constexpr std::array operationNames{"n", "t", "c"};
+constexpr std::array layoutNames{"col", "row"};
+constexpr std::array typeNames{"float", "double", "complex-float", "complex-double"};
+constexpr std::array typeLetters{"s", "d", "c", "z"};
+constexpr int64_t mostCountsInRange = 4096;
+
+template <size_t Count>
+int positionOf(const char* flag, const std::string& word,
+               const std::array<const char*, Count>& names) {
+  const auto* found = std::find(names.begin(), names.end(), lowerCase(word));
+  if (found != names.end()) return static_cast<int>(found - names.begin());
+  std::string list;
+  for (const char* name : names) list += text(list.empty() ? "" : ", ", name);
+  throw UsageError(text(flag, ": ", quoted(word), " is not one of ", list));
+}
+
+spgpuLayout_t layoutOf(const std::string& word) {
+  const std::string name = lowerCase(word);
+  if (name == "column" || name == "col-major" || name == "column-major") return SPGPU_COL_MAJOR;
+  return name == "row-major" ? SPGPU_ROW_MAJOR : positionOf("--layout", word, layoutNames);
+}
+
+std::vector<int64_t> countsOf(const std::vector<std::string>& words) {
+  std::vector<int64_t> counts;
+  for (const std::string& word : words) {
+    const size_t dash = word.find('-');
+    const std::optional<int64_t> first = parseInteger(word.substr(0, dash));
+    const std::optional<int64_t> last =
+        dash == std::string::npos ? first : parseInteger(word.substr(dash + 1));
+    if (!first || !last || *first < 1 || *last < *first || *last > INT_MAX ||
+        *last - *first >= mostCountsInRange) {
+      throw UsageError(text("--columns: ", quoted(word), " is neither a count, such as 8, nor a ",
+                            "range of at most ", mostCountsInRange, " counts, such as 2-64"));
+    }
+    for (int64_t count = *first; count <= *last; ++count) counts.push_back(count);
+  }
+  return counts;
+}
+
+}  // namespace
+
+int deviceOf(const Arguments& arguments) {
+  if (arguments.device == "auto") return SPGPU_DEVICE_AUTO;
+  if (arguments.device == "host") return SPGPU_DEVICE_HOST;
+  const std::optional<int64_t> number = parseInteger(arguments.device);
+  if (number && *number >= 0 && *number <= INT_MAX) return static_cast<int>(*number);
+  throw UsageError(
+      text("--device: ", quoted(arguments.device), " is not auto, host or the number of a GPU"));
+}
+
+std::vector<Type> typesOf(const Arguments& arguments) {
+  std::vector<Type> types;
+  for (const std::string& word : arguments.types) {
+    const int position = positionOf("--type", word, word.size() == 1 ? typeLetters : typeNames);
+    types.push_back(static_cast<Type>(SPGPU_TYPE_FLOAT + position));
+  }
+  return types;
+}
+
+std::vector<client::Form> formsOf(const Arguments& arguments) {
+  const std::vector<int64_t> counts = countsOf(arguments.columns);
+  std::vector<client::Form> forms;
+  for (const std::string& operation : arguments.operations) {
+    const spgpuOperation_t op = positionOf("--op", operation, operationNames);
+    if (std::count(counts.begin(), counts.end(), 1) > 0) forms.push_back({op, SPGPU_COL_MAJOR, 1});
+    for (const std::string& word : arguments.layouts) {
+      const spgpuLayout_t layout = layoutOf(word);
+      for (const int64_t count : counts) {
+        if (count > 1) forms.push_back({op, layout, count});
+      }
+    }
+  }
+  return forms;
+}
+
+void checkMatrixOptions(const Arguments& arguments) {
+  try {
+    if (parseMatrixOptions(arguments.options).format != Format::automatic) {
+      throw UsageError("--options: leave format out; bench takes --format, and info shows all");
+    }
+    for (const std::string& format : arguments.formats) parseMatrixOptions("format=" + format);
+  } catch (const Error& error) {
+    throw UsageError(error.what());
+  }
+}
+
+const char* nameOfOperation(spgpuOperation_t op) {
+  return operationNames.at(op);
+}
+
+const char* nameOfLayout(spgpuLayout_t layout) {
+  return layoutNames.at(layout);
+}
+
+}  // namespace spgpu::cli

@@ -1,0 +1,42 @@
+// The command line, as words and as what they mean.
+#pragma once
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "bench/client.hpp"
+
+namespace spgpu::cli {
+
+struct Arguments {
+  std::vector<std::string> matrices;
+  std::string device = "auto";
+  bool json = false;
+  std::string options;
+  std::vector<std::string> types;  ///< None: double, or complex-double for a complex file.
+
+  bool suite = false;
+  bool noPeer = false;
+  std::vector<std::string> formats{"auto", "csr", "ell", "hell", "dia", "hdia"};
+  std::vector<std::string> columns{"1", "8"};
+  std::vector<std::string> layouts{"col"};
+  std::vector<std::string> operations{"n"};
+};
+
+/// The command line is at fault, rather than the input. The functions below throw it.
+struct UsageError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+int deviceOf(const Arguments& arguments);
+std::vector<Type> typesOf(const Arguments& arguments);
+/// Every combination of operation, layout and count, with the vector product once for each.
+std::vector<client::Form> formsOf(const Arguments& arguments);
+void checkMatrixOptions(const Arguments& arguments);
+
+const char* nameOfOperation(spgpuOperation_t op);
+const char* nameOfLayout(spgpuLayout_t layout);
+
+}  // namespace spgpu::cli

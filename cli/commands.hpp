@@ -1,0 +1,13 @@
+// The subcommands. Each returns the exit status.
+#pragma once
+
+#include "cli/arguments.hpp"
+
+namespace spgpu::cli {
+
+enum ExitStatus { success = 0, failure = 1, badUsage = 2 };
+
+ExitStatus runInfo(const Arguments& arguments);
+ExitStatus runBench(const Arguments& arguments);
+
+}  // namespace spgpu::cli

@@ -1,0 +1,104 @@
+#include <fmt/core.h>
+
+#include "bench/workload.hpp"
+#include "cli/commands.hpp"
+#include "cli/common.hpp"
+#include "cli/picture.hpp"
+#include "engine/choice.hpp"
+#include "runtime/error.hpp"
+
+namespace spgpu::cli {
+namespace {
+
+struct Description {
+  Type type;
+  RowStatistics rows;
+  client::MatrixFacts chosen;
+  std::vector<std::pair<const char*, double>> bytes;  ///< In each format.
+};
+
+Description describe(const Device& device, const HostMatrix& matrix, Type type,
+                     const std::string& words) {
+  const bench::Workload workload(device.handle.queue(), matrix, type, false);
+  Description description{
+      type,
+      measureRows(Queue{}, workload.host),
+      client::factsOf(workload.create(device.handle, words, workload.values.data()).get()),
+      {}};
+  description.bytes.emplace_back("auto", description.chosen.bytes);
+  MatrixOptions options = parseMatrixOptions(words);
+  const int valueBytes = sizeOf(options.singleStorage ? singleOf(type) : type);
+  for (const Format format : {Format::csr, Format::ell, Format::hell, Format::dia, Format::hdia}) {
+    options.format = format;
+    description.bytes.emplace_back(nameOf(format),
+                                   bytesInFormat(Queue{}, workload.host, valueBytes, options));
+  }
+  return description;
+}
+
+double share(double total, int64_t count) {
+  return count > 0 ? total / static_cast<double>(count) : 0;
+}
+
+double meanLength(const Shape& shape) {
+  return share(static_cast<double>(shape.entries), shape.rows);
+}
+
+Json toJson(const Shape& shape, const Description& description) {
+  Json bytes;
+  for (const auto& [format, size] : description.bytes) {
+    bytes[format] = size < 0x1p63 ? Json(std::llround(size)) : Json(size);
+  }
+  return {{"type", nameOf(description.type)},
+          {"rows", shape.rows},
+          {"cols", shape.cols},
+          {"nnz", shape.entries},
+          {"row_lengths",
+           {{"shortest", description.rows.shortest},
+            {"mean", meanLength(shape)},
+            {"longest", description.rows.longest}}},
+          {"empty_rows", description.rows.empty},
+          {"format", description.chosen.format},
+          {"reason", description.chosen.reason},
+          {"bytes_per_entry", share(static_cast<double>(description.chosen.bytes), shape.entries)},
+          {"bytes", bytes}};
+}
+
+void print(const std::string& name, const PatternView& pattern, const Description& description) {
+  const RowStatistics& rows = description.rows;
+  fmt::print("\n{}: {}, {}\n", name, describeShape(pattern), nameOf(description.type));
+  fmt::print("Rows have {} to {} entries, {:.1f} on average; {} are empty.\n",
+             withCommas(rows.shortest), withCommas(rows.longest), meanLength(pattern),
+             rows.empty > 0 ? withCommas(rows.empty) : "none");
+  fmt::print("\n{}\n  {:<8}{:>12}{:>16}\n", drawPattern(pattern), "format", "size",
+             "bytes an entry");
+  for (const auto& [format, size] : description.bytes) {
+    fmt::print("  {:<8}{:>12}{:16.2f}\n", format, describeBytes(size),
+               share(size, pattern.entries));
+  }
+  fmt::print("\nauto picks {}: {}.\n", description.chosen.format, description.chosen.reason);
+}
+
+}  // namespace
+
+ExitStatus runInfo(const Arguments& arguments) {
+  checkMatrixOptions(arguments);
+  const std::vector<Type> types = typesOf(arguments);
+  const Device device(deviceOf(arguments));
+  const std::string& name = arguments.matrices.front();
+  const HostMatrix matrix = loadMatrix(name);
+  const Description description =
+      describe(device, matrix, types.empty() ? matrix.type : types.front(), arguments.options);
+  if (arguments.json) {
+    Json document = device.toJson();
+    document["matrix"] = name;
+    document.update(toJson(matrix.pattern.shape(), description));
+    printJson(document);
+  } else {
+    device.print();
+    print(name, matrix.pattern.view(), description);
+  }
+  return success;
+}
+
+}  // namespace spgpu::cli

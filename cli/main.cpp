@@ -1,0 +1,89 @@
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "cli/commands.hpp"
+
+using namespace spgpu::cli;
+
+namespace {
+
+constexpr const char* matrixHelp =
+    "MATRIX is a Matrix Market file (.mtx or .mtx.gz), - for standard input, or a generator's\n"
+    "KIND:SIZE, such as stencil7:100. The kinds are stencil5, stencil7, stencil27, elasticity,\n"
+    "mesh, circuit, rmat and uniform.";
+
+/// A list is one word with commas, or the flag repeated, so that it never swallows a matrix.
+CLI::Option* addList(CLI::App& command, const char* flag, std::vector<std::string>& words,
+                     const char* help) {
+  return command.add_option(flag, words, help)
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("LIST");
+}
+
+CLI::App& addCommand(CLI::App& app, const char* name, const char* help, Arguments& arguments) {
+  CLI::App& command = *app.add_subcommand(name, help);
+  command.footer(matrixHelp);
+  command.add_flag("--json", arguments.json, "Print one JSON object");
+  command.add_option("--device", arguments.device, "auto (default), host or a GPU's number");
+  command.add_option("--options", arguments.options, "For the matrix, as in \"storage=fp32\"");
+  return command;
+}
+
+CLI::App& addInfo(CLI::App& app, Arguments& arguments) {
+  CLI::App& info = addCommand(app, "info", "Describe a matrix and how it is stored", arguments);
+  info.add_option("MATRIX", arguments.matrices, "The matrix")->expected(1)->required();
+  info.add_option("--type", arguments.types, "float, double, complex-float or complex-double")
+      ->expected(1)
+      ->allow_extra_args(false);
+  return info;
+}
+
+void addBench(CLI::App& app, Arguments& arguments) {
+  CLI::App& bench = addCommand(app, "bench", "Check and time products, beside cuSPARSE", arguments);
+  bench.add_option("MATRIX", arguments.matrices, "The matrices");
+  bench.add_flag("--suite", arguments.suite, "Run the ten matrices of the standard suite");
+  addList(bench, "--type", arguments.types, "float, double, complex-float, complex-double");
+  addList(bench, "--format", arguments.formats, "auto, csr, ell, hell, dia, hdia (default: all)");
+  addList(bench, "--columns", arguments.columns, "Counts or ranges, as in 1,4-8 (default: 1,8)");
+  addList(bench, "--layout", arguments.layouts, "col (default), row");
+  addList(bench, "--op", arguments.operations, "n (default), t, c");
+  bench.add_flag("--no-peer", arguments.noPeer, "Leave cuSPARSE out");
+}
+
+int run(int count, char** words) {
+  CLI::App app("Sparse products at the speed of the memory bus.", "spgpu");
+  app.set_version_flag("--version", std::string("spgpu ") + spgpuVersionString());
+  app.require_subcommand(0, 1);
+  Arguments arguments;
+  const CLI::App& info = addInfo(app, arguments);
+  addBench(app, arguments);
+  try {
+    app.parse(count, words);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? success : badUsage;
+  }
+  if (app.get_subcommands().empty()) {
+    std::cerr << app.help();
+    return badUsage;
+  }
+  const ExitStatus status = info.parsed() ? runInfo(arguments) : runBench(arguments);
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    throw std::runtime_error("cannot write to standard output");
+  }
+  return status;
+}
+
+}  // namespace
+
+int main(int count, char** words) {
+  try {
+    return run(count, words);
+  } catch (const UsageError& error) {
+    std::cerr << "spgpu: " << error.what() << "\nRun with --help for more information.\n";
+    return badUsage;
+  } catch (const std::exception& error) {
+    std::cerr << "spgpu: " << error.what() << '\n';
+    return failure;
+  }
+}

@@ -1,0 +1,20 @@
+// The benchmark's matrices, by name: KIND:SIZE or KIND:SIZE:spd. docs/command.md lists them.
+// Every number is a function of its position, so a name always gives the same matrix.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "io/host_matrix.hpp"
+
+namespace spgpu {
+
+/// Whether the name begins with a generator's kind and a colon.
+bool isGeneratorName(const std::string& name);
+
+/// Names joined by '+' give their matrices as the blocks of one block-diagonal matrix.
+HostMatrix generateMatrix(const std::string& name);
+
+const std::vector<std::string>& suiteNames();
+
+}  // namespace spgpu

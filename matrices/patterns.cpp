@@ -1,0 +1,196 @@
+#include "matrices/patterns.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <numeric>
+#include <vector>
+
+#include "formats/canonical.hpp"
+#include "runtime/primitives.hpp"
+
+namespace spgpu {
+namespace {
+
+using Columns = std::vector<int>;
+
+enum Stream : uint64_t { points = 1, lengths, nearness, targets, quadrants, names };
+
+int randomBelow(int64_t limit, Stream stream, uint64_t first, uint64_t second) {
+  return static_cast<int>(randomUnit(stream, first, second) * static_cast<double>(limit));
+}
+
+/// A square pattern whose rows list(row, columns) appends, in any order and with repeats. Each
+/// row is listed twice, which costs less than keeping it.
+template <class List>
+Pattern fromRows(int rows, const List& list) {
+  const Queue host;
+  Pattern pattern{rows, rows, {host, int64_t{rows} + 1}, {}};
+  const auto forEachRow = [&](const auto& use) {
+#pragma omp parallel
+    {
+      Columns columns;
+#pragma omp for schedule(dynamic, 4096)
+      for (int row = 0; row < rows; ++row) {
+        columns.clear();
+        list(row, columns);
+        if (!std::is_sorted(columns.begin(), columns.end())) {
+          std::sort(columns.begin(), columns.end());
+        }
+        columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
+        use(row, columns);
+      }
+    }
+  };
+  forEachRow([&](int row, const Columns& columns) {
+    pattern.offsets[row] = static_cast<int64_t>(columns.size());
+  });
+  pattern.columns = {host, sizesToOffsets(host, pattern.offsets.data(), rows)};
+  forEachRow([&](int row, const Columns& columns) {
+    std::copy(columns.begin(), columns.end(), pattern.columns.data() + pattern.offsets[row]);
+  });
+  return pattern;
+}
+
+/// A box of cells, numbered with x fastest.
+struct Lattice {
+  int side;
+  int depth;
+
+  [[nodiscard]] int cells() const { return side * side * depth; }
+  [[nodiscard]] std::array<int, 3> coordinates(int cell) const {
+    return {cell % side, cell / side % side, cell / side / side};
+  }
+
+  /// Calls visit(other, steps) for the cells up to `reach` away along each axis, in order.
+  template <class Visit>
+  void forEachNear(int cell, int reach, const Visit& visit) const {
+    const auto [x, y, z] = coordinates(cell);
+    for (int k = std::max(z - reach, 0); k <= std::min(z + reach, depth - 1); ++k) {
+      for (int j = std::max(y - reach, 0); j <= std::min(y + reach, side - 1); ++j) {
+        for (int i = std::max(x - reach, 0); i <= std::min(x + reach, side - 1); ++i) {
+          visit((k * side + j) * side + i, std::abs(i - x) + std::abs(j - y) + std::abs(k - z));
+        }
+      }
+    }
+  }
+};
+
+Pattern stencilPattern(Lattice lattice, int mostSteps, int unknowns) {
+  return fromRows(lattice.cells() * unknowns, [=](int row, Columns& columns) {
+    lattice.forEachNear(row / unknowns, 1, [&](int node, int steps) {
+      for (int unknown = 0; steps <= mostSteps && unknown < unknowns; ++unknown) {
+        columns.push_back(node * unknowns + unknown);
+      }
+    });
+  });
+}
+
+}  // namespace
+
+Pattern stencil5Pattern(int side) {
+  return stencilPattern({side, 1}, 1, 1);
+}
+Pattern stencil7Pattern(int side) {
+  return stencilPattern({side, side}, 1, 1);
+}
+Pattern stencil27Pattern(int side) {
+  return stencilPattern({side, side}, 3, 1);
+}
+Pattern elasticityPattern(int side) {
+  return stencilPattern({side, side}, 3, 3);
+}
+
+Pattern meshPattern(int side) {
+  constexpr int perCell = 4;
+  constexpr double radius = 1.2;
+  const Lattice lattice{side, side};
+  const int count = lattice.cells() * perCell;
+  const Buffer<std::array<double, 3>> places(Queue{}, count);
+#pragma omp parallel for
+  for (int point = 0; point < count; ++point) {
+    const std::array<int, 3> corner = lattice.coordinates(point / perCell);
+    for (int axis = 0; axis < 3; ++axis) {
+      places[point][axis] = corner[axis] + randomUnit(points, point, axis);
+    }
+  }
+  return fromRows(count, [&](int point, Columns& columns) {
+    lattice.forEachNear(point / perCell, 2, [&](int cell, int /*steps*/) {
+      for (int other = cell * perCell; other < (cell + 1) * perCell; ++other) {
+        double squared = 0;
+        for (int axis = 0; axis < 3; ++axis) {
+          const double gap = places[point][axis] - places[other][axis];
+          squared += gap * gap;
+        }
+        if (squared < radius * radius) columns.push_back(other);
+      }
+    });
+  });
+}
+
+Pattern circuitPattern(int nodes) {
+  constexpr int rails = 16;
+  constexpr int railStride = 64;
+  constexpr int64_t reach = 1000;
+  // The rails are spread evenly, and rail r touches the nodes that are r modulo 64.
+  std::array<int, rails> railNodes{};
+  for (int rail = 0; rail < rails; ++rail) {
+    railNodes[rail] = static_cast<int>(int64_t{nodes} * (2 * rail + 1) / (int64_t{2} * rails));
+  }
+  return fromRows(nodes, [=](int row, Columns& columns) {
+    columns.push_back(row);
+    const int64_t first = std::max<int64_t>(row - reach, 0);
+    const int64_t span = std::min<int64_t>(row + reach + 1, nodes) - first;
+    for (int link = randomBelow(10, lengths, row, 0); link >= 0; --link) {
+      const bool near = randomUnit(nearness, row, link) < 0.95;
+      columns.push_back(near ? static_cast<int>(first) + randomBelow(span, targets, row, link)
+                             : randomBelow(nodes, targets, row, link));
+    }
+    if (row % railStride < rails) columns.push_back(railNodes[row % railStride]);
+    for (int rail = 0; rail < rails; ++rail) {
+      for (int64_t node = rail; row == railNodes[rail] && node < nodes; node += railStride) {
+        columns.push_back(static_cast<int>(node));
+      }
+    }
+  });
+}
+
+Pattern rmatPattern(int scale) {
+  constexpr int edgesPerVertex = 16;
+  const int vertices = 1 << scale;
+  std::vector<int> renamed(vertices);
+  std::iota(renamed.begin(), renamed.end(), 0);
+  for (int last = vertices - 1; last > 0; --last) {
+    std::swap(renamed[last], renamed[randomBelow(last + 1, names, last, 0)]);
+  }
+  const KeyCoder coder(vertices, vertices);
+  Buffer<uint64_t> keys(Queue{}, int64_t{vertices} * edgesPerVertex);
+#pragma omp parallel for
+  for (int64_t edge = 0; edge < keys.size(); ++edge) {
+    int row = 0;
+    int column = 0;
+    for (int level = 0; level < scale; ++level) {
+      // The quadrants, row by row, have the chances 0.57, 0.19, 0.19 and 0.05.
+      const double draw = randomUnit(quadrants, edge, level);
+      const int quadrant = static_cast<int>(draw >= 0.57) + static_cast<int>(draw >= 0.76) +
+                           static_cast<int>(draw >= 0.95);
+      row = 2 * row + quadrant / 2;
+      column = 2 * column + quadrant % 2;
+    }
+    keys[edge] = coder.key(renamed[row], renamed[column]);
+  }
+  return compressKeys(Queue{}, vertices, vertices, coder, std::move(keys)).pattern;
+}
+
+Pattern uniformPattern(int rows) {
+  return fromRows(rows, [=](int row, Columns& columns) {
+    for (int draw = 0; static_cast<int>(columns.size()) < std::min(12, rows); ++draw) {
+      const int column = randomBelow(rows, targets, row, draw);
+      if (std::find(columns.begin(), columns.end(), column) == columns.end()) {
+        columns.push_back(column);
+      }
+    }
+  });
+}
+
+}  // namespace spgpu
