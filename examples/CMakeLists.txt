@@ -1,0 +1,5 @@
+add_executable(example_multiply multiply.c)
+spgpu_apply_settings(example_multiply)
+target_link_libraries(example_multiply PRIVATE spgpu::spgpu)
+add_test(NAME Example.Multiply COMMAND example_multiply)
+set_tests_properties(Example.Multiply PROPERTIES PASS_REGULAR_EXPRESSION "^y = -2 -2 14\n$")

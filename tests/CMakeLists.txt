@@ -1,0 +1,32 @@
+find_package(GTest 1.11 REQUIRED CONFIG)
+find_package(nlohmann_json 3.10 REQUIRED)
+include(GoogleTest)
+
+add_executable(spgpu_tests
+  bench/operands_test.cpp
+  cli/command_test.cpp
+  formats/layout_test.cpp
+  io/collection_test.cpp
+  io/matrix_market_test.cpp
+  matrices/generators_test.cpp
+  spgpu/handle_test.cpp
+  spgpu/matrix_test.cpp
+  spgpu/product_test.cpp
+  spgpu/stream_test.cpp
+  support/backend.cpp
+  support/dense.cpp
+  support/shapes.cpp
+  support/subject.cpp)
+spgpu_apply_settings(spgpu_tests)
+target_compile_options(spgpu_tests PRIVATE -O1)  # More costs the build what it saves the run.
+target_link_libraries(spgpu_tests PRIVATE
+  spgpu_bench GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json ZLIB::ZLIB)
+add_dependencies(spgpu_tests spgpu_command)
+
+# Tests run side by side, so threads that spin while they wait would starve each other.
+gtest_discover_tests(spgpu_tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
+                     PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+
+add_test(NAME Library.ExportsOnlyTheInterface
+  COMMAND ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:spgpu_shared>
+          -DHEADERS=${PROJECT_SOURCE_DIR}/spgpu -P ${CMAKE_CURRENT_SOURCE_DIR}/spgpu/exports.cmake)

@@ -1,0 +1,92 @@
+// The spgpu command, run as a user runs it. It is found beside this program.
+#include <sys/wait.h>
+
+#include <nlohmann/json.hpp>
+
+#include "runtime/error.hpp"
+#include "tests/support/backend.hpp"
+
+namespace spgpu::test {
+namespace {
+
+using testing::HasSubstr;
+
+struct Outcome {
+  int status;
+  std::string output;
+};
+
+Outcome run(const std::string& arguments) {
+  const auto program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("spgpu");
+  FILE* pipe = popen(text(program, ' ', arguments).c_str(), "r");
+  std::string output;
+  for (int next = fgetc(pipe); next != EOF; next = fgetc(pipe)) output += static_cast<char>(next);
+  const int status = pclose(pipe);
+  return {WEXITSTATUS(status), output};
+}
+
+class Command : public BackendTest {
+ protected:
+  static nlohmann::json runJson(const std::string& arguments) {
+    const Outcome outcome =
+        run(arguments + " --json --device " + (GetParam() == Backend::host ? "host" : "0"));
+    EXPECT_EQ(outcome.status, 0);
+    return nlohmann::json::parse(outcome.output);
+  }
+};
+
+TEST_P(Command, InfoDescribesAFileOnStandardInput) {
+  const TemporaryFile file(
+      "%%MatrixMarket matrix coordinate real symmetric\n3 3 2\n1 1 1\n2 1 1\n");
+  const nlohmann::json info = runJson(text("info - < ", file.path()));
+  EXPECT_EQ(info["rows"], 3);
+  EXPECT_EQ(info["cols"], 3);
+  EXPECT_EQ(info["nnz"], 3);
+  EXPECT_EQ(info["empty_rows"], 1);
+  EXPECT_EQ(info["format"], "csr");
+  EXPECT_EQ(info["bytes"]["csr"], 4 * 8 + 3 * 12);
+  EXPECT_EQ(info["device"], handle().deviceName());
+}
+
+TEST_P(Command, BenchChecksAndTimesEveryCombination) {
+  const nlohmann::json report = runJson(
+      "bench elasticity:3 --type s,z --format auto,hdia --op n,c --layout col,row "
+      "--columns 1,3");
+  ASSERT_EQ(report["results"].size(), 2 * 2 * 2 * 3);
+  for (const nlohmann::json& result : report["results"]) {
+    EXPECT_EQ(result["matrix"], "elasticity:3");
+    EXPECT_EQ(result["correct"], true);
+    EXPECT_GT(result["microseconds"], 0);
+    EXPECT_EQ(result.value("cusparse_csr", nlohmann::json()).is_object(),
+              GetParam() == Backend::gpu);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, Command, bothBackends, backendName);
+
+TEST(CommandLine, TablesNameTheDevice) {
+  EXPECT_THAT(run("info mesh:3 --device host").output, HasSubstr("Device: host"));
+  EXPECT_THAT(run("bench mesh:3 --format csr --device host").output, HasSubstr("Device: host"));
+}
+
+TEST(CommandLine, BadUsageExitsWithTwo) {
+  for (const char* arguments :
+       {"", "frobnicate", "info", "bench", "bench mesh:3 --columns 0", "bench mesh:3 --type half",
+        "bench mesh:3 --format coo", "info mesh:3 --device gpu", "info mesh:3 --options a=b"}) {
+    const Outcome outcome = run(text(arguments, " 2>&1"));
+    EXPECT_EQ(outcome.status, 2) << arguments;
+    EXPECT_THAT(outcome.output, HasSubstr("--help")) << arguments;
+  }
+}
+
+TEST(CommandLine, BadInputExitsWithOneAndSparesTheOtherMatrices) {
+  const TemporaryFile file("%%MatrixMarket matrix coordinate real general\n1 1 1\n2 1 1\n");
+  const Outcome outcome = run(text("bench ", file.path(), " mesh:2 --format csr 2>&1"));
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.output, HasSubstr("line 3"));
+  EXPECT_THAT(outcome.output, HasSubstr("mesh:2: 32 × 32"));
+  EXPECT_EQ(run(text("info ", file.path(), " 2>&1")).status, 1);
+}
+
+}  // namespace
+}  // namespace spgpu::test

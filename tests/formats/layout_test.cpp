@@ -1,0 +1,102 @@
+// Where each format puts each value, against layouts written out by hand.
+#include "engine/matrix.hpp"
+#include "spgpu/boundary.hpp"
+#include "tests/support/subject.hpp"
+
+namespace spgpu::test {
+namespace {
+
+using testing::ElementsAre;
+
+class Layouts : public BackendTest {
+ protected:
+  template <class Layout>
+  const Layout& build(const Triplets& triplets, Format format, int hackSize = 32) {
+    subject_ = std::make_unique<Subject>(handle(), triplets, Type::realDouble,
+                                         Storage{"", format, hackSize});
+    return std::get<Layout>(subject_->matrix()->stored().choice.layout);
+  }
+
+  [[nodiscard]] std::vector<Number> values() const {
+    return decode(Type::realDouble, download(queue(), subject_->matrix()->stored().values));
+  }
+
+  static std::vector<Number> padded(const std::vector<std::vector<Number>>& lines, size_t pitch) {
+    std::vector<Number> slots;
+    for (std::vector<Number> line : lines) {
+      line.resize(pitch);
+      slots.insert(slots.end(), line.begin(), line.end());
+    }
+    return slots;
+  }
+
+  //  1 . 2 .
+  //  . 3 . .
+  //  4 . 5 6
+  const Triplets example{3, 4, {2, 0, 1, 2, 0, 2}, {3, 0, 1, 0, 2, 2}, {6, 1, 3, 4, 2, 5}};
+
+ private:
+  std::unique_ptr<Subject> subject_;
+};
+
+TEST_P(Layouts, Ell) {
+  const auto& layout = build<EllpackLayout>(example, Format::ell);
+  EXPECT_THAT(download(queue(), layout.lengths), ElementsAre(2, 1, 3));
+  EXPECT_EQ(values(), padded({{1, 3, 4}, {2, 0, 5}, {0, 0, 6}}, 32));
+}
+
+TEST_P(Layouts, Hell) {
+  const auto& layout = build<EllpackLayout>(example, Format::hell, 2);
+  EXPECT_THAT(download(queue(), layout.hackStarts), ElementsAre(0, 4, 10));
+  EXPECT_THAT(download(queue(), layout.columns), ElementsAre(0, 1, 2, 0, 0, 0, 2, 0, 3, 0));
+  EXPECT_EQ(values(), padded({{1, 3}, {2}, {4}, {5}, {6}}, 2));
+}
+
+TEST_P(Layouts, Dia) {
+  const auto& layout = build<DiagonalLayout>(example, Format::dia);
+  EXPECT_THAT(download(queue(), layout.offsets), ElementsAre(-2, 0, 1, 2));
+  EXPECT_EQ(values(), padded({{0, 0, 4}, {1, 3, 5}, {0, 0, 6}, {2}}, 32));
+}
+
+TEST_P(Layouts, Hdia) {
+  const auto& layout = build<DiagonalLayout>(example, Format::hdia, 2);
+  EXPECT_THAT(download(queue(), layout.hackStarts), ElementsAre(0, 2, 5));
+  EXPECT_THAT(download(queue(), layout.offsets), ElementsAre(0, 2, -2, 0, 1));
+  EXPECT_EQ(values(), padded({{1, 3}, {2}, {4}, {5}, {6}}, 2));
+}
+
+TEST_P(Layouts, JaggedHacksHaveNoPaddingBetweenSteps) {
+  EXPECT_EQ(build<MixedLayout>(example, Format::mixed).census.narrow, 6);
+  EXPECT_EQ(values(), padded({{1, 3, 4, 2, 5, 6}}, 8));
+}
+
+// The product suite relies on these shapes to reach every path.
+TEST_P(Layouts, TheTestShapesHaveEveryKind) {
+  const MixedCensus census = build<MixedLayout>(makeShape("everyKind"), Format::mixed).census;
+  for (const int64_t entries :
+       {census.diagonal, census.blockDiagonal, census.narrow, census.wide, census.longRows}) {
+    EXPECT_GT(entries, 0);
+  }
+  for (const char* name : {"everyKindNarrow", "hubs"}) {
+    EXPECT_GT(build<MixedLayout>(makeShape(name), Format::renumbered).renumbering.usedColumns, 0)
+        << name;
+  }
+  EXPECT_GT(build<CsrLayout>(makeShape("everyKindNarrow"), Format::csr).longRows.partials, 0);
+}
+
+TEST_P(Layouts, MixedSpendsFewBytesOnEachKindOfStructure) {
+  const auto indexBytes = [&](const char* name) {
+    const Triplets triplets = makeShape(name);
+    const int64_t bytes = build<MixedLayout>(triplets, Format::mixed).bytes();
+    const auto padding = static_cast<int64_t>(values().size()) - triplets.size();
+    return static_cast<double>(bytes + 8 * padding) / static_cast<double>(triplets.size());
+  };
+  EXPECT_LT(indexBytes("stencil5:200"), 0.6);
+  EXPECT_LT(indexBytes("elasticity:16"), 1.2);
+  EXPECT_LT(indexBytes("mesh:12"), 2.2);
+}
+
+INSTANTIATE_TEST_SUITE_P(, Layouts, bothBackends, backendName);
+
+}  // namespace
+}  // namespace spgpu::test

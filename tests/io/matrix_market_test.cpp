@@ -1,0 +1,96 @@
+#include "io/matrix_market.hpp"
+
+#include <zlib.h>
+
+#include "runtime/error.hpp"
+#include "tests/support/backend.hpp"
+#include "tests/support/shapes.hpp"
+
+namespace spgpu::test {
+namespace {
+
+using testing::HasSubstr;
+using Dense = std::vector<std::vector<Number>>;
+
+Dense denseOf(const HostMatrix& matrix) {
+  const PatternView pattern = matrix.pattern.view();
+  Dense dense(pattern.rows, std::vector<Number>(pattern.cols));
+  for (int row = 0; row < pattern.rows; ++row) {
+    for (int64_t entry = pattern.offsets[row]; entry < pattern.offsets[row + 1]; ++entry) {
+      dense[row][pattern.columns[entry]] = {matrix.value(entry).real,
+                                            matrix.value(entry).imaginary};
+    }
+  }
+  return dense;
+}
+
+/// `rest` continues the banner.
+Dense read(const std::string& rest) {
+  return denseOf(readMatrixMarket(TemporaryFile("%%MatrixMarket matrix " + rest).path()));
+}
+
+std::string errorOf(const std::string& rest) {
+  try {
+    read(rest);
+  } catch (const Error& error) {
+    EXPECT_EQ(error.status(), Status::ioError);
+    return error.what();
+  }
+  return "no error";
+}
+
+const Number i(0, 1);
+
+TEST(MatrixMarket, ReadsEveryField) {
+  EXPECT_EQ(read("coordinate real general\n1 2 1\n1 2 -2.5e1\n"), (Dense{{0, -25}}));
+  EXPECT_EQ(read("coordinate integer general\n2 1 1\n2 1 7\n"), (Dense{{0}, {7}}));
+  EXPECT_EQ(read("coordinate pattern general\n1 2 1\n1 1\n"), (Dense{{1, 0}}));
+  EXPECT_EQ(read("coordinate complex general\n1 1 1\n1 1 1 -1\n"), (Dense{{1.0 - i}}));
+}
+
+TEST(MatrixMarket, MirrorsEverySymmetry) {
+  EXPECT_EQ(read("coordinate real symmetric\n2 2 2\n1 1 5\n2 1 3\n"), (Dense{{5, 3}, {3, 0}}));
+  EXPECT_EQ(read("coordinate real skew-symmetric\n2 2 1\n2 1 3\n"), (Dense{{0, -3}, {3, 0}}));
+  EXPECT_EQ(read("coordinate complex hermitian\n2 2 1\n2 1 0 1\n"), (Dense{{0, -i}, {i, 0}}));
+  EXPECT_EQ(read("coordinate complex symmetric\n2 2 1\n2 1 0 1\n"), (Dense{{0, i}, {i, 0}}));
+}
+
+TEST(MatrixMarket, ReadsArraysByColumn) {
+  EXPECT_EQ(read("array real general\n2 2\n1\n2\n3\n4\n"), (Dense{{1, 3}, {2, 4}}));
+  EXPECT_EQ(read("array integer symmetric\n2 2\n1\n2\n3\n"), (Dense{{1, 2}, {2, 3}}));
+  EXPECT_EQ(read("array real skew-symmetric\n2 2\n2\n"), (Dense{{0, -2}, {2, 0}}));
+  EXPECT_EQ(read("array complex hermitian\n2 2\n1 0\n0 1\n3 0\n"), (Dense{{1, -i}, {i, 3}}));
+}
+
+TEST(MatrixMarket, KnowsGzipByItsContent) {
+  const TemporaryFile file("");
+  gzFile stream = gzopen(file.path(), "wb");
+  gzputs(stream, "%%MatrixMarket matrix coordinate real general\n1 1 1\n1 1 4\n");
+  gzclose(stream);
+  EXPECT_EQ(denseOf(readMatrixMarket(file.path())), (Dense{{4}}));
+}
+
+TEST(MatrixMarket, ErrorsGiveTheLine) {
+  const std::string start = "coordinate real general\n% a comment\n2 2 2\n1 1 1\n";
+  for (const char* line : {"3 1 1", "1 0 1", "1 2", "1 2 x", "1 2 3 4", "1.5 2 3", "2 2 1e999"}) {
+    EXPECT_THAT(errorOf(start + line + "\n"), HasSubstr("line 5")) << line;
+  }
+  EXPECT_THAT(errorOf(start + "1 2 1\n2 2 1\n"), HasSubstr("line 6"));
+  EXPECT_THAT(errorOf(start), HasSubstr("too few entries"));
+  EXPECT_THAT(errorOf("coordinate quaternion general\n1 1 0\n"), HasSubstr("line 1"));
+  EXPECT_THAT(errorOf("coordinate real symmetric\n1 2 0\n"), HasSubstr("line 2"));
+}
+
+TEST(MatrixMarket, TheLibraryRefusesAMissingFileAndComplexValuesAsReal) {
+  const client::Handle handle(SPGPU_DEVICE_HOST);
+  const TemporaryFile file("%%MatrixMarket matrix coordinate complex general\n1 1 1\n1 1 1 1\n");
+  const auto readReal = [&](const std::string& path) {
+    spgpuMatrix_t matrix = nullptr;
+    return spgpuMatrixRead(handle, &matrix, SPGPU_TYPE_DOUBLE, path.c_str(), nullptr);
+  };
+  EXPECT_TRUE(isRefused(readReal(file.path()), "complex values"));
+  EXPECT_TRUE(failsWith(readReal(text(file.path(), ".absent")), SPGPU_IO_ERROR, ".absent"));
+}
+
+}  // namespace
+}  // namespace spgpu::test

@@ -1,0 +1,65 @@
+#include "matrices/generators.hpp"
+
+#include <gmock/gmock.h>
+
+#include "runtime/error.hpp"
+
+namespace spgpu::test {
+namespace {
+
+Shape shapeOf(const char* name) {
+  return generateMatrix(name).pattern.shape();
+}
+
+double meanLength(const char* name) {
+  const Shape shape = shapeOf(name);
+  return static_cast<double>(shape.entries) / shape.rows;
+}
+
+TEST(Generators, GridsHaveTheEntriesOfTheirFormulas) {
+  EXPECT_EQ(shapeOf("stencil5:10").entries, 5 * 100 - 4 * 10);
+  EXPECT_EQ(shapeOf("stencil7:10").entries, 7 * 1000 - 6 * 100);
+  EXPECT_EQ(shapeOf("stencil27:10").entries, 28 * 28 * 28);
+  EXPECT_EQ(shapeOf("elasticity:10").entries, 9 * 28 * 28 * 28);
+  EXPECT_EQ(shapeOf("stencil5:10+stencil7:10").rows, 1100);
+}
+
+TEST(Generators, RandomKindsHaveTheirDensity) {
+  EXPECT_EQ(meanLength("uniform:1000"), 12);
+  EXPECT_NEAR(meanLength("mesh:24"), 27.3, 0.3);
+  EXPECT_NEAR(meanLength("circuit:64000"), 7, 0.1);
+  EXPECT_NEAR(meanLength("rmat:14"), 14, 1);
+}
+
+TEST(Generators, TheSmallestSizesWork) {
+  for (const char* name : {"stencil5:1", "stencil27:1", "circuit:1", "uniform:1"}) {
+    EXPECT_EQ(shapeOf(name).entries, 1) << name;
+  }
+}
+
+TEST(Generators, SpdIsSymmetricAndDiagonallyDominant) {
+  const HostMatrix matrix = generateMatrix("mesh:4:spd");
+  const PatternView pattern = matrix.pattern.view();
+  std::map<std::pair<int, int>, double> entries;
+  for (int row = 0; row < pattern.rows; ++row) {
+    double sum = 0;
+    for (int64_t entry = pattern.offsets[row]; entry < pattern.offsets[row + 1]; ++entry) {
+      sum += entries[{row, pattern.columns[entry]}] = matrix.value(entry).real;
+    }
+    EXPECT_GT(sum, 0);
+  }
+  for (const auto& [place, value] : entries) {
+    EXPECT_EQ(value, entries.at({place.second, place.first}));
+    EXPECT_EQ(value > 0, place.first == place.second);
+  }
+}
+
+TEST(Generators, BadNamesAreRefused) {
+  for (const char* name : {"mesh:", "mesh:0", "mesh:3x", "mesh:3:sdp", "rmat:31", "rmat:4:spd",
+                           "mesh:3+", "mesh:3+grid:3"}) {
+    EXPECT_THROW(generateMatrix(name), Error) << name;
+  }
+}
+
+}  // namespace
+}  // namespace spgpu::test

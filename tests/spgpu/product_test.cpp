@@ -1,0 +1,204 @@
+// The one suite of products: back end × storage × type × operation × layout × shape.
+#include <omp.h>
+
+#include "tests/support/subject.hpp"
+
+namespace spgpu::test {
+namespace {
+
+constexpr std::array operations{SPGPU_OP_N, SPGPU_OP_T, SPGPU_OP_C};
+constexpr std::array layouts{SPGPU_COL_MAJOR, SPGPU_ROW_MAJOR};
+
+/// Varies the scalars and the placement, which are too many to cross with everything else.
+Trial varied(const client::Form& form, std::mt19937& random) {
+  Trial trial{form};
+  if (random() % 2 == 0) trial.alpha = randomNumber(random);
+  if (random() % 2 == 0) trial.beta = randomNumber(random);
+  if (random() % 2 == 0) {
+    trial.placement = {static_cast<int>(random() % 4), static_cast<int>(random() % 5)};
+  }
+  return trial;
+}
+
+class Product : public StorageTest {
+ protected:
+  static std::vector<Type> types() {
+    if (storage().single) return {Type::realDouble, Type::complexDouble};
+    return {allTypes.begin(), allTypes.end()};
+  }
+
+  /// Every type, operation and layout, with a vector and a block of some width.
+  void cross(const Triplets& triplets) {
+    for (const Type type : types()) {
+      const Subject subject(handle(), triplets, type, storage());
+      for (const spgpuOperation_t op : operations) {
+        ASSERT_TRUE(subject.multipliesRight(varied({op, SPGPU_COL_MAJOR, 1}, random)));
+        for (const spgpuLayout_t layout : layouts) {
+          const auto count = static_cast<int64_t>(2 + random() % (random() % 4 == 0 ? 38 : 8));
+          ASSERT_TRUE(subject.multipliesRight(varied({op, layout, count}, random)));
+        }
+      }
+    }
+  }
+
+  std::mt19937 random{1};
+};
+
+TEST_P(Product, AwkwardShapes) {
+  for (const std::string& name : smallShapeNames()) {
+    SCOPED_TRACE(name);
+    cross(makeShape(name));
+  }
+}
+
+TEST_P(Product, RandomShapes) {
+  for (unsigned seed = 1; seed <= 6; ++seed) {
+    SCOPED_TRACE(seed);
+    cross(randomShape(seed));
+  }
+}
+
+// With the next, this is the small set for compute-sanitizer: each width has its own kernel.
+TEST_P(Product, EveryKernel) {
+  for (const Type type : types()) {
+    const Subject subject(handle(), makeShape("everyKindNarrow"), type, storage());
+    for (const spgpuLayout_t layout : layouts) {
+      for (const int count : {1, 2, 3, 4, 6, 8, 13, 16, 31, 32, 67}) {
+        ASSERT_TRUE(subject.multipliesRight({{SPGPU_OP_N, layout, count}}));
+        ASSERT_TRUE(subject.multipliesRight({{SPGPU_OP_N, layout, count}, 2, 3, {1, 1}}));
+      }
+    }
+    ASSERT_TRUE(subject.multipliesRight({{SPGPU_OP_C}}));
+    ASSERT_TRUE(subject.multipliesRight({{}, 0, 2}));
+  }
+}
+
+TEST_P(Product, EveryKindOfHack) {
+  for (const Type type : types()) {
+    const Subject subject(handle(), makeShape("everyKind"), type, storage());
+    ASSERT_TRUE(subject.multipliesRight({}));
+    ASSERT_TRUE(subject.multipliesRight({{SPGPU_OP_N, SPGPU_COL_MAJOR, 2}}));
+    ASSERT_TRUE(subject.multipliesRight({{SPGPU_OP_N, SPGPU_ROW_MAJOR, 3}}));
+  }
+}
+
+TEST_P(Product, EveryCountOfColumns) {
+  const Triplets triplets = makeShape("hubs");
+  for (int count = 1; count <= 136; count += count < 66 ? 1 : 7) {
+    const Subject subject(handle(), triplets, types()[random() % types().size()], storage());
+    for (const spgpuLayout_t layout : layouts) {
+      ASSERT_TRUE(subject.multipliesRight(varied({SPGPU_OP_N, layout, count}, random)));
+    }
+  }
+}
+
+TEST_P(Product, OverAMillionColumnsInTheMatrix) {
+  const Subject subject(handle(), makeShape("millionColumns"), Type::realDouble, storage());
+  EXPECT_TRUE(subject.multipliesRight({}));
+  // Its transpose has a million rows on hundreds of diagonals.
+  if (storage().format != Format::dia) {
+    EXPECT_TRUE(subject.multipliesRight({{SPGPU_OP_T}}));
+  }
+}
+
+TEST_P(Product, AbsentEntriesCarryNoInfinityOrNan) {
+  for (const char* name : {"holes", "rows33", "emptyRows", "everyKindNarrow"}) {
+    for (const Type type : types()) {
+      const Subject subject(handle(), makeShape(name), type, storage());
+      for (const client::Form& form : {client::Form{},
+                                       {SPGPU_OP_T},
+                                       {SPGPU_OP_N, SPGPU_COL_MAJOR, 5},
+                                       {SPGPU_OP_N, SPGPU_ROW_MAJOR, 4}}) {
+        std::vector<Number> x = subject.input({form});
+        for (size_t element = 0; element < x.size(); element += 23) {
+          x[element] = element % 2 == 0 ? INFINITY : NAN;
+        }
+        ASSERT_TRUE(subject.isProduct({form}, x, subject.multiply({form}, x))) << name;
+      }
+    }
+  }
+}
+
+TEST_P(Product, ZeroAlphaReadsNeitherTheMatrixNorX) {
+  for (const Type type : types()) {
+    Subject subject(handle(), makeShape("holes"), type, storage());
+    const std::vector<Number> poison(subject.triplets().size(), NAN);
+    ASSERT_TRUE(
+        succeeds(spgpuMatrixSetValues(handle(), subject.matrix(), encode(type, poison).data())));
+    for (const spgpuLayout_t layout : layouts) {
+      for (const double beta : {0.0, -2.0}) {
+        const Trial trial{{SPGPU_OP_N, layout, 3}, 0, beta, {1, 2}};
+        const std::vector<Number> x(subject.input(trial).size(), NAN);
+        EXPECT_TRUE(subject.isProduct(trial, x, subject.multiply(trial, x)));
+      }
+    }
+  }
+}
+
+TEST_P(Product, AlignmentAndThreadsChangeNoBit) {
+  const int threads = omp_get_max_threads();
+  for (const Type type : types()) {
+    const Subject subject(handle(), makeShape("everyKindNarrow"), type, storage());
+    for (const spgpuLayout_t layout : layouts) {
+      for (const int count : {1, 4, 7, 40}) {
+        Trial trial{{count == 7 ? SPGPU_OP_C : SPGPU_OP_N, layout, count}, {0.3, 0.7}, {0.9, -0.1}};
+        const std::vector<Number> x = subject.input(trial);
+        const RawBytes first = subject.multiply(trial, x);
+        for (const Placement placement : {Placement{1, 0}, {0, 1}, {0, 4}}) {
+          omp_set_num_threads(1 + placement.gap);
+          trial.placement = placement;
+          EXPECT_TRUE(subject.multiply(trial, x) == first) << nameOf(type) << ", " << count;
+        }
+      }
+    }
+  }
+  omp_set_num_threads(threads);
+}
+
+TEST_P(Product, NewValuesReachTheMatrixAndItsTranspose) {
+  for (const char* name : {"duplicates", "unsorted", "everyKindNarrow", "noEntries"}) {
+    Subject subject(handle(), makeShape(name), types().back(), storage());
+    const auto setValues = [&](const void* values) {
+      return succeeds(spgpuMatrixSetValues(handle(), subject.matrix(), values));
+    };
+    ASSERT_TRUE(setValues(subject.redraw(7).data()));
+    EXPECT_TRUE(subject.multipliesRight({})) << name;
+    EXPECT_TRUE(subject.multipliesRight({{SPGPU_OP_T}})) << name;
+    const Bytes onDevice = upload(queue(), subject.redraw(8));
+    ASSERT_TRUE(setValues(onDevice.data()));
+    EXPECT_TRUE(subject.multipliesRight({})) << name;
+    EXPECT_TRUE(subject.multipliesRight({{SPGPU_OP_C}})) << name;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, Product, StorageTest::all(), StorageTest::name);
+
+class LargeProduct : public BackendTest {};
+
+TEST_P(LargeProduct, OverAMillionColumnsInTheBlock) {
+  const Subject subject(handle(), makeShape("oneByOne"), Type::realFloat, allStorages().front());
+  for (const spgpuLayout_t layout : layouts) {
+    EXPECT_TRUE(subject.multipliesRight({{SPGPU_OP_N, layout, 1048583}, 2, 3}));
+  }
+}
+
+// Large enough for auto to leave CSR, and for X to be packed.
+TEST_P(LargeProduct, AutomaticChoices) {
+  std::mt19937 random(1);
+  for (const char* name : {"largeScattered", "stencil7:33+mesh:12+circuit:20000", "rmat:15"}) {
+    for (const Type type : {Type::realFloat, Type::complexDouble}) {
+      const Subject subject(handle(), makeShape(name), type, allStorages().front());
+      for (const client::Form& form : {client::Form{},
+                                       {SPGPU_OP_C},
+                                       {SPGPU_OP_N, SPGPU_COL_MAJOR, 9},
+                                       {SPGPU_OP_T, SPGPU_ROW_MAJOR, 7}}) {
+        EXPECT_TRUE(subject.multipliesRight(varied(form, random))) << name;
+      }
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, LargeProduct, bothBackends, backendName);
+
+}  // namespace
+}  // namespace spgpu::test
