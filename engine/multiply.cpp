@@ -15,11 +15,10 @@ void refuseInCapture(const Queue& queue, const char* lacking) {
 struct Prepared {
   Prepared(Context& context, Matrix& matrix, const ProductShape& shape, Mode mode)
       : queue(context.queue()),
-        launcher{queue.stream, mode},
+        launcher{queue.stream, mode, context.properties().overlapsLaunches},
         shape(shape),
         stored(operandOf(queue, matrix, shape.operation)),
-        plan(planProduct(stored, context.properties(), sizeOf(matrix.type()), shape.order,
-                         shape.count)),
+        plan(planProduct(stored, sizeOf(matrix.type()), shape.order, shape.count)),
         scratch(context.scratch()) {
     if (scratch.holds(plan.scratch)) return;
     refuseInCapture(queue, "this product needs more scratch");

@@ -14,7 +14,6 @@ struct PlanPolicy {
   /// gathered more often than this, in a product of some size.
   static constexpr double scatteredReadsPerColumn = 2;
   static constexpr double fewestScatteredReads = 2e6;
-  static constexpr double distantShare = 0.5;
   /// Row-major rows up to this size are packed if they would straddle memory atoms.
   static constexpr int widestStraddlingRow = 192;
 };
@@ -51,8 +50,7 @@ int packedWidth(int count, int valueBytes) {
   return static_cast<int>(padded / valueBytes);
 }
 
-ProductPlan planProduct(const StoredMatrix& matrix, const DeviceProperties& device, int valueBytes,
-                        Order order, int64_t count) {
+ProductPlan planProduct(const StoredMatrix& matrix, int valueBytes, Order order, int64_t count) {
   const Locality& locality = matrix.choice.locality;
   ProductPlan plan;
   int64_t packedRows = matrix.shape.cols;
@@ -74,7 +72,6 @@ ProductPlan planProduct(const StoredMatrix& matrix, const DeviceProperties& devi
                         : plan.interleaved ? mostPassBytes
                                            : PlanPolicy::columnPassBytes;
   plan.passColumns = columnsPerPass(count, valueBytes, passBytes);
-  (void)device;
 
   if (plan.packs) {
     const int64_t elements = packedRows * packedWidth(plan.passColumns, valueBytes);

@@ -18,8 +18,7 @@ struct ProductPlan {
   ScratchSize scratch;
 };
 
-ProductPlan planProduct(const StoredMatrix& matrix, const DeviceProperties& device, int valueBytes,
-                        Order order, int64_t count);
+ProductPlan planProduct(const StoredMatrix& matrix, int valueBytes, Order order, int64_t count);
 
 /// The elements in a row of packed X: whole sectors, or a fraction that never straddles one.
 int packedWidth(int count, int valueBytes);

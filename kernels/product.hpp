@@ -86,6 +86,7 @@ namespace cuda {
 struct Launcher {
   cudaStream_t stream;
   Mode mode;
+  bool overlaps;  ///< Whether a kernel may start while the one before it ends.
 };
 template <class View, class T, class Stored>
 void multiply(Launcher launcher, const View& matrix, const Product<T, Stored>& product);

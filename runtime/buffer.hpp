@@ -74,13 +74,6 @@ T fetch(const Queue& queue, const T* element) {
   return value;
 }
 
-template <class T>
-std::vector<T> fetchAll(const Queue& queue, const Buffer<T>& buffer) {
-  std::vector<T> values(buffer.size());
-  copyBytes(queue, values.data(), buffer.data(), buffer.bytes());
-  return values;
-}
-
 /// A caller's array where the queue can read it: in place if it is there already, else a copy.
 class Staged {
  public:

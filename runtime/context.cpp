@@ -20,7 +20,8 @@ std::string obstacleTo(int device) {
   if (result == cudaSuccess && device >= count) return text("this machine has ", count, " GPU(s)");
   if (result == cudaSuccess) {
     const DeviceScope scope(device);
-    result = probeDeviceCode();
+    int architecture = 0;
+    result = probeDeviceCode(architecture);
   }
   if (result == cudaSuccess) return {};
   cudaGetLastError();
@@ -44,6 +45,8 @@ DeviceProperties hostProperties() {
 DeviceProperties gpuProperties(int device) {
   cudaDeviceProp gpu{};
   checkCuda(cudaGetDeviceProperties(&gpu, device), "describe the device");
+  int architecture = 0;
+  checkCuda(probeDeviceCode(architecture), "load a kernel");
   return {gpu.name,
           gpu.warpSize,
           gpu.maxThreadsPerBlock,
@@ -51,7 +54,7 @@ DeviceProperties gpuProperties(int device) {
           gpu.multiProcessorCount,
           gpu.major,
           gpu.minor,
-          gpu.l2CacheSize,
+          architecture >= 90 && CUDART_VERSION >= 12030,  // Graphs have it since 12.3.
           // Access by page faults alone is so slow that a pageable pointer is surely a mistake.
           gpu.pageableMemoryAccessUsesHostPageTables != 0};
 }
@@ -70,10 +73,10 @@ Context::Context(int device) {
     const std::string obstacle = obstacleTo(device);
     if (!obstacle.empty()) fail(Status::unspecified, "cannot use GPU ", device, ": ", obstacle);
   }
-  properties_ = device == hostDevice ? hostProperties() : gpuProperties(device);
-  if (device == hostDevice) return;
   const DeviceScope scope(device);
   scope.check();
+  properties_ = device == hostDevice ? hostProperties() : gpuProperties(device);
+  if (device == hostDevice) return;
   defaultStream_ = createStream();
   queue_ = {device, defaultStream_};
 }

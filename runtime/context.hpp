@@ -22,7 +22,8 @@ struct DeviceProperties {
   int multiProcessorCount = 1;
   int capabilityMajor = 0;
   int capabilityMinor = 0;
-  int64_t cacheBytes = 0;
+  /// Whether a kernel of this build can start while the one before it ends.
+  bool overlapsLaunches = false;
   bool reachesPageableMemory = true;
 };
 

@@ -60,9 +60,11 @@ Buffer<int64_t> sortKeys(const Queue& queue, Buffer<uint64_t>& keys, int bits) {
   return origins;
 }
 
-cudaError_t probeDeviceCode() {
+cudaError_t probeDeviceCode(int& architecture) {
   cudaFuncAttributes attributes{};
-  return cudaFuncGetAttributes(&attributes, probeKernel);
+  const cudaError_t result = cudaFuncGetAttributes(&attributes, probeKernel);
+  architecture = attributes.ptxVersion;
+  return result;
 }
 
 }  // namespace spgpu

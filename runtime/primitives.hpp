@@ -11,8 +11,9 @@ int64_t sizesToOffsets(const Queue& queue, int64_t* sizes, int64_t count);
 /// Sorts keys below 2^bits stably, and returns where each one was before.
 Buffer<int64_t> sortKeys(const Queue& queue, Buffer<uint64_t>& keys, int bits);
 
-/// Whether this build has code that the current GPU can run.
-cudaError_t probeDeviceCode();
+/// Whether this build has code that the current GPU can run, and what that was written for: 90
+/// stands for sm_90.
+cudaError_t probeDeviceCode(int& architecture);
 
 namespace host {
 void scan(int64_t* values, int64_t count);

@@ -20,6 +20,7 @@ __device__ __forceinline__ int targetOf(const Packing<T>& packing, int64_t row) 
 
 template <class T>
 __global__ void __launch_bounds__(BlockPolicy::threads) packVectorKernel(const Packing<T> packing) {
+  awaitEarlierKernels();
   int targets[BlockPolicy::itemsPerThread];
   T elements[BlockPolicy::itemsPerThread];
 #pragma unroll
@@ -48,6 +49,7 @@ __global__ void __launch_bounds__(BlockPolicy::threads)
   const int64_t top = int64_t{blockIdx.x} << rowBits;
   const bool byRow = packing.source.columnStride == 1;
 
+  awaitEarlierKernels();
   Columns columns[BlockPolicy::itemsPerThread];
   unsigned places[BlockPolicy::itemsPerThread];
 #pragma unroll
@@ -83,6 +85,7 @@ __global__ void __launch_bounds__(BlockPolicy::threads)
 
 template <class T>
 __global__ void scaleKernel(const int rows, const int64_t count, const Epilogue<T> epilogue) {
+  awaitEarlierKernels();
   const Block<T>& y = epilogue.y;
   const bool byRow = y.rowStride > y.columnStride;
   for (int64_t index = int64_t{blockIdx.x} * blockDim.x + threadIdx.x; index < rows * count;

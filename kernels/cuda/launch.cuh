@@ -21,6 +21,14 @@ constexpr int residentBlocks(int threads, int registers) {
   return lesser(65536 / registers, mostThreads) / threads;
 }
 
+/// Every kernel calls this before it touches a vector or a value. It may have been started early,
+/// which hides the latency of its launch, and now lets the next kernel do the same.
+__device__ __forceinline__ void awaitEarlierKernels() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents; griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 struct Grid {
   int64_t blocks;
   int threads;
@@ -39,6 +47,11 @@ void launch(Launcher launcher, void (*kernel)(Parameters...), Grid grid,
     configuration.blockDim = grid.threads;
     configuration.dynamicSmemBytes = grid.sharedBytes;
     configuration.stream = launcher.stream;
+    cudaLaunchAttribute early{};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    configuration.attrs = &early;
+    configuration.numAttrs = launcher.overlaps ? 1 : 0;
     checkCuda(cudaLaunchKernelEx(&configuration, kernel, arguments...), "launch a kernel");
   }
 }

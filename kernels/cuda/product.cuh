@@ -62,6 +62,7 @@ __global__ __launch_bounds__(Tile::threads, residentBlocks(Tile::threads, Tile::
   const unsigned group = blockIdx.x % groups;
   unsigned block = blockIdx.x / groups;
   Sums<Tile, T, Stored> sums(product, schedule.laneBits, group);
+  awaitEarlierKernels();
 
   if constexpr (View::hasLongRows) {
     if (block < schedule.pieceBlocks) {
