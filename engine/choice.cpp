@@ -2,21 +2,27 @@
 
 #include <cmath>
 
-#include "formats/renumbering.hpp"
 #include "runtime/error.hpp"
 
 namespace spgpu {
 namespace {
 
 struct ChoicePolicy {
-  /// A thread a row needs this many rows to keep a GPU busy.
+  /// A thread a row keeps a GPU busy if the entries would fill this many rows as long as the
+  /// longest hack. Otherwise the product waits for that hack, where CSR would share its rows out.
   static constexpr int fewestRows = 30000;
-  static constexpr int64_t fewestEntries = 200000;
-  /// Renumbering costs a pass over x and a launch, which only many distant reads repay.
-  static constexpr double distantShare = 0.5;
-  static constexpr int64_t fewestEntriesToRenumber = 4000000;
-  static constexpr int64_t entriesPerColumnToRenumber = 6;
+  /// A CPU gains only from hacks of diagonals, whose loops vectorise.
+  static constexpr double leastDiagonalShareOnHost = 0.75;
+  /// Every multiprocessor fills a table of popular columns for each product, which only many reads
+  /// from it repay. The rest of the on-chip memory must be left to the reads that miss it.
+  static constexpr int64_t fewestEntriesForTable = 8000000;
+  static constexpr double leastPopularShare = 0.2;
+  static constexpr double tableShareOfSharedMemory = 0.56;
+  /// Where the tests name the layout: small enough for small matrices to miss it too.
+  static constexpr int placesOfSmallTable = 61;
 };
+
+constexpr const char* askedFor = "it was asked for";
 
 int hackSizeOf(const MatrixOptions& options) {
   return options.format == Format::hell || options.format == Format::hdia ? options.hackSize : 0;
@@ -69,53 +75,75 @@ std::string describe(const MixedLayout& layout, int64_t entries) {
   mention(layout.census.narrow, "are near each other and take 16-bit columns");
   mention(layout.census.wide, "are scattered and take 32-bit columns");
   mention(layout.census.longRows, "are in long rows, which are cut into pieces");
-  if (layout.renumbering.newColumns.size() > 0) {
-    parts += "; a few columns hold most entries, so columns are renumbered by popularity";
+  if (layout.popular.columns.size() > 0) {
+    parts += text("; ", std::lround(100 * layout.popular.share),
+                  "% lie in a few popular columns, whose part of x is kept in shared memory");
   }
   return "of the entries, " + parts;
 }
 
-/// Why CSR is the better layout; null if it is not.
+// The next two say why CSR is the better layout, or give null: before building, and after.
+
 const char* caseForCsr(const PatternView& pattern) {
-  if (pattern.rows < ChoicePolicy::fewestRows || pattern.entries < ChoicePolicy::fewestEntries) {
+  if (pattern.rows < ChoicePolicy::fewestRows) {
     return "the matrix is small, so latency decides, and in CSR several threads share a row";
   }
   return pattern.entries > mostMixedEntries ? "only CSR can address this many entries" : nullptr;
 }
 
-bool mayGainFromRenumbering(const PatternView& pattern, const Locality& locality) {
-  return locality.distant > ChoicePolicy::distantShare &&
-         pattern.entries >= ChoicePolicy::fewestEntriesToRenumber &&
-         pattern.entries >= ChoicePolicy::entriesPerColumnToRenumber * pattern.cols;
+const char* caseForCsr(const Queue& queue, const PatternView& pattern, const MixedCensus& census) {
+  if (queue.onHost()) {
+    const double wanted =
+        ChoicePolicy::leastDiagonalShareOnHost * static_cast<double>(pattern.entries);
+    if (static_cast<double>(census.diagonal) > wanted) return nullptr;
+    return "few entries lie on plain diagonals, and a CPU reads any others fastest row by row";
+  }
+  if (pattern.entries > ChoicePolicy::fewestRows * census.mostSteps) return nullptr;
+  return "the longer rows would hold up so small a product, and in CSR several threads share a row";
+}
+
+PopularColumns choosePopularColumns(const Queue& queue, const PatternView& pattern,
+                                    const MixedCensus& census, int vectorBytes) {
+  if (queue.onHost() || vectorBytes > widestPopularElement ||
+      pattern.entries < ChoicePolicy::fewestEntriesForTable ||
+      2 * (census.wide + census.longRows) < pattern.entries) {
+    return {};
+  }
+  const auto tableBytes =
+      static_cast<int>(ChoicePolicy::tableShareOfSharedMemory * sharedBytesPerBlock(queue.device));
+  PopularColumns popular = findPopularColumns(
+      queue, pattern, tableBytes / (vectorBytes + static_cast<int>(sizeof(int))));
+  if (popular.share < ChoicePolicy::leastPopularShare) return {};
+  return popular;
 }
 
 }  // namespace
 
-Choice chooseLayout(const Queue& queue, Pattern pattern, int valueBytes,
-                    const MatrixOptions& options, SlotMap& map) {
+Choice chooseLayout(const Queue& queue, Pattern pattern, Type type, const MatrixOptions& options,
+                    SlotMap& map) {
   const PatternView view = pattern.view();
-  Choice choice{options.format, "it was asked for", measureLocality(queue, view), {}};
-  if (options.format == Format::automatic) {
-    const char* reason = caseForCsr(view);
-    choice.format = reason != nullptr                               ? Format::csr
-                    : mayGainFromRenumbering(view, choice.locality) ? Format::renumbered
-                                                                    : Format::mixed;
-    if (reason != nullptr) choice.reason = reason;
+  const int valueBytes = sizeOf(options.singleStorage ? singleOf(type) : type);
+  const Locality locality = measureLocality(queue, view);
+  const auto inCsr = [&](const char* reason) {
+    CsrLayout layout = buildCsr(queue, std::move(pattern), measureRows(queue, view), map);
+    return Choice{Format::csr, reason, locality, std::move(layout)};
+  };
+  if (options.format == Format::csr) return inCsr(askedFor);
+  const bool chooses = options.format == Format::automatic;
+  if (!chooses && options.format != Format::mixed && options.format != Format::popular) {
+    return {options.format, askedFor, locality, buildPadded(queue, view, valueBytes, options, map)};
   }
 
-  if (choice.format == Format::csr) {
-    choice.layout = buildCsr(queue, std::move(pattern), measureRows(queue, view), map);
-  } else if (choice.format == Format::mixed || choice.format == Format::renumbered) {
-    Renumbering renumbering;
-    if (choice.format == Format::renumbered) renumbering = renumberByPopularity(queue, view);
-    if (renumbering.newColumns.size() == 0) choice.format = Format::mixed;
-    MixedLayout layout = buildMixed(queue, view, valueBytes, std::move(renumbering), map);
-    choice.reason = describe(layout, view.entries);
-    choice.layout = std::move(layout);
-  } else {
-    choice.layout = buildPadded(queue, view, valueBytes, options, map);
+  if (const char* reason = chooses ? caseForCsr(view) : nullptr) return inCsr(reason);
+  MixedLayout layout = buildMixed(queue, view, valueBytes, map);
+  if (const char* reason = chooses ? caseForCsr(queue, view, layout.census) : nullptr) {
+    return inCsr(reason);
   }
-  return choice;
+  layout.popular = options.format == Format::popular
+                       ? findPopularColumns(queue, view, ChoicePolicy::placesOfSmallTable)
+                       : choosePopularColumns(queue, view, layout.census, sizeOf(type));
+  const Format format = layout.popular.columns.size() > 0 ? Format::popular : Format::mixed;
+  return {format, describe(layout, view.entries), locality, std::move(layout)};
 }
 
 double bytesInFormat(const Queue& queue, const PatternView& pattern, int valueBytes,

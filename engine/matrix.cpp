@@ -22,7 +22,7 @@ StoredMatrix Matrix::store(const Queue& queue, Canonical canonical, ValuesView v
   matrix.shape = canonical.pattern.shape();
   matrix.feed.inputMap = std::move(canonical.inputMap);
   matrix.choice =
-      chooseLayout(queue, std::move(canonical.pattern), valueBytes, options, matrix.feed.slotMap);
+      chooseLayout(queue, std::move(canonical.pattern), type_, options, matrix.feed.slotMap);
   matrix.values = {queue, matrix.feed.slotMap.slots * valueBytes};
   place(queue, matrix, values);
   queue.wait();

@@ -15,10 +15,12 @@ void refuseInCapture(const Queue& queue, const char* lacking) {
 struct Prepared {
   Prepared(Context& context, Matrix& matrix, const ProductShape& shape, Mode mode)
       : queue(context.queue()),
-        launcher{queue.stream, mode, context.properties().overlapsLaunches},
+        launcher{queue.stream, mode, context.properties().overlapsLaunches,
+                 context.properties().multiProcessorCount},
         shape(shape),
         stored(operandOf(queue, matrix, shape.operation)),
-        plan(planProduct(stored, sizeOf(matrix.type()), shape.order, shape.count)),
+        plan(planProduct(stored, sizeOf(matrix.type()), shape.order, shape.count,
+                         context.properties().cacheBytes)),
         scratch(context.scratch()) {
     if (scratch.holds(plan.scratch)) return;
     refuseInCapture(queue, "this product needs more scratch");
@@ -42,10 +44,7 @@ struct Prepared {
 /// Copies the pass's columns of X into scratch, and points the product there.
 template <class T, class Stored>
 void packInput(const Prepared& prepared, Product<T, Stored>& product) {
-  const Packing<T> packing{product.x,
-                           prepared.stored.shape.cols,
-                           product.count,
-                           prepared.plan.newColumns,
+  const Packing<T> packing{product.x, prepared.stored.shape.cols, product.count,
                            reinterpret_cast<T*>(prepared.scratch.bytes()),
                            packedWidth(product.count, sizeof(T))};
   if (prepared.queue.onHost()) {

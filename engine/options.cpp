@@ -54,8 +54,7 @@ void apply(MatrixOptions& options, std::string_view word) {
 }  // namespace
 
 const char* nameOf(Format format) {
-  constexpr std::array names{"auto", "csr",  "ell",   "hell",
-                             "dia",  "hdia", "mixed", "mixed-renumbered"};
+  constexpr std::array names{"auto", "csr", "ell", "hell", "dia", "hdia", "mixed", "mixed-popular"};
   return names.at(static_cast<size_t>(format));
 }
 

@@ -6,7 +6,7 @@
 namespace spgpu {
 
 /// The last two cannot be asked for by name: only `automatic` leads to them.
-enum class Format { automatic, csr, ell, hell, dia, hdia, mixed, renumbered };
+enum class Format { automatic, csr, ell, hell, dia, hdia, mixed, popular };
 
 const char* nameOf(Format format);
 

@@ -15,7 +15,8 @@ struct PlanPolicy {
   static constexpr double scatteredReadsPerColumn = 2;
   static constexpr double fewestScatteredReads = 2e6;
   /// Row-major rows up to this size are packed if they would straddle memory atoms.
-  static constexpr int widestStraddlingRow = 192;
+  static constexpr int widestStraddlingRow = 256;
+  static constexpr double mostlyDistant = 0.5;
 };
 
 LongRowsView longRowsOf(const Layout& layout) {
@@ -31,6 +32,14 @@ bool gainsFromPacking(const StoredMatrix& matrix, double share, int64_t count) {
          reads * static_cast<double>(count) > PlanPolicy::fewestScatteredReads;
 }
 
+/// Whether reads from all over x find one column in the cache, but would not find two.
+bool cacheHoldsOneColumn(const StoredMatrix& matrix, int valueBytes, int64_t cacheBytes) {
+  const int64_t columnBytes = int64_t{matrix.shape.cols} * valueBytes;
+  return matrix.choice.format != Format::popular &&
+         matrix.choice.locality.distant > PlanPolicy::mostlyDistant && columnBytes < cacheBytes &&
+         2 * columnBytes > cacheBytes;
+}
+
 /// Equal passes, so that none is left with a few columns.
 int columnsPerPass(int64_t count, int valueBytes, int mostBytes) {
   const int most = mostBytes / valueBytes;
@@ -42,7 +51,6 @@ int columnsPerPass(int64_t count, int valueBytes, int mostBytes) {
 }  // namespace
 
 int packedWidth(int count, int valueBytes) {
-  if (count == 1) return 1;
   const int64_t bytes = greater(count * valueBytes, 16);
   const int64_t padded = bytes <= PlanPolicy::memoryAtomBytes
                              ? int64_t{1} << bitsFor(bytes)
@@ -50,31 +58,27 @@ int packedWidth(int count, int valueBytes) {
   return static_cast<int>(padded / valueBytes);
 }
 
-ProductPlan planProduct(const StoredMatrix& matrix, int valueBytes, Order order, int64_t count) {
+ProductPlan planProduct(const StoredMatrix& matrix, int valueBytes, Order order, int64_t count,
+                        int64_t cacheBytes) {
   const Locality& locality = matrix.choice.locality;
   ProductPlan plan;
-  int64_t packedRows = matrix.shape.cols;
-  if (const auto* mixed = std::get_if<MixedLayout>(&matrix.choice.layout)) {
-    plan.newColumns = mixed->renumbering.newColumns.data();
-    if (plan.newColumns != nullptr) packedRows = mixed->renumbering.usedColumns;
-  }
-
-  if (plan.newColumns != nullptr) {
-    plan.packs = true;
-  } else if (order == Order::columnMajor) {
+  if (order == Order::columnMajor) {
+    if (count == 2 && cacheHoldsOneColumn(matrix, valueBytes, cacheBytes))
+      count = 1;  // Two passes.
     plan.packs = count > 1 && gainsFromPacking(matrix, locality.scattered, count);
   } else if (count <= PlanPolicy::widestStraddlingRow / valueBytes) {
-    plan.packs = packedWidth(static_cast<int>(count), valueBytes) != count &&
+    plan.packs = count > 1 && packedWidth(static_cast<int>(count), valueBytes) != count &&
+                 locality.distant > PlanPolicy::mostlyDistant &&
                  gainsFromPacking(matrix, locality.distant, count);
   }
-  plan.interleaved = plan.packs ? count > 1 : order == Order::rowMajor;
+  plan.interleaved = plan.packs || order == Order::rowMajor;
   const int passBytes = plan.packs         ? PlanPolicy::packedPassBytes
                         : plan.interleaved ? mostPassBytes
                                            : PlanPolicy::columnPassBytes;
   plan.passColumns = columnsPerPass(count, valueBytes, passBytes);
 
   if (plan.packs) {
-    const int64_t elements = packedRows * packedWidth(plan.passColumns, valueBytes);
+    const int64_t elements = int64_t{matrix.shape.cols} * packedWidth(plan.passColumns, valueBytes);
     plan.packedBytes = roundUp(elements * valueBytes, PlanPolicy::sectorBytes);
   }
   const int64_t partials = longRowsOf(matrix.choice.layout).partials;

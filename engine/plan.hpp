@@ -13,12 +13,12 @@ struct ProductPlan {
   int passColumns = 1;       ///< Served by one pass over the matrix.
   bool interleaved = false;  ///< Whether the kernel finds a row's columns side by side.
   bool packs = false;        ///< Whether X is first copied into scratch.
-  const int* newColumns = nullptr;
-  int64_t packedBytes = 0;  ///< At the start of the scratch; the partial sums follow.
+  int64_t packedBytes = 0;   ///< At the start of the scratch; the partial sums follow.
   ScratchSize scratch;
 };
 
-ProductPlan planProduct(const StoredMatrix& matrix, int valueBytes, Order order, int64_t count);
+ProductPlan planProduct(const StoredMatrix& matrix, int valueBytes, Order order, int64_t count,
+                        int64_t cacheBytes);
 
 /// The elements in a row of packed X: whole sectors, or a fraction that never straddles one.
 int packedWidth(int count, int valueBytes);

@@ -7,5 +7,5 @@ target_sources(spgpu_objects PRIVATE
   layout.cu
   long_rows.cu
   mixed.cu
-  renumbering.cu
+  popular.cu
   statistics.cu)

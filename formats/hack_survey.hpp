@@ -1,7 +1,11 @@
-// Looks at the 32 rows of one hack of the mixed layout, and finds their cheapest kind.
+// Looks at the 32 rows of one hack of the mixed layout, a lane for each, and finds their cheapest
+// kind.
 #pragma once
 
+#include <climits>
+
 #include "formats/mixed.hpp"
+#include "runtime/lanes.hpp"
 
 namespace spgpu {
 
@@ -12,72 +16,54 @@ struct HackPolicy {
   static constexpr int mostBlockRows = 15;
 };
 
-/// The distinct windows that a narrow hack's columns fall in.
-struct WindowSet {
-  int starts[Hack::mostWindows];
-  int count = 0;
-  int recent = 0;
-
-  /// The number of the column's window, added if it is new; -1 if there is no room for it.
-  SPGPU_INLINE int find(int column) {
-    const int start = column - Hack::placeOf(column);
-    if (count > 0 && starts[recent] == start) return recent;
-    recent = 0;
-    while (recent < count && starts[recent] != start) ++recent;
-    if (recent == Hack::mostWindows) return -1;
-    if (recent == count) starts[count++] = start;
-    return recent;
-  }
-};
-
 class HackSurvey {
  public:
+  /// Which entry of each row is next.
+  using Ranks = lanes::Own<int>;
+
   SPGPU_HOST_DEVICE HackSurvey(const PatternView& pattern, int64_t band)
-      : columns_(pattern.columns), offsets_(pattern.offsets + band * bandRows), band_(band) {
-    const int lanes = rowsInBand(pattern.rows, band);
-    int64_t total = 0;
-    for (int lane = 0; lane < lanes; ++lane) {
-      total += lesser<int64_t>(offsets_[lane + 1] - offsets_[lane], Hack::mostSteps);
-    }
-    const int64_t longestShort = lesser<int64_t>(
-        greater<int64_t>(HackPolicy::multipleOfMean * total / lanes, HackPolicy::alwaysShort),
-        Hack::mostSteps);
-    for (int lane = 0; lane < lanes; ++lane) {
-      const int64_t length = offsets_[lane + 1] - offsets_[lane];
-      if (length > longestShort) {
-        longRows_ |= 1U << lane;
-        continue;
-      }
-      lengths_[lane] = static_cast<uint8_t>(length);
-      entries_ += lengths_[lane];
-      longest_ = greater(longest_, lengths_[lane]);
-    }
+      : pattern_(pattern), top_(band * bandRows), rows_(rowsInBand(pattern.rows, band)) {
+    lanes::each([&](int lane) {
+      if (lane >= rows_) return;
+      firsts_[lane] = pattern.offsets[top_ + lane];
+      lengths_[lane] = static_cast<int>(pattern.length(top_ + lane));
+    });
+    const int total = lanes::sum([&](int lane) { return lesser(length(lane), Hack::mostSteps); });
+    const int longestShort =
+        lesser(greater(HackPolicy::multipleOfMean * total / rows_, HackPolicy::alwaysShort),
+               Hack::mostSteps);
+    longRows_ = lanes::vote([&](int lane) { return length(lane) > longestShort; });
+    lanes::each([&](int lane) { lengths_[lane] = hasBit(longRows_, lane) ? 0 : length(lane); });
+    entries_ = lanes::sum([&](int lane) { return length(lane); });
   }
 
   /// These count the hack's own rows only, not the long ones.
   [[nodiscard]] SPGPU_INLINE int entries() const { return entries_; }
-  [[nodiscard]] SPGPU_INLINE uint8_t length(int lane) const { return lengths_[lane]; }
+  [[nodiscard]] SPGPU_INLINE int length(int lane) const { return lengths_[lane]; }
   [[nodiscard]] SPGPU_INLINE int64_t entry(int lane, int rank) const {
-    return offsets_[lane] + rank;
+    return firsts_[lane] + rank;
   }
   [[nodiscard]] SPGPU_INLINE int column(int lane, int rank) const {
-    return columns_[entry(lane, rank)];
+    return pattern_.columns[entry(lane, rank)];
   }
 
   /// All but its place in the arrays.
-  [[nodiscard]] SPGPU_HOST_DEVICE Hack cheapest(int valueBytes, bool wideOnly) const {
-    Hack jagged{0, 0, longRows_, HackKind::wide, longest_, 0, 1, 0};
+  [[nodiscard]] SPGPU_HOST_DEVICE Hack cheapest(int valueBytes) const {
+    const auto longest =
+        static_cast<uint8_t>(lanes::greatest([&](int lane) { return length(lane); }));
+    Hack jagged{0, 0, longRows_, HackKind::wide, longest, 0, 1, 0};
     Hack diagonal{0, 0, longRows_, HackKind::diagonal, 0, 0, 1, 0};
     if (entries_ == 0) return diagonal;
-    if (wideOnly) return jagged;
 
     // Diagonals win if their fill costs less than 16-bit columns would.
     const int budget =
-        lesser(entries_ * (valueBytes + 2) / (bandRows * valueBytes + 8), int{Hack::mostSteps});
-    if (fitsOnDiagonals(diagonal, budget)) return diagonal;
-    if (findBlocks(diagonal) && fitsOnDiagonals(diagonal, budget)) return diagonal;
+        lesser(entries_ * (valueBytes + 2) / (bandRows * valueBytes + 8), Hack::mostSteps);
+    if (longest <= budget) {
+      if (fitsOnDiagonals(diagonal, budget)) return diagonal;
+      if (findBlocks(diagonal) && fitsOnDiagonals(diagonal, budget)) return diagonal;
+    }
 
-    const int windows = countWindows();
+    const int windows = mergeWindows([](int, int) {});
     if (windows > 0 && 4 * windows < 2 * entries_) {
       jagged.kind = HackKind::narrow;
       jagged.windows = static_cast<uint8_t>(windows);
@@ -85,33 +71,49 @@ class HackSurvey {
     return jagged;
   }
 
-  /// Merges the rows into ascending steps, calling emit(index, step, ranks), where `ranks` says
-  /// which entry of each row is next. Returns the number of steps, or -1 if it is over `budget`.
+  /// Merges the rows into ascending steps, calling emit(index, step, ranks). Returns the number
+  /// of steps, or -1 if it is over `budget`.
   template <class Emit>
   SPGPU_HOST_DEVICE int mergeDiagonals(const Hack& hack, int budget, const Emit& emit) const {
-    uint8_t ranks[bandRows] = {};
+    lanes::Own<int64_t> anchors;
+    lanes::each([&](int lane) { anchors[lane] = top_ + hack.anchor(lane); });
+    Ranks ranks;
+    const auto offsetOf = [&](int lane) {
+      return ranks[lane] < length(lane) ? column(lane, ranks[lane]) - anchors[lane] : INT64_MAX;
+    };
     for (int index = 0;; ++index) {
-      int64_t least = INT64_MAX;
-      uint32_t lanes = 0;
-      int mostLeft = 0;
-      for (int lane = 0; lane < bandRows; ++lane) {
-        if (ranks[lane] == lengths_[lane]) continue;
-        mostLeft = greater(mostLeft, lengths_[lane] - ranks[lane]);
-        const int64_t offset = column(lane, ranks[lane]) - (band_ * bandRows + hack.anchor(lane));
-        if (offset < least) lanes = 0;
-        least = lesser(least, offset);
-        if (offset == least) lanes |= 1U << lane;
-      }
-      if (index + mostLeft > budget) return -1;
-      if (lanes == 0) return index;
-      emit(index, DiagonalStep{static_cast<uint32_t>(least), lanes}, ranks);
-      for (int lane = 0; lane < bandRows; ++lane) ranks[lane] += hasBit(lanes, lane) ? 1 : 0;
+      const auto isBehind = [&](int lane) { return index + length(lane) - ranks[lane] > budget; };
+      if (lanes::vote(isBehind) != 0) return -1;
+      const int64_t offset = lanes::least(offsetOf);
+      if (offset == INT64_MAX) return index;
+      const uint32_t present = lanes::vote([&](int lane) { return offsetOf(lane) == offset; });
+      emit(index, DiagonalStep{static_cast<uint32_t>(offset), present}, ranks);
+      lanes::each([&](int lane) { ranks[lane] += hasBit(present, lane) ? 1 : 0; });
+    }
+  }
+
+  /// Calls emit(index, start) for the windows that the columns fall in, ascending. Returns their
+  /// number, or -1 if there are too many.
+  template <class Emit>
+  SPGPU_HOST_DEVICE int mergeWindows(const Emit& emit) const {
+    Ranks ranks;
+    const auto windowOf = [&](int lane) {
+      return ranks[lane] < length(lane) ? Hack::windowOf(column(lane, ranks[lane])) : INT_MAX;
+    };
+    for (int index = 0;; ++index) {
+      const int start = lanes::least(windowOf);
+      if (start == INT_MAX) return index;
+      if (index == Hack::mostWindows) return -1;
+      emit(index, start);
+      lanes::each([&](int lane) {
+        while (windowOf(lane) == start) ++ranks[lane];
+      });
     }
   }
 
  private:
   SPGPU_HOST_DEVICE bool fitsOnDiagonals(Hack& hack, int budget) const {
-    const int steps = mergeDiagonals(hack, budget, [](int, DiagonalStep, const uint8_t*) {});
+    const int steps = mergeDiagonals(hack, budget, [](int, DiagonalStep, const Ranks&) {});
     hack.steps = static_cast<uint8_t>(steps);
     return steps >= 0;
   }
@@ -119,41 +121,27 @@ class HackSurvey {
   /// Guesses the block size from the second run of like rows, as the first may be cut short. A
   /// wrong guess only loses the saving.
   SPGPU_HOST_DEVICE bool findBlocks(Hack& hack) const {
-    const int first = runFrom(0);
-    const int size = first < bandRows ? runFrom(first) : 0;
+    const uint32_t starts = lanes::vote([&](int lane) { return lane > 0 && startsRun(lane); });
+    const int second = lanes::first(starts);
+    const int size = lanes::first(starts & (starts - 1)) - second;
     if (size < 2 || size > HackPolicy::mostBlockRows) return false;
     hack.blockRows = size & 15;
-    hack.blockPhase = (size - first % size) % size & 15;
+    hack.blockPhase = (size - second % size) % size & 15;
     return true;
   }
 
-  [[nodiscard]] SPGPU_HOST_DEVICE int runFrom(int first) const {
-    const int length = lengths_[first];
-    int lane = first + 1;
-    while (lane < bandRows && length > 0 && lengths_[lane] == length &&
-           column(lane, 0) == column(first, 0) &&
-           column(lane, length - 1) == column(first, length - 1)) {
-      ++lane;
-    }
-    return lane - first;
+  /// Whether the row differs from the one above in its length, or its first or last column.
+  [[nodiscard]] SPGPU_HOST_DEVICE bool startsRun(int lane) const {
+    const int last = length(lane) - 1;
+    return last < 0 || pattern_.length(top_ + lane - 1) != length(lane) ||
+           column(lane, 0) != column(lane, -length(lane)) || column(lane, last) != column(lane, -1);
   }
 
-  /// 0 if there are too many.
-  [[nodiscard]] SPGPU_HOST_DEVICE int countWindows() const {
-    WindowSet windows;
-    for (int lane = 0; lane < bandRows; ++lane) {
-      for (int rank = 0; rank < lengths_[lane]; ++rank) {
-        if (windows.find(column(lane, rank)) < 0) return 0;
-      }
-    }
-    return windows.count;
-  }
-
-  const int* columns_;
-  const int64_t* offsets_;
-  int64_t band_;
-  uint8_t lengths_[bandRows] = {};
-  uint8_t longest_ = 0;
+  PatternView pattern_;
+  int64_t top_;
+  int rows_;
+  lanes::Own<int64_t> firsts_;
+  lanes::Own<int> lengths_;
   int entries_ = 0;
   uint32_t longRows_ = 0;
 };

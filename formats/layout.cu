@@ -65,19 +65,6 @@ Recovered recoverFrom(const Queue& queue, const Shape& shape, const BandWalker<V
   return recovered;
 }
 
-void undoRenumbering(const Queue& queue, const Renumbering& renumbering, Buffer<int>& columns) {
-  if (renumbering.newColumns.size() == 0) return;
-  const Buffer<int> oldColumns(queue, renumbering.usedColumns);
-  const int* newColumn = renumbering.newColumns.data();
-  int* oldColumn = oldColumns.data();
-  int* column = columns.data();
-  forEach(queue, renumbering.newColumns.size(), [=] SPGPU_HOST_DEVICE(int64_t old) {
-    if (newColumn[old] >= 0) oldColumn[newColumn[old]] = static_cast<int>(old);
-  });
-  forEach(queue, columns.size(),
-          [=] SPGPU_HOST_DEVICE(int64_t entry) { column[entry] = oldColumn[column[entry]]; });
-}
-
 Recovered recover(const Queue& queue, const Shape& shape, const CsrLayout& layout) {
   const PatternView pattern = layout.pattern.view();
   return {{shape.rows, shape.cols,
@@ -96,10 +83,8 @@ Recovered recover(const Queue& queue, const Shape& shape, const DiagonalLayout& 
 
 Recovered recover(const Queue& queue, const Shape& shape, const MixedLayout& layout) {
   const MixedView view = layout.view();
-  Recovered recovered = recoverFrom(queue, shape, BandWalker<MixedView>{view}, view.longRows,
-                                    layout.longRows.pieceLength);
-  undoRenumbering(queue, layout.renumbering, recovered.pattern.columns);
-  return recovered;
+  return recoverFrom(queue, shape, BandWalker<MixedView>{view}, view.longRows,
+                     layout.longRows.pieceLength);
 }
 
 template <class To, class From>

@@ -8,8 +8,6 @@
 namespace spgpu {
 namespace {
 
-constexpr int64_t hackWeight = 256;
-
 /// What choosing the kinds yields for each hack: its sizes, then its places, in groups.
 struct HackPlaces {
   int64_t* slotGroups;
@@ -28,80 +26,97 @@ SPGPU_INLINE int64_t* countOf(MixedCensus& census, const Hack& hack) {
   return hack.blockRows == 1 ? &census.diagonal : &census.blockDiagonal;
 }
 
-MixedCensus chooseKinds(const Queue& queue, const PatternView& pattern, int valueBytes,
-                        bool wideOnly, Hack* hacks, HackPlaces places) {
-  const auto choose = [=] SPGPU_HOST_DEVICE(int64_t band, MixedCensus & census) {
+MixedCensus chooseKinds(const Queue& queue, const PatternView& pattern, int valueBytes, Hack* hacks,
+                        HackPlaces places) {
+  const auto totals = Buffer<MixedCensus>::filled(queue, 1, 0);
+  MixedCensus* census = totals.data();
+  lanes::forEach(queue, bandCount(pattern.rows), [=] SPGPU_HOST_DEVICE(int64_t band) {
     const HackSurvey survey(pattern, band);
-    const Hack hack = survey.cheapest(valueBytes, wideOnly);
-    const int slots = hack.kind == HackKind::diagonal ? hack.steps * bandRows : survey.entries();
-    hacks[band] = hack;
-    places.slotGroups[band] = divideUp(slots, Hack::slotsPerGroup);
-    places.indexGroups[band] = divideUp(indexBytesOf(hack, survey.entries()), Hack::bytesPerGroup);
-    places.longRows[band] = hack.longRows;
-    atomicIncrease(countOf(census, hack), survey.entries());
-  };
-  return tally<MixedCensus>(queue, bandCount(pattern.rows), choose, hackWeight);
+    const Hack hack = survey.cheapest(valueBytes);
+    const int entries = survey.entries();
+    const int slots = hack.kind == HackKind::diagonal ? hack.steps * bandRows : entries;
+    lanes::once([&] {
+      hacks[band] = hack;
+      places.slotGroups[band] = divideUp(slots, Hack::slotsPerGroup);
+      places.indexGroups[band] = divideUp(indexBytesOf(hack, entries), Hack::bytesPerGroup);
+      places.longRows[band] = hack.longRows;
+      atomicIncrease(countOf(*census, hack), entries);
+      atomicRaise(&census->mostSteps, hack.steps);
+    });
+  });
+  return fetch(queue, census);
 }
 
 /// Writes one hack's indices and its share of the slot map.
 struct HackWriter {
   PatternView pattern;
-  MixedView view;
   HackPlaces places;
   Hack* hacks;
   uint8_t* lengths;
   unsigned char* indices;
-  const int* newColumns;
   int64_t* entries;
 
   SPGPU_HOST_DEVICE void operator()(int64_t band) const {
-    Hack& stored = hacks[band];
-    stored.slotGroup = static_cast<uint32_t>(places.slotGroups[band]);
-    stored.indexGroup = static_cast<uint32_t>(places.indexGroups[band]);
-    const Hack hack = stored;
+    lanes::once([&] {
+      hacks[band].slotGroup = static_cast<uint32_t>(places.slotGroups[band]);
+      hacks[band].indexGroup = static_cast<uint32_t>(places.indexGroups[band]);
+    });
+    const Hack hack = hacks[band];
     const HackSurvey survey(pattern, band);
-    for (int lane = 0; lengths != nullptr && lane < bandRows; ++lane) {
-      lengths[band * bandRows + lane] = survey.length(lane);
+    if (lengths != nullptr) {
+      lanes::each([&](int lane) { lengths[band * bandRows + lane] = survey.length(lane); });
     }
     if (hack.kind == HackKind::diagonal) {
       writeDiagonals(hack, survey);
     } else {
-      writeJagged(band, hack, survey);
+      writeJagged(hack, survey);
     }
   }
 
   SPGPU_HOST_DEVICE void writeDiagonals(const Hack& hack, const HackSurvey& survey) const {
     auto* steps = reinterpret_cast<DiagonalStep*>(indices + hack.firstIndexByte());
-    survey.mergeDiagonals(
-        hack, hack.steps, [&](int index, DiagonalStep step, const uint8_t* ranks) {
-          steps[index] = step;
-          int64_t* entry = entries + hack.firstSlot() + int64_t{index} * bandRows;
-          for (int lane = 0; lane < bandRows; ++lane) {
-            entry[lane] = hasBit(step.lanes, lane) ? survey.entry(lane, ranks[lane]) : noEntry;
-          }
-        });
+    const auto write = [&](int index, DiagonalStep step, const HackSurvey::Ranks& ranks) {
+      lanes::once([&] { steps[index] = step; });
+      int64_t* entry = entries + hack.firstSlot() + int64_t{index} * bandRows;
+      lanes::each([&](int lane) {
+        entry[lane] = hasBit(step.lanes, lane) ? survey.entry(lane, ranks[lane]) : noEntry;
+      });
+    };
+    survey.mergeDiagonals(hack, hack.steps, write);
   }
 
-  SPGPU_HOST_DEVICE void writeJagged(int64_t band, const Hack& hack,
-                                     const HackSurvey& survey) const {
+  SPGPU_HOST_DEVICE void writeJagged(const Hack& hack, const HackSurvey& survey) const {
     auto* words = reinterpret_cast<int*>(indices + hack.firstIndexByte());
     auto* codes = reinterpret_cast<uint16_t*>(words + hack.windows);
-    int64_t* entry = entries + hack.firstSlot();
-    WindowSet windows;
-    view.forEachJagged(band, [&](int lane, int step, int position) {
-      entry[position] = survey.entry(lane, step);
-      const int column = survey.column(lane, step);
-      if (hack.kind == HackKind::narrow) {
-        const int window = windows.find(column);
-        codes[position] = static_cast<uint16_t>(window << Hack::placeBits | Hack::placeOf(column));
-      } else {
-        words[position] = newColumns != nullptr ? newColumns[column] : column;
-      }
-    });
-    for (int window = 0; window < windows.count; ++window) words[window] = windows.starts[window];
-    for (int slot = survey.entries(); slot % Hack::slotsPerGroup != 0; ++slot) {
-      entry[slot] = noEntry;
+    if (hack.kind == HackKind::narrow) {
+      survey.mergeWindows(
+          [&](int index, int start) { lanes::once([&] { words[index] = start; }); });
     }
+    lanes::Own<int> windows;
+    const auto writeColumn = [&](int lane, int position, int column) {
+      if (hack.kind == HackKind::wide) {
+        words[position] = column;
+        return;
+      }
+      while (words[windows[lane]] != Hack::windowOf(column)) ++windows[lane];
+      codes[position] = windows[lane] << Hack::placeBits | Hack::placeOf(column);
+    };
+
+    int64_t* entry = entries + hack.firstSlot();
+    int taken = 0;
+    for (int step = 0; step < hack.steps; ++step) {
+      const uint32_t going = lanes::vote([&](int lane) { return step < survey.length(lane); });
+      lanes::each([&](int lane) {
+        if (!hasBit(going, lane)) return;
+        const int position = taken + lanes::countBefore(going, lane);
+        entry[position] = survey.entry(lane, step);
+        writeColumn(lane, position, survey.column(lane, step));
+      });
+      taken += lanes::count(going);
+    }
+    lanes::each([&](int lane) {
+      if (taken + lane < roundUp(taken, Hack::slotsPerGroup)) entry[taken + lane] = noEntry;
+    });
   }
 };
 
@@ -144,56 +159,48 @@ void packLongRows(const Queue& queue, const PatternView& pattern, const MixedLay
                   int64_t* entries) {
   const Piece* pieces = layout.longRows.pieces.data();
   const int64_t pieceLength = layout.longRows.pieceLength;
-  const int* newColumns = layout.renumbering.newColumns.data();
   int* columns = layout.longColumns.data();
-  const int lanes = queue.onHost() ? 1 : warpLanes;
-  const auto pack = [=] SPGPU_HOST_DEVICE(int64_t thread) {
-    const Piece piece = pieces[thread / lanes];
+  lanes::forEach(queue, layout.longRows.pieces.size(), [=] SPGPU_HOST_DEVICE(int64_t number) {
+    const Piece piece = pieces[number];
     const int64_t source = pattern.offsets[piece.row] + piece.rank * pieceLength;
-    for (int64_t index = thread % lanes; index < piece.length; index += lanes) {
-      const int column = pattern.columns[source + index];
-      columns[piece.first + index] = newColumns != nullptr ? newColumns[column] : column;
-      entries[piece.first + index] = source + index;
-    }
-  };
-  forEach(queue, layout.longRows.pieces.size() * lanes, pack, pieceLength / lanes);
+    lanes::each([&](int lane) {
+      for (int index = lane; index < piece.length; index += warpLanes) {
+        columns[piece.first + index] = pattern.columns[source + index];
+        entries[piece.first + index] = source + index;
+      }
+    });
+  });
 }
 
 }  // namespace
 
 MixedLayout buildMixed(const Queue& queue, const PatternView& pattern, int valueBytes,
-                       Renumbering renumbering, SlotMap& map) {
+                       SlotMap& map) {
   const int64_t bands = bandCount(pattern.rows);
   MixedLayout layout;
   layout.rows = pattern.rows;
   layout.hacks = {queue, bands};
-  layout.renumbering = std::move(renumbering);
-  const int* newColumns = layout.renumbering.newColumns.data();
 
   const Buffer<int64_t> groups(queue, 2 * (bands + 1));
   const Buffer<uint32_t> longRows(queue, bands);
   const HackPlaces places{groups.data(), groups.data() + bands + 1, longRows.data()};
   MixedCensus& census = layout.census;
-  census =
-      chooseKinds(queue, pattern, valueBytes, newColumns != nullptr, layout.hacks.data(), places);
+  census = chooseKinds(queue, pattern, valueBytes, layout.hacks.data(), places);
   const int64_t onDiagonals = census.diagonal + census.blockDiagonal;
   const int64_t jagged = census.narrow + census.wide;
   census.longRows = pattern.entries - onDiagonals - jagged;
 
   layout.firstLongSlot = sizesToOffsets(queue, places.slotGroups, bands) * Hack::slotsPerGroup;
-  layout.indices = {queue, sizesToOffsets(queue, places.indexGroups, bands) * Hack::bytesPerGroup};
+  const int64_t indexGroups = sizesToOffsets(queue, places.indexGroups, bands);
+  layout.indices =
+      Bytes::filled(queue, indexGroups * Hack::bytesPerGroup + MixedView::spareIndexBytes, 0);
   if (jagged > 0) layout.lengths = {queue, bands * bandRows};
   const int64_t slots = layout.firstLongSlot + census.longRows;
   map = {slots, {queue, slots}};
-  const HackWriter writer{pattern,
-                          layout.view(),
-                          places,
-                          layout.hacks.data(),
-                          layout.lengths.data(),
-                          layout.indices.data(),
-                          newColumns,
-                          map.entries.data()};
-  forEach(queue, bands, writer, hackWeight);
+  const HackWriter writer{
+      pattern,           places, layout.hacks.data(), layout.lengths.data(), layout.indices.data(),
+      map.entries.data()};
+  lanes::forEach(queue, bands, writer);
 
   if (onDiagonals > 0) shareSteps(queue, layout);
   if (census.longRows > 0) {

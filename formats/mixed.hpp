@@ -4,6 +4,7 @@
 
 #include "formats/feed.hpp"
 #include "formats/long_rows.hpp"
+#include "formats/popular.hpp"
 
 namespace spgpu {
 
@@ -47,6 +48,7 @@ struct alignas(16) Hack {
   SPGPU_INLINE static int placeOf(int codeOrColumn) {
     return codeOrColumn & ((1 << placeBits) - 1);
   }
+  SPGPU_INLINE static int windowOf(int column) { return column - placeOf(column); }
 };
 
 struct alignas(8) DiagonalStep {
@@ -60,7 +62,11 @@ struct MixedView {
   const uint8_t* lengths = nullptr;  ///< 0 for a long row. Null if no hack is jagged.
   const unsigned char* indices = nullptr;
   LongRowsView longRows;
+  PopularView popular;
+  int mostSteps = 0;
 
+  /// Kernels read a few indices beyond a hack's last, which is faster than asking each time.
+  static constexpr int spareIndexBytes = 256;
   static constexpr bool hasFill = false;
   static constexpr bool hasLongRows = true;
 
@@ -76,7 +82,7 @@ struct MixedView {
     return hasBit(hacks[row / bandRows].longRows, static_cast<int>(row % bandRows));
   }
 
-  /// Calls visit(lane, step, position) for the entries of a jagged hack, in storage order.
+  /// Calls visit(lane, position) for the entries of a jagged hack, in storage order.
   template <class Visit>
   SPGPU_INLINE void forEachJagged(int64_t band, const Visit& visit) const {
     const uint8_t* length = lengths + band * bandRows;
@@ -89,7 +95,7 @@ struct MixedView {
       int kept = 0;
       for (int index = 0; index < liveCount; ++index) {
         const uint8_t lane = live[index];
-        visit(lane, step, position++);
+        visit(lane, position++);
         live[kept] = lane;
         kept += length[lane] > step + 1 ? 1 : 0;
       }
@@ -106,15 +112,14 @@ struct MixedView {
     } else if (hack.kind == HackKind::narrow) {
       const int* windows = indicesOf<int>(hack);
       const uint16_t* codes = codesOf(hack);
-      forEachJagged(band, [&](int lane, int /*step*/, int position) {
+      forEachJagged(band, [&](int lane, int position) {
         const int code = codes[position];
         visit(lane, windows[code >> Hack::placeBits] + Hack::placeOf(code), first + position);
       });
     } else {
       const int* columns = indicesOf<int>(hack);
-      forEachJagged(band, [&](int lane, int /*step*/, int position) {
-        visit(lane, columns[position], first + position);
-      });
+      forEachJagged(
+          band, [&](int lane, int position) { visit(lane, columns[position], first + position); });
     }
   }
 
@@ -138,20 +143,14 @@ struct MixedView {
   }
 };
 
-/// How many entries each part of the layout holds.
+/// How many entries each part of the layout holds, and the steps of its longest hack.
 struct MixedCensus {
   int64_t diagonal;
   int64_t blockDiagonal;
   int64_t narrow;
   int64_t wide;
   int64_t longRows;
-};
-
-/// Columns renamed so that the most used come first, where they share cache lines. Products copy
-/// x into this order first.
-struct Renumbering {
-  Buffer<int> newColumns;  ///< -1 for a column without entries. Empty: no renumbering.
-  int usedColumns = 0;
+  int64_t mostSteps;
 };
 
 struct MixedLayout {
@@ -162,16 +161,21 @@ struct MixedLayout {
   Bytes indices;
   LongRows longRows;
   Buffer<int> longColumns;
-  Renumbering renumbering;
+  PopularColumns popular;
   MixedCensus census{};
 
   [[nodiscard]] MixedView view() const {
-    return {rows, hacks.data(), lengths.data(), indices.data(),
-            longRows.view(longColumns.data(), firstLongSlot)};
+    return {rows,
+            hacks.data(),
+            lengths.data(),
+            indices.data(),
+            longRows.view(longColumns.data(), firstLongSlot),
+            popular.view(),
+            static_cast<int>(census.mostSteps)};
   }
   [[nodiscard]] int64_t bytes() const {
     return hacks.bytes() + lengths.bytes() + indices.bytes() + longRows.pieces.bytes() +
-           longColumns.bytes() + renumbering.newColumns.bytes();
+           longColumns.bytes() + popular.columns.bytes();
   }
 };
 
@@ -179,6 +183,6 @@ struct MixedLayout {
 constexpr int64_t mostMixedEntries = int64_t{1} << 33;
 
 MixedLayout buildMixed(const Queue& queue, const PatternView& pattern, int valueBytes,
-                       Renumbering renumbering, SlotMap& map);
+                       SlotMap& map);
 
 }  // namespace spgpu

@@ -10,6 +10,7 @@ struct LocalityPolicy {
   static constexpr int64_t samples = 4096;
   static constexpr int adjacentColumns = 4;
   static constexpr int nearColumns = 16384;
+  static constexpr int longRow = 256;  ///< Such a row has no neighbours that share its reads.
 };
 
 struct RowTotals {
@@ -51,7 +52,10 @@ Locality measureLocality(const Queue& queue, const PatternView& pattern) {
     if (!hasTwin || distance > LocalityPolicy::adjacentColumns) {
       atomicIncrease(&totals.scattered, 1);
     }
-    if (distance > LocalityPolicy::nearColumns) atomicIncrease(&totals.distant, 1);
+    const int near = pattern.length(row) < LocalityPolicy::longRow
+                         ? LocalityPolicy::nearColumns
+                         : LocalityPolicy::adjacentColumns;
+    if (distance > near) atomicIncrease(&totals.distant, 1);
   };
   const auto totals = tally<LocalityTotals>(queue, LocalityPolicy::samples, measure);
   return {static_cast<double>(totals.scattered) / LocalityPolicy::samples,

@@ -65,9 +65,8 @@ struct Packing {
   Block<const T> source;
   int rows;
   int count;
-  const int* newRows;  ///< Where each row goes, or -1 for nowhere. Null: it stays.
   T* packed;
-  int width;  ///< 1, or a multiple of 16 bytes.
+  int width;  ///< A multiple of 16 bytes.
 };
 
 /// Preparing a product goes through the motions with `load`, which only loads the kernels.
@@ -87,6 +86,7 @@ struct Launcher {
   cudaStream_t stream;
   Mode mode;
   bool overlaps;  ///< Whether a kernel may start while the one before it ends.
+  int multiprocessors;
 };
 template <class View, class T, class Stored>
 void multiply(Launcher launcher, const View& matrix, const Product<T, Stored>& product);

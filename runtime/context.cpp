@@ -54,6 +54,7 @@ DeviceProperties gpuProperties(int device) {
           gpu.multiProcessorCount,
           gpu.major,
           gpu.minor,
+          gpu.l2CacheSize,
           architecture >= 90 && CUDART_VERSION >= 12030,  // Graphs have it since 12.3.
           // Access by page faults alone is so slow that a pageable pointer is surely a mistake.
           gpu.pageableMemoryAccessUsesHostPageTables != 0};

@@ -22,6 +22,7 @@ struct DeviceProperties {
   int multiProcessorCount = 1;
   int capabilityMajor = 0;
   int capabilityMinor = 0;
+  int64_t cacheBytes = 0;  ///< Of a GPU's L2 cache.
   /// Whether a kernel of this build can start while the one before it ends.
   bool overlapsLaunches = false;
   bool reachesPageableMemory = true;

@@ -94,6 +94,13 @@ void requireRoom(int device, double bytes, std::string_view what) {
   }
 }
 
+int sharedBytesPerBlock(int device) {
+  int bytes = 0;
+  checkCuda(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device),
+            "describe the device");
+  return bytes;
+}
+
 void copyBytes(const Queue& queue, void* destination, const void* source, int64_t bytes) {
   if (bytes == 0) return;
   if (queue.onHost() && isLocal(hostDevice, destination) && isLocal(hostDevice, source)) {

@@ -15,6 +15,9 @@ void release(int device, void* pointer) noexcept;
 /// Refuses, with the size, what `device` has no room for. `what` reads as in "<what> needs 3 GB".
 void requireRoom(int device, double bytes, std::string_view what);
 
+/// The most shared memory that one block can have on a GPU.
+int sharedBytesPerBlock(int device);
+
 /// Copies between any two places, after the queue's earlier work, and waits for the copy.
 void copyBytes(const Queue& queue, void* destination, const void* source, int64_t bytes);
 

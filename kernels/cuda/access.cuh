@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstring>
+#include <type_traits>
 
 #include "runtime/portable.hpp"
 
@@ -35,8 +36,8 @@ template <> struct WordOf<8> { using Type = unsigned long long; };
 template <> struct WordOf<16> { using Type = ulonglong2; };
 // clang-format on
 
-// In PTX, because from a C++ conditional the compiler makes a load followed by a move, and the
-// move waits for the load before the next one is issued.
+// In PTX, because from a C++ conditional the compiler makes a branch, or a load followed by a move.
+// Either waits for one load before the next is issued.
 #define SPGPU_PREDICATED(instruction, flag) \
   "{ .reg .pred p; setp.ne.u32 p, " flag ", 0; @p " instruction "; }"
 #define SPGPU_LOAD_ONE(instruction, constraint)                \
@@ -53,12 +54,16 @@ template <> struct WordOf<16> { using Type = ulonglong2; };
                : "+l"(word.x), "+l"(word.y)                            \
                : "l"(address), "r"(unsigned{wanted}))
 
-/// The object at `address` if it is wanted, else `otherwise`; which may be an int for an object
-/// that is narrower.
-template <Access access, class T, class Result = T>
-__device__ __forceinline__ Result loadIf(bool wanted, const T* address, Result otherwise = {}) {
-  typename WordOf<sizeof(T)>::Type word{};
-  memcpy(&word, &otherwise, sizeof otherwise);
+/// Integers narrower than a register fill it.
+template <class T>
+using Loaded = std::conditional_t<sizeof(T) < sizeof(int), int, T>;
+
+/// The object at `address` if it is wanted. If not, memory is left alone.
+template <Access access, class T>
+__device__ __forceinline__ Loaded<T> loadIf(bool wanted, const T* address,
+                                            Loaded<T> otherwise = {}) {
+  typename WordOf<sizeof(T)>::Type word;
+  memcpy(&word, &otherwise, sizeof word);
   if constexpr (access == Access::plain) {
     if (wanted) word = *reinterpret_cast<const decltype(word)*>(address);
   } else if constexpr (access == Access::reused) {
@@ -68,8 +73,9 @@ __device__ __forceinline__ Result loadIf(bool wanted, const T* address, Result o
   } else {
     SPGPU_LOAD("ld.volatile.global");
   }
-  memcpy(&otherwise, &word, sizeof otherwise);
-  return otherwise;
+  Loaded<T> object;
+  memcpy(&object, &word, sizeof object);
+  return object;
 }
 
 #undef SPGPU_LOAD
@@ -77,8 +83,20 @@ __device__ __forceinline__ Result loadIf(bool wanted, const T* address, Result o
 #undef SPGPU_PREDICATED
 
 template <Access access, class T>
-__device__ __forceinline__ T load(const T* address) {
+__device__ __forceinline__ Loaded<T> load(const T* address) {
   return loadIf<access>(true, address);
+}
+
+/// Asks for a range to be brought into the L2 cache, on GPUs that can do so in one instruction.
+/// Both its ends are multiples of the widest access.
+__device__ __forceinline__ void prefetch([[maybe_unused]] const void* start,
+                                         [[maybe_unused]] unsigned bytes) {
+#if __CUDA_ARCH__ >= 900
+  asm volatile(
+      "{ .reg .b64 policy; createpolicy.fractional.L2::evict_first.b64 policy;"
+      "cp.async.bulk.prefetch.L2.global.L2::cache_hint [%0], %1, policy; }" ::"l"(start),
+      "r"(bytes));
+#endif
 }
 
 template <Access access, class T>

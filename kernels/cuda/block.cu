@@ -12,35 +12,11 @@ struct BlockPolicy {
   static constexpr int64_t mostScaleBlocks = 1 << 20;
 };
 
-template <class T>
-__device__ __forceinline__ int targetOf(const Packing<T>& packing, int64_t row) {
-  if (row >= packing.rows) return -1;
-  return packing.newRows != nullptr ? load<Access::reused>(packing.newRows + row) : row;
-}
-
-template <class T>
-__global__ void __launch_bounds__(BlockPolicy::threads) packVectorKernel(const Packing<T> packing) {
-  awaitEarlierKernels();
-  int targets[BlockPolicy::itemsPerThread];
-  T elements[BlockPolicy::itemsPerThread];
-#pragma unroll
-  for (int item = 0; item < BlockPolicy::itemsPerThread; ++item) {
-    const int64_t row =
-        int64_t{blockIdx.x} * BlockPolicy::tileItems + item * BlockPolicy::threads + threadIdx.x;
-    targets[item] = targetOf(packing, row);
-    elements[item] = loadIf<Access::streamed>(row < packing.rows, packing.source.at(row, 0));
-  }
-#pragma unroll
-  for (int item = 0; item < BlockPolicy::itemsPerThread; ++item) {
-    if (targets[item] >= 0) store<Access::plain>(packing.packed + targets[item], elements[item]);
-  }
-}
-
 /// A block turns 2^rowBits rows around in shared memory, so that both its reads and its writes
 /// are whole lines.
 template <class T>
 __global__ void __launch_bounds__(BlockPolicy::threads)
-    packBlockKernel(const Packing<T> packing, const int rowBits) {
+    packKernel(const Packing<T> packing, const int rowBits) {
   using Columns = Packet<T, widestPacket<T>>;
   extern __shared__ ulonglong2 shared[];
   auto* tile = reinterpret_cast<Columns*>(shared);
@@ -76,10 +52,10 @@ __global__ void __launch_bounds__(BlockPolicy::threads)
     const unsigned index = item * BlockPolicy::threads + threadIdx.x;
     const unsigned row = index / packets;
     const unsigned packet = index % packets;
-    const int64_t target = row >> rowBits == 0 ? targetOf(packing, top + row) : -1;
-    if (target < 0) continue;
-    store<Access::plain>(reinterpret_cast<Columns*>(packing.packed) + target * packets + packet,
-                         load<Access::plain>(tile + row * pitch + packet));
+    if (row >> rowBits != 0 || top + row >= packing.rows) continue;
+    store<Access::plain>(
+        reinterpret_cast<Columns*>(packing.packed) + (top + row) * packets + packet,
+        load<Access::plain>(tile + row * pitch + packet));
   }
 }
 
@@ -100,14 +76,9 @@ __global__ void scaleKernel(const int rows, const int64_t count, const Epilogue<
 
 template <class T>
 void pack(Launcher launcher, const Packing<T>& packing) {
-  if (packing.width == 1) {
-    launch(launcher, packVectorKernel<T>,
-           {divideUp(packing.rows, BlockPolicy::tileItems), BlockPolicy::threads}, packing);
-    return;
-  }
   const int packets = packing.width / widestPacket<T>;
   const int rowBits = bitsFor(BlockPolicy::tileItems) - bitsFor(packets);
-  launch(launcher, packBlockKernel<T>,
+  launch(launcher, packKernel<T>,
          {divideUp(packing.rows, 1 << rowBits), BlockPolicy::threads,
           ((packets | 1) << rowBits) * widestAccess},
          packing, rowBits);

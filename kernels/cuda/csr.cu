@@ -3,7 +3,11 @@
 namespace spgpu::cuda {
 
 template <>
-struct Traversal<CsrView> {
+struct Traversal<CsrView> : PlainTraversal {
+  static constexpr Depth depthFor4Bytes{4, 40};
+  static constexpr Depth depthFor8Bytes{4, 48};
+  static constexpr Access matrixAccess = Access::reused;  // Later steps read the same lines.
+
   /// Lanes across the columns already spread a row out, and take the place of lanes along it.
   SPGPU_INLINE static int shareBits(const CsrView& matrix, int laneBits) {
     return greater(matrix.shareBits - laneBits, 0);
@@ -15,10 +19,10 @@ struct Traversal<CsrView> {
     const int64_t first = loadIf<Access::reused>(exists, matrix.offsets + row);
     const auto length =
         static_cast<int>(loadIf<Access::reused>(exists, matrix.offsets + row + 1) - first);
-    const bool isShort = length <= matrix.longestShortRow;
+    const bool isShort = exists && length <= matrix.longestShortRow;
     const bool leads = sumShared(sums, sums.values() + first, matrix.columns + first,
                                  isShort ? length : 0, shareBits(matrix, sums.laneBits()));
-    return exists && isShort && leads;
+    return isShort && leads;
   }
 };
 

@@ -13,18 +13,22 @@ struct DiagonalCursor {
   int steps;
 
   __device__ __forceinline__ int read(int step) const {
-    return loadIf<Access::reused>(step < steps, offsets + step, matrix.cols);  // Else outside.
+    return loadIf<Access::reused>(step < steps, offsets + step);
   }
-  __device__ __forceinline__ Entry<Stored> decode(int /*step*/, int offset) {
+  __device__ __forceinline__ Entry<Stored> decode(int step, int offset) {
     const unsigned column = row + static_cast<unsigned>(offset);
-    const Entry<Stored> entry{matrix.isInside(column), column, values};
+    const Entry<Stored> entry{step < steps && matrix.isInside(column), column, values};
     values += matrix.hackSize;
     return entry;
   }
 };
 
 template <>
-struct Traversal<DiagonalView> : UnsharedRows {
+struct Traversal<DiagonalView> : PlainTraversal {
+  static constexpr Depth depthFor4Bytes{5, 32};
+  static constexpr Depth depthFor8Bytes{4, 32};
+  static constexpr Access matrixAccess = Access::streamed;
+
   template <class Tile, class T, class Stored>
   __device__ __forceinline__ static bool sumRow(const DiagonalView& matrix, unsigned row,
                                                 Sums<Tile, T, Stored>& sums) {

@@ -3,7 +3,11 @@
 namespace spgpu::cuda {
 
 template <>
-struct Traversal<EllpackView> : UnsharedRows {
+struct Traversal<EllpackView> : PlainTraversal {
+  static constexpr Depth depthFor4Bytes{5, 40};
+  static constexpr Depth depthFor8Bytes{4, 40};
+  static constexpr Access matrixAccess = Access::streamed;
+
   template <class Tile, class T, class Stored>
   __device__ __forceinline__ static bool sumRow(const EllpackView& matrix, unsigned row,
                                                 Sums<Tile, T, Stored>& sums) {

@@ -5,8 +5,7 @@
 
 namespace spgpu::cuda {
 
-constexpr unsigned wholeWarp = 0xffffffff;
-constexpr int warpBits = 5;
+constexpr int sharedBytesWithoutAsking = 48 * 1024;
 
 /// How many blocks to ask a multiprocessor to hold, which caps the registers of each thread.
 constexpr int residentBlocks(int threads, int registers) {
@@ -22,10 +21,10 @@ constexpr int residentBlocks(int threads, int registers) {
 }
 
 /// Every kernel calls this before it touches a vector or a value. It may have been started early,
-/// which hides the latency of its launch, and now lets the next kernel do the same.
+/// which hides the latency of its launch.
 __device__ __forceinline__ void awaitEarlierKernels() {
 #if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.launch_dependents; griddepcontrol.wait;" ::: "memory");
+  asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
 }
 
@@ -38,6 +37,11 @@ struct Grid {
 template <class... Parameters, class... Arguments>
 void launch(Launcher launcher, void (*kernel)(Parameters...), Grid grid,
             const Arguments&... arguments) {
+  if (grid.sharedBytes > sharedBytesWithoutAsking) {
+    checkCuda(
+        cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, grid.sharedBytes),
+        "reserve shared memory");
+  }
   if (launcher.mode == Mode::load) {
     cudaFuncAttributes attributes{};
     checkCuda(cudaFuncGetAttributes(&attributes, kernel), "load a kernel");

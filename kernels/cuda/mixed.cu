@@ -13,10 +13,11 @@ struct DiagonalHackCursor {
   int steps;
 
   __device__ __forceinline__ DiagonalStep read(int step) const {
-    return loadIf<Access::reused>(step < steps, table + step);
+    return load<Access::reused>(table + step);
   }
   __device__ __forceinline__ Entry<Stored> decode(int step, DiagonalStep code) const {
-    return {(code.lanes & rowBit) != 0, anchorRow + code.offset, values + step * bandRows};
+    return {step < steps && (code.lanes & rowBit) != 0, anchorRow + code.offset,
+            values + step * bandRows};
   }
 };
 
@@ -43,7 +44,7 @@ struct JaggedCursor {
     const unsigned going = __ballot_sync(wholeWarp, lengthOfLane > step);
     const unsigned slot = position + __popc(going & earlierRows);
     position += __popc(going);
-    return {loadIf<access>(step < length, indices + slot, 0U), slot};
+    return {static_cast<unsigned>(load<access>(indices + slot)), slot};
   }
   __device__ __forceinline__ Entry<Stored> decode(int step, Code code) const {
     unsigned column = code.index;
@@ -55,28 +56,56 @@ struct JaggedCursor {
   }
 };
 
-__device__ __forceinline__ int greatestOfWarp(int value) {
-#if __CUDA_ARCH__ >= 800
-  return __reduce_max_sync(wholeWarp, value);
-#else
-  for (int bit = 1; bit < warpLanes; bit *= 2) value = max(value, exchangeWithLane(value, bit));
-  return value;
-#endif
+/// Warps that share a hack each read a part of every line, and would wait for memory at every step.
+template <class Stored>
+__device__ __forceinline__ void prefetchJagged(const MixedView& matrix, const Hack& hack,
+                                               const Stored* values, int lengthOfLane) {
+  const unsigned slots = roundUp(sumOfWarp(lengthOfLane), Hack::slotsPerGroup);
+  if (threadIdx.x % warpLanes != 0) return;
+  prefetch(values, slots * sizeof(Stored));
+  prefetch(matrix.indicesOf<char>(hack), slots * (hack.kind == HackKind::narrow ? 2 : 4));
 }
 
 template <>
-struct Traversal<MixedView> : UnsharedRows {
+struct Traversal<MixedView> : PlainTraversal {
+  static constexpr Depth depthFor4Bytes{7, 48};
+  static constexpr Depth depthFor8Bytes{7, 64};
+  static constexpr Access matrixAccess = Access::streamed;
+
+  /// Where no row fills a round of the above, more threads serve better.
+  struct ForShortRows {
+    static constexpr Depth depthFor4Bytes{5, 40};
+    static constexpr Depth depthFor8Bytes{5, 48};
+    static constexpr Access matrixAccess = Access::streamed;
+  };
+
+  template <class T, class Stored>
+  static void launchVector(Launcher launcher, const MixedView& matrix,
+                           const Product<T, Stored>& product) {
+    if constexpr (sizeof(T) <= widestPopularElement) {
+      if (matrix.popular.places > 0) {
+        return launchProduct<TableTile<Traversal, T>>(launcher, matrix, product);
+      }
+      if (matrix.mostSteps <= ForShortRows::depthFor8Bytes.unroll) {
+        return launchProduct<VectorTile<ForShortRows, T>>(launcher, matrix, product);
+      }
+    }
+    PlainTraversal::launchVector(launcher, matrix, product);
+  }
+
   template <class Tile, class T, class Stored>
   __device__ __forceinline__ static bool sumRow(const MixedView& matrix, unsigned row,
                                                 Sums<Tile, T, Stored>& sums) {
+    static_assert(2 * Tile::unroll * sizeof(DiagonalStep) <= MixedView::spareIndexBytes);
     constexpr Access access = Tile::matrixAccess;
-    const unsigned top = row - row % bandRows;
+    // The shuffle tells the compiler that all lanes agree, so that they cannot diverge below.
+    const unsigned band = __shfl_sync(wholeWarp, row / bandRows, 0);
+    const unsigned top = band * bandRows;
     const int lane = threadIdx.x % warpLanes;
     const int rowInHack = row % bandRows;
     const unsigned rowBit = 1U << rowInHack;
-    const Hack hack = load<Access::reused>(matrix.hacks + row / bandRows);
-    const int lengthOfLane =
-        loadIf<access>(matrix.lengths != nullptr, matrix.lengths + top + lane, 0);
+    const Hack hack = load<Access::reused>(matrix.hacks + band);
+    const int lengthOfLane = loadIf<access>(matrix.lengths != nullptr, matrix.lengths + top + lane);
     const Stored* values = pinned(sums.values() + hack.firstSlot());
 
     if (hack.kind == HackKind::diagonal) {
@@ -88,6 +117,9 @@ struct Traversal<MixedView> : UnsharedRows {
           Tile::interleaved ? __shfl_sync(wholeWarp, lengthOfLane, rowInHack) : lengthOfLane;
       const int steps = Tile::interleaved ? greatestOfWarp(length) : hack.steps;
       const int* words = pinned(matrix.indicesOf<int>(hack));
+      if (Tile::interleaved && sums.laneBits() > 0 && __any_sync(wholeWarp, rowInHack == 0)) {
+        prefetchJagged(matrix, hack, values, lengthOfLane);
+      }
       if (hack.kind == HackKind::narrow) {
         const int window = loadIf<access>(lane < hack.windows, words + lane);
         sums.add(JaggedCursor<access, Stored, uint16_t>{

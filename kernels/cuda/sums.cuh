@@ -4,18 +4,10 @@
 #include "kernels/cuda/access.cuh"
 #include "kernels/cuda/cursor.cuh"
 #include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/table.cuh"
+#include "kernels/cuda/warp.cuh"
 
 namespace spgpu::cuda {
-
-template <class T>
-__device__ __forceinline__ T exchangeWithLane(T value, int flippedBits) {
-  const auto real = __shfl_xor_sync(wholeWarp, realPart(value), flippedBits);
-  if constexpr (isComplex<T>) {
-    return {real, __shfl_xor_sync(wholeWarp, value.imaginary, flippedBits)};
-  } else {
-    return real;
-  }
-}
 
 /// Calls body(0) to body(Count - 1) with constant indices, which keeps arrays in registers.
 template <int Count, class Body>
@@ -25,7 +17,7 @@ __device__ __forceinline__ void unrolled(const Body& body) {
 }
 
 /// A thread holds `Tile::packets` packets of `Tile::packet` columns each. Where X is interleaved,
-/// 2^laneBits neighbouring lanes hold alternate packets of the same row.
+/// 2^laneBits neighbouring lanes hold alternate runs of the same row.
 template <class Tile, class T, class Stored>
 class Sums {
   static constexpr int packet = Tile::packet;
@@ -33,10 +25,12 @@ class Sums {
   using Row = Packet<T, width>;
 
  public:
-  __device__ Sums(const Product<T, Stored>& product, int laneBits, int group)
+  __device__ Sums(const Product<T, Stored>& product, int laneBits, int group, Table<T> table = {})
       : product_(product),
+        table_(table),
         laneBits_(Tile::interleaved ? laneBits : 0),
-        first_(Tile::interleaved ? (threadIdx.x & ((1 << laneBits) - 1)) * packet : group * width),
+        first_(Tile::interleaved ? (threadIdx.x & ((1 << laneBits) - 1)) * Tile::run
+                                 : group * width),
         x_(Tile::isVector ? product.x.data : pinned(product.x.at(0, first_))) {}
 
   __device__ int laneBits() const { return laneBits_; }
@@ -103,7 +97,7 @@ class Sums {
  private:
   /// The column of a sum, counted from this thread's first.
   __device__ int offsetOf(int sum) const {
-    return ((sum - sum % packet) << laneBits_) + sum % packet;
+    return ((sum - sum % Tile::run) << laneBits_) + sum % Tile::run;
   }
   __device__ bool holds(int sum) const {
     return Tile::isVector || offsetOf(sum) < product_.count - first_;
@@ -141,6 +135,8 @@ class Sums {
       const auto* top = reinterpret_cast<const char*>(x_);
       const auto* row = reinterpret_cast<const T*>(top + column * (x.rowStride * sizeof(T)));
       return loadRow<Access::reused, packet>(present, pinned(row), 1);
+    } else if constexpr (Tile::hasTable) {
+      return {table_.gather(present, x_, column)};
     } else {
       return loadRow<Access::reused, 1>(present, pinned(x_ + column), x.columnStride);
     }
@@ -156,6 +152,7 @@ class Sums {
   }
 
   const Product<T, Stored>& product_;
+  Table<T> table_;
   int laneBits_;
   int first_;   ///< This thread's first column,
   const T* x_;  ///< and the top of that column of X.

@@ -2,41 +2,71 @@
 #pragma once
 
 #include "kernels/cuda/access.cuh"
+#include "runtime/scalar.hpp"
 
 namespace spgpu::cuda {
 
-/// Column-major X: a thread takes a row, and `Width` of its columns.
-template <class T, int Width>
-struct ColumnTile {
+/// How much a thread asks for at once, against how many threads fit. A cap that makes the compiler
+/// spill costs far more than the threads gain.
+struct Depth {
+  int unroll;  ///< Entries in flight.
+  int registers;
+};
+
+struct BaseTile {
   static constexpr bool interleaved = false;
-  static constexpr bool isVector = Width == 1;
-  static constexpr int packet = 1;
+  static constexpr bool isVector = false;
+  static constexpr bool hasTable = false;
+  static constexpr int packet = 1;  ///< Columns that move in one access.
+  static constexpr int run = 1;     ///< Neighbouring columns that one lane holds.
+  static constexpr int threads = 128;
+  static constexpr Access resultAccess = Access::streamed;
+};
+
+/// One column. Formats differ most here, so their Traversal tunes it.
+template <class Tuning, class T>
+struct VectorTile : BaseTile {
+  static constexpr bool isVector = true;
+  static constexpr int packets = 1;
+  static constexpr Depth depth = sizeof(T) == 4   ? Tuning::depthFor4Bytes
+                                 : sizeof(T) == 8 ? Tuning::depthFor8Bytes
+                                                  : Depth{4, 64};
+  static constexpr int unroll = depth.unroll;
+  static constexpr int registers = greater(depth.registers, isComplex<T> ? 48 : 0);
+  static constexpr Access matrixAccess = Tuning::matrixAccess;
+  static constexpr Access resultAccess = Access::reused;
+};
+
+/// One column, with the popular elements of x in shared memory. One block fills a multiprocessor,
+/// so that all its warps share one table.
+template <class Tuning, class T>
+struct TableTile : VectorTile<Tuning, T> {
+  static constexpr bool hasTable = true;
+  static constexpr int residentThreads = 1024;
+  static constexpr int unroll = sizeof(T) == 4 ? 7 : 5;
+};
+
+/// Column-major X: a thread takes a row, and `Width` of its columns.
+template <class Tuning, class T, int Width>
+struct ColumnTile : BaseTile {
   static constexpr int packets = Width;
   static constexpr int bytes = Width * sizeof(T);
-
-  static constexpr int threads = 256;
-  static constexpr int rounds = 1;
-  static constexpr int unroll = bytes <= 32 ? 4 : 2;  ///< Entries in flight.
-  static constexpr int registers = bytes <= 8 ? 40 : bytes <= 16 ? 64 : 80;
-  static constexpr Access matrixAccess = Access::streamed;
-  static constexpr Access resultAccess = Access::reused;
+  static constexpr int unroll = bytes <= 32 ? 3 : 2;
+  static constexpr int registers = Width == 8 || sizeof(T) == 16 ? 80 : Width == 4 ? 64 : 48;
+  static constexpr Access matrixAccess = Tuning::matrixAccess;
 };
 
 /// Interleaved X: several lanes take a row, each `Bytes` of its columns. Unless `Wide`, they are
 /// read one by one.
-template <class T, int Bytes, bool Wide>
-struct RowTile {
+template <class T, int Bytes, bool Wide, int Run = Wide ? widestPacket<T> : 1>
+struct RowTile : BaseTile {
   static constexpr bool interleaved = true;
-  static constexpr bool isVector = false;
   static constexpr int packet = Wide ? widestPacket<T> : 1;
+  static constexpr int run = Run;
   static constexpr int packets = Bytes / sizeof(T) / packet;
-
-  static constexpr int threads = 256;
-  static constexpr int rounds = 1;
-  static constexpr int unroll = 4;
-  static constexpr int registers = Bytes <= 16 ? 64 : 80;
-  static constexpr Access matrixAccess = Access::reused;
-  static constexpr Access resultAccess = Access::reused;
+  static constexpr int unroll = (Bytes <= 16 ? 4 : 3) - (sizeof(T) == 16 ? 1 : 0);
+  static constexpr int registers = Wide || sizeof(T) > 4 ? 64 : 72;
+  static constexpr Access matrixAccess = Access::reused;  // Several warps share each line.
 };
 
 }  // namespace spgpu::cuda

@@ -9,10 +9,9 @@ constexpr int64_t elementsWorthThreads = 16384;
 template <class T>
 void pack(const Packing<T>& packing) {
 #pragma omp parallel for if (int64_t{packing.rows} * packing.width > elementsWorthThreads)
-  for (int row = 0; row < packing.rows; ++row) {
-    const int64_t target = packing.newRows != nullptr ? packing.newRows[row] : row;
-    for (int column = 0; target >= 0 && column < packing.width; ++column) {
-      packing.packed[target * packing.width + column] =
+  for (int64_t row = 0; row < packing.rows; ++row) {
+    for (int column = 0; column < packing.width; ++column) {
+      packing.packed[row * packing.width + column] =
           column < packing.count ? *packing.source.at(row, column) : T{};
     }
   }

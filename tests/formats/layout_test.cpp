@@ -78,8 +78,8 @@ TEST_P(Layouts, TheTestShapesHaveEveryKind) {
     EXPECT_GT(entries, 0);
   }
   for (const char* name : {"everyKindNarrow", "hubs"}) {
-    EXPECT_GT(build<MixedLayout>(makeShape(name), Format::renumbered).renumbering.usedColumns, 0)
-        << name;
+    const double share = build<MixedLayout>(makeShape(name), Format::popular).popular.share;
+    EXPECT_THAT(share, testing::AllOf(testing::Gt(0.2), testing::Lt(1))) << name;
   }
   EXPECT_GT(build<CsrLayout>(makeShape("everyKindNarrow"), Format::csr).longRows.partials, 0);
 }

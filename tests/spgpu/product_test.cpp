@@ -1,6 +1,8 @@
 // The one suite of products: back end × storage × type × operation × layout × shape.
 #include <omp.h>
 
+#include <set>
+
 #include "tests/support/subject.hpp"
 
 namespace spgpu::test {
@@ -63,7 +65,7 @@ TEST_P(Product, EveryKernel) {
   for (const Type type : types()) {
     const Subject subject(handle(), makeShape("everyKindNarrow"), type, storage());
     for (const spgpuLayout_t layout : layouts) {
-      for (const int count : {1, 2, 3, 4, 6, 8, 13, 16, 31, 32, 67}) {
+      for (const int count : {1, 2, 3, 4, 6, 8, 13, 16, 31, 32, 47, 67}) {
         ASSERT_TRUE(subject.multipliesRight({{SPGPU_OP_N, layout, count}}));
         ASSERT_TRUE(subject.multipliesRight({{SPGPU_OP_N, layout, count}, 2, 3, {1, 1}}));
       }
@@ -185,9 +187,12 @@ TEST_P(LargeProduct, OverAMillionColumnsInTheBlock) {
 // Large enough for auto to leave CSR, and for X to be packed.
 TEST_P(LargeProduct, AutomaticChoices) {
   std::mt19937 random(1);
-  for (const char* name : {"largeScattered", "stencil7:33+mesh:12+circuit:20000", "rmat:15"}) {
+  std::set<std::string> formats;
+  for (const char* name :
+       {"stencil5:180", "largeScattered", "stencil7:33+mesh:12+circuit:20000", "rmat:15"}) {
     for (const Type type : {Type::realFloat, Type::complexDouble}) {
       const Subject subject(handle(), makeShape(name), type, allStorages().front());
+      formats.insert(client::factsOf(subject.matrix()).format);
       for (const client::Form& form : {client::Form{},
                                        {SPGPU_OP_C},
                                        {SPGPU_OP_N, SPGPU_COL_MAJOR, 9},
@@ -196,9 +201,16 @@ TEST_P(LargeProduct, AutomaticChoices) {
       }
     }
   }
+  EXPECT_THAT(formats, testing::ElementsAre("csr", "mixed"));
 }
 
 INSTANTIATE_TEST_SUITE_P(, LargeProduct, bothBackends, backendName);
+
+TEST_F(GpuTest, ALargeGraphKeepsItsPopularColumnsInSharedMemory) {
+  const Subject subject(handle(), makeShape("rmat:20"), Type::realDouble, allStorages().front());
+  EXPECT_EQ(client::factsOf(subject.matrix()).format, "mixed-popular");
+  EXPECT_TRUE(subject.multipliesRight({}));
+}
 
 }  // namespace
 }  // namespace spgpu::test

@@ -43,10 +43,11 @@ const std::vector<Storage>& allStorages() {
                                              {"hdia", Format::hdia},
                                              {"hdia48", Format::hdia, 48},
                                              {"mixed", Format::mixed},
-                                             {"renumbered", Format::renumbered},
+                                             {"popular", Format::popular},
                                              {"csrSingle", Format::csr, 32, true},
                                              {"hellSingle", Format::hell, 32, true},
                                              {"hdiaSingle", Format::hdia, 32, true},
+                                             {"popularSingle", Format::popular, 32, true},
                                              {"mixedSingle", Format::mixed, 32, true}};
   return storages;
 }
