@@ -2,7 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include "io/matrix_market.hpp"
 #include "runtime/error.hpp"
+#include "tests/support/dense.hpp"
 
 namespace spgpu::test {
 namespace {
@@ -51,6 +53,16 @@ TEST(Generators, SpdIsSymmetricAndDiagonallyDominant) {
   for (const auto& [place, value] : entries) {
     EXPECT_EQ(value, entries.at({place.second, place.first}));
     EXPECT_EQ(value > 0, place.first == place.second);
+  }
+}
+
+TEST(Generators, WroteTheSampleFiles) {
+  for (const auto& [file, name] :
+       {std::pair{"/mesh.mtx.gz", "mesh:4"}, {"/stencil.mtx", "stencil5:8:spd"}}) {
+    const HostMatrix read = readMatrixMarket(std::string(SPGPU_SAMPLES) + file);
+    const HostMatrix generated = generateMatrix(name);
+    EXPECT_EQ(download({}, read.pattern.columns), download({}, generated.pattern.columns));
+    EXPECT_EQ(download({}, read.values), download({}, generated.values));
   }
 }
 

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# The checks of ./dev lint. The argument is a finished build, which has had warnings as errors.
+set -euo pipefail
+build=$1
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+files() {
+  git ls-files -z --cached --others --exclude-standard -- "$@"
+}
+
+echo "clang-format"
+files '*.c' '*.h' '*.cpp' '*.hpp' '*.cu' '*.cuh' | xargs -0 clang-format --dry-run --Werror
+
+echo "shellcheck"
+files dev .ci/run '*.sh' | xargs -0 shellcheck --external-sources
+
+echo "ruff and mypy"
+files '*.py' | xargs -0 ruff format --no-cache --line-length 100 --check
+files '*.py' | xargs -0 ruff check --no-cache --line-length 100 --select E,F,I,B,UP
+files '*.py' | xargs -0 mypy --strict --cache-dir "$build/mypy"
+
+echo "docs/performance.md against bench/results"
+python3 bench/report.py --check
+
+echo "clang-tidy"
+files '*.c' '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy -p "$build" --quiet 2>&1 |
+  sed '/ generated\.$/d'
+echo "all clean"
