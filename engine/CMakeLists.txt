@@ -3,4 +3,5 @@ target_sources(spgpu_objects PRIVATE
   matrix.cpp
   multiply.cpp
   options.cpp
-  plan.cpp)
+  plan.cpp
+  raw_product.cpp)

@@ -1,5 +1,6 @@
 #include "engine/multiply.hpp"
 
+#include "engine/raw_product.hpp"
 #include "runtime/error.hpp"
 
 namespace spgpu {
@@ -15,8 +16,7 @@ void refuseInCapture(const Queue& queue, const char* lacking) {
 struct Prepared {
   Prepared(Context& context, Matrix& matrix, const ProductShape& shape, Mode mode)
       : queue(context.queue()),
-        launcher{queue.stream, mode, context.properties().overlapsLaunches,
-                 context.properties().multiProcessorCount},
+        launcher(context, mode),
         shape(shape),
         stored(operandOf(queue, matrix, shape.operation)),
         plan(planProduct(stored, sizeOf(matrix.type()), shape.order, shape.count,
@@ -68,7 +68,7 @@ void runPasses(const Prepared& prepared, Block<const T> x, const Epilogue<T>& ep
                                count,
                                count,
                                x.fromColumn(first),
-                               {epilogue.alpha, epilogue.beta, epilogue.y.fromColumn(first)},
+                               epilogue.fromColumn(first),
                                reinterpret_cast<T*>(prepared.scratch.bytes() + plan.packedBytes),
                                prepared.scratch.counters()};
     if (plan.packs) packInput(prepared, product);
@@ -93,16 +93,6 @@ void runProduct(const Prepared& prepared, Type storedType, Block<const T> x,
   }
 }
 
-template <class T>
-void runScaling(const Prepared& prepared, const Epilogue<T>& epilogue) {
-  const Epilogue<T> scaling{T{}, epilogue.beta, epilogue.y};
-  if (prepared.queue.onHost()) {
-    host::scale(prepared.stored.shape.rows, prepared.shape.count, scaling);
-  } else {
-    cuda::scale(prepared.launcher, prepared.stored.shape.rows, prepared.shape.count, scaling);
-  }
-}
-
 }  // namespace
 
 template <class T>
@@ -111,7 +101,7 @@ void multiply(Context& context, Matrix& matrix, const ProductShape& shape, Block
   if (shape.count == 0) return;
   const Prepared prepared(context, matrix, shape, Mode::run);
   if (isZero(epilogue.alpha) || prepared.stored.shape.entries == 0) {
-    runScaling(prepared, epilogue);
+    scaleOnly(context, prepared.stored.shape.rows, shape.count, epilogue);
   } else {
     runProduct(prepared, matrix.storedType(), x, epilogue);
   }
@@ -123,7 +113,7 @@ void prepare(Context& context, Matrix& matrix, const ProductShape& shape) {
   if (prepared.queue.onHost()) return;
   withType(matrix.type(), [&](auto zero) {
     using T = decltype(zero);
-    runScaling<T>(prepared, {});
+    scaleOnly<T>(context, prepared.stored.shape.rows, shape.count, {}, Mode::load);
     runProduct<T>(prepared, matrix.storedType(), {}, {});
   });
 }

@@ -50,6 +50,10 @@ int columnsPerPass(int64_t count, int valueBytes, int mostBytes) {
 
 }  // namespace
 
+int columnsPerColumnMajorPass(int64_t count, int valueBytes) {
+  return columnsPerPass(count, valueBytes, PlanPolicy::columnPassBytes);
+}
+
 int packedWidth(int count, int valueBytes) {
   const int64_t bytes = greater(count * valueBytes, 16);
   const int64_t padded = bytes <= PlanPolicy::memoryAtomBytes

@@ -20,6 +20,9 @@ struct ProductPlan {
 ProductPlan planProduct(const StoredMatrix& matrix, int valueBytes, Order order, int64_t count,
                         int64_t cacheBytes);
 
+/// For a block that is not packed.
+int columnsPerColumnMajorPass(int64_t count, int valueBytes);
+
 /// The elements in a row of packed X: whole sectors, or a fraction that never straddles one.
 int packedWidth(int count, int valueBytes);
 

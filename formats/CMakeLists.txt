@@ -1,5 +1,8 @@
 target_sources(spgpu_objects PRIVATE
   canonical.cu
+  classic/blocks.cpp
+  classic/diagonal.cpp
+  classic/ellpack.cpp
   csr.cu
   diagonal.cu
   ellpack.cu

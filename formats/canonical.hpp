@@ -6,17 +6,6 @@
 
 namespace spgpu {
 
-/// A caller's array of 32-bit or 64-bit integers.
-struct Indices {
-  const void* data = nullptr;
-  bool wide = false;
-
-  [[nodiscard]] int64_t bytes(int64_t count) const { return count * (wide ? 8 : 4); }
-  SPGPU_INLINE int64_t operator[](int64_t index) const {
-    return wide ? static_cast<const int64_t*>(data)[index] : static_cast<const int*>(data)[index];
-  }
-};
-
 /// The arrays may lie on the host or on any GPU.
 struct InputPattern {
   Shape shape;

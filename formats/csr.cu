@@ -11,13 +11,27 @@ struct CsrPolicy {
   static constexpr int shortestLongRow = 16;  // Below this, most of a piece's warp would idle.
 };
 
+int shareBitsFor(int64_t entries, int64_t rows) {
+  const int64_t lanes =
+      divideUp(entries, greater<int64_t>(rows, 1) * CsrPolicy::meanEntriesPerLane);
+  return bitsFor(lesser<int64_t>(lanes, warpLanes));
+}
+
 }  // namespace
+
+RawCsrView::RawCsrView(int rows, int64_t entries, Indices offsets, const int* columns,
+                       unsigned base)
+    : rows(rows),
+      entries(entries),
+      offsets(offsets),
+      columns(columns),
+      base(base),
+      shareBits(shareBitsFor(entries, rows)),
+      pieceLength(pieceLengthFor(entries)) {}
 
 CsrLayout buildCsr(const Queue& queue, Pattern pattern, const RowStatistics& rows, SlotMap& map) {
   const PatternView view = pattern.view();
-  const int64_t usedRows = greater<int64_t>(view.rows - rows.empty, 1);
-  const int64_t lanes = divideUp(view.entries, usedRows * CsrPolicy::meanEntriesPerLane);
-  const int shareBits = bitsFor(lesser<int64_t>(lanes, warpLanes));
+  const int shareBits = shareBitsFor(view.entries, view.rows - rows.empty);
   const int longestShortRow =
       greater(CsrPolicy::mostEntriesPerLane << shareBits, CsrPolicy::shortestLongRow);
 

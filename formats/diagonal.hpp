@@ -10,9 +10,9 @@ struct DiagonalView {
   int rows = 0;
   int cols = 0;
   unsigned hackSize = 1;
-  const int64_t* hackStarts = nullptr;  ///< In diagonals. Null: there is only one hack,
-  int64_t diagonals = 0;                ///< and it has all of them.
-  const int* offsets = nullptr;         ///< Column less row.
+  Indices hackStarts;            ///< In diagonals. Null: there is only one hack,
+  int64_t diagonals = 0;         ///< and it has all of them.
+  const int* offsets = nullptr;  ///< Column less row.
 
   /// Absent entries on a stored diagonal are zeros, which products must not multiply.
   static constexpr bool hasFill = true;
@@ -24,12 +24,12 @@ struct DiagonalView {
   };
 
   [[nodiscard]] SPGPU_INLINE Span diagonalsOf(unsigned row) const {
-    if (hackStarts == nullptr) return {0, diagonals};
+    if (hackStarts.data == nullptr) return {0, diagonals};
     return {hackStarts[row / hackSize], hackStarts[row / hackSize + 1]};
   }
 
   [[nodiscard]] SPGPU_INLINE int64_t slot(unsigned row, int64_t diagonal) const {
-    return diagonal * hackSize + (hackStarts != nullptr ? row % hackSize : row);
+    return diagonal * hackSize + (hackStarts.data != nullptr ? row % hackSize : row);
   }
 
   /// A column left of the matrix wraps around, so one comparison covers both edges.
@@ -68,7 +68,7 @@ struct DiagonalLayout {
   Buffer<uint32_t> present;  ///< A bit a slot tells stored zeros from fill. No product reads it.
 
   [[nodiscard]] DiagonalView view() const {
-    return {rows, cols, hackSize, hackStarts.data(), offsets.size(), offsets.data()};
+    return {rows, cols, hackSize, {hackStarts.data(), true}, offsets.size(), offsets.data()};
   }
   /// Once filled.
   [[nodiscard]] int64_t bytes() const {

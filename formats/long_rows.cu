@@ -18,11 +18,15 @@ struct PiecePolicy {
 
 }  // namespace
 
+int pieceLengthFor(int64_t entries) {
+  return static_cast<int>(
+      std::clamp(int64_t{1} << bitsFor(entries / PiecePolicy::piecesToFillDevice),
+                 PiecePolicy::shortest, PiecePolicy::longest));
+}
+
 LongRows cutLongRows(const Queue& queue, const PatternView& pattern, const uint32_t* masks,
                      PieceEntries placement) {
-  const int64_t pieceLength =
-      std::clamp(int64_t{1} << bitsFor(pattern.entries / PiecePolicy::piecesToFillDevice),
-                 PiecePolicy::shortest, PiecePolicy::longest);
+  const int64_t pieceLength = pieceLengthFor(pattern.entries);
   const int64_t bands = bandCount(pattern.rows);
   const Buffer<int64_t> counts(queue, 3 * (bands + 1));
   int64_t* pieceStarts = counts.data();

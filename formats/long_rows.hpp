@@ -33,6 +33,9 @@ struct LongRows {
   }
 };
 
+/// A power of two, for a matrix of this many entries.
+int pieceLengthFor(int64_t entries);
+
 /// Where the pieces' entries will be: left in the pattern, or packed into an array of their own.
 enum class PieceEntries { inPlace, packed };
 

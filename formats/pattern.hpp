@@ -18,6 +18,17 @@ SPGPU_INLINE int rowsInBand(int rows, int64_t band) {
   return static_cast<int>(lesser<int64_t>(bandRows, rows - band * bandRows));
 }
 
+/// An array of 32-bit or 64-bit integers.
+struct Indices {
+  const void* data = nullptr;
+  bool wide = false;
+
+  [[nodiscard]] int64_t bytes(int64_t count) const { return count * (wide ? 8 : 4); }
+  SPGPU_INLINE int64_t operator[](int64_t index) const {
+    return wide ? static_cast<const int64_t*>(data)[index] : static_cast<const int*>(data)[index];
+  }
+};
+
 struct Shape {
   int rows = 0;
   int cols = 0;

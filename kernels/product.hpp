@@ -1,7 +1,8 @@
-// What every sparse product is given, on either back end: Y = alpha·A·X + beta·Y.
+// What every sparse product is given, on either back end: Z = alpha·A·X + beta·Y.
 #pragma once
 
 #include "formats/layout.hpp"
+#include "kernels/launcher.hpp"
 #include "runtime/scalar.hpp"
 
 namespace spgpu {
@@ -21,14 +22,23 @@ struct Block {
   }
 };
 
-/// Receives the finished sums of every kernel.
+/// Receives the finished sums of every kernel: Z = alpha·sums + beta·Y.
 template <class T>
 struct Epilogue {
   T alpha;
   T beta;
-  Block<T> y;
+  Block<const T> y;
+  Block<T> z;
+  const int* rowMap = nullptr;  ///< The row of Y and Z for each row of sums. Null: the same.
+
+  [[nodiscard]] Epilogue fromColumn(int64_t column) const {
+    return {alpha, beta, y.fromColumn(column), z.fromColumn(column), rowMap};
+  }
 
   [[nodiscard]] SPGPU_INLINE bool readsY() const { return !isZero(beta); }
+  [[nodiscard]] SPGPU_INLINE int64_t targetOf(int64_t row) const {
+    return rowMap != nullptr ? rowMap[row] : row;
+  }
   /// `old` is zero unless Y is read.
   [[nodiscard]] SPGPU_INLINE T combine(T sum, T old) const {
     return multiplyAdd(alpha, sum, multiplyAdd(beta, old, T{}));
@@ -69,9 +79,6 @@ struct Packing {
   int width;  ///< A multiple of 16 bytes.
 };
 
-/// Preparing a product goes through the motions with `load`, which only loads the kernels.
-enum class Mode { run, load };
-
 namespace host {
 template <class View, class T, class Stored>
 void multiply(const View& matrix, const Product<T, Stored>& product);
@@ -82,31 +89,26 @@ void scale(int rows, int64_t count, const Epilogue<T>& epilogue);
 }  // namespace host
 
 namespace cuda {
-struct Launcher {
-  cudaStream_t stream;
-  Mode mode;
-  bool overlaps;  ///< Whether a kernel may start while the one before it ends.
-  int multiprocessors;
-};
 template <class View, class T, class Stored>
 void multiply(Launcher launcher, const View& matrix, const Product<T, Stored>& product);
 template <class T>
 void pack(Launcher launcher, const Packing<T>& packing);
-/// Y = beta·Y.
+/// Z = beta·Y.
 template <class T>
 void scale(Launcher launcher, int rows, int64_t count, const Epilogue<T>& epilogue);
 }  // namespace cuda
 
-#define SPGPU_FOR_EACH_TYPE(STAMP) \
-  STAMP(float) STAMP(double) STAMP(ComplexFloat) STAMP(ComplexDouble)
+/// Every type of the vectors, with the matrix stored in the same,
+#define SPGPU_FOR_EACH_NATIVE_PRODUCT(STAMP, View) \
+  STAMP(View, float, float)                        \
+  STAMP(View, double, double)                      \
+  STAMP(View, ComplexFloat, ComplexFloat)          \
+  STAMP(View, ComplexDouble, ComplexDouble)
 
-/// Every type of the vectors, with every type that the matrix may be stored in for it.
-#define SPGPU_FOR_EACH_PRODUCT(STAMP, View) \
-  STAMP(View, float, float)                 \
-  STAMP(View, double, double)               \
-  STAMP(View, double, float)                \
-  STAMP(View, ComplexFloat, ComplexFloat)   \
-  STAMP(View, ComplexDouble, ComplexDouble) \
+/// or in single precision.
+#define SPGPU_FOR_EACH_PRODUCT(STAMP, View)  \
+  SPGPU_FOR_EACH_NATIVE_PRODUCT(STAMP, View) \
+  STAMP(View, double, float)                 \
   STAMP(View, ComplexDouble, ComplexFloat)
 
 }  // namespace spgpu

@@ -1,6 +1,7 @@
 target_sources(spgpu_objects PRIVATE
   context.cpp
   error.cpp
+  mailbox.cpp
   memory.cpp
   primitives.cu
   primitives_host.cpp

@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 
+#include "runtime/mailbox.hpp"
 #include "runtime/queue.hpp"
 #include "runtime/scratch.hpp"
 
@@ -49,6 +50,8 @@ class Context {
   /// The current stream's scratch.
   Scratch& scratch() { return scratch_[queue_.stream]; }
 
+  Mailbox& mailbox() { return mailbox_; }
+
   /// False only where work on this device would certainly fault on the pointer.
   [[nodiscard]] bool reaches(const void* pointer) const;
 
@@ -58,6 +61,7 @@ class Context {
   DeviceProperties properties_;
   std::string reason_ = "it was asked for";
   std::map<cudaStream_t, Scratch> scratch_;
+  Mailbox mailbox_;
 };
 
 /// A blocking stream on the current GPU: callers rely on its order with CUDA's legacy stream.

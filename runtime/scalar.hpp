@@ -45,6 +45,9 @@ constexpr Type typeOf = ScalarTraits<T>::type;
 template <class T>
 constexpr bool isComplex = !std::is_same_v<T, RealOf<T>>;
 
+#define SPGPU_FOR_EACH_TYPE(STAMP) \
+  STAMP(float) STAMP(double) STAMP(ComplexFloat) STAMP(ComplexDouble)
+
 /// Calls `body` with a zero of the C++ type that `type` stands for.
 template <class Body>
 decltype(auto) withType(Type type, const Body& body) {
@@ -138,6 +141,38 @@ SPGPU_INLINE Complex<Real> multiplyAdd(Complex<Real> left, Complex<Real> right,
   const Real imaginary = multiplyAdd(left.real, right.imaginary, addend.imaginary);
   return {multiplyAdd(-left.imaginary, right.imaginary, real),
           multiplyAdd(left.imaginary, right.real, imaginary)};
+}
+
+template <class T>
+SPGPU_INLINE T multiply(T left, T right) {
+  return multiplyAdd(left, right, T{});
+}
+
+/// Smith's method, which does not square the divisor's parts and so keeps their range.
+template <class T>
+SPGPU_INLINE T divide(T top, T bottom) {
+  if constexpr (isComplex<T>) {
+    const bool turned = std::fabs(bottom.imaginary) > std::fabs(bottom.real);
+    const T upper = turned ? T{top.imaginary, -top.real} : top;
+    const T lower = turned ? T{bottom.imaginary, -bottom.real} : bottom;
+    const auto slope = lower.imaginary / lower.real;
+    const auto scale = multiplyAdd(lower.imaginary, slope, lower.real);
+    return {multiplyAdd(upper.imaginary, slope, upper.real) / scale,
+            multiplyAdd(-upper.real, slope, upper.imaginary) / scale};
+  } else {
+    return top / bottom;
+  }
+}
+
+/// NaN if either part is, even beside an infinite one.
+template <class T>
+SPGPU_INLINE RealOf<T> modulus(T value) {
+  if constexpr (isComplex<T>) {
+    if (std::isnan(value.real) || std::isnan(value.imaginary)) return value.real + value.imaginary;
+    return std::hypot(value.real, value.imaginary);
+  } else {
+    return std::fabs(value);
+  }
 }
 
 /// Whether rounding to `To` turns a finite part into an infinite one.

@@ -1,22 +1,54 @@
 #include "runtime/scratch.hpp"
 
+#include <cuda_runtime_api.h>
+
+#include "runtime/error.hpp"
+
 namespace spgpu {
+namespace {
+
+/// A stream of its own, on which this thread may allocate and wait while another is captured.
+class Aside {
+ public:
+  explicit Aside(int device) : queue_{device} {
+    if (queue_.onHost()) return;
+    checkCuda(cudaStreamCreateWithFlags(&queue_.stream, cudaStreamNonBlocking), "create a stream");
+    cudaThreadExchangeStreamCaptureMode(&mode_);
+  }
+  ~Aside() {
+    if (queue_.onHost()) return;
+    cudaStreamDestroy(queue_.stream);
+    cudaThreadExchangeStreamCaptureMode(&mode_);
+  }
+  Aside(const Aside&) = delete;
+  Aside& operator=(const Aside&) = delete;
+
+  [[nodiscard]] const Queue& queue() const { return queue_; }
+
+ private:
+  Queue queue_;
+  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+};
+
+}  // namespace
 
 void Scratch::reserve(const Queue& queue, ScratchSize size) {
-  grow(queue, bytes_, size.bytes);
-  if (grow(queue, counters_, size.counters * counterBytes)) {
-    fillBytes(queue, counters_.data(), 0, counters_.size());
-    queue.wait();  // A graph captured next may be launched on any stream.
-  }
+  if (holds(size)) return;
+  const Aside aside(queue.device);
+  grow(aside.queue(), bytes_, size.bytes, false);
+  grow(aside.queue(), counters_, size.counters * counterBytes, true);
 }
 
-bool Scratch::grow(const Queue& queue, Bytes& block, int64_t bytes) {
-  if (bytes <= block.size()) return false;
+void Scratch::grow(const Queue& queue, Bytes& block, int64_t bytes, bool zeroed) {
+  if (bytes <= block.size()) return;
   // Doubling keeps all outgrown blocks together smaller than the current one.
   Bytes larger(queue, greater(bytes, 2 * block.size()));
+  if (zeroed) {
+    fillBytes(queue, larger.data(), 0, larger.size());
+    queue.wait();
+  }
   if (!queue.onHost()) outgrown_.push_back(std::move(block));
   block = std::move(larger);
-  return true;
 }
 
 }  // namespace spgpu

@@ -18,6 +18,7 @@ class Scratch {
   [[nodiscard]] bool holds(ScratchSize size) const {
     return size.bytes <= bytes_.size() && size.counters * counterBytes <= counters_.size();
   }
+  /// Touches no stream of the caller's, so that a capture survives it.
   void reserve(const Queue& queue, ScratchSize size);
 
   [[nodiscard]] unsigned char* bytes() const { return bytes_.data(); }
@@ -27,8 +28,7 @@ class Scratch {
  private:
   static constexpr int64_t counterBytes = sizeof(unsigned);
 
-  /// Whether `block` was replaced by a larger one.
-  bool grow(const Queue& queue, Bytes& block, int64_t bytes);
+  void grow(const Queue& queue, Bytes& block, int64_t bytes, bool zeroed);
 
   Bytes bytes_;
   Bytes counters_;

@@ -1,8 +1,13 @@
 target_sources(spgpu_objects PRIVATE
+  array_product.cpp
   boundary.cpp
+  classic_product.cpp
+  converters.cpp
   handle.cpp
   matrix.cpp
-  product.cpp)
+  product.cpp
+  reductions.cpp
+  updates.cpp)
 target_link_libraries(spgpu_objects PRIVATE ZLIB::ZLIB)
 
 add_library(spgpu_shared SHARED $<TARGET_OBJECTS:spgpu_objects>)
@@ -14,6 +19,12 @@ foreach(library spgpu_shared spgpu_static)
   target_link_libraries(${library} PRIVATE
     CUDA::cudart_static OpenMP::OpenMP_CXX ZLIB::ZLIB ${CMAKE_DL_LIBS})
 endforeach()
+
+# For programs written for spGPU, which include its headers by their bare names.
+add_library(spgpu_classic INTERFACE)
+add_library(spgpu::classic ALIAS spgpu_classic)
+target_include_directories(spgpu_classic INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/classic>)
+target_link_libraries(spgpu_classic INTERFACE spgpu_shared)
 
 # Only the interface is exported. That also hides the CUDA runtime inside, so that the library and
 # its client never consume each other's pending errors.

@@ -39,6 +39,17 @@ spgpuStatus_t recordFailure(const char* call) noexcept {
   }
 }
 
+spgpuStatus_t& lastStatusOf(spgpuHandle_t handle) noexcept {
+  thread_local spgpuStatus_t withoutHandle = SPGPU_SUCCESS;
+  return handle != nullptr ? static_cast<const Handle*>(handle)->lastStatus : withoutHandle;
+}
+
+spgpuStatus_t keepStatus(spgpuHandle_t handle, spgpuStatus_t status) noexcept {
+  spgpuStatus_t& last = lastStatusOf(handle);
+  if (last == SPGPU_SUCCESS) last = status;
+  return status;
+}
+
 Matrix& matrixOf(const Context& context, spgpuMatrix_t matrix) {
   Matrix& found = matrixOf(matrix);
   if (found.device() != context.queue().device) {
@@ -63,6 +74,27 @@ void requireArray(const char* name, const void* array, int64_t count, int alignm
 void requireValues(const char* name, const void* values, int64_t count, Type type) {
   const bool byParts = isComplexType(type) && isLocal(hostDevice, values);
   requireArray(name, values, count, sizeOf(type) / (byParts ? 2 : 1));
+}
+
+bool isWide(const char* name, spgpuIndex_t type) {
+  require(type == SPGPU_INDEX_32 || type == SPGPU_INDEX_64, name, " is ", type,
+          "; use SPGPU_INDEX_32 or SPGPU_INDEX_64");
+  return type == SPGPU_INDEX_64;
+}
+
+int atLeast(const char* name, int value, int least) {
+  require(value >= least, name, " is ", value, ", but must be at least ", least);
+  return value;
+}
+
+int checkedBase(int baseIndex) {
+  require(baseIndex == 0 || baseIndex == 1, "baseIndex is ", baseIndex, ", but must be 0 or 1");
+  return baseIndex;
+}
+
+int64_t checkedSize(const char* name, int64_t size, int64_t most) {
+  require(size >= 0 && size <= most, name, " is ", size, ", outside 0 to ", most);
+  return size;
 }
 
 }  // namespace spgpu

@@ -17,7 +17,7 @@ struct Handle : SpgpuHandleStruct {
   explicit Handle(int requestedDevice);
 
   Context context;
-  spgpuStatus_t lastStatus = SPGPU_SUCCESS;
+  mutable spgpuStatus_t lastStatus = SPGPU_SUCCESS;
 };
 
 /// The classic type is a pointer to const, to keep callers from writing the public fields.
@@ -58,13 +58,21 @@ spgpuStatus_t guard(const char* call, spgpuHandle_t handle, const Body& body) no
   });
 }
 
-/// For a call that returns no status: its first failure waits for spgpuGetLastStatus.
+/// What spgpuGetLastStatus will give: the handle's, or for null the thread's.
+spgpuStatus_t& lastStatusOf(spgpuHandle_t handle) noexcept;
+
+/// Keeps a failure there, unless an earlier one is waiting.
+spgpuStatus_t keepStatus(spgpuHandle_t handle, spgpuStatus_t status) noexcept;
+
+/// For a call that returns no status.
 template <class Body>
-void guardClassic(const char* call, spgpuHandle_t handle, const Body& body) noexcept {
-  const spgpuStatus_t status = guard(call, handle, body);
-  if (handle == nullptr) return;
-  spgpuStatus_t& last = handleOf(handle).lastStatus;
-  if (last == SPGPU_SUCCESS) last = status;
+spgpuStatus_t guardClassic(const char* call, spgpuHandle_t handle, const Body& body) noexcept {
+  return keepStatus(handle, guard(call, handle, body));
+}
+
+template <class Body>
+void guardClassic(const char* call, const Body& body) noexcept {
+  keepStatus(nullptr, guard(call, body));
 }
 
 /// For a call that allocates or waits, either of which would ruin a capture.
@@ -75,6 +83,11 @@ void requireArray(const char* name, const void* array, int64_t count, int alignm
 
 /// The same for values. On a GPU a complex number is aligned as a whole, on the host by parts.
 void requireValues(const char* name, const void* values, int64_t count, Type type);
+
+bool isWide(const char* name, spgpuIndex_t type);
+int atLeast(const char* name, int value, int least);
+int checkedBase(int baseIndex);
+int64_t checkedSize(const char* name, int64_t size, int64_t most);
 
 template <class T>
 void deliver(T* output, T value) {

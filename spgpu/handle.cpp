@@ -43,11 +43,11 @@ void spgpuStreamCreate(spgpuHandle_t pHandle, cudaStream_t* stream) {
 
 void spgpuStreamDestroy(cudaStream_t stream) {
   if (stream == nullptr) return;
-  guard(__func__, [&] { checkCuda(cudaStreamDestroy(stream), "destroy the stream"); });
+  guardClassic(__func__, [&] { checkCuda(cudaStreamDestroy(stream), "destroy the stream"); });
 }
 
 void spgpuSetStream(spgpuHandle_t pHandle, cudaStream_t stream) {
-  guard(__func__, [&] {
+  guardClassic(__func__, [&] {
     Handle& handle = handleOf(pHandle);
     handle.context.setStream(stream);
     handle.currentStream = handle.context.queue().stream;
@@ -65,9 +65,7 @@ size_t spgpuSizeOf(spgpuType_t typeCode) {
 }
 
 spgpuStatus_t spgpuGetLastStatus(spgpuHandle_t handle) {
-  spgpuStatus_t last = SPGPU_SUCCESS;
-  const spgpuStatus_t own = guard(__func__, [&] { std::swap(last, handleOf(handle).lastStatus); });
-  return own != SPGPU_SUCCESS ? own : last;
+  return std::exchange(lastStatusOf(handle), SPGPU_SUCCESS);
 }
 
 spgpuStatus_t spgpuGetDeviceName(spgpuHandle_t handle, const char** name, const char** reason) {

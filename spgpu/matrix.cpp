@@ -22,23 +22,16 @@ Type checkedType(spgpuType_t type) {
 }
 
 Shape checkedShape(int64_t rows, int64_t cols, int64_t nnz) {
-  require(rows >= 0 && rows <= INT_MAX, "rows is ", rows, ", outside 0 to ", INT_MAX);
-  require(cols >= 0 && cols <= INT_MAX, "cols is ", cols, ", outside 0 to ", INT_MAX);
-  require(nnz >= 0 && nnz <= mostEntries, "nnz is ", nnz, ", outside 0 to ", mostEntries);
-  return {static_cast<int>(rows), static_cast<int>(cols), nnz};
-}
-
-int checkedBase(int baseIndex) {
-  require(baseIndex == 0 || baseIndex == 1, "baseIndex is ", baseIndex, ", but must be 0 or 1");
-  return baseIndex;
+  return {static_cast<int>(checkedSize("rows", rows, INT_MAX)),
+          static_cast<int>(checkedSize("cols", cols, INT_MAX)),
+          checkedSize("nnz", nnz, mostEntries)};
 }
 
 Indices checkedIndices(const char* typeName, spgpuIndex_t type, const char* name, const void* array,
                        int64_t count) {
-  require(type == SPGPU_INDEX_32 || type == SPGPU_INDEX_64, typeName, " is ", type,
-          "; use SPGPU_INDEX_32 or SPGPU_INDEX_64");
+  const bool wide = isWide(typeName, type);
   requireArray(name, array, count, type / CHAR_BIT);
-  return {array, type == SPGPU_INDEX_64};
+  return {array, wide};
 }
 
 /// What the ways to create a matrix share. make(queue, type, options) returns the new one.

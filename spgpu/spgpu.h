@@ -8,25 +8,16 @@
 
 #include <stdint.h>
 
+#include "arrays.h"
 #include "classic/core.h"
+#include "classic/dia.h"
+#include "classic/ell.h"
+#include "classic/hdia.h"
+#include "classic/hell.h"
 
 #define SPGPU_VERSION_MAJOR 1
 #define SPGPU_VERSION_MINOR 0
 #define SPGPU_VERSION_PATCH 0
-
-/* Statuses, after the four of core.h. */
-#define SPGPU_INVALID_ARGUMENT 4
-#define SPGPU_IO_ERROR 5 /* A file cannot be read, or is malformed. */
-#define SPGPU_CUDA_ERROR 6
-#define SPGPU_NOT_PREPARED 7 /* The call would have to allocate during a stream capture. */
-
-/* For spgpuCreate, in place of a GPU's number. */
-#define SPGPU_DEVICE_HOST (-1)
-#define SPGPU_DEVICE_AUTO (-2) /* The current GPU, or the host if there is none to use. */
-
-typedef int spgpuIndex_t;
-#define SPGPU_INDEX_32 32 /* int32_t */
-#define SPGPU_INDEX_64 64 /* int64_t */
 
 typedef int spgpuOperation_t;
 #define SPGPU_OP_N 0 /* A */
@@ -45,20 +36,13 @@ typedef struct spgpuMatrixStruct* spgpuMatrix_t;
 extern "C" {
 #endif
 
-/* ---- Versions, statuses and messages ---- */
+/* ---- Versions and statuses ---- */
 
 /* Of the library that is running, as "1.0.0". */
 const char* spgpuVersionString(void);
 
 /* A few words for a status. */
 const char* spgpuStatusString(spgpuStatus_t status);
-
-/* This thread's last failure: the call, the argument or line, and the cause. Empty before the
- * first; valid until the next. */
-const char* spgpuErrorMessage(void);
-
-/* The first failure of a call without a status since this was last asked. */
-spgpuStatus_t spgpuGetLastStatus(spgpuHandle_t handle);
 
 /* ---- The device and its memory ---- */
 

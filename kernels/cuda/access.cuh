@@ -24,7 +24,8 @@ template <class T>
 constexpr int widestPacket = widestAccess / sizeof(T);
 
 enum class Access {
-  plain,     ///< Shared memory, or global memory that this kernel also writes.
+  plain,     ///< Shared memory, or any store without a wish.
+  updated,   ///< Worth keeping in the caches, and perhaps written later by the same thread.
   reused,    ///< Worth keeping in the caches, and either read or written, not both.
   streamed,  ///< Touched once, so it should not push reused data out.
   coherent,  ///< Written by another block of this kernel, so the L1 cache must be bypassed.
@@ -66,6 +67,8 @@ __device__ __forceinline__ Loaded<T> loadIf(bool wanted, const T* address,
   memcpy(&word, &otherwise, sizeof word);
   if constexpr (access == Access::plain) {
     if (wanted) word = *reinterpret_cast<const decltype(word)*>(address);
+  } else if constexpr (access == Access::updated) {
+    SPGPU_LOAD("ld.global");
   } else if constexpr (access == Access::reused) {
     SPGPU_LOAD("ld.global.nc");
   } else if constexpr (access == Access::streamed) {
@@ -112,6 +115,13 @@ __device__ __forceinline__ void store(T* address, T value) {
   } else {
     *reinterpret_cast<Word*>(address) = word;
   }
+}
+
+/// Calls body(0) to body(Count - 1) with constant indices, which keeps arrays in registers.
+template <int Count, class Body>
+__device__ __forceinline__ void unrolled(const Body& body) {
+#pragma unroll
+  for (int index = 0; index < Count; ++index) body(index);
 }
 
 /// Keeps a pointer in registers. The compiler would rather work it out again for every load.

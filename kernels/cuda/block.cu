@@ -1,6 +1,7 @@
 // Passes over a dense block.
 #include "kernels/cuda/access.cuh"
 #include "kernels/cuda/launch.cuh"
+#include "kernels/product.hpp"
 
 namespace spgpu::cuda {
 namespace {
@@ -62,13 +63,13 @@ __global__ void __launch_bounds__(BlockPolicy::threads)
 template <class T>
 __global__ void scaleKernel(const int rows, const int64_t count, const Epilogue<T> epilogue) {
   awaitEarlierKernels();
-  const Block<T>& y = epilogue.y;
-  const bool byRow = y.rowStride > y.columnStride;
+  const bool byRow = epilogue.z.rowStride > epilogue.z.columnStride;
   for (int64_t index = int64_t{blockIdx.x} * blockDim.x + threadIdx.x; index < rows * count;
        index += int64_t{gridDim.x} * blockDim.x) {
-    T* element = byRow ? y.at(index / count, index % count) : y.at(index % rows, index / rows);
-    store<Access::plain>(element,
-                         epilogue.combine(T{}, loadIf<Access::plain>(epilogue.readsY(), element)));
+    const int64_t row = byRow ? index / count : index % rows;
+    const int64_t column = byRow ? index % count : index / rows;
+    const T old = loadIf<Access::updated>(epilogue.readsY(), epilogue.y.at(row, column));
+    store<Access::plain>(epilogue.z.at(row, column), epilogue.combine(T{}, old));
   }
 }
 

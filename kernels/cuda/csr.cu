@@ -13,16 +13,17 @@ struct Traversal<CsrView> : PlainTraversal {
     return greater(matrix.shareBits - laneBits, 0);
   }
 
-  template <class Sums>
-  __device__ __forceinline__ static bool sumRow(const CsrView& matrix, unsigned row, Sums& sums) {
+  template <class Tile, class T, class Stored>
+  __device__ __forceinline__ static void multiplyRow(const CsrView& matrix, unsigned row,
+                                                     Sums<Tile, T, Stored>& sums) {
     const bool exists = row < static_cast<unsigned>(matrix.rows);
     const int64_t first = loadIf<Access::reused>(exists, matrix.offsets + row);
     const auto length =
         static_cast<int>(loadIf<Access::reused>(exists, matrix.offsets + row + 1) - first);
     const bool isShort = exists && length <= matrix.longestShortRow;
-    const bool leads = sumShared(sums, sums.values() + first, matrix.columns + first,
-                                 isShort ? length : 0, shareBits(matrix, sums.laneBits()));
-    return isShort && leads;
+    const StridedRow<Stored> entries{sums.values() + first, matrix.columns + first,
+                                     isShort ? length : 0};
+    if (sumShared(sums, entries, shareBits(matrix, sums.laneBits())) && isShort) sums.finish(row);
   }
 };
 

@@ -15,26 +15,33 @@ struct Entry {
   bool present;
   unsigned column;
   const Stored* value;
+
+  template <Access access>
+  __device__ __forceinline__ Stored loadValue() const {
+    return loadIf<access>(present, value);
+  }
 };
 
 /// Entries with explicit columns, a fixed distance apart: a row of ELL or HELL, or one lane's
 /// share of a CSR row or of a piece.
-template <Access access, class Stored>
+template <Access access, class Stored, class Stride = unsigned>
 struct StridedCursor {
   static constexpr bool hasFill = false;
   const Stored* values;
   const int* columns;
-  unsigned stride;
+  Stride valueStride;
+  Stride columnStride;
+  unsigned base;
   int steps;
 
   __device__ __forceinline__ int read(int step) {
     const int column = loadIf<access>(step < steps, columns);
-    columns += stride;
+    columns += columnStride;
     return column;
   }
   __device__ __forceinline__ Entry<Stored> decode(int step, int column) {
-    const Entry<Stored> entry{step < steps, static_cast<unsigned>(column), values};
-    values += stride;
+    const Entry<Stored> entry{step < steps, column - base, values};
+    values += valueStride;
     return entry;
   }
 };

@@ -30,14 +30,14 @@ struct Traversal<DiagonalView> : PlainTraversal {
   static constexpr Access matrixAccess = Access::streamed;
 
   template <class Tile, class T, class Stored>
-  __device__ __forceinline__ static bool sumRow(const DiagonalView& matrix, unsigned row,
-                                                Sums<Tile, T, Stored>& sums) {
-    if (row >= static_cast<unsigned>(matrix.rows)) return false;
+  __device__ __forceinline__ static void multiplyRow(const DiagonalView& matrix, unsigned row,
+                                                     Sums<Tile, T, Stored>& sums) {
+    if (row >= static_cast<unsigned>(matrix.rows)) return;
     const DiagonalView::Span span = matrix.diagonalsOf(row);
     sums.add(DiagonalCursor<Stored>{matrix, pinned(sums.values() + matrix.slot(row, span.first)),
                                     pinned(matrix.offsets + span.first), row,
                                     static_cast<int>(span.last - span.first)});
-    return true;
+    sums.finish(row);
   }
 };
 

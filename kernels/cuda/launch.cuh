@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/product.hpp"
+#include "kernels/launcher.hpp"
 #include "runtime/error.hpp"
 
 namespace spgpu::cuda {

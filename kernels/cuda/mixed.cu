@@ -94,8 +94,8 @@ struct Traversal<MixedView> : PlainTraversal {
   }
 
   template <class Tile, class T, class Stored>
-  __device__ __forceinline__ static bool sumRow(const MixedView& matrix, unsigned row,
-                                                Sums<Tile, T, Stored>& sums) {
+  __device__ __forceinline__ static void multiplyRow(const MixedView& matrix, unsigned row,
+                                                     Sums<Tile, T, Stored>& sums) {
     static_assert(2 * Tile::unroll * sizeof(DiagonalStep) <= MixedView::spareIndexBytes);
     constexpr Access access = Tile::matrixAccess;
     // The shuffle tells the compiler that all lanes agree, so that they cannot diverge below.
@@ -129,7 +129,7 @@ struct Traversal<MixedView> : PlainTraversal {
                                                    length, steps});
       }
     }
-    return row < static_cast<unsigned>(matrix.rows) && (hack.longRows & rowBit) == 0;
+    if (row < static_cast<unsigned>(matrix.rows) && (hack.longRows & rowBit) == 0) sums.finish(row);
   }
 };
 

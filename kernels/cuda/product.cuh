@@ -1,18 +1,19 @@
 // The one product kernel. A format joins it with a Traversal, which says how a row is summed.
 #pragma once
 
-#include "kernels/cuda/sums.cuh"
+#include "kernels/cuda/sharing.cuh"
 #include "kernels/cuda/tiles.cuh"
 
 namespace spgpu::cuda {
 
-/// Specialised for each view, with the tuning that tiles.cuh asks for, and
-///   void launchVector(launcher, view, product);
-///   int shareBits(view, laneBits): 2^shareBits sets of lanes share a row;
-///   bool sumRow(view, row, sums): whether this thread is the one to finish the row. Whole warps
-///   call it, so the row may lie just past the last.
+/// Specialised for each view, with the tuning that tiles.cuh asks for, whatever PlainTraversal
+/// lacks or gets wrong for it, and multiplyRow(view, row, sums). Whole warps call that, so the row
+/// may lie just past the last.
 template <class View>
 struct Traversal;
+
+template <class View>
+constexpr bool hasPieces = View::hasLongRows;
 
 struct Schedule {
   int laneBits;     ///< 2^laneBits lanes lie across the columns of interleaved X.
@@ -23,44 +24,17 @@ struct Schedule {
   unsigned pieceShare;
 };
 
-/// A warp sums one piece. Of a row's pieces the last to finish adds all partial sums, by rank, so
-/// that the result does not depend on which one that is.
-template <class Tile, class T, class Stored>
-__device__ __forceinline__ void multiplyPiece(const LongRowsView& longRows, const Piece& piece,
-                                              Sums<Tile, T, Stored>& sums, unsigned* counters) {
-  const int shareBits = warpBits - sums.laneBits();
-  const bool leads = sumShared(sums, sums.values() + longRows.firstSlot + piece.first,
-                               longRows.columns + piece.first, piece.length, shareBits);
-  if (piece.siblings > 1) {
-    if (leads) sums.storePartial(piece.firstPartial + piece.rank);
-    __threadfence();
-    __syncwarp();
-    const int lane = threadIdx.x % warpLanes;
-    const unsigned others = piece.siblings - 1;
-    unsigned* counter = counters + int64_t{piece.firstPartial} * mostColumnGroups;
-    const unsigned before = lane == 0 ? atomicInc(counter, others) : 0;  // The last wraps it to 0.
-    if (__shfl_sync(wholeWarp, before, 0) != others) return;
-    __threadfence();
-    sums.clear();
-    for (int rank = lane >> sums.laneBits(); rank < piece.siblings; rank += 1 << shareBits) {
-      sums.addPartial(piece.firstPartial + rank);
-    }
-    sums.combineShares(shareBits);
-  }
-  if (leads) sums.finish(piece.row);
-}
-
 /// The work of one warp of one block: a piece, or some rows.
 template <class Tile, class View, class T, class Stored>
 __device__ __forceinline__ void multiplyAsWarp(const View& matrix, const Schedule& schedule,
                                                unsigned block, unsigned warp,
                                                Sums<Tile, T, Stored>& sums, unsigned* counters) {
-  if constexpr (View::hasLongRows) {
+  if constexpr (hasPieces<View>) {
     const unsigned pieceBlocksBefore = __umulhi(block, schedule.pieceShare);
     if (__umulhi(block + 1, schedule.pieceShare) > pieceBlocksBefore) {
       const int piece = pieceBlocksBefore * (Tile::threads / warpLanes) + warp;
-      if (piece >= matrix.longRows.count) return;
-      multiplyPiece(matrix.longRows, matrix.longRows.pieces[piece], sums, counters);
+      if (piece >= Traversal<View>::pieceCount(matrix)) return;
+      Traversal<View>::multiplyPieceAt(matrix, piece, sums, counters);
       return;
     }
     block -= pieceBlocksBefore;
@@ -69,7 +43,7 @@ __device__ __forceinline__ void multiplyAsWarp(const View& matrix, const Schedul
   const unsigned top = block * (Tile::threads >> rowBits) + (warp * warpLanes >> rowBits);
   if (top >= static_cast<unsigned>(matrix.rows)) return;
   const unsigned row = top + (threadIdx.x % warpLanes >> rowBits);
-  if (Traversal<View>::sumRow(matrix, row, sums)) sums.finish(row);
+  Traversal<View>::multiplyRow(matrix, row, sums);
 }
 
 template <class Tile, class View, class T, class Stored>
@@ -115,8 +89,9 @@ Schedule scheduleFor(const View& matrix, int count) {
                     Tile::interleaved ? 1 : static_cast<unsigned>(threadsPerRow), 0, 0};
   const int rowBits = schedule.laneBits + Traversal<View>::shareBits(matrix, schedule.laneBits);
   schedule.blocks = divideUp(matrix.rows, Tile::threads >> rowBits);
-  if constexpr (View::hasLongRows) {
-    const int64_t pieceBlocks = divideUp(matrix.longRows.count, Tile::threads / warpLanes);
+  if constexpr (hasPieces<View>) {
+    const int64_t pieceBlocks =
+        divideUp(Traversal<View>::pieceCount(matrix), Tile::threads / warpLanes);
     schedule.blocks += pieceBlocks;
     if (pieceBlocks > 0) schedule.pieceShare = divideUp(pieceBlocks << 32, schedule.blocks);
   }
@@ -136,8 +111,26 @@ void launchProduct(Launcher launcher, const View& matrix, const Product<T, Store
   }
 }
 
-/// What most formats do: a row has one set of lanes to itself, and vectors have one kernel.
+/// What most formats do.
 struct PlainTraversal {
+  template <class View>
+  SPGPU_INLINE static int pieceCount(const View& matrix) {
+    return matrix.longRows.count;
+  }
+
+  template <class View, class Tile, class T, class Stored>
+  __device__ __forceinline__ static void multiplyPieceAt(const View& matrix, int index,
+                                                         Sums<Tile, T, Stored>& sums,
+                                                         unsigned* counters) {
+    const LongRowsView& longRows = matrix.longRows;
+    const Piece& piece = longRows.pieces[index];
+    multiplyPiece(piece,
+                  {sums.values() + longRows.firstSlot + piece.first, longRows.columns + piece.first,
+                   piece.length},
+                  sums, counters);
+  }
+
+  /// 2^shareBits sets of lanes share a row.
   template <class View>
   SPGPU_INLINE static int shareBits(const View& /*matrix*/, int /*laneBits*/) {
     return 0;
@@ -182,11 +175,13 @@ void launchInterleaved(Launcher launcher, const View& matrix, const Product<T, S
 template <class View, class T, class Stored>
 void multiply(Launcher launcher, const View& matrix, const Product<T, Stored>& product) {
   constexpr int widestColumnTile = lesser<int>(8, 64 / sizeof(T));
-  if (product.interleaved && product.count * sizeof(T) <= 16) {
-    launchInterleaved<16>(launcher, matrix, product);
-  } else if (product.interleaved) {
-    launchInterleaved<32>(launcher, matrix, product);
-  } else if (product.count == 1) {
+  if constexpr (!std::is_same_v<View, PaddedEllView> && !std::is_same_v<View, RawCsrView>) {
+    if (product.interleaved) {
+      if (product.count * sizeof(T) <= 16) return launchInterleaved<16>(launcher, matrix, product);
+      return launchInterleaved<32>(launcher, matrix, product);
+    }
+  }
+  if (product.count == 1) {
     Traversal<View>::launchVector(launcher, matrix, product);
   } else if (product.count == 2) {
     launchProduct<ColumnTile<Traversal<View>, T, 2>>(launcher, matrix, product);

@@ -1,4 +1,5 @@
-// One thread's share of a row of Y, kept in registers from the first entry to the epilogue.
+// One thread's share of a row of the result, kept in registers from the first entry to the
+// epilogue.
 #pragma once
 
 #include "kernels/cuda/access.cuh"
@@ -6,15 +7,9 @@
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/table.cuh"
 #include "kernels/cuda/warp.cuh"
+#include "kernels/product.hpp"
 
 namespace spgpu::cuda {
-
-/// Calls body(0) to body(Count - 1) with constant indices, which keeps arrays in registers.
-template <int Count, class Body>
-__device__ __forceinline__ void unrolled(const Body& body) {
-#pragma unroll
-  for (int index = 0; index < Count; ++index) body(index);
-}
 
 /// A thread holds `Tile::packets` packets of `Tile::packet` columns each. Where X is interleaved,
 /// 2^laneBits neighbouring lanes hold alternate runs of the same row.
@@ -48,8 +43,8 @@ class Sums {
       Stored values[unroll];
       Row factors[unroll];
       unrolled<unroll>([&](int index) {
-        const Entry<Stored> entry = cursor.decode(step + index, codes[index]);
-        values[index] = loadIf<Tile::matrixAccess>(entry.present, entry.value);
+        const auto entry = cursor.decode(step + index, codes[index]);
+        values[index] = entry.template loadValue<Tile::matrixAccess>();
         factors[index] = gather(entry.present, entry.column);
       });
       unrolled<unroll>([&](int index) { codes[index] = cursor.read(step + unroll + index); });
@@ -85,12 +80,16 @@ class Sums {
   }
 
   __device__ __forceinline__ void finish(unsigned row) const {
-    const Block<T>& y = product_.epilogue.y;
-    if (packet > 1 && y.columnStride == 1 && product_.count % packet == 0 &&
-        rowsAreAligned(y.data, y.rowStride)) {
-      finishBy<packet>(y.data + row * y.rowStride + first_, 1);
+    const Block<const T>& y = product_.epilogue.y;
+    const Block<T>& z = product_.epilogue.z;
+    // Interleaved blocks come only from matrix objects, which work in place and map no rows.
+    if (packet > 1 && z.columnStride == 1 && product_.count % packet == 0 &&
+        rowsAreAligned(z.data, z.rowStride)) {
+      T* own = z.data + row * z.rowStride + first_;
+      finishBy<packet>(own, 1, own, 1);
     } else {
-      finishBy<1>(y.at(row, first_), y.columnStride);
+      const int64_t target = Tile::interleaved ? row : product_.epilogue.targetOf(row);
+      finishBy<1>(y.at(target, first_), y.columnStride, z.at(target, first_), z.columnStride);
     }
   }
 
@@ -143,12 +142,13 @@ class Sums {
   }
 
   template <int Count>
-  __device__ __forceinline__ void finishBy(T* row, int64_t columnStride) const {
+  __device__ __forceinline__ void finishBy(const T* y, int64_t yStride, T* z,
+                                           int64_t zStride) const {
     const Epilogue<T>& epilogue = product_.epilogue;
     Row result{};
-    if (epilogue.readsY()) result = loadRow<Access::streamed, Count>(true, row, columnStride);
+    if (epilogue.readsY()) result = loadRow<Access::streamed, Count>(true, y, yStride);
     unrolled<width>([&](int sum) { result[sum] = epilogue.combine(sums_[sum], result[sum]); });
-    storeRow<Tile::resultAccess, Count>(row, columnStride, result);
+    storeRow<Tile::resultAccess, Count>(z, zStride, result);
   }
 
   const Product<T, Stored>& product_;
@@ -158,19 +158,5 @@ class Sums {
   const T* x_;  ///< and the top of that column of X.
   Row sums_{};
 };
-
-/// Sums consecutive entries with 2^shareBits sets of lanes, which all end up with the total.
-/// Returns whether this lane is in the first set. The whole warp calls it.
-template <class Tile, class T, class Stored>
-__device__ __forceinline__ bool sumShared(Sums<Tile, T, Stored>& sums, const Stored* values,
-                                          const int* columns, int length, int shareBits) {
-  const unsigned shares = 1U << shareBits;
-  const int share = (threadIdx.x >> sums.laneBits()) & (shares - 1);
-  const int steps = (length - share + shares - 1) >> shareBits;
-  sums.add(StridedCursor<Tile::matrixAccess, Stored>{pinned(values + share),
-                                                     pinned(columns + share), shares, steps});
-  sums.combineShares(shareBits);
-  return share == 0;
-}
 
 }  // namespace spgpu::cuda

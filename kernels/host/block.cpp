@@ -19,15 +19,16 @@ void pack(const Packing<T>& packing) {
 
 template <class T>
 void scale(int rows, int64_t count, const Epilogue<T>& epilogue) {
-  const Block<T>& y = epilogue.y;
-  const bool byRow = y.rowStride > y.columnStride;
+  const bool byRow = epilogue.z.rowStride > epilogue.z.columnStride;
   const int64_t lines = byRow ? rows : count;
   const int64_t length = byRow ? count : rows;
 #pragma omp parallel for collapse(2) if (rows * count > elementsWorthThreads)
   for (int64_t line = 0; line < lines; ++line) {
     for (int64_t index = 0; index < length; ++index) {
-      T& element = *(byRow ? y.at(line, index) : y.at(index, line));
-      element = epilogue.combine(T{}, epilogue.readsY() ? element : T{});
+      const int64_t row = byRow ? line : index;
+      const int64_t column = byRow ? index : line;
+      *epilogue.z.at(row, column) =
+          epilogue.combine(T{}, epilogue.readsY() ? *epilogue.y.at(row, column) : T{});
     }
   }
 }

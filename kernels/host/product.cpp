@@ -15,8 +15,9 @@ struct HostPolicy {
 
 template <class T>
 void finish(const Epilogue<T>& epilogue, int64_t row, int column, T sum) {
-  T& y = *epilogue.y.at(row, column);
-  y = epilogue.combine(sum, epilogue.readsY() ? y : T{});
+  const int64_t target = epilogue.targetOf(row);
+  *epilogue.z.at(target, column) =
+      epilogue.combine(sum, epilogue.readsY() ? *epilogue.y.at(target, column) : T{});
 }
 
 /// Columns [first, first + Width) of one band. `Contiguous` vectors let the loops vectorise.
@@ -27,6 +28,7 @@ void multiplyBand(const View& matrix, const Product<T, Stored>& product, int64_t
   if (Contiguous) x.rowStride = 1;
   matrix.forEachInBand(band, [&](int lane, int column, int64_t slot) {
     const T value = product.operand(product.values[slot]);
+    if (std::is_same_v<View, PaddedEllView> && isZero(value)) return;
     const bool absent = View::hasFill && isZero(value);
     for (int index = 0; index < Width; ++index) {
       const T factor = *x.at(column, index);
@@ -117,5 +119,7 @@ SPGPU_FOR_EACH_PRODUCT(SPGPU_STAMP, CsrView)
 SPGPU_FOR_EACH_PRODUCT(SPGPU_STAMP, EllpackView)
 SPGPU_FOR_EACH_PRODUCT(SPGPU_STAMP, DiagonalView)
 SPGPU_FOR_EACH_PRODUCT(SPGPU_STAMP, MixedView)
+SPGPU_FOR_EACH_NATIVE_PRODUCT(SPGPU_STAMP, PaddedEllView)
+SPGPU_FOR_EACH_NATIVE_PRODUCT(SPGPU_STAMP, RawCsrView)
 
 }  // namespace spgpu::host

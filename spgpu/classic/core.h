@@ -1,4 +1,4 @@
-/* The handle, its streams, and the status and type codes, as spGPU has them. */
+/* The handle, its streams, and the status and type codes. */
 #ifndef SPGPU_CLASSIC_CORE_H
 #define SPGPU_CLASSIC_CORE_H
 
@@ -20,6 +20,14 @@ typedef int spgpuStatus_t;
 #define SPGPU_UNSUPPORTED 1
 #define SPGPU_UNSPECIFIED 2
 #define SPGPU_OUTOFMEMORY 3
+#define SPGPU_INVALID_ARGUMENT 4
+#define SPGPU_IO_ERROR 5 /* A file cannot be read, or is malformed. */
+#define SPGPU_CUDA_ERROR 6
+#define SPGPU_NOT_PREPARED 7 /* The call would have to allocate during a stream capture. */
+
+/* For spgpuCreate, in place of a GPU's number. */
+#define SPGPU_DEVICE_HOST (-1)
+#define SPGPU_DEVICE_AUTO (-2) /* The current GPU, or the host if there is none to use. */
 
 typedef int spgpuType_t;
 #define SPGPU_TYPE_INT 0
@@ -76,8 +84,19 @@ cudaStream_t spgpuGetStream(spgpuHandle_t pHandle);
 /* The bytes of one value; 0 for an unknown code. */
 size_t spgpuSizeOf(spgpuType_t typeCode);
 
+/* The first failure of a call without a status since this was last asked. NULL asks for this
+ * thread's calls without a handle, such as the converters. */
+spgpuStatus_t spgpuGetLastStatus(spgpuHandle_t handle);
+
+/* This thread's last failure: the call, the argument or line, and the cause. Empty before the
+ * first; valid until the next. */
+const char* spgpuErrorMessage(void);
+
 #ifdef __cplusplus
 }
 #endif
+
+/* Some clients call these with no prototype in scope, which would garble their float scalars. */
+#include "vector.h"
 
 #endif
