@@ -1,15 +1,20 @@
 # The tests share the client, and have no use for the peer.
-add_library(spgpu_client STATIC client.cpp)
+add_library(spgpu_client STATIC arrays.cpp client.cpp)
 spgpu_apply_settings(spgpu_client)
 target_link_libraries(spgpu_client PUBLIC spgpu_static CUDA::cudart_static)
 
 add_library(spgpu_bench STATIC
+  array_matrix.cu
+  blas_peer.cpp
   operands.cu
   peer.cpp
   peer_formats.cu
   reference.cpp
   runner.cpp
   timer.cpp
+  vectors.cpp
   workload.cpp)
 spgpu_apply_settings(spgpu_bench)
-target_link_libraries(spgpu_bench PUBLIC spgpu_client spgpu_matrices PRIVATE CUDA::cusparse)
+target_link_libraries(spgpu_bench
+  PUBLIC spgpu_client spgpu_matrices
+  PRIVATE CUDA::cublas CUDA::cusparse)

@@ -1,33 +1,9 @@
 #include "bench/client.hpp"
 
+#include "bench/calls.hpp"
 #include "runtime/error.hpp"
 
 namespace spgpu::client {
-namespace {
-
-template <class Public>
-Public scalarOf(ComplexDouble value) {
-  if constexpr (std::is_floating_point_v<Public>) {
-    return static_cast<Public>(value.real);
-  } else {
-    using Part = decltype(Public::x);
-    return {static_cast<Part>(value.real), static_cast<Part>(value.imaginary)};
-  }
-}
-
-template <class Public, class Spmv, class Spmm>
-spgpuStatus_t multiplyAs(Spmv spmv, Spmm spmm, spgpuHandle_t handle, spgpuMatrix_t matrix,
-                         const Call& call) {
-  const auto alpha = scalarOf<Public>(call.alpha);
-  const auto beta = scalarOf<Public>(call.beta);
-  const auto* x = static_cast<const Public*>(call.x);
-  auto* y = static_cast<Public*>(call.y);
-  if (call.isVector()) return spmv(handle, call.op, alpha, matrix, x, beta, y);
-  return spmm(handle, call.op, call.layout, call.count, alpha, matrix, x, call.ldx, beta, y,
-              call.ldy);
-}
-
-}  // namespace
 
 void check(spgpuStatus_t status) {
   if (status != SPGPU_SUCCESS) throw Error(static_cast<Status>(status), spgpuErrorMessage());
@@ -61,16 +37,15 @@ MatrixFacts factsOf(spgpuMatrix_t matrix) {
 }
 
 spgpuStatus_t multiply(spgpuHandle_t handle, Type type, spgpuMatrix_t matrix, const Call& call) {
-  switch (type) {
-    case Type::realFloat:
-      return multiplyAs<float>(spgpuSspmv, spgpuSspmm, handle, matrix, call);
-    case Type::realDouble:
-      return multiplyAs<double>(spgpuDspmv, spgpuDspmm, handle, matrix, call);
-    case Type::complexFloat:
-      return multiplyAs<cuFloatComplex>(spgpuCspmv, spgpuCspmm, handle, matrix, call);
-    default:
-      return multiplyAs<cuDoubleComplex>(spgpuZspmv, spgpuZspmm, handle, matrix, call);
-  }
+  const Scalar alpha{call.alpha.real, call.alpha.imaginary};
+  const Scalar beta{call.beta.real, call.beta.imaginary};
+  const Untyped x{call.x};
+  const Untyped y{call.y};
+  return withCalls(type, [&](auto calls) {
+    if (call.isVector()) return calls.spmv(handle, call.op, alpha, matrix, x, beta, y);
+    return calls.spmm(handle, call.op, call.layout, call.count, alpha, matrix, x, call.ldx, beta, y,
+                      call.ldy);
+  });
 }
 
 }  // namespace spgpu::client

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "bench/array_matrix.hpp"
 #include "engine/choice.hpp"
 #include "runtime/error.hpp"
 
@@ -34,6 +35,7 @@ class References {
 struct Candidate {
   std::string format;
   client::OwnedMatrix matrix;
+  std::unique_ptr<ArrayMatrix> arrays;  ///< In its place, for the classic calls.
 };
 
 /// Why the format is hopeless for this matrix; empty if it is not.
@@ -105,18 +107,22 @@ std::vector<Candidate> createCandidates(const client::Handle& handle, const Work
   const bool hasAlternatives = request.formats.size() > 1;
   std::vector<Candidate> candidates;
   for (const std::string& format : request.formats) {
-    const std::string words = text(request.options, " format=", format);
+    const std::string words = text(request.options, " format=", layoutOf(format));
     const MatrixOptions options = parseMatrixOptions(words);
     try {
       const std::string objection = hasAlternatives ? objectionTo(workload, options) : "";
       if (!objection.empty()) fail(Status::outOfMemory, objection);
+      if (isClassic(format)) {
+        candidates.push_back({format, nullptr, std::make_unique<ArrayMatrix>(workload, options)});
+        continue;
+      }
       Setup setup;
       setup.format = format;
       client::OwnedMatrix matrix = measureCreation(handle, workload, words, transposed, setup);
       measureUpdate(handle, workload, words, references.of(SPGPU_OP_N, options.singleStorage),
                     setup);
       listener.prepared(setup);
-      candidates.push_back({format, std::move(matrix)});
+      candidates.push_back({format, std::move(matrix), nullptr});
     } catch (const Error& error) {
       if (error.status() != Status::outOfMemory || !hasAlternatives) throw;
       listener.skipped(format, error.what());
@@ -126,6 +132,14 @@ std::vector<Candidate> createCandidates(const client::Handle& handle, const Work
 }
 
 }  // namespace
+
+bool isClassic(const std::string& format) {
+  return format.rfind(classicPrefix, 0) == 0;
+}
+
+std::string layoutOf(const std::string& format) {
+  return isClassic(format) ? format.substr(classicPrefix.size()) : format;
+}
 
 Runner::Runner(const client::Handle& handle, bool withPeer)
     : handle_(handle), copySpeed_(measureCopySpeed(handle.queue())) {
@@ -147,7 +161,13 @@ void Runner::run(const Workload& workload, const Request& request, Listener& lis
     result.floorMicroseconds = static_cast<double>(valueBytes + operands.bytes()) / copySpeed_;
     if (peer_) result.peer = peer_->measure(workload, operands, references.of(form.op, false));
     for (const Candidate& candidate : candidates) {
-      const Work product = productOf(handle_, workload, candidate.matrix.get(), operands);
+      Work product = productOf(handle_, workload, candidate.matrix.get(), operands);
+      result.formatFloorMicroseconds.reset();
+      if (const ArrayMatrix* arrays = candidate.arrays.get()) {
+        product = [&, arrays] { arrays->multiply(handle_, operands.call()); };
+        result.formatFloorMicroseconds =
+            static_cast<double>(arrays->bytes() + operands.bytes()) / copySpeed_;
+      }
       result.format = candidate.format;
       result.correct = operands.verify(product, references.of(form.op, singleStorage));
       result.microseconds = timeRepeated(workload.queue, product);

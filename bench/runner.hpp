@@ -5,6 +5,11 @@
 
 namespace spgpu::bench {
 
+/// Such formats stand for the calls on a caller's own arrays, in the layout that follows.
+constexpr std::string_view classicPrefix = "classic-";
+bool isClassic(const std::string& format);
+std::string layoutOf(const std::string& format);
+
 struct Request {
   std::vector<std::string> formats;
   std::string options;  ///< Further words for every creation.
@@ -29,6 +34,7 @@ struct Result {
   bool correct = false;
   double microseconds = 0;
   double floorMicroseconds = 0;
+  std::optional<double> formatFloorMicroseconds;  ///< Of a classic call, with all of its arrays.
   PeerTimes peer;
 };
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <climits>
 
+#include "bench/runner.hpp"
 #include "engine/options.hpp"
 #include "io/words.hpp"
 #include "runtime/error.hpp"
@@ -33,7 +34,7 @@ spgpuLayout_t layoutOf(const std::string& word) {
   return name == "row-major" ? SPGPU_ROW_MAJOR : positionOf("--layout", word, layoutNames);
 }
 
-std::vector<int64_t> countsOf(const std::vector<std::string>& words) {
+std::vector<int64_t> countsOf(const char* flag, const std::vector<std::string>& words) {
   std::vector<int64_t> counts;
   for (const std::string& word : words) {
     const size_t dash = word.find('-');
@@ -42,7 +43,7 @@ std::vector<int64_t> countsOf(const std::vector<std::string>& words) {
         dash == std::string::npos ? first : parseInteger(word.substr(dash + 1));
     if (!first || !last || *first < 1 || *last < *first || *last > INT_MAX ||
         *last - *first >= mostCountsInRange) {
-      throw UsageError(text("--columns: ", quoted(word), " is neither a count, such as 8, nor a ",
+      throw UsageError(text(flag, ": ", quoted(word), " is neither a count, such as 8, nor a ",
                             "range of at most ", mostCountsInRange, " counts, such as 2-64"));
     }
     for (int64_t count = *first; count <= *last; ++count) counts.push_back(count);
@@ -50,7 +51,25 @@ std::vector<int64_t> countsOf(const std::vector<std::string>& words) {
   return counts;
 }
 
+void checkClassic(const Arguments& arguments, const std::string& format,
+                  const MatrixOptions& options) {
+  if (options.format == Format::automatic)
+    throw UsageError("--format: the classic calls have no auto");
+  const std::vector<client::Form> forms = formsOf(arguments);
+  const auto isPlain = [](const client::Form& form) {
+    return form.op == SPGPU_OP_N && form.layout == SPGPU_COL_MAJOR;
+  };
+  if (options.singleStorage || !std::all_of(forms.begin(), forms.end(), isPlain)) {
+    throw UsageError(
+        text("--format: ", format, " has only --op n and --layout col, and no storage=fp32"));
+  }
+}
+
 }  // namespace
+
+std::vector<int64_t> lengthsOf(const Arguments& arguments) {
+  return countsOf("--elements", arguments.elements);
+}
 
 int deviceOf(const Arguments& arguments) {
   if (arguments.device == "auto") return SPGPU_DEVICE_AUTO;
@@ -71,7 +90,7 @@ std::vector<Type> typesOf(const Arguments& arguments) {
 }
 
 std::vector<client::Form> formsOf(const Arguments& arguments) {
-  const std::vector<int64_t> counts = countsOf(arguments.columns);
+  const std::vector<int64_t> counts = countsOf("--columns", arguments.columns);
   std::vector<client::Form> forms;
   for (const std::string& operation : arguments.operations) {
     const spgpuOperation_t op = positionOf("--op", operation, operationNames);
@@ -91,7 +110,11 @@ void checkMatrixOptions(const Arguments& arguments) {
     if (parseMatrixOptions(arguments.options).format != Format::automatic) {
       throw UsageError("--options: leave format out; bench takes --format, and info shows all");
     }
-    for (const std::string& format : arguments.formats) parseMatrixOptions("format=" + format);
+    for (const std::string& format : arguments.formats) {
+      const MatrixOptions options =
+          parseMatrixOptions(arguments.options + " format=" + bench::layoutOf(format));
+      if (bench::isClassic(format)) checkClassic(arguments, format, options);
+    }
   } catch (const Error& error) {
     throw UsageError(error.what());
   }

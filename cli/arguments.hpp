@@ -18,6 +18,8 @@ struct Arguments {
   std::vector<std::string> types;  ///< None: double, or complex-double for a complex file.
 
   bool suite = false;
+  bool vectors = false;
+  std::vector<std::string> elements{"1000", "30000", "1000000", "8000000"};
   bool noPeer = false;
   std::vector<std::string> formats{"auto", "csr", "ell", "hell", "dia", "hdia"};
   std::vector<std::string> columns{"1", "8"};
@@ -32,6 +34,7 @@ struct UsageError : std::runtime_error {
 
 int deviceOf(const Arguments& arguments);
 std::vector<Type> typesOf(const Arguments& arguments);
+std::vector<int64_t> lengthsOf(const Arguments& arguments);
 /// Every combination of operation, layout and count, with the vector product once for each.
 std::vector<client::Form> formsOf(const Arguments& arguments);
 void checkMatrixOptions(const Arguments& arguments);

@@ -40,9 +40,10 @@ BenchReport::BenchReport(const Device& device, const bench::Runner& runner,
   const double copySpeed = runner.copyBytesPerMicrosecond() / 1000;
   document_["cuda"] = cuda;
   document_["cusparse"] = hasPeer_ ? Json(bench::peerVersion()) : Json();
+  document_["cublas"] = hasPeer_ ? Json(bench::blasPeerVersion()) : Json();
   document_["copy_gigabytes_per_second"] = rounded(copySpeed);
   document_["options"] = arguments.options;
-  for (const char* list : {"results", "setups", "skipped", "errors"}) {
+  for (const char* list : {"results", "setups", "operations", "skipped", "errors"}) {
     document_[list] = Json::array();
   }
   if (asJson_) return;
@@ -69,13 +70,12 @@ void BenchReport::begin(const std::string& matrix, const bench::Workload& worklo
   type_ = workload.type;
   needsHeading_ = true;
   printLine(fmt::format("\n{}: {}, {}", matrix, describeShape(shape_), nameOf(type_)));
-  printLine(fmt::format("  {:<24}{:>12}{:>14}{:>16}", "format", "size", "creation, µs",
-                        "new values, µs"));
+  needsSetupHeading_ = true;
 }
 
 void BenchReport::skipped(const std::string& format, const std::string& reason) {
   addRecord("skipped", format)["reason"] = reason;
-  printLine(fmt::format("  {:<8}skipped: {}", format, reason));
+  printLine(fmt::format("  {:<14}skipped: {}", format, reason));
 }
 
 void BenchReport::prepared(const bench::Setup& setup) {
@@ -96,6 +96,10 @@ void BenchReport::prepared(const bench::Setup& setup) {
     record["transpose_microseconds"] = rounded(*setup.transposeMicroseconds);
   }
   wrong_ += setup.setValuesCorrect ? 0 : 1;
+  if (std::exchange(needsSetupHeading_, false)) {
+    printLine(fmt::format("  {:<24}{:>12}{:>14}{:>16}", "format", "size", "creation, µs",
+                          "new values, µs"));
+  }
   const bool chosen = setup.format != setup.facts.format;
   printLine(fmt::format("  {:<24}{:>12}{:14.0f}{:16.1f}{}",
                         chosen ? text(setup.format, " (", setup.facts.format, ')') : setup.format,
@@ -112,6 +116,9 @@ void BenchReport::measured(const bench::Result& result) {
                  {"microseconds", rounded(result.microseconds)},
                  {"correct", result.correct},
                  {"floor_microseconds", rounded(result.floorMicroseconds)}});
+  if (result.formatFloorMicroseconds) {
+    record["format_floor_microseconds"] = rounded(*result.formatFloorMicroseconds);
+  }
   if (hasPeer_) {
     record["cusparse_csr"] = toJson(result.peer.csr);
     record["cusparse_best"] = toJson(result.peer.best);
@@ -121,7 +128,7 @@ void BenchReport::measured(const bench::Result& result) {
   const auto row = [&](const std::string& form, const std::string& format, const std::string& check,
                        const std::string& times, const std::string& peers) {
     printLine(
-        fmt::format("  {:<22}{:<8}{:<6}{}{}", form, format, check, times, hasPeer_ ? peers : ""));
+        fmt::format("  {:<22}{:<14}{:<6}{}{}", form, format, check, times, hasPeer_ ? peers : ""));
   };
   if (std::exchange(needsHeading_, false)) {
     printLine("");
@@ -132,6 +139,32 @@ void BenchReport::measured(const bench::Result& result) {
       fmt::format("{:10.1f}{:11.1f}", result.microseconds, result.floorMicroseconds),
       describePeer(result.peer.csr, result.microseconds) +
           describePeer(result.peer.best, result.microseconds));
+}
+
+void BenchReport::measured(const bench::OperationResult& result) {
+  Json& record = document_["operations"].emplace_back(
+      Json{{"operation", result.name}, {"type", nameOf(result.type)}});
+  std::string heading;
+  for (const auto& [key, size] : result.sizes) {
+    record[key] = size;
+    heading += text(withCommas(size), ' ', key, ", ");
+  }
+  record.update({{"microseconds", rounded(result.microseconds)},
+                 {"correct", result.correct},
+                 {"floor_microseconds", rounded(result.floorMicroseconds)}});
+  if (hasPeer_)
+    record["cublas_microseconds"] = result.peer ? Json(rounded(result.peer->microseconds)) : Json();
+  wrong_ += result.correct ? 0 : 1;
+
+  heading += nameOf(result.type);
+  if (std::exchange(operationHeading_, heading) != heading) {
+    printLine(fmt::format("\n{}\n  {:<22}{:<6}{:>10}{:>11}{}", heading, "call", "check", "µs",
+                          "floor", hasPeer_ ? fmt::format("{:>19}", "cuBLAS") : ""));
+  }
+  printLine(fmt::format("  {:<22}{:<6}{:10.1f}{:11.1f}{}", result.name,
+                        result.correct ? "ok" : "WRONG", result.microseconds,
+                        result.floorMicroseconds,
+                        hasPeer_ ? describePeer(result.peer, result.microseconds) : ""));
 }
 
 void BenchReport::failed(const std::string& matrix, const std::string& message) {

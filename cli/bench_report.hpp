@@ -1,6 +1,7 @@
 // The benchmark's figures: a table as they come, or one JSON object at the end.
 #pragma once
 
+#include "bench/operation.hpp"
 #include "bench/runner.hpp"
 #include "cli/arguments.hpp"
 #include "cli/common.hpp"
@@ -15,6 +16,7 @@ class BenchReport : public bench::Listener {
   void skipped(const std::string& format, const std::string& reason) override;
   void prepared(const bench::Setup& setup) override;
   void measured(const bench::Result& result) override;
+  void measured(const bench::OperationResult& result);
   void failed(const std::string& matrix, const std::string& message);
 
   /// Whether every matrix was measured and every result was right.
@@ -31,7 +33,9 @@ class BenchReport : public bench::Listener {
   std::string matrix_;
   Shape shape_;
   Type type_ = Type::realDouble;
+  bool needsSetupHeading_ = false;
   bool needsHeading_ = false;
+  std::string operationHeading_;
   int wrong_ = 0;
 };
 

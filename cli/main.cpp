@@ -44,11 +44,23 @@ void addBench(CLI::App& app, Arguments& arguments) {
   bench.add_option("MATRIX", arguments.matrices, "The matrices");
   bench.add_flag("--suite", arguments.suite, "Run the ten matrices of the standard suite");
   addList(bench, "--type", arguments.types, "float, double, complex-float, complex-double");
-  addList(bench, "--format", arguments.formats, "auto, csr, ell, hell, dia, hdia (default: all)");
+  CLI::Option* format =
+      addList(bench, "--format", arguments.formats,
+              "auto, csr, ell, hell, dia, hdia (default: these), or classic-csr and so on");
+  const auto chooseClassic = [&arguments] {
+    arguments.formats = {"classic-csr", "classic-ell", "classic-hell", "classic-dia",
+                         "classic-hdia"};
+  };
+  bench.add_flag_callback("--classic", chooseClassic, "Time the calls on a caller's own arrays")
+      ->excludes(format);
   addList(bench, "--columns", arguments.columns, "Counts or ranges, as in 1,4-8 (default: 1,8)");
   addList(bench, "--layout", arguments.layouts, "col (default), row");
   addList(bench, "--op", arguments.operations, "n (default), t, c");
-  bench.add_flag("--no-peer", arguments.noPeer, "Leave cuSPARSE out");
+  bench.add_flag("--no-peer", arguments.noPeer, "Leave cuSPARSE and cuBLAS out");
+  CLI::Option* vectors =
+      bench.add_flag("--vectors", arguments.vectors, "Time the vector calls, beside cuBLAS");
+  addList(bench, "--elements", arguments.elements, "Their lengths (default: 1000 to 8000000)")
+      ->needs(vectors);
 }
 
 int run(int count, char** words) {

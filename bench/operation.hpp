@@ -1,0 +1,54 @@
+// Checks and times a call that has no sparse matrix, beside cuBLAS where that has the like.
+#pragma once
+
+#include "bench/blas_peer.hpp"
+#include "bench/peer.hpp"
+
+namespace spgpu::bench {
+
+struct OperationResult {
+  std::string name;
+  Type type;
+  std::vector<std::pair<const char*, int64_t>> sizes;
+  bool correct = false;
+  double microseconds = 0;
+  double floorMicroseconds = 0;
+  std::optional<PeerTime> peer{};
+};
+
+class OperationBench {
+ public:
+  using Report = std::function<void(const OperationResult&)>;
+  /// Sets the operands up, runs the work once, and says whether the result is right.
+  using Check = std::function<bool(const Work&)>;
+  using PeerWork = std::function<void(const BlasPeer&)>;
+
+  OperationBench(const client::Handle& handle, double copyBytesPerMicrosecond, bool withPeer,
+                 Report report)
+      : handle_(handle), copySpeed_(copyBytesPerMicrosecond), report_(std::move(report)) {
+    if (withPeer) peer_.emplace(handle.queue());
+  }
+
+  [[nodiscard]] const client::Handle& handle() const { return handle_; }
+
+  /// `bytes` are those that it must read and write. The peer counts only if it is right too.
+  void measure(OperationResult result, int64_t bytes, const Check& check, const Work& work,
+               const PeerWork& peerWork = {}) const {
+    result.correct = check(work);
+    result.microseconds = timeRepeated(handle_.queue(), work);
+    client::check(spgpuGetLastStatus(handle_));
+    result.floorMicroseconds = static_cast<double>(bytes) / copySpeed_;
+    const Work peer = [&] { peerWork(*peer_); };
+    if (peer_ && peerWork && check(peer))
+      result.peer = {"cuBLAS", timeRepeated(handle_.queue(), peer), 0};
+    report_(result);
+  }
+
+ private:
+  const client::Handle& handle_;
+  double copySpeed_;
+  Report report_;
+  std::optional<BlasPeer> peer_;
+};
+
+}  // namespace spgpu::bench
