@@ -9,12 +9,18 @@ add_executable(spgpu_tests
   io/collection_test.cpp
   io/matrix_market_test.cpp
   matrices/generators_test.cpp
+  spgpu/array_product_test.cpp
+  spgpu/converters_test.cpp
+  spgpu/device_scalars_test.cpp
   spgpu/handle_test.cpp
   spgpu/matrix_test.cpp
   spgpu/product_test.cpp
+  spgpu/reductions_test.cpp
   spgpu/stream_test.cpp
+  spgpu/updates_test.cpp
   support/backend.cpp
   support/dense.cpp
+  support/laid_out.cpp
   support/shapes.cpp
   support/subject.cpp)
 spgpu_apply_settings(spgpu_tests)
@@ -23,7 +29,7 @@ target_link_libraries(spgpu_tests PRIVATE
   spgpu_bench GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json ZLIB::ZLIB)
 set_source_files_properties(matrices/generators_test.cpp PROPERTIES
   COMPILE_DEFINITIONS SPGPU_SAMPLES="${PROJECT_SOURCE_DIR}/matrices")
-add_dependencies(spgpu_tests spgpu_command)
+add_dependencies(spgpu_tests spgpu_command spgpu_shared)
 
 # Tests run side by side, so threads that spin while they wait would starve each other.
 gtest_discover_tests(spgpu_tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
@@ -32,3 +38,24 @@ gtest_discover_tests(spgpu_tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
 add_test(NAME Library.ExportsOnlyTheInterface
   COMMAND ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:spgpu_shared>
           -DHEADERS=${PROJECT_SOURCE_DIR}/spgpu -P ${CMAKE_CURRENT_SOURCE_DIR}/spgpu/exports.cmake)
+
+add_executable(classic_client spgpu/classic_client.c)
+spgpu_apply_settings(classic_client)
+target_link_libraries(classic_client PRIVATE spgpu::classic CUDA::cudart_static)
+foreach(backend host gpu)
+  add_test(NAME ClassicClient.RunsAsPsblasDoes/${backend} COMMAND classic_client ${backend})
+  set_tests_properties(ClassicClient.RunsAsPsblasDoes/${backend} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
+
+# Each flat header must compile alone and twice over, as C and as C++.
+add_library(classic_headers OBJECT)
+spgpu_apply_settings(classic_headers)
+target_link_libraries(classic_headers PRIVATE spgpu::classic)
+file(GLOB headers RELATIVE ${PROJECT_SOURCE_DIR}/spgpu/classic ${PROJECT_SOURCE_DIR}/spgpu/classic/*.h)
+foreach(header ${headers})
+  foreach(language c cpp)
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/headers/${header}.${language})
+    file(CONFIGURE OUTPUT ${source} CONTENT "#include <${header}>\n#include <${header}>\n")
+    target_sources(classic_headers PRIVATE ${source})
+  endforeach()
+endforeach()

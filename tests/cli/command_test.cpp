@@ -48,6 +48,20 @@ TEST_P(Command, InfoDescribesAFileOnStandardInput) {
   EXPECT_EQ(info["device"], handle().deviceName());
 }
 
+TEST_P(Command, BenchChecksTheClassicCalls) {
+  const nlohmann::json report =
+      runJson("bench elasticity:3 --classic --vectors --elements 5001 --type c");
+  EXPECT_EQ(report["results"].size(), 5 * 2);
+  for (const nlohmann::json& result : report["results"]) {
+    EXPECT_EQ(result["correct"], true) << result;
+    EXPECT_GT(result["format_floor_microseconds"], result["floor_microseconds"]);
+  }
+  EXPECT_THAT(report["operations"], testing::Not(testing::IsEmpty()));
+  for (const nlohmann::json& result : report["operations"])
+    EXPECT_EQ(result["correct"], true) << result;
+  EXPECT_EQ(run("bench mesh:2 --classic --op t 2>&1").status, 2);
+}
+
 TEST_P(Command, BenchChecksAndTimesEveryCombination) {
   const nlohmann::json report = runJson(
       "bench elasticity:3 --type s,z --format auto,hdia --op n,c --layout col,row "

@@ -1,3 +1,6 @@
+#include <dlfcn.h>
+
+#include <fstream>
 #include <thread>
 
 #include "tests/support/subject.hpp"
@@ -63,6 +66,19 @@ TEST(Handle, MessagesBelongToTheirThread) {
   spgpuSynchronize(nullptr);
   std::thread([] { EXPECT_STREQ(spgpuErrorMessage(), ""); }).join();
   EXPECT_STREQ(spgpuErrorMessage(), "spgpuSynchronize: handle is NULL");
+}
+
+TEST(Library, ExportsEveryClassicName) {
+  std::ifstream names(dataFolder(".") / "classic-symbols.txt");
+  if (!names) GTEST_SKIP() << "SPGPU_TEST_DATA has no classic-symbols.txt";
+  const auto path =
+      std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../lib/libspgpu.so";
+  void* library = dlopen(path.c_str(), RTLD_NOW);
+  ASSERT_NE(library, nullptr) << dlerror();
+  int count = 0;
+  for (std::string name; names >> name; ++count)
+    EXPECT_NE(dlsym(library, name.c_str()), nullptr) << name;
+  EXPECT_EQ(count, 147);
 }
 
 class GpuHandle : public GpuTest {};

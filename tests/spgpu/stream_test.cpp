@@ -2,34 +2,13 @@
 #include <cuda_runtime_api.h>
 
 #include "runtime/error.hpp"
+#include "tests/support/graph.hpp"
 #include "tests/support/subject.hpp"
 
 namespace spgpu::test {
 namespace {
 
 constexpr Type type = Type::realDouble;
-
-class Graph {
- public:
-  template <class Body>
-  Graph(const Queue& queue, const Body& body) : stream_(queue.stream) {
-    cudaGraph_t graph = nullptr;
-    checkCuda(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeGlobal), "begin a capture");
-    body();
-    checkCuda(cudaStreamEndCapture(stream_, &graph), "end the capture");
-    checkCuda(cudaGraphInstantiate(&executable_, graph, 0), "instantiate the graph");
-    cudaGraphDestroy(graph);
-  }
-  ~Graph() { cudaGraphExecDestroy(executable_); }
-  Graph(const Graph&) = delete;
-  Graph& operator=(const Graph&) = delete;
-
-  void replay() const { checkCuda(cudaGraphLaunch(executable_, stream_), "launch the graph"); }
-
- private:
-  cudaStream_t stream_;
-  cudaGraphExec_t executable_ = nullptr;
-};
 
 /// A product with its blocks in place.
 struct Ready {
