@@ -60,10 +60,10 @@ install_python_tools() {
   export PATH=$tools/python/bin:$PATH
 }
 
-# Pinned, because other versions format and warn differently.
+# Those from pip are pinned, because other versions format and warn differently.
 install_lint_tools() {
-  install_packages git shellcheck libomp-dev
-  install_python_tools clang-format==14.0.6 clang-tidy==14.0.6 ruff==0.6.9 mypy==1.11.2
+  install_packages git shellcheck clang-tidy libomp-dev
+  install_python_tools clang-format==14.0.6 ruff==0.6.9 mypy==1.11.2
 }
 
 install_toolkit() {

@@ -27,12 +27,11 @@ spgpu_apply_settings(spgpu_tests)
 target_compile_options(spgpu_tests PRIVATE -O1)  # More costs the build what it saves the run.
 target_link_libraries(spgpu_tests PRIVATE
   spgpu_bench GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json ZLIB::ZLIB)
-set_source_files_properties(matrices/generators_test.cpp PROPERTIES
-  COMPILE_DEFINITIONS SPGPU_SAMPLES="${PROJECT_SOURCE_DIR}/matrices")
 add_dependencies(spgpu_tests spgpu_command spgpu_shared)
 
 # Tests run side by side, so threads that spin while they wait would starve each other.
 gtest_discover_tests(spgpu_tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
+                     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
                      PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 add_test(NAME Library.ExportsOnlyTheInterface

@@ -5,7 +5,7 @@ namespace spgpu::cuda {
 template <>
 struct Traversal<EllpackView> : PlainTraversal {
   static constexpr Depth depthFor4Bytes{5, 40};
-  static constexpr Depth depthFor8Bytes{4, 40};
+  static constexpr Depth depthFor8Bytes{5, 48};
   static constexpr Access matrixAccess = Access::streamed;
   // A shared row reads a sector for each entry, so only a few in a warp may be.
   static constexpr int alwaysShort = 32;

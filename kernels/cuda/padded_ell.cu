@@ -38,7 +38,7 @@ struct PaddedCursor {
 template <>
 struct Traversal<PaddedEllView> : PlainTraversal {
   static constexpr Depth depthFor4Bytes{5, 40};
-  static constexpr Depth depthFor8Bytes{4, 48};
+  static constexpr Depth depthFor8Bytes{3, 40};
   static constexpr Access matrixAccess = Access::streamed;
 
   template <class Tile, class T, class Stored>

@@ -13,7 +13,7 @@ struct ReductionPolicy {
   static constexpr int threads = 256;
   static constexpr int blocksPerMultiprocessor = 4;
   static constexpr int packet = widestPacket<typename Fold::Value>;
-  static constexpr int rounds = 4;  ///< Packets in flight from each operand.
+  static constexpr int rounds = 8 / Fold::operands;  ///< Packets in flight from each operand.
   static constexpr int tileLength = threads * rounds * packet;
   static constexpr int64_t mostBlocks = 1 << 16;  ///< In one launch, which bounds the scratch.
 };

@@ -35,7 +35,7 @@ __device__ __forceinline__ bool sumShared(Sums<Tile, T, Stored>& sums,
 __device__ __forceinline__ unsigned findOutliers(int length, int rowBits, int alwaysShort,
                                                  int multipleOfMean) {
   if (!__any_sync(wholeWarp, length > alwaysShort)) return 0;
-  const int mean = sumOfWarp(length / warpLanes) + 1;
+  const int mean = sumOfWarp(min(length, INT32_MAX / warpLanes)) / warpLanes;
   const bool isFirst = (threadIdx.x & ((1 << rowBits) - 1)) == 0;
   return __ballot_sync(wholeWarp,
                        isFirst && length > alwaysShort && length / multipleOfMean > mean);

@@ -59,7 +59,7 @@ TEST(Generators, SpdIsSymmetricAndDiagonallyDominant) {
 TEST(Generators, WroteTheSampleFiles) {
   for (const auto& [file, name] :
        {std::pair{"/mesh.mtx.gz", "mesh:4"}, {"/stencil.mtx", "stencil5:8:spd"}}) {
-    const HostMatrix read = readMatrixMarket(std::string(SPGPU_SAMPLES) + file);
+    const HostMatrix read = readMatrixMarket(std::string("matrices") + file);
     const HostMatrix generated = generateMatrix(name);
     EXPECT_EQ(download({}, read.pattern.columns), download({}, generated.pattern.columns));
     EXPECT_EQ(download({}, read.values), download({}, generated.values));
