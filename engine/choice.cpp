@@ -130,7 +130,7 @@ Choice chooseLayout(const Queue& queue, Pattern pattern, Type type, const Matrix
   };
   if (options.format == Format::csr) return inCsr(askedFor);
   const bool chooses = options.format == Format::automatic;
-  if (!chooses && options.format != Format::mixed && options.format != Format::popular) {
+  if (isPadded(options.format)) {
     return {options.format, askedFor, locality, buildPadded(queue, view, valueBytes, options, map)};
   }
 

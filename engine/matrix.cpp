@@ -35,11 +35,19 @@ void Matrix::place(const Queue& queue, const StoredMatrix& matrix, ValuesView va
   gatherValues(queue, matrix.feed, values, storedType(), matrix.values.data());
 }
 
-StoredMatrix Matrix::buildTranspose(const Queue& queue, Format format) const {
-  MatrixOptions options = options_;
-  options.format = format;
+StoredMatrix Matrix::buildTranspose(const Queue& queue) const {
+  constexpr double mostGrowth = 4;
+  constexpr double bytesAlwaysGranted = 16e6;
   Canonical canonical =
       transposeSlots(queue, recoverPattern(queue, stored_.shape, stored_.choice.layout));
+  // A format that suits the rows can be hopeless for the columns: one full column ruins ELL. The
+  // free memory has no say in this, or it would have one in the result's bits.
+  MatrixOptions options = options_;
+  if (isPadded(options.format) &&
+      bytesInFormat(queue, canonical.pattern.view(), sizeOf(storedType()), options) >
+          greater(mostGrowth * static_cast<double>(stored_.bytes()), bytesAlwaysGranted)) {
+    options.format = Format::automatic;
+  }
   return store(queue, std::move(canonical), storedValues(), options);
 }
 
@@ -47,13 +55,10 @@ const StoredMatrix& Matrix::transposed(const Queue& queue) {
   if (const StoredMatrix* ready = transposeIfBuilt()) return *ready;
   const std::lock_guard lock(transposeMutex_);
   if (transpose_) return *transpose_;
-  try {
-    transpose_ = std::make_unique<StoredMatrix>(buildTranspose(queue, options_.format));
-  } catch (const Error& error) {
-    // A format that suits the rows can be hopeless for the columns: one full column ruins ELL.
-    if (error.status() != Status::outOfMemory || options_.format == Format::automatic) throw;
-    transpose_ = std::make_unique<StoredMatrix>(buildTranspose(queue, Format::automatic));
-  }
+  require(!updateIsCaptured_,
+          "a captured spgpuMatrixSetValues would not update a transpose built now; prepare the "
+          "transposed product before that capture");
+  transpose_ = std::make_unique<StoredMatrix>(buildTranspose(queue));
   transposeReady_ = transpose_.get();
   return *transpose_;
 }
@@ -61,13 +66,15 @@ const StoredMatrix& Matrix::transposed(const Queue& queue) {
 void Matrix::setValues(const Queue& queue, const void* values) {
   require(options_.updatable, "A was created without the option updatable=yes");
   const bool waits = storedType() != type_ || (inputCount_ > 0 && !isLocal(device_, values));
-  require(!waits || !queue.isCapturing(),
+  const bool captured = queue.isCapturing();
+  require(!waits || !captured,
           "the stream is being captured, so values must be on the matrix's GPU, and A must not "
           "have storage=fp32");
   const Staged staged(queue, values, inputCount_ * sizeOf(type_));
   const std::lock_guard lock(transposeMutex_);
   place(queue, stored_, {type_, staged.data()});
   if (transpose_) place(queue, *transpose_, storedValues());
+  updateIsCaptured_ = updateIsCaptured_ || captured;
   if (waits) queue.wait();
 }
 

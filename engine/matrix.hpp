@@ -54,7 +54,7 @@ class Matrix {
   [[nodiscard]] StoredMatrix store(const Queue& queue, Canonical canonical, ValuesView values,
                                    const MatrixOptions& options) const;
   void place(const Queue& queue, const StoredMatrix& matrix, ValuesView values) const;
-  [[nodiscard]] StoredMatrix buildTranspose(const Queue& queue, Format format) const;
+  [[nodiscard]] StoredMatrix buildTranspose(const Queue& queue) const;
   void exportValues(const Queue& queue, SlotMap map, void* destination) const;
   [[nodiscard]] ValuesView storedValues() const { return {storedType(), stored_.values.data()}; }
 
@@ -65,6 +65,7 @@ class Matrix {
   StoredMatrix stored_;
   std::mutex transposeMutex_;
   std::unique_ptr<StoredMatrix> transpose_;
+  bool updateIsCaptured_ = false;
   std::atomic<const StoredMatrix*> transposeReady_{nullptr};
 };
 

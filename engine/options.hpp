@@ -10,6 +10,10 @@ enum class Format { automatic, csr, ell, hell, dia, hdia, mixed, popular };
 
 const char* nameOf(Format format);
 
+inline bool isPadded(Format format) {
+  return format >= Format::ell && format <= Format::hdia;
+}
+
 struct MatrixOptions {
   Format format = Format::automatic;
   int hackSize = 32;

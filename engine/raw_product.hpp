@@ -12,7 +12,7 @@ void multiplyRaw(Context& context, const View& matrix, const T* values, int64_t 
 
 /// Queues Z = beta·Y, which is what remains of a product that must not read A and X.
 template <class T>
-void scaleOnly(const Context& context, int rows, int64_t count, Epilogue<T> epilogue,
+void scaleOnly(const Context& context, int64_t rows, int64_t count, Epilogue<T> epilogue,
                Mode mode = Mode::run) {
   epilogue.alpha = {};
   if (context.queue().onHost()) {

@@ -61,12 +61,12 @@ template <class T>
 void checkSingleRange(const Queue& queue, const Feed& feed, const void* values) {
   const FeedReader<T> reader(feed, values);
   const int64_t slots = feed.slotMap.slots;
-  const auto flag = [=] SPGPU_HOST_DEVICE(int64_t slot, int64_t & positionPlusOne) {
+  const auto flag = [=] SPGPU_HOST_DEVICE(int64_t slot, int64_t & fromEnd) {
     if (fitsIn<SingleOf<T>>(reader.valueOf(slot))) return;
-    atomicRaise(&positionPlusOne, reader.firstInputOf(reader.entryOf(slot)) + 1);
+    atomicRaise(&fromEnd, INT64_MAX - reader.firstInputOf(reader.entryOf(slot)));
   };
-  const int64_t position = tally<int64_t>(queue, slots, flag) - 1;
-  require(position < 0, "values[", position,
+  const int64_t position = INT64_MAX - tally<int64_t>(queue, slots, flag);
+  require(position == INT64_MAX, "values[", position,
           "] does not fit in single precision: it would become infinite or zero");
 }
 

@@ -8,8 +8,23 @@ target_sources(spgpu_objects PRIVATE
   cuda/raw_csr.cu
   cuda/reduction.cu
   cuda/update.cu
+  dense/dispatch.cpp
+  dense/host.cpp
+  dense/inner.cu
+  dense/narrow.cu
+  dense/narrow_warps.cu
+  dense/outer.cu
+  dense/tall.cu
+  dense/tiled.cu
+  dense/vector.cu
   host/block.cpp
   host/product.cpp
   host/reduction.cpp
   host/update.cpp
   indexed.cu)
+
+# These instructions exist on one kind of GPU alone, whichever others the build is for.
+add_library(spgpu_hopper OBJECT dense/narrow_groups.cu)
+spgpu_apply_settings(spgpu_hopper)
+set_target_properties(spgpu_hopper PROPERTIES CUDA_ARCHITECTURES OFF)
+target_compile_options(spgpu_hopper PRIVATE -gencode=arch=compute_90a,code=sm_90a)

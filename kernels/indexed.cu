@@ -6,12 +6,6 @@
 namespace spgpu {
 namespace {
 
-/// Integers wrap around, as they do on a GPU.
-SPGPU_INLINE int multiplyAdd(int left, int right, int addend) {
-  return static_cast<int>(static_cast<unsigned>(left) * right + addend);
-}
-using spgpu::multiplyAdd;
-
 /// In one piece, so that of two writes to one place, one wins whole.
 template <class T>
 SPGPU_INLINE void put(T* target, T value) {
@@ -22,17 +16,27 @@ SPGPU_INLINE void put(T* target, T value) {
 #endif
 }
 
+template <class Real>
+__device__ void addAtomically(Real* target, Real value) {
+  if constexpr (std::is_same_v<Real, float>) {  // Its own atomic addition drops subnormals.
+    auto* bits = reinterpret_cast<unsigned*>(target);
+    for (unsigned seen = *bits, assumed = ~seen; seen != assumed;) {
+      assumed = seen;
+      seen = atomicCAS(bits, assumed, __float_as_uint(__uint_as_float(assumed) + value));
+    }
+  } else {
+    atomicAdd(target, value);
+  }
+}
+
 template <class T>
 SPGPU_INLINE void accumulate(T* target, T value) {
 #ifdef __CUDA_ARCH__
   auto* parts = reinterpret_cast<RealOf<T>*>(target);
-  atomicAdd(parts, realPart(value));
-  if (isComplex<T>) atomicAdd(parts + 1, imaginaryPart(value));
+  addAtomically(parts, realPart(value));
+  if (isComplex<T>) addAtomically(parts + 1, imaginaryPart(value));
 #else
-  if constexpr (std::is_integral_v<T>)
-    *target = multiplyAdd(1, *target, value);
-  else
-    *target = *target + value;
+  *target = add(*target, value);
 #endif
 }
 
@@ -59,7 +63,7 @@ void scatter(const Queue& queue, const IndexList& list, const T* values, T beta,
     const int64_t index = list[position];
     if (index < 0) return;
     const T value = values[position];
-    if (realPart(beta) == 1 && imaginaryPart(beta) == 0) return accumulate(vector + index, value);
+    if (isOne(beta)) return accumulate(vector + index, value);
     put(vector + index, isZero(beta) ? value : multiplyAdd(beta, vector[index], value));
   });
 }
@@ -75,7 +79,7 @@ void overwriteEntries(const Queue& queue, const EllpackView& matrix, const Index
       const int64_t step = (low + high) / 2;
       const int column = matrix.columns[row + step * matrix.columnStride];
       if (column == wanted)
-        return put(slots + row + step * matrix.hackSize, multiply(alpha, values[position]));
+        return put(slots + row + step * matrix.hackSize, times(alpha, values[position]));
       if (column < wanted) {
         low = step + 1;
       } else {

@@ -85,7 +85,7 @@ void multiply(const View& matrix, const Product<T, Stored>& product);
 template <class T>
 void pack(const Packing<T>& packing);
 template <class T>
-void scale(int rows, int64_t count, const Epilogue<T>& epilogue);
+void scale(int64_t rows, int64_t count, const Epilogue<T>& epilogue);
 }  // namespace host
 
 namespace cuda {
@@ -95,7 +95,7 @@ template <class T>
 void pack(Launcher launcher, const Packing<T>& packing);
 /// Z = beta·Y.
 template <class T>
-void scale(Launcher launcher, int rows, int64_t count, const Epilogue<T>& epilogue);
+void scale(Launcher launcher, int64_t rows, int64_t count, const Epilogue<T>& epilogue);
 }  // namespace cuda
 
 /// Every type of the vectors, with the matrix stored in the same,

@@ -39,9 +39,13 @@ struct Chain {
   std::array<T, Links> keeps;
 
   SPGPU_INLINE void operator()(std::array<T, operands>& values) const {
+    if (Links == 1 && isZero(keeps[0])) {  // So that a copy keeps the sign of a zero.
+      values[1] = times(gains[0], values[0]);
+      return;
+    }
     for (int link = 0; link < Links; ++link) {
       values[link + 1] =
-          multiplyAdd(gains[link], values[link], multiply(keeps[link], values[link + 1]));
+          multiplyAdd(gains[link], values[link], times(keeps[link], values[link + 1]));
     }
   }
 };
@@ -55,7 +59,7 @@ struct ScaledProduct {
   T beta;
 
   SPGPU_INLINE void operator()(std::array<T, operands>& values) const {
-    values[2] = multiplyAdd(alpha, multiply(values[0], values[1]), multiply(beta, values[2]));
+    values[2] = multiplyAdd(alpha, times(values[0], values[1]), times(beta, values[2]));
   }
 };
 
@@ -92,7 +96,7 @@ struct Ratio {
     T ratio = tops != nullptr ? tops[column] : fromParts<T>(1, 0);
     if (isZero(factor) || isZero(ratio)) return {};
     if (bottoms != nullptr) ratio = divide(ratio, bottoms[column]);
-    return multiply(factor, ratio);
+    return times(factor, ratio);
   }
 };
 

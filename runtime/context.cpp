@@ -47,6 +47,10 @@ DeviceProperties gpuProperties(int device) {
   checkCuda(cudaGetDeviceProperties(&gpu, device), "describe the device");
   int architecture = 0;
   checkCuda(probeDeviceCode(architecture), "load a kernel");
+  int floatsPerDouble = 0;
+  checkCuda(
+      cudaDeviceGetAttribute(&floatsPerDouble, cudaDevAttrSingleToDoublePrecisionPerfRatio, device),
+      "describe the device");
   return {gpu.name,
           gpu.warpSize,
           gpu.maxThreadsPerBlock,
@@ -55,6 +59,8 @@ DeviceProperties gpuProperties(int device) {
           gpu.major,
           gpu.minor,
           gpu.l2CacheSize,
+          architecture,
+          floatsPerDouble,
           architecture >= 90 && CUDART_VERSION >= 12030,  // Graphs have it since 12.3.
           // Access by page faults alone is so slow that a pageable pointer is surely a mistake.
           gpu.pageableMemoryAccessUsesHostPageTables != 0};
@@ -63,8 +69,10 @@ DeviceProperties gpuProperties(int device) {
 }  // namespace
 
 Context::Context(int device) {
-  require(device >= automaticDevice, "device is ", device,
-          "; use a GPU's number, SPGPU_DEVICE_AUTO or SPGPU_DEVICE_HOST");
+  if (device < automaticDevice) {
+    fail(Status::unspecified, "device is ", device,
+         "; use a GPU's number, SPGPU_DEVICE_AUTO or SPGPU_DEVICE_HOST");
+  }
   if (device == automaticDevice) {
     device = currentDevice();
     const std::string obstacle = obstacleTo(device);
@@ -86,6 +94,12 @@ Context::~Context() {
   if (queue_.onHost()) return;
   const DeviceScope scope(queue_.device);
   if (cudaStreamDestroy(defaultStream_) != cudaSuccess) cudaGetLastError();
+}
+
+Scratch& Context::scratch() {
+  // That one name stands for another stream in every thread.
+  const bool isPerThread = queue_.stream == cudaStreamPerThread;
+  return scratch_[{queue_.stream, isPerThread ? std::this_thread::get_id() : std::thread::id()}];
 }
 
 bool Context::reaches(const void* pointer) const {

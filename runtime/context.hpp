@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 #include <string>
+#include <thread>
 
 #include "runtime/mailbox.hpp"
 #include "runtime/queue.hpp"
@@ -24,6 +25,8 @@ struct DeviceProperties {
   int capabilityMajor = 0;
   int capabilityMinor = 0;
   int64_t cacheBytes = 0;  ///< Of a GPU's L2 cache.
+  int builtFor = 0;        ///< The architecture of the code that the GPU runs: 90 stands for sm_90.
+  int floatsPerDouble = 1;  ///< How much faster it multiplies floats.
   /// Whether a kernel of this build can start while the one before it ends.
   bool overlapsLaunches = false;
   bool reachesPageableMemory = true;
@@ -48,7 +51,7 @@ class Context {
   }
 
   /// The current stream's scratch.
-  Scratch& scratch() { return scratch_[queue_.stream]; }
+  Scratch& scratch();
 
   Mailbox& mailbox() { return mailbox_; }
 
@@ -60,7 +63,7 @@ class Context {
   cudaStream_t defaultStream_ = nullptr;
   DeviceProperties properties_;
   std::string reason_ = "it was asked for";
-  std::map<cudaStream_t, Scratch> scratch_;
+  std::map<std::pair<cudaStream_t, std::thread::id>, Scratch> scratch_;
   Mailbox mailbox_;
 };
 

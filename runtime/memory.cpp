@@ -9,6 +9,7 @@
 #include <cstring>
 #include <fstream>
 #include <limits>
+#include <optional>
 
 #include "runtime/error.hpp"
 
@@ -19,18 +20,29 @@ constexpr int64_t hostAlignment = 64;
 // Asking what is free costs more than an allocation smaller than this.
 constexpr double bytesWorthAsking = 1e9;
 
+std::optional<double> numberAfter(const char* key, const std::string& path) {
+  std::ifstream file(path);
+  file.imbue(std::locale::classic());
+  double number = 0;
+  for (std::string word; file >> word;) {
+    if (word == key && file >> number) return number;
+  }
+  return {};
+}
+
 // Linux grants nearly any allocation and kills the process later, so ask first.
 double freeHostBytes() {
-  double bytes = std::numeric_limits<double>::infinity();
-  std::ifstream memory("/proc/meminfo");
-  memory.imbue(std::locale::classic());
-  for (std::string word; memory >> word;) {
-    double kibibytes = 0;
-    if (word == "MemAvailable:" && memory >> kibibytes) bytes = kibibytes * 1024;
-  }
-  double containerLimit = 0;
-  if (std::ifstream("/sys/fs/cgroup/memory.max") >> containerLimit) {
-    bytes = lesser(bytes, containerLimit);
+  double bytes = 1024 * numberAfter("MemAvailable:", "/proc/meminfo")
+                            .value_or(std::numeric_limits<double>::infinity());
+  // Of what a container holds, only the memory without a file behind it cannot be taken back.
+  for (const auto& [limitFile, usageFile, key] :
+       {std::array{"memory.max", "memory.stat", "anon"},
+        {"memory/memory.limit_in_bytes", "memory/memory.stat", "total_rss"}}) {
+    const std::string folder = "/sys/fs/cgroup/";
+    double limit = 0;
+    if (std::ifstream(folder + limitFile) >> limit) {
+      bytes = lesser(bytes, limit - numberAfter(key, folder + usageFile).value_or(0));
+    }
   }
   return bytes;
 }

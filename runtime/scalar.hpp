@@ -114,6 +114,11 @@ SPGPU_INLINE bool isZero(T value) {
 }
 
 template <class T>
+SPGPU_INLINE bool isOne(T value) {
+  return realPart(value) == 1 && imaginaryPart(value) == 0;
+}
+
+template <class T>
 SPGPU_INLINE T conjugateIf(bool wanted, T value) {
   return fromParts<T>(realPart(value), wanted ? -imaginaryPart(value) : imaginaryPart(value));
 }
@@ -134,6 +139,20 @@ SPGPU_INLINE Real multiplyAdd(Real left, Real right, Real addend) {
 #endif
 }
 
+/// Integers wrap around.
+SPGPU_INLINE int multiplyAdd(int left, int right, int addend) {
+  return static_cast<int>(static_cast<unsigned>(left) * right + addend);
+}
+
+template <class T>
+SPGPU_INLINE T add(T left, T right) {
+  if constexpr (std::is_integral_v<T>) {
+    return multiplyAdd(left, 1, right);
+  } else {
+    return left + right;
+  }
+}
+
 template <class Real>
 SPGPU_INLINE Complex<Real> multiplyAdd(Complex<Real> left, Complex<Real> right,
                                        Complex<Real> addend) {
@@ -144,8 +163,8 @@ SPGPU_INLINE Complex<Real> multiplyAdd(Complex<Real> left, Complex<Real> right,
 }
 
 template <class T>
-SPGPU_INLINE T multiply(T left, T right) {
-  return multiplyAdd(left, right, T{});
+SPGPU_INLINE T times(T left, T right) {
+  return multiplyAdd(left, right, fromParts<T>(-0.0, -0.0));  // The zero that keeps every sign.
 }
 
 /// Smith's method, which does not square the divisor's parts and so keeps their range.

@@ -39,7 +39,8 @@ install_packages() {
 }
 
 install_build_tools() {
-  local packages=(g++ zlib1g-dev libgtest-dev libgmock-dev libcli11-dev libfmt-dev nlohmann-json3-dev)
+  local packages=(g++ zlib1g-dev libgtest-dev libgmock-dev libopenblas-dev)
+  packages+=(libcli11-dev libfmt-dev nlohmann-json3-dev)
   has cmake || packages+=(cmake)
   has ninja || packages+=(ninja-build)
   install_packages "${packages[@]}"
@@ -66,17 +67,28 @@ install_lint_tools() {
   install_python_tools clang-format==14.0.6 ruff==0.6.9 mypy==1.11.2
 }
 
+# CUDA 13 needs a driver from 580 on, and a GPU from compute capability 7.5 on.
+toolkit_version() {
+  local driver capability version=13.0
+  while IFS=', ' read -r driver capability; do
+    [[ $driver =~ ^[0-9]+\. && $capability =~ ^[0-9]+\.[0-9]$ ]] || continue
+    ((${driver%%.*} >= 580 && ${capability/./} >= 75)) || version=12.9
+  done < <(nvidia-smi --query-gpu=driver_version,compute_cap --format=csv,noheader 2>/dev/null)
+  echo "$version"
+}
+
 install_toolkit() {
   local conda
   for conda in micromamba mamba conda; do
     has "$conda" || continue
-    say "there is no nvcc; installing the CUDA Toolkit from conda-forge into .tools/cuda"
+    say "there is no nvcc 12 or later; installing the CUDA Toolkit from conda-forge into .tools/cuda"
     # cuda-nvcc itself would bring a second C++ compiler.
     "$conda" create --yes --quiet --prefix "$tools/cuda" --override-channels --channel conda-forge \
-      cuda-version=13.0 cuda-nvcc-impl cuda-cudart-static cuda-cccl libcusparse-dev libcublas-dev
+      "cuda-version=$(toolkit_version)" \
+      cuda-nvcc-impl cuda-cudart-static cuda-cccl libcusparse-dev libcublas-dev
     return
   done
-  die "there is no nvcc. Install the CUDA Toolkit 12 or later, with cuSPARSE and cuBLAS (the" \
+  die "there is no nvcc 12 or later. Install the CUDA Toolkit $(toolkit_version), with cuSPARSE and cuBLAS (the" \
     "package cuda-toolkit from https://developer.nvidia.com/cuda-downloads), and put its bin" \
     "folder on PATH. Or install micromamba, mamba or conda, and this script will fetch the" \
     "toolkit. Neither a GPU nor a driver is needed."
@@ -86,7 +98,9 @@ install_toolkit() {
 find_toolkit() {
   local candidate
   for candidate in "${CUDACXX:-nvcc}" "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc" "$tools/cuda/bin/nvcc"; do
-    CUDACXX=$(command -v "$candidate") && break
+    CUDACXX=$(command -v "$candidate") || continue
+    [[ $("$CUDACXX" --version) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 12)) && break
+    CUDACXX=
   done
   if [[ -z $CUDACXX ]]; then
     install_toolkit

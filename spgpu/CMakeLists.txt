@@ -3,6 +3,7 @@ target_sources(spgpu_objects PRIVATE
   boundary.cpp
   classic_product.cpp
   converters.cpp
+  dense.cpp
   handle.cpp
   matrix.cpp
   product.cpp
@@ -10,8 +11,8 @@ target_sources(spgpu_objects PRIVATE
   updates.cpp)
 target_link_libraries(spgpu_objects PRIVATE ZLIB::ZLIB)
 
-add_library(spgpu_shared SHARED $<TARGET_OBJECTS:spgpu_objects>)
-add_library(spgpu_static STATIC $<TARGET_OBJECTS:spgpu_objects>)
+add_library(spgpu_shared SHARED $<TARGET_OBJECTS:spgpu_objects> $<TARGET_OBJECTS:spgpu_hopper>)
+add_library(spgpu_static STATIC $<TARGET_OBJECTS:spgpu_objects> $<TARGET_OBJECTS:spgpu_hopper>)
 add_library(spgpu::spgpu ALIAS spgpu_shared)
 foreach(library spgpu_shared spgpu_static)
   spgpu_apply_settings(${library})

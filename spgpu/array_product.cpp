@@ -37,16 +37,20 @@ spgpuStatus_t csrProduct(const char* call, spgpuHandle_t handle,
     const bool wide = isWide("offsetType", offsetType);
     checkedBase(baseIndex);
     checkedSize("nnz", nnz, wide ? mostRawEntries : INT32_MAX);
-    multiplyChecked(context, rows, cols, nnz > 0, arguments,
-                    [&](const Checker& check, int height, int /*width*/) {
-                      const void* offsets =
-                          wide ? static_cast<const void*>(check.input(
-                                     "rowOffsets", static_cast<const int64_t*>(rowOffsets)))
-                               : check.input("rowOffsets", static_cast<const int*>(rowOffsets));
-                      return std::pair{RawCsrView(height, nnz, {offsets, wide},
-                                                  check.input("colIndices", colIndices), baseIndex),
-                                       check.input("values", values)};
-                    });
+    // An allocation of no bytes is NULL. Otherwise an nnz of 0 may be as wrong as any other.
+    const bool hasEntries =
+        nnz > 0 || (values != nullptr && colIndices != nullptr && arguments.x != nullptr);
+    multiplyChecked(
+        context, rows, cols, hasEntries, arguments,
+        [&](const Checker& check, int height, int width) {
+          const void* offsets =
+              wide ? static_cast<const void*>(
+                         check.input("rowOffsets", static_cast<const int64_t*>(rowOffsets)))
+                   : check.input("rowOffsets", static_cast<const int*>(rowOffsets));
+          return std::pair{RawCsrView(height, lesser(nnz, int64_t{height} * width), {offsets, wide},
+                                      check.input("colIndices", colIndices), baseIndex),
+                           check.input("values", values)};
+        });
   });
 }
 

@@ -1,8 +1,10 @@
 /* Siblings of the classic calls, on the caller's own arrays. Include <spgpu/spgpu.h> for them.
  *
  * All are queued, give the same bits on every run, and can be captured in a CUDA graph without
- * preparation. Every array, results and scalars too, must be reachable from the handle's device.
- * A negative size is an error. The operands of a zero coefficient are not read, and may be NULL. */
+ * preparation. A graph uses the scratch of the stream it was captured on, so it must not run beside
+ * other work of that stream. Every array, results and scalars too, must be reachable from the
+ * handle's device. A negative size is an error. The operands of a zero coefficient are not read,
+ * and may be NULL. */
 #ifndef SPGPU_ARRAYS_H
 #define SPGPU_ARRAYS_H
 
@@ -22,7 +24,7 @@ extern "C" {
 
 /* CSR, with no copy and no analysis; the indices are not checked. Offsets and columns count from
  * baseIndex, 0 or 1. nnz is the last offset less the first: it shares the work out, and a wrong one
- * costs only time. */
+ * costs only time and scratch. */
 spgpuStatus_t spgpuScsrspmv(spgpuHandle_t handle, float* z, const float* y, float alpha,
                             const float* values, const int* colIndices, spgpuIndex_t offsetType,
                             const void* rowOffsets, int64_t rows, int64_t cols, int64_t nnz,
@@ -128,7 +130,8 @@ spgpuStatus_t spgpuZmnrm2Device(spgpuHandle_t handle, double* results, int64_t n
 
 /* z = (beta * *betaTop / *betaBottom) * y + (alpha * *alphaTop / *alphaBottom) * x, since the steps
  * of a solver are ratios of dots. NULL stands for 1. A top of 0 gives 0 whatever the bottom, so
- * that a loop which runs on after it has converged does no harm. z may be x or y. */
+ * that a loop which runs on after it has converged does no harm. z may be x or y. x or y may be
+ * NULL only if alpha or beta itself is 0. */
 spgpuStatus_t spgpuSaxpbyDevice(spgpuHandle_t handle, float* z, int64_t n, float beta,
                                 const float* betaTop, const float* betaBottom, const float* y,
                                 float alpha, const float* alphaTop, const float* alphaBottom,

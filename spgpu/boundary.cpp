@@ -87,6 +87,12 @@ int atLeast(const char* name, int value, int least) {
   return value;
 }
 
+spgpuOperation_t checkedOperation(const char* name, spgpuOperation_t op) {
+  require(op == SPGPU_OP_N || op == SPGPU_OP_T || op == SPGPU_OP_C, name, " is ", op,
+          "; use SPGPU_OP_N, SPGPU_OP_T or SPGPU_OP_C");
+  return op;
+}
+
 int checkedBase(int baseIndex) {
   require(baseIndex == 0 || baseIndex == 1, "baseIndex is ", baseIndex, ", but must be 0 or 1");
   return baseIndex;

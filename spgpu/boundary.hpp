@@ -86,6 +86,7 @@ void requireValues(const char* name, const void* values, int64_t count, Type typ
 
 bool isWide(const char* name, spgpuIndex_t type);
 int atLeast(const char* name, int value, int least);
+spgpuOperation_t checkedOperation(const char* name, spgpuOperation_t op);
 int checkedBase(int baseIndex);
 int64_t checkedSize(const char* name, int64_t size, int64_t most);
 

@@ -7,8 +7,7 @@ using namespace spgpu;
 namespace {
 
 ProductShape checkedShape(spgpuOperation_t op, spgpuLayout_t layout, int64_t count) {
-  require(op == SPGPU_OP_N || op == SPGPU_OP_T || op == SPGPU_OP_C, "op is ", op,
-          "; use SPGPU_OP_N, SPGPU_OP_T or SPGPU_OP_C");
+  checkedOperation("op", op);
   require(layout == SPGPU_COL_MAJOR || layout == SPGPU_ROW_MAJOR, "layout is ", layout,
           "; use SPGPU_COL_MAJOR or SPGPU_ROW_MAJOR");
   checkedSize("count", count, INT32_MAX);

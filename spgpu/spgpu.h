@@ -14,15 +14,11 @@
 #include "classic/ell.h"
 #include "classic/hdia.h"
 #include "classic/hell.h"
+#include "dense.h"
 
 #define SPGPU_VERSION_MAJOR 1
 #define SPGPU_VERSION_MINOR 0
 #define SPGPU_VERSION_PATCH 0
-
-typedef int spgpuOperation_t;
-#define SPGPU_OP_N 0 /* A */
-#define SPGPU_OP_T 1 /* Its transpose. */
-#define SPGPU_OP_C 2 /* Its conjugate transpose. */
 
 typedef int spgpuLayout_t;
 #define SPGPU_COL_MAJOR 0 /* Element (i, j) is at i + j * ld. */
@@ -91,12 +87,14 @@ spgpuStatus_t spgpuMatrixCreateCoo(spgpuHandle_t handle, spgpuMatrix_t* A, spgpu
 spgpuStatus_t spgpuMatrixRead(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
                               const char* path, const char* options);
 
-/* NULL is ignored. Work that is queued on the matrix finishes first. */
+/* NULL is ignored. Work that is queued on the matrix finishes first, so no stream may be
+ * under capture. */
 spgpuStatus_t spgpuMatrixDestroy(spgpuMatrix_t A);
 
 /* New values for the old pattern, as many and in the same order as at creation, from the host or
  * the device. The matrix keeps its addresses, so captured graphs see them. Queued and capturable
- * if the values are on the matrix's GPU and storage is native; otherwise finished on return. */
+ * if the values are on the matrix's GPU and storage is native; otherwise finished on return.
+ * Once it has been captured, the matrix builds no transpose that it does not have yet. */
 spgpuStatus_t spgpuMatrixSetValues(spgpuHandle_t handle, spgpuMatrix_t A, const void* values);
 
 /* Does what the first product of this shape would do before it multiplies: builds the transpose,
@@ -121,7 +119,8 @@ spgpuStatus_t spgpuMatrixGetBytes(spgpuMatrix_t A, int64_t* matrixBytes, int64_t
                                   int64_t* updateBytes);
 
 /* Writes the matrix as CSR with ascending columns, to the host or the device: rows + 1 offsets,
- * and nnz columns and values. It has finished on return. */
+ * and nnz columns and values. It has finished on return. If memory runs out, the offsets and
+ * columns may have been written. */
 spgpuStatus_t spgpuMatrixExportCsr(spgpuHandle_t handle, spgpuMatrix_t A, spgpuIndex_t offsetType,
                                    void* rowOffsets, spgpuIndex_t indexType, void* colIndices,
                                    void* values, int baseIndex);

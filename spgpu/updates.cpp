@@ -103,7 +103,6 @@ void fill(const char* call, spgpuHandle_t handle, int64_t first, int64_t last, i
   using Formula = Constant<Own<P>>;
   updateClassic<Formula>(
       call, handle, {last - first + 1}, [&](const Checker& check, Extent extent) {
-        require(first >= baseIndex, "first is ", first, ", below baseIndex ", baseIndex);
         return Update<Formula>{
             extent, {{{nullptr, check.output("y", y) + (first - baseIndex)}}}, {own(val)}};
       });

@@ -102,6 +102,10 @@ __device__ __forceinline__ void prefetch([[maybe_unused]] const void* start,
 #endif
 }
 
+__device__ __forceinline__ void prefetchLine(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
 template <Access access, class T>
 __device__ __forceinline__ void store(T* address, T value) {
   using Word = typename WordOf<sizeof(T)>::Type;
@@ -115,6 +119,42 @@ __device__ __forceinline__ void store(T* address, T value) {
   } else {
     *reinterpret_cast<Word*>(address) = word;
   }
+}
+
+__device__ __forceinline__ unsigned sharedAddress(const void* pointer) {
+  return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
+}
+
+/// Copies an object from global to shared memory, or zeros if it is not wanted. Where the GPU can,
+/// that goes on in the background until its batch is closed and awaited.
+template <class T>
+__device__ __forceinline__ void startCopy(T* target, const T* source, bool wanted) {
+#if __CUDA_ARCH__ >= 800
+  const unsigned bytes = wanted ? sizeof(T) : 0;
+  if constexpr (sizeof(T) == widestAccess) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(sharedAddress(target)),
+                 "l"(source), "r"(bytes));
+  } else {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(sharedAddress(target)),
+                 "l"(source), "n"(sizeof(T)), "r"(bytes));
+  }
+#else
+  store<Access::plain>(target, loadIf<Access::reused>(wanted, source));
+#endif
+}
+
+__device__ __forceinline__ void closeCopies() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.commit_group;");
+#endif
+}
+
+/// Waits for all of this thread's batches but the latest few.
+template <int Latest>
+__device__ __forceinline__ void awaitCopies() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_group %0;" ::"n"(Latest) : "memory");
+#endif
 }
 
 /// Calls body(0) to body(Count - 1) with constant indices, which keeps arrays in registers.

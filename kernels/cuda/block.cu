@@ -10,7 +10,6 @@ struct BlockPolicy {
   static constexpr int threads = 256;
   static constexpr int itemsPerThread = 4;
   static constexpr int tileItems = threads * itemsPerThread;
-  static constexpr int64_t mostScaleBlocks = 1 << 20;
 };
 
 /// A block turns 2^rowBits rows around in shared memory, so that both its reads and its writes
@@ -61,7 +60,7 @@ __global__ void __launch_bounds__(BlockPolicy::threads)
 }
 
 template <class T>
-__global__ void scaleKernel(const int rows, const int64_t count, const Epilogue<T> epilogue) {
+__global__ void scaleKernel(const int64_t rows, const int64_t count, const Epilogue<T> epilogue) {
   awaitEarlierKernels();
   const bool byRow = epilogue.z.rowStride > epilogue.z.columnStride;
   for (int64_t index = int64_t{blockIdx.x} * blockDim.x + threadIdx.x; index < rows * count;
@@ -86,16 +85,16 @@ void pack(Launcher launcher, const Packing<T>& packing) {
 }
 
 template <class T>
-void scale(Launcher launcher, int rows, int64_t count, const Epilogue<T>& epilogue) {
+void scale(Launcher launcher, int64_t rows, int64_t count, const Epilogue<T>& epilogue) {
   const int64_t blocks = divideUp(rows * count, BlockPolicy::threads);
-  launch(launcher, scaleKernel<T>,
-         {lesser(blocks, BlockPolicy::mostScaleBlocks), BlockPolicy::threads}, rows, count,
+  launch(launcher, scaleKernel<T>, {lesser(blocks, mostBlocks), BlockPolicy::threads}, rows, count,
          epilogue);
 }
 
 #define SPGPU_STAMP(T)                             \
   template void pack(Launcher, const Packing<T>&); \
-  template void scale(Launcher, int, int64_t, const Epilogue<T>&);
+  template void scale(Launcher, int64_t, int64_t, const Epilogue<T>&);
 SPGPU_FOR_EACH_TYPE(SPGPU_STAMP)
+template void scale(Launcher, int64_t, int64_t, const Epilogue<int>&);
 
 }  // namespace spgpu::cuda

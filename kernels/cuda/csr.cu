@@ -7,6 +7,7 @@ struct Traversal<CsrView> : PlainTraversal {
   static constexpr Depth depthFor4Bytes{4, 40};
   static constexpr Depth depthFor8Bytes{4, 48};
   static constexpr Access matrixAccess = Access::reused;  // Later steps read the same lines.
+  static constexpr Access accessForColumns = Access::reused;
 
   /// Lanes across the columns already spread a row out, and take the place of lanes along it.
   SPGPU_INLINE static int shareBits(const CsrView& matrix, int laneBits) {

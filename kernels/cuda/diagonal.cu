@@ -27,7 +27,7 @@ template <>
 struct Traversal<DiagonalView> : PlainTraversal {
   static constexpr Depth depthFor4Bytes{5, 32};
   static constexpr Depth depthFor8Bytes{4, 32};
-  static constexpr Access matrixAccess = Access::streamed;
+  static constexpr Access matrixAccess = Access::reused;
 
   template <class Tile, class T, class Stored>
   __device__ __forceinline__ static void multiplyRow(const DiagonalView& matrix, unsigned row,

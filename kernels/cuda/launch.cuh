@@ -5,6 +5,8 @@
 
 namespace spgpu::cuda {
 
+/// Kernels whose work has no such bound loop over their grid.
+constexpr int64_t mostBlocks = int64_t{1} << 24;
 constexpr int sharedBytesWithoutAsking = 48 * 1024;
 
 /// How many blocks to ask a multiprocessor to hold, which caps the registers of each thread.

@@ -113,6 +113,8 @@ void launchProduct(Launcher launcher, const View& matrix, const Product<T, Store
 
 /// What most formats do.
 struct PlainTraversal {
+  static constexpr Access accessForColumns = Access::streamed;
+
   template <class View>
   SPGPU_INLINE static int pieceCount(const View& matrix) {
     return matrix.longRows.count;

@@ -12,6 +12,7 @@ struct Traversal<RawCsrView> : PlainTraversal {
   static constexpr Depth depthFor4Bytes{4, 40};
   static constexpr Depth depthFor8Bytes{4, 48};
   static constexpr Access matrixAccess = Access::reused;  // Later steps read the same lines.
+  static constexpr Access accessForColumns = Access::reused;
   static constexpr int alwaysShortForLane = 8;
   static constexpr int multipleOfMean = 2;
 

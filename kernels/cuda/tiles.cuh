@@ -53,7 +53,7 @@ struct ColumnTile : BaseTile {
   static constexpr int bytes = Width * sizeof(T);
   static constexpr int unroll = bytes <= 32 ? 3 : 2;
   static constexpr int registers = Width == 8 || sizeof(T) == 16 ? 80 : Width == 4 ? 64 : 48;
-  static constexpr Access matrixAccess = Tuning::matrixAccess;
+  static constexpr Access matrixAccess = Tuning::accessForColumns;
 };
 
 /// Interleaved X: several lanes take a row, each `Bytes` of its columns. Unless `Wide`, they are

@@ -18,7 +18,7 @@ void pack(const Packing<T>& packing) {
 }
 
 template <class T>
-void scale(int rows, int64_t count, const Epilogue<T>& epilogue) {
+void scale(int64_t rows, int64_t count, const Epilogue<T>& epilogue) {
   const bool byRow = epilogue.z.rowStride > epilogue.z.columnStride;
   const int64_t lines = byRow ? rows : count;
   const int64_t length = byRow ? count : rows;
@@ -35,7 +35,8 @@ void scale(int rows, int64_t count, const Epilogue<T>& epilogue) {
 
 #define SPGPU_STAMP(T)                   \
   template void pack(const Packing<T>&); \
-  template void scale(int, int64_t, const Epilogue<T>&);
+  template void scale(int64_t, int64_t, const Epilogue<T>&);
 SPGPU_FOR_EACH_TYPE(SPGPU_STAMP)
+template void scale(int64_t, int64_t, const Epilogue<int>&);
 
 }  // namespace spgpu::host

@@ -1,0 +1,116 @@
+// The two ways for 256 threads to keep a tile of C and add the product of two slabs to it.
+// forEachRun calls visit(row, column, sums) with a packet of sums down a column.
+#pragma once
+
+#include "kernels/dense/double_mma.cuh"
+
+namespace spgpu::cuda {
+
+/// Threads lie 16 by 16, and each takes every 16th packet of rows and of columns.
+template <class T,
+          int Down = sizeof(T) == 4   ? 16
+                     : sizeof(T) == 8 ? 8
+                                      : 4,
+          int Across = sizeof(T) < 16 ? 8 : 4>
+struct ThreadTileSums {
+  static constexpr int threads = 256;
+  static constexpr int rows = 16 * Down;
+  static constexpr int columns = 16 * Across;
+  static constexpr int depth = sizeof(T) == 4 ? 16 : 8;
+  static constexpr int stages = 2;
+  static constexpr int resident = 1;
+  static constexpr int packet = widestPacket<T>;
+  using Elements = Packet<T, packet>;
+
+  // A warp lies 8 by 4, so that each of its loads is one cycle of shared memory.
+  __device__ static int top() {
+    return (threadIdx.x % 8 + threadIdx.x / warpLanes % 2 * 8) * packet;
+  }
+  __device__ static int left() {
+    return (threadIdx.x / 8 % 4 + threadIdx.x / (2 * warpLanes) * 4) * packet;
+  }
+
+  template <int PitchA, int PitchB, int Depth>
+  __device__ __forceinline__ void add(const T* a, const T* b, bool conjugateB) {
+    unrolled<Depth>([&](int inner) {
+      Elements lefts[Down / packet];
+      Elements rights[Across / packet];
+      const auto read = [](const T* line, int index) {
+        return load<Access::plain>(reinterpret_cast<const Elements*>(line) + index * 16);
+      };
+      unrolled<Down / packet>(
+          [&](int index) { lefts[index] = read(a + inner * PitchA + top(), index); });
+      unrolled<Across / packet>(
+          [&](int index) { rights[index] = read(b + inner * PitchB + left(), index); });
+      unrolled<Across>([&](int column) {
+        const T factor = conjugateIf(conjugateB, rights[column / packet][column % packet]);
+        unrolled<Down>([&](int step) {
+          // To and fro, so that each multiplication shares an operand with the one before.
+          const int row = column % 2 == 0 ? step : Down - 1 - step;
+          T& sum = sums[column][row / packet][row % packet];
+          sum = multiplyAdd(lefts[row / packet][row % packet], factor, sum);
+        });
+      });
+    });
+  }
+
+  template <class Visit>
+  __device__ __forceinline__ void forEachRun(const Visit& visit) const {
+    unrolled<Across>([&](int column) {
+      unrolled<Down / packet>([&](int run) {
+        visit(top() + run * 16 * packet, left() + column / packet * 16 * packet + column % packet,
+              sums[column][run]);
+      });
+    });
+  }
+
+  Elements sums[Across][Down / packet]{};
+};
+
+/// Warps lie 2 by 4, and each has `Down` by `Across` tiles of the tensor cores.
+template <class T, int Down = isComplex<T> ? 2 : 4, int Across = 4>
+struct TensorTileSums {
+  using Tile = DoubleTile<T>;
+  static constexpr int threads = 256;
+  static constexpr int rows = 2 * Down * Tile::rows;
+  static constexpr int columns = 4 * Across * Tile::columns;
+  static constexpr int depth = isComplex<T> ? 8 : 16;
+  static constexpr int stages = 4;
+  static constexpr int resident = 1;
+
+  __device__ static int top() { return threadIdx.x / warpLanes % 2 * Down * Tile::rows; }
+  __device__ static int left() { return threadIdx.x / (2 * warpLanes) * Across * Tile::columns; }
+
+  template <int PitchA, int PitchB, int Depth>
+  __device__ __forceinline__ void add(const T* a, const T* b, bool conjugateB) {
+    a += Tile::innerOfLane() * PitchA + top() + Tile::outerOfLane();
+    b += Tile::innerOfLane() * PitchB + left() + Tile::outerOfLane();
+    unrolled<Depth / Tile::depth>([&](int step) {
+      T lefts[2 * Down];
+      unrolled<2 * Down>([&](int eighth) {
+        lefts[eighth] = load<Access::plain>(a + step * Tile::depth * PitchA + eighth * 8);
+      });
+      unrolled<Across>([&](int column) {
+        const T factor = conjugateIf(
+            conjugateB, load<Access::plain>(b + step * Tile::depth * PitchB + column * 8));
+        unrolled<Down>(
+            [&](int row) { tiles[column][row].add(lefts[2 * row], lefts[2 * row + 1], factor); });
+      });
+    });
+  }
+
+  template <class Visit>
+  __device__ __forceinline__ void forEachRun(const Visit& visit) const {
+    unrolled<Across * Down>([&](int tile) {
+      unrolled<Tile::perLane>([&](int sum) {
+        visit(top() + tile % Down * Tile::rows + Tile::rowOf(sum),
+              left() + tile / Down * Tile::columns + Tile::columnOf(sum),
+              Packet<T, 1>{tiles[tile / Down][tile % Down][sum]});
+      });
+    });
+  }
+
+  Tile tiles[Across][Down];
+};
+
+}  // namespace spgpu::cuda

@@ -1,0 +1,130 @@
+// GEMM of any shape. A block keeps a tile of C in registers, while slabs of both factors pass
+// through a ring in shared memory. Where tiles are few, k is split among blocks.
+#include "kernels/cuda/launch.cuh"
+#include "kernels/dense/shapes.hpp"
+#include "kernels/dense/slab.cuh"
+#include "kernels/dense/tile_order.cuh"
+#include "kernels/dense/tile_sums.cuh"
+
+namespace spgpu::cuda {
+namespace {
+
+template <class Sums, class T>
+struct Ring {
+  using SlabA = Slab<T, Sums::rows, Sums::depth, Sums::threads>;
+  using SlabB = Slab<T, Sums::columns, Sums::depth, Sums::threads>;
+  static constexpr int stageElements = SlabA::elements + SlabB::elements;
+  static constexpr int bytes = Sums::stages * stageElements * sizeof(T);
+
+  __device__ static T* a(int stage) {
+    extern __shared__ ulonglong2 shared[];
+    return reinterpret_cast<T*>(shared) + stage * stageElements;
+  }
+  __device__ static T* b(int stage) { return a(stage) + SlabA::elements; }
+};
+
+/// Of conj(A)·B it sums the conjugate, A·conj(B), so that only one factor is ever conjugated.
+template <class Sums, class T>
+__device__ __forceinline__ void sumTile(Sums& sums, const Gemm<T>& job, int64_t top, int64_t left,
+                                        int64_t first, int64_t end) {
+  using Stages = Ring<Sums, T>;
+  const auto rows = static_cast<int>(lesser<int64_t>(job.m - top, Sums::rows));
+  const auto columns = static_cast<int>(lesser<int64_t>(job.n - left, Sums::columns));
+  constexpr int ahead = (Sums::stages - 1) * Sums::depth;
+  int stage = 0;  // The one being filled. The one after it holds the oldest slab.
+#pragma unroll 1
+  for (int64_t inner = first; inner < end + ahead; inner += Sums::depth) {
+    awaitCopies<Sums::stages - 2>();
+    __syncthreads();
+    if (inner < end) {
+      const auto inners = static_cast<int>(lesser<int64_t>(end - inner, Sums::depth));
+      Stages::SlabA::start(Stages::a(stage), job.a, top, inner, rows, inners);
+      Stages::SlabB::start(Stages::b(stage), job.b, left, inner, columns, inners);
+    }
+    closeCopies();
+    stage = stage + 1 < Sums::stages ? stage + 1 : 0;
+    if (inner < first + ahead) continue;
+    sums.template add<Stages::SlabA::pitch, Stages::SlabB::pitch, Sums::depth>(
+        Stages::a(stage), Stages::b(stage), job.a.conjugate != job.b.conjugate);
+  }
+}
+
+template <class T, int Count>
+__device__ __forceinline__ void finishRun(const Gemm<T>& job, T* target, Packet<T, Count> sums) {
+  auto* run = reinterpret_cast<Packet<T, Count>*>(target);
+  const Packet<T, Count> old = loadIf<Access::updated>(!isZero(job.beta), run);
+  unrolled<Count>([&](int index) {
+    sums[index] = job.combine(conjugateIf(job.a.conjugate, sums[index]), old[index]);
+  });
+  store<Access::reused>(run, sums);
+}
+
+/// The C of each part lies `partStride` after that of the one before.
+template <class Sums, class T>
+__global__ void __launch_bounds__(Sums::threads, Sums::resident)
+    tiledKernel(const Gemm<T> job, const TileOrder order, const int64_t partLength,
+                const int64_t partStride, const int64_t tasks) {
+  awaitEarlierKernels();
+#pragma unroll 1
+  for (int64_t task = blockIdx.x; task < tasks; task += gridDim.x) {
+    const int64_t part = task / order.count();
+    const TileOrder::Place place = order[task - part * order.count()];
+    const int64_t top = place.row * Sums::rows;
+    const int64_t left = place.column * Sums::columns;
+    Sums sums;
+    sumTile(sums, job, top, left, part * partLength, lesser((part + 1) * partLength, job.k));
+
+    T* corner = job.c.data + part * partStride + top + left * job.c.columnStride;
+    if (top + Sums::rows <= job.m && left + Sums::columns <= job.n &&
+        rowsAreAligned(corner, job.c.columnStride)) {
+      sums.forEachRun([&](int row, int column, auto run) {
+        finishRun(job, corner + row + column * job.c.columnStride, run);
+      });
+      continue;
+    }
+    sums.forEachRun([&](int row, int column, auto run) {
+      unrolled<sizeof run / sizeof(T)>([&](int index) {
+        if (top + row + index >= job.m || left + column >= job.n) return;
+        finishRun(job, corner + row + index + column * job.c.columnStride,
+                  Packet<T, 1>{run[index]});
+      });
+    });
+  }
+}
+
+template <class Sums, class T>
+void launchTiled(Context& context, const Gemm<T>& job) {
+  constexpr int64_t shortestPart = 4 * Sums::depth;
+  const Launcher launcher(context);
+  const TileOrder order{divideUp(job.m, Sums::rows), divideUp(job.n, Sums::columns)};
+  const int64_t wanted =
+      greater<int64_t>(launcher.multiprocessors * Sums::resident / order.count(), 1);
+  const int64_t length = greater(roundUp(divideUp(job.k, wanted), Sums::depth), shortestPart);
+  const int64_t parts = divideUp(job.k, length);
+  Gemm<T> first = job;
+  if (parts > 1)
+    first = {job.m, job.n,
+             job.k, job.a,
+             job.b, fromParts<T>(1, 0),
+             {},    {reserveParts(context, job, parts), 1, job.m}};
+  const int64_t tasks = order.count() * parts;
+  launch(launcher, tiledKernel<Sums, T>,
+         {lesser(tasks, mostBlocks), Sums::threads, Ring<Sums, T>::bytes}, first, order, length,
+         job.m * job.n, tasks);
+  if (parts > 1) finishParts(context, job, first.c.data, parts);
+}
+
+}  // namespace
+
+template <class T>
+void multiplyTiled(Context& context, const Gemm<T>& job, bool fastDoubles) {
+  if constexpr (std::is_same_v<RealOf<T>, double>) {
+    if (fastDoubles) return launchTiled<TensorTileSums<T>>(context, job);
+  }
+  launchTiled<ThreadTileSums<T>>(context, job);
+}
+
+#define SPGPU_STAMP(T) template void multiplyTiled(Context&, const Gemm<T>&, bool);
+SPGPU_FOR_EACH_TYPE(SPGPU_STAMP)
+
+}  // namespace spgpu::cuda
