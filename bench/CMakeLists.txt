@@ -6,6 +6,8 @@ target_link_libraries(spgpu_client PUBLIC spgpu_static CUDA::cudart_static)
 add_library(spgpu_bench STATIC
   array_matrix.cu
   blas_peer.cpp
+  dense.cpp
+  dense_operands.cu
   operands.cu
   peer.cpp
   peer_formats.cu

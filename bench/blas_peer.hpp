@@ -1,10 +1,9 @@
-// cuBLAS, the peer of the vector calls, with its results on the host.
+// cuBLAS, the peer of the vector and dense calls. Its dots and norms come back to the host.
 #pragma once
 
 #include <string>
 
-#include "runtime/queue.hpp"
-#include "runtime/scalar.hpp"
+#include "bench/dense_operands.hpp"
 
 struct cublasContext;
 
@@ -22,6 +21,9 @@ class BlasPeer {
 
   void dot(Type type, int length, const void* first, const void* second, void* result) const;
   void norm(Type type, int length, const void* x, void* result) const;
+  void ger(const DenseShape& shape, const DenseOperands& operands) const;
+  void gemv(const DenseShape& shape, const DenseOperands& operands) const;
+  void gemm(const DenseShape& shape, const DenseOperands& operands) const;
 
  private:
   cublasContext* handle_ = nullptr;

@@ -39,6 +39,7 @@ bool matches(const Queue& queue, const Bytes& block, Coordinates at, const Expec
            const ComplexDouble sum = row.sums[vector];
            const double error = fabs(realPart(y[index]) / scale - sum.real) +
                                 fabs(imaginaryPart(y[index]) / scale - sum.imaginary);
+           if (!std::isfinite(row.tolerances[vector])) return std::isfinite(error);
            return !(error <= row.tolerances[vector]);  // NaN fails.
          });
 }

@@ -3,12 +3,13 @@
 
 #include "bench/blas_peer.hpp"
 #include "bench/peer.hpp"
+#include "runtime/error.hpp"
 
 namespace spgpu::bench {
 
 struct OperationResult {
   std::string name;
-  Type type;
+  std::string type;
   std::vector<std::pair<const char*, int64_t>> sizes;
   bool correct = false;
   double microseconds = 0;
@@ -39,8 +40,12 @@ class OperationBench {
     client::check(spgpuGetLastStatus(handle_));
     result.floorMicroseconds = static_cast<double>(bytes) / copySpeed_;
     const Work peer = [&] { peerWork(*peer_); };
-    if (peer_ && peerWork && check(peer))
-      result.peer = {"cuBLAS", timeRepeated(handle_.queue(), peer), 0};
+    try {
+      if (peer_ && peerWork && check(peer))
+        result.peer = {"cuBLAS", timeRepeated(handle_.queue(), peer), 0};
+    } catch (const Error& error) {
+      if (error.status() != Status::unsupported) throw;
+    }
     report_(result);
   }
 

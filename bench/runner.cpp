@@ -128,6 +128,8 @@ std::vector<Candidate> createCandidates(const client::Handle& handle, const Work
       listener.skipped(format, error.what());
     }
   }
+  require(!candidates.empty(),
+          "every format asked for was skipped; name one alone to insist on it");
   return candidates;
 }
 

@@ -104,7 +104,7 @@ class Vectors {
     return int64_t{length_} * sizeOf(type_);
   }
   [[nodiscard]] OperationResult describe(const char* name) const {
-    return {name, type_, {{"elements", length_}}};
+    return {name, nameOf(type_), {{"elements", length_}}};
   }
   void restore() const {
     copyBytes(queue_, current_.data(), original_.data(), original_.size());

@@ -16,6 +16,7 @@ add_executable(spgpu_command
   common.cpp
   info.cpp
   main.cpp
+  operations.cpp
   picture.cpp
   ${commit_source})
 add_dependencies(spgpu_command spgpu_commit)

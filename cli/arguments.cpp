@@ -34,23 +34,6 @@ spgpuLayout_t layoutOf(const std::string& word) {
   return name == "row-major" ? SPGPU_ROW_MAJOR : positionOf("--layout", word, layoutNames);
 }
 
-std::vector<int64_t> countsOf(const char* flag, const std::vector<std::string>& words) {
-  std::vector<int64_t> counts;
-  for (const std::string& word : words) {
-    const size_t dash = word.find('-');
-    const std::optional<int64_t> first = parseInteger(word.substr(0, dash));
-    const std::optional<int64_t> last =
-        dash == std::string::npos ? first : parseInteger(word.substr(dash + 1));
-    if (!first || !last || *first < 1 || *last < *first || *last > INT_MAX ||
-        *last - *first >= mostCountsInRange) {
-      throw UsageError(text(flag, ": ", quoted(word), " is neither a count, such as 8, nor a ",
-                            "range of at most ", mostCountsInRange, " counts, such as 2-64"));
-    }
-    for (int64_t count = *first; count <= *last; ++count) counts.push_back(count);
-  }
-  return counts;
-}
-
 void checkClassic(const Arguments& arguments, const std::string& format,
                   const MatrixOptions& options) {
   if (options.format == Format::automatic)
@@ -67,8 +50,22 @@ void checkClassic(const Arguments& arguments, const std::string& format,
 
 }  // namespace
 
-std::vector<int64_t> lengthsOf(const Arguments& arguments) {
-  return countsOf("--elements", arguments.elements);
+std::vector<int> countsOf(const char* flag, const std::vector<std::string>& words, int most) {
+  std::vector<int> counts;
+  for (const std::string& word : words) {
+    const size_t dash = word.find('-');
+    const std::optional<int64_t> first = parseInteger(word.substr(0, dash));
+    const std::optional<int64_t> last =
+        dash == std::string::npos ? first : parseInteger(word.substr(dash + 1));
+    if (!first || !last || *first < 1 || *last < *first || *last > most ||
+        *last - *first >= mostCountsInRange) {
+      throw UsageError(text(flag, ": ", quoted(word), " is neither a count from 1 to ", most,
+                            " nor a ", "range of at most ", mostCountsInRange,
+                            " counts, such as 2-64"));
+    }
+    for (int64_t count = *first; count <= *last; ++count) counts.push_back(static_cast<int>(count));
+  }
+  return counts;
 }
 
 int deviceOf(const Arguments& arguments) {
@@ -90,7 +87,7 @@ std::vector<Type> typesOf(const Arguments& arguments) {
 }
 
 std::vector<client::Form> formsOf(const Arguments& arguments) {
-  const std::vector<int64_t> counts = countsOf("--columns", arguments.columns);
+  const std::vector<int> counts = countsOf("--columns", arguments.columns);
   std::vector<client::Form> forms;
   for (const std::string& operation : arguments.operations) {
     const spgpuOperation_t op = positionOf("--op", operation, operationNames);

@@ -20,6 +20,11 @@ struct Arguments {
   bool suite = false;
   bool vectors = false;
   std::vector<std::string> elements{"1000", "30000", "1000000", "8000000"};
+  bool dense = false;
+  std::vector<std::string> kinds{"tall", "vector", "square", "narrow"};
+  std::vector<std::string> rows;  ///< None, here and for the sizes: as suits the device.
+  std::vector<std::string> sizes;
+  std::vector<std::string> widths{"2", "4", "8", "16", "32"};
   bool noPeer = false;
   std::vector<std::string> formats{"auto", "csr", "ell", "hell", "dia", "hdia"};
   std::vector<std::string> columns{"1", "8"};
@@ -34,7 +39,9 @@ struct UsageError : std::runtime_error {
 
 int deviceOf(const Arguments& arguments);
 std::vector<Type> typesOf(const Arguments& arguments);
-std::vector<int64_t> lengthsOf(const Arguments& arguments);
+/// Counts and ranges of them, from 1 to `most`.
+std::vector<int> countsOf(const char* flag, const std::vector<std::string>& words,
+                          int most = INT32_MAX);
 /// Every combination of operation, layout and count, with the vector product once for each.
 std::vector<client::Form> formsOf(const Arguments& arguments);
 void checkMatrixOptions(const Arguments& arguments);

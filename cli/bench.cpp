@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "bench/vectors.hpp"
 #include "cli/bench_report.hpp"
 #include "cli/commands.hpp"
+#include "cli/operations.hpp"
 #include "matrices/generators.hpp"
 #include "runtime/error.hpp"
 
@@ -11,36 +11,43 @@ namespace spgpu::cli {
 ExitStatus runBench(const Arguments& arguments) {
   std::vector<std::string> names = arguments.suite ? suiteNames() : std::vector<std::string>{};
   names.insert(names.end(), arguments.matrices.begin(), arguments.matrices.end());
-  if (names.empty() && !arguments.vectors)
-    throw UsageError("bench needs a MATRIX, --suite or --vectors");
+  const bool hasOperations = arguments.vectors || arguments.dense;
+  if (names.empty() && !hasOperations) {
+    throw UsageError("bench needs a MATRIX, --suite, --vectors or --dense");
+  }
   checkMatrixOptions(arguments);
   const bench::Request request{arguments.formats, arguments.options, formsOf(arguments)};
   const std::vector<Type> types = typesOf(arguments);
-  const std::vector<int64_t> lengths = lengthsOf(arguments);
+  const Operations operations(arguments);
 
   const Device device(deviceOf(arguments));
   const bench::Runner runner(device.handle, !arguments.noPeer);
   BenchReport report(device, runner, arguments);
   for (const std::string& name : names) {
-    try {
+    // After a failure, the other types and matrices are still worth their figures.
+    const auto attempt = [&](const auto& work) {
+      try {
+        work();
+      } catch (const Error& error) {
+        report.failed(name, error.what());
+      }
+    };
+    attempt([&] {
       const HostMatrix matrix = loadMatrix(name);
       for (const Type type : types.empty() ? std::vector{matrix.type} : types) {
-        const bench::Workload workload(device.handle.queue(), matrix, type, isGenerated(name));
-        report.begin(name, workload);
-        runner.run(workload, request, report);
+        attempt([&] {
+          const bench::Workload workload(device.handle.queue(), matrix, type, isGenerated(name));
+          report.begin(name, workload);
+          runner.run(workload, request, report);
+        });
       }
-    } catch (const Error& error) {
-      report.failed(name, error.what());  // The other matrices are still worth their figures.
-    }
+    });
   }
-  if (arguments.vectors) {
-    const bench::OperationBench operations(
+  if (hasOperations) {
+    const bench::OperationBench bench(
         device.handle, runner.copyBytesPerMicrosecond(), runner.hasPeer(),
         [&](const bench::OperationResult& result) { report.measured(result); });
-    for (const Type type : types.empty() ? std::vector{Type::realDouble} : types) {
-      for (const int64_t length : lengths)
-        bench::measureVectors(operations, type, static_cast<int>(length));
-    }
+    operations.measure(bench);
   }
   return report.finish() ? success : failure;
 }

@@ -142,12 +142,12 @@ void BenchReport::measured(const bench::Result& result) {
 }
 
 void BenchReport::measured(const bench::OperationResult& result) {
-  Json& record = document_["operations"].emplace_back(
-      Json{{"operation", result.name}, {"type", nameOf(result.type)}});
-  std::string heading;
+  Json& record =
+      document_["operations"].emplace_back(Json{{"operation", result.name}, {"type", result.type}});
+  std::string sizes;
   for (const auto& [key, size] : result.sizes) {
     record[key] = size;
-    heading += text(withCommas(size), ' ', key, ", ");
+    sizes += text(sizes.empty() ? "" : " × ", withCommas(size));
   }
   record.update({{"microseconds", rounded(result.microseconds)},
                  {"correct", result.correct},
@@ -156,12 +156,11 @@ void BenchReport::measured(const bench::OperationResult& result) {
     record["cublas_microseconds"] = result.peer ? Json(rounded(result.peer->microseconds)) : Json();
   wrong_ += result.correct ? 0 : 1;
 
-  heading += nameOf(result.type);
-  if (std::exchange(operationHeading_, heading) != heading) {
-    printLine(fmt::format("\n{}\n  {:<22}{:<6}{:>10}{:>11}{}", heading, "call", "check", "µs",
-                          "floor", hasPeer_ ? fmt::format("{:>19}", "cuBLAS") : ""));
+  if (std::exchange(operationType_, result.type) != result.type) {
+    printLine(fmt::format("\n{}\n  {:<14}{:<24}{:<6}{:>10}{:>11}{}", result.type, "call", "size",
+                          "check", "µs", "floor", hasPeer_ ? fmt::format("{:>19}", "cuBLAS") : ""));
   }
-  printLine(fmt::format("  {:<22}{:<6}{:10.1f}{:11.1f}{}", result.name,
+  printLine(fmt::format("  {:<14}{:<24}{:<6}{:10.1f}{:11.1f}{}", result.name, sizes,
                         result.correct ? "ok" : "WRONG", result.microseconds,
                         result.floorMicroseconds,
                         hasPeer_ ? describePeer(result.peer, result.microseconds) : ""));

@@ -35,7 +35,7 @@ class BenchReport : public bench::Listener {
   Type type_ = Type::realDouble;
   bool needsSetupHeading_ = false;
   bool needsHeading_ = false;
-  std::string operationHeading_;
+  std::string operationType_;
   int wrong_ = 0;
 };
 

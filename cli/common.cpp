@@ -6,6 +6,7 @@
 
 #include "io/matrix_market.hpp"
 #include "matrices/generators.hpp"
+#include "runtime/error.hpp"
 
 namespace spgpu::cli {
 
@@ -31,7 +32,14 @@ bool isGenerated(const std::string& name) {
 }
 
 HostMatrix loadMatrix(const std::string& name) {
-  return isGenerated(name) ? generateMatrix(name) : readMatrixMarket(name);
+  if (isGenerated(name)) return generateMatrix(name);
+  std::error_code ignored;
+  require(name == "-" || name.find_first_of("./") != std::string::npos ||
+              std::filesystem::exists(name, ignored),
+          name,
+          " is neither a file nor a generator's KIND:SIZE, such as stencil7:100; --help lists the "
+          "kinds");
+  return readMatrixMarket(name);
 }
 
 void printJson(const Json& document) {

@@ -61,6 +61,16 @@ void addBench(CLI::App& app, Arguments& arguments) {
       bench.add_flag("--vectors", arguments.vectors, "Time the vector calls, beside cuBLAS");
   addList(bench, "--elements", arguments.elements, "Their lengths (default: 1000 to 8000000)")
       ->needs(vectors);
+  CLI::Option* dense =
+      bench.add_flag("--dense", arguments.dense, "Time the dense products, beside cuBLAS");
+  addList(bench, "--kind", arguments.kinds, "tall, vector, square, narrow (default: all)")
+      ->check(CLI::IsMember(arguments.kinds).description(""))
+      ->needs(dense);
+  addList(bench, "--rows", arguments.rows, "Of tall blocks (default on a GPU: 4000000)")
+      ->needs(dense);
+  addList(bench, "--widths", arguments.widths, "Of tall blocks (default: 2,4,8,16,32)")
+      ->needs(dense);
+  addList(bench, "--size", arguments.sizes, "Of squares (default on a GPU: 4096)")->needs(dense);
 }
 
 int run(int count, char** words) {

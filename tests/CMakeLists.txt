@@ -1,5 +1,7 @@
 find_package(GTest 1.11 REQUIRED CONFIG)
 find_package(nlohmann_json 3.10 REQUIRED)
+set(BLA_VENDOR OpenBLAS)
+find_package(BLAS REQUIRED)
 include(GoogleTest)
 
 add_executable(spgpu_tests
@@ -11,9 +13,11 @@ add_executable(spgpu_tests
   matrices/generators_test.cpp
   spgpu/array_product_test.cpp
   spgpu/converters_test.cpp
+  spgpu/dense_test.cpp
   spgpu/device_scalars_test.cpp
   spgpu/handle_test.cpp
   spgpu/matrix_test.cpp
+  spgpu/narrow_test.cpp
   spgpu/product_test.cpp
   spgpu/reductions_test.cpp
   spgpu/stream_test.cpp
@@ -26,7 +30,7 @@ add_executable(spgpu_tests
 spgpu_apply_settings(spgpu_tests)
 target_compile_options(spgpu_tests PRIVATE -O1)  # More costs the build what it saves the run.
 target_link_libraries(spgpu_tests PRIVATE
-  spgpu_bench GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json ZLIB::ZLIB)
+  spgpu_bench BLAS::BLAS GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json ZLIB::ZLIB)
 add_dependencies(spgpu_tests spgpu_command spgpu_shared)
 
 # Tests run side by side, so threads that spin while they wait would starve each other.

@@ -48,6 +48,20 @@ TEST_P(Command, InfoDescribesAFileOnStandardInput) {
   EXPECT_EQ(info["device"], handle().deviceName());
 }
 
+TEST_P(Command, BenchChecksTheDenseCalls) {
+  const nlohmann::json report = runJson("bench --dense --rows 1001 --widths 5 --size 36 --type z");
+  EXPECT_EQ(report["operations"].size(), 2 + 8 + 4 + 3 * 4);
+  for (const nlohmann::json& result : report["operations"])
+    EXPECT_EQ(result["correct"], true) << result;
+}
+
+TEST_P(Command, BenchAcceptsInfinitiesButNotAnEmptyRun) {
+  const TemporaryFile file(
+      "%%MatrixMarket matrix coordinate real general\n3 3 3\n1 1 inf\n2 1 nan\n3 3 1\n");
+  EXPECT_EQ(runJson(text("bench --format csr ", file.path()))["results"].size(), 2);
+  EXPECT_EQ(run("bench rmat:15 --format ell,dia 2>&1").status, 1);
+}
+
 TEST_P(Command, BenchChecksTheClassicCalls) {
   const nlohmann::json report =
       runJson("bench elasticity:3 --classic --vectors --elements 5001 --type c");

@@ -133,7 +133,7 @@ TEST_P(ArrayProducts, CsrCutsLongRowsWhereverTheyLieAndWhateverNnzSays) {
   const Triplets triplets = shape(given);
   LaidOut matrix(queue(), type(), triplets, {Format::csr});
   for (const int64_t nnz :
-       {triplets.size(), triplets.size() / 2, int64_t{1}, triplets.size() * 3}) {
+       {triplets.size(), triplets.size() / 2, int64_t{0}, int64_t{1}, triplets.size() * 3}) {
     matrix.arrays.extent = nnz;
     EXPECT_TRUE(multipliesRight(triplets, matrix.arrays, 1)) << nnz;
     EXPECT_TRUE(multipliesRight(triplets, matrix.arrays, 11)) << nnz;

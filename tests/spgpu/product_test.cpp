@@ -81,6 +81,8 @@ TEST_P(Product, EveryKindOfHack) {
     ASSERT_TRUE(subject.multipliesRight({}));
     ASSERT_TRUE(subject.multipliesRight({{SPGPU_OP_N, SPGPU_COL_MAJOR, 2}}));
     ASSERT_TRUE(subject.multipliesRight({{SPGPU_OP_N, SPGPU_ROW_MAJOR, 3}}));
+    ASSERT_TRUE(Subject(handle(), makeShape("rows257"), type, storage())
+                    .multipliesRight({}));  // All short.
   }
 }
 
@@ -97,10 +99,9 @@ TEST_P(Product, EveryCountOfColumns) {
 TEST_P(Product, OverAMillionColumnsInTheMatrix) {
   const Subject subject(handle(), makeShape("millionColumns"), Type::realDouble, storage());
   EXPECT_TRUE(subject.multipliesRight({}));
-  // Its transpose has a million rows on hundreds of diagonals.
-  if (storage().format != Format::dia) {
-    EXPECT_TRUE(subject.multipliesRight({{SPGPU_OP_T}}));
-  }
+  EXPECT_TRUE(subject.multipliesRight({{SPGPU_OP_T}}));
+  // In DIA it would have a million rows on hundreds of diagonals.
+  EXPECT_LT(client::factsOf(subject.matrix()).transposeBytes, 20e6);
 }
 
 TEST_P(Product, AbsentEntriesCarryNoInfinityOrNan) {

@@ -35,6 +35,15 @@ struct Ready {
 
 class GpuCapture : public GpuTest {};
 
+TEST_F(GpuCapture, ATransposeThatACapturedUpdateWouldMissIsRefused) {
+  Subject subject(handle(), makeShape("holes"), type, allStorages().front());
+  const Bytes values = upload(queue(), subject.redraw(5));
+  const Graph graph(queue(), [&] {
+    EXPECT_TRUE(succeeds(spgpuMatrixSetValues(handle(), subject.matrix(), values.data())));
+  });
+  EXPECT_TRUE(isRefused(Ready(handle(), subject, {{SPGPU_OP_T}}).run(), "before that capture"));
+}
+
 TEST_F(GpuCapture, APreparedProductReplaysWithNewValuesAndAfterTheScratchHasGrown) {
   for (const Storage& storage : allStorages()) {
     SCOPED_TRACE(storage.name);

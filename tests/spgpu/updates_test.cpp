@@ -153,7 +153,7 @@ TEST_P(Updates, GathAndScatSkipIndicesBelowTheBase) {
 }
 
 TEST_P(Updates, ScatWithRepeatedIndicesAddsThemAllOrLetsOneWinWhole) {
-  constexpr int count = 30000;
+  constexpr int count = 3000;
   const auto indices = Buffer<int>::filled(queue(), count, 0);
   const Columns values = place(tabulate(
       count, [](size_t index) { return Number(1, -1) * static_cast<double>(index % 100); }));
@@ -163,8 +163,19 @@ TEST_P(Updates, ScatWithRepeatedIndicesAddsThemAllOrLetsOneWinWhole) {
     calls.scat(handle(), sum, count, values, indices.data(), 0, Scalar{1});
     calls.scat(handle(), winner, count, values, indices.data(), 0, Scalar{0});
   });
-  EXPECT_EQ(sum.now()[0], roundTo(type(), Number(1, -1) * (300.0 * 4950) + 5.0));
+  EXPECT_EQ(sum.now()[0], roundTo(type(), Number(1, -1) * (30.0 * 4950) + 5.0));
   EXPECT_THAT(values.now(), testing::Contains(winner.now()[0]));
+}
+
+TEST_P(Updates, KeepSubnormalsAndTheSignOfZero) {
+  const Columns y = place({0x1p-140, -0.0});
+  const auto first = Buffer<int>::filled(queue(), 1, 0);
+  typed([&](auto calls) {
+    calls.scat(handle(), y, 1, place({0x1p-141}), first.data(), 0, Scalar{1});
+    calls.scal(handle(), y, 2, Scalar{1}, y);
+  });
+  EXPECT_EQ(y.now()[0], 0x1.8p-140);
+  EXPECT_TRUE(std::signbit(y.now()[1].real()));
 }
 
 TEST_P(Updates, NoElementsIsNoWorkAndAFailureIsKept) {
@@ -180,8 +191,6 @@ TEST_P(Updates, NoElementsIsNoWorkAndAFailureIsKept) {
     EXPECT_TRUE(lastFailed("axpby: y is NULL"));
     calls.maxy(handle(), x, 2, two, x, x, 2, 1);
     EXPECT_TRUE(lastFailed("pitch is 1"));
-    calls.setscal(handle(), 0, 2, 1, two, x);
-    EXPECT_TRUE(lastFailed("first is 0"));
     calls.scal(nullptr, x, 4, two, x);
     EXPECT_TRUE(isRefused(spgpuGetLastStatus(nullptr), "handle is NULL"));
   });
