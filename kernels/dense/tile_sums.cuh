@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/dense/double_mma.cuh"
+#include "kernels/dense/slab.cuh"
 
 namespace spgpu::cuda {
 
@@ -18,20 +19,23 @@ struct ThreadTileSums {
   static constexpr int columns = 16 * Across;
   static constexpr int depth = sizeof(T) == 4 ? 16 : 8;
   static constexpr int stages = 2;
+  static constexpr bool takesTurnedSlabs = false;
   static constexpr int resident = 1;
   static constexpr int packet = widestPacket<T>;
   using Elements = Packet<T, packet>;
 
-  // A warp lies 8 by 4, so that each of its loads is one cycle of shared memory.
+  // A warp lies 8 by 4, in pairs across. Shared memory serves a wide load in half the time when
+  // neighbouring lanes, or every other one, want the same.
   __device__ static int top() {
-    return (threadIdx.x % 8 + threadIdx.x / warpLanes % 2 * 8) * packet;
+    return (threadIdx.x / 2 % 8 + threadIdx.x / warpLanes % 2 * 8) * packet;
   }
   __device__ static int left() {
-    return (threadIdx.x / 8 % 4 + threadIdx.x / (2 * warpLanes) * 4) * packet;
+    return (threadIdx.x % 2 + threadIdx.x / 16 % 2 * 2 + threadIdx.x / (2 * warpLanes) * 4) *
+           packet;
   }
 
-  template <int PitchA, int PitchB, int Depth>
-  __device__ __forceinline__ void add(const T* a, const T* b, bool conjugateB) {
+  template <int Depth>
+  __device__ __forceinline__ void add(SlabView<T> a, SlabView<T> b, bool conjugateB) {
     unrolled<Depth>([&](int inner) {
       Elements lefts[Down / packet];
       Elements rights[Across / packet];
@@ -39,9 +43,9 @@ struct ThreadTileSums {
         return load<Access::plain>(reinterpret_cast<const Elements*>(line) + index * 16);
       };
       unrolled<Down / packet>(
-          [&](int index) { lefts[index] = read(a + inner * PitchA + top(), index); });
+          [&](int index) { lefts[index] = read(a.data + inner * a.innerStride + top(), index); });
       unrolled<Across / packet>(
-          [&](int index) { rights[index] = read(b + inner * PitchB + left(), index); });
+          [&](int index) { rights[index] = read(b.data + inner * b.innerStride + left(), index); });
       unrolled<Across>([&](int column) {
         const T factor = conjugateIf(conjugateB, rights[column / packet][column % packet]);
         unrolled<Down>([&](int step) {
@@ -76,23 +80,25 @@ struct TensorTileSums {
   static constexpr int columns = 4 * Across * Tile::columns;
   static constexpr int depth = isComplex<T> ? 8 : 16;
   static constexpr int stages = 4;
+  static constexpr bool takesTurnedSlabs = true;
   static constexpr int resident = 1;
 
   __device__ static int top() { return threadIdx.x / warpLanes % 2 * Down * Tile::rows; }
   __device__ static int left() { return threadIdx.x / (2 * warpLanes) * Across * Tile::columns; }
 
-  template <int PitchA, int PitchB, int Depth>
-  __device__ __forceinline__ void add(const T* a, const T* b, bool conjugateB) {
-    a += Tile::innerOfLane() * PitchA + top() + Tile::outerOfLane();
-    b += Tile::innerOfLane() * PitchB + left() + Tile::outerOfLane();
+  template <int Depth>
+  __device__ __forceinline__ void add(SlabView<T> a, SlabView<T> b, bool conjugateB) {
+    const auto read = [](const SlabView<T>& slab, int first, int eighth, int step) {
+      const T* own = slab.data + (first + Tile::outerOfLane()) * slab.outerStride +
+                     Tile::innerOfLane() * slab.innerStride;
+      return load<Access::plain>(own + eighth * 8 * slab.outerStride +
+                                 step * Tile::depth * slab.innerStride);
+    };
     unrolled<Depth / Tile::depth>([&](int step) {
       T lefts[2 * Down];
-      unrolled<2 * Down>([&](int eighth) {
-        lefts[eighth] = load<Access::plain>(a + step * Tile::depth * PitchA + eighth * 8);
-      });
+      unrolled<2 * Down>([&](int eighth) { lefts[eighth] = read(a, top(), eighth, step); });
       unrolled<Across>([&](int column) {
-        const T factor = conjugateIf(
-            conjugateB, load<Access::plain>(b + step * Tile::depth * PitchB + column * 8));
+        const T factor = conjugateIf(conjugateB, read(b, left(), column, step));
         unrolled<Down>(
             [&](int row) { tiles[column][row].add(lefts[2 * row], lefts[2 * row + 1], factor); });
       });

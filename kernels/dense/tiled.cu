@@ -1,8 +1,9 @@
 // GEMM of any shape. A block keeps a tile of C in registers, while slabs of both factors pass
 // through a ring in shared memory. Where tiles are few, k is split among blocks.
+#include <algorithm>
+
 #include "kernels/cuda/launch.cuh"
 #include "kernels/dense/shapes.hpp"
-#include "kernels/dense/slab.cuh"
 #include "kernels/dense/tile_order.cuh"
 #include "kernels/dense/tile_sums.cuh"
 
@@ -11,8 +12,8 @@ namespace {
 
 template <class Sums, class T>
 struct Ring {
-  using SlabA = Slab<T, Sums::rows, Sums::depth, Sums::threads>;
-  using SlabB = Slab<T, Sums::columns, Sums::depth, Sums::threads>;
+  using SlabA = SlabCursor<T, Sums::rows, Sums::depth, Sums::threads, Sums::takesTurnedSlabs>;
+  using SlabB = SlabCursor<T, Sums::columns, Sums::depth, Sums::threads, Sums::takesTurnedSlabs>;
   static constexpr int stageElements = SlabA::elements + SlabB::elements;
   static constexpr int bytes = Sums::stages * stageElements * sizeof(T);
 
@@ -28,24 +29,26 @@ template <class Sums, class T>
 __device__ __forceinline__ void sumTile(Sums& sums, const Gemm<T>& job, int64_t top, int64_t left,
                                         int64_t first, int64_t end) {
   using Stages = Ring<Sums, T>;
-  const auto rows = static_cast<int>(lesser<int64_t>(job.m - top, Sums::rows));
-  const auto columns = static_cast<int>(lesser<int64_t>(job.n - left, Sums::columns));
+  typename Stages::SlabA a(job.a, top, first,
+                           static_cast<int>(lesser<int64_t>(job.m - top, Sums::rows)));
+  typename Stages::SlabB b(job.b, left, first,
+                           static_cast<int>(lesser<int64_t>(job.n - left, Sums::columns)));
   constexpr int ahead = (Sums::stages - 1) * Sums::depth;
+  const auto length = static_cast<int>(end - first);
   int stage = 0;  // The one being filled. The one after it holds the oldest slab.
 #pragma unroll 1
-  for (int64_t inner = first; inner < end + ahead; inner += Sums::depth) {
+  for (int inner = 0; inner < length + ahead; inner += Sums::depth) {
     awaitCopies<Sums::stages - 2>();
     __syncthreads();
-    if (inner < end) {
-      const auto inners = static_cast<int>(lesser<int64_t>(end - inner, Sums::depth));
-      Stages::SlabA::start(Stages::a(stage), job.a, top, inner, rows, inners);
-      Stages::SlabB::start(Stages::b(stage), job.b, left, inner, columns, inners);
+    if (inner < length) {
+      a.start(Stages::a(stage), lesser(length - inner, Sums::depth));
+      b.start(Stages::b(stage), lesser(length - inner, Sums::depth));
     }
     closeCopies();
     stage = stage + 1 < Sums::stages ? stage + 1 : 0;
-    if (inner < first + ahead) continue;
-    sums.template add<Stages::SlabA::pitch, Stages::SlabB::pitch, Sums::depth>(
-        Stages::a(stage), Stages::b(stage), job.a.conjugate != job.b.conjugate);
+    if (inner < ahead) continue;
+    sums.template add<Sums::depth>(a.view(Stages::a(stage)), b.view(Stages::b(stage)),
+                                   job.a.conjugate != job.b.conjugate);
   }
 }
 
@@ -95,11 +98,13 @@ __global__ void __launch_bounds__(Sums::threads, Sums::resident)
 template <class Sums, class T>
 void launchTiled(Context& context, const Gemm<T>& job) {
   constexpr int64_t shortestPart = 4 * Sums::depth;
+  constexpr int64_t longestPart = 1 << 30;
   const Launcher launcher(context);
   const TileOrder order{divideUp(job.m, Sums::rows), divideUp(job.n, Sums::columns)};
   const int64_t wanted =
       greater<int64_t>(launcher.multiprocessors * Sums::resident / order.count(), 1);
-  const int64_t length = greater(roundUp(divideUp(job.k, wanted), Sums::depth), shortestPart);
+  const int64_t length =
+      std::clamp(roundUp(divideUp(job.k, wanted), Sums::depth), shortestPart, longestPart);
   const int64_t parts = divideUp(job.k, length);
   Gemm<T> first = job;
   if (parts > 1)
