@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Writes the JSON behind docs/performance.md into FOLDER: all of it, or the named parts.
+# usage: bench/measure.sh SPGPU FOLDER [PART...]
+set -euo pipefail
+spgpu=$(realpath "$1")
+folder=$(realpath "$2")
+shift 2
+
+run() {
+  "$spgpu" bench --json "$@"
+}
+
+measure() {
+  case $1 in
+    suite) run --suite --columns 1,8,32 --layout col,row ;;
+    transposed) run --suite --columns 1 --op t ;;
+    types) run --suite --type float,complex-float,complex-double ;;
+    columns) run --suite --format auto --no-peer --columns 1-64 --layout col,row ;;
+    single-storage) run --suite --format auto --no-peer --options storage=fp32 ;;
+    real) (cd "${SPGPU_TEST_DATA:?}/matrices" && run --columns 1 ./*.mtx.gz) ;;
+    others)
+      run stencil5:700 stencil7:101 stencil27:57 elasticity:30 mesh:45 circuit:700000 rmat:20 \
+        uniform:600000 stencil7:120+circuit:1000000 elasticity:30+mesh:40+rmat:18
+      ;;
+    classic)
+      run stencil5:3000 stencil7:200 stencil27:128 elasticity:64 mesh:80 circuit:6000000 rmat:22 \
+        --classic --columns 1,8,32
+      ;;
+    long-row) (cd "${SPGPU_TEST_DATA:?}/matrices" && run --classic --columns 1 OPF_6000.mtx.gz) ;;
+    vectors) run --vectors --elements 100,30000,1000000,8000000,32000000 ;;
+    *)
+      echo "measure.sh: there is no part called $1" >&2
+      return 2
+      ;;
+  esac
+}
+
+[[ $# -gt 0 ]] ||
+  set -- suite transposed types columns single-storage real others classic long-row vectors
+for part in "$@"; do
+  measure "$part" >"$folder/$part.json"
+  echo "$part: done after $SECONDS s"
+done

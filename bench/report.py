@@ -1,0 +1,37 @@
+"""Rewrites the tables of README.md and docs/performance.md from the JSON in bench/results.
+
+A table stands between the lines `<!-- table NAME -->` and `<!-- end -->`. With --check, nothing is
+written, and the exit status says whether the pages are up to date.
+"""
+
+import re
+import sys
+from pathlib import Path
+
+from tables import TABLES
+
+PAGES = ("README.md", "docs/performance.md")
+BLOCK = re.compile(r"(<!-- table ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def render(match: re.Match[str]) -> str:
+    heading, *rows = TABLES[match[2]]()
+    lines = [heading, ["---"] * len(heading), *rows]
+    return match[1] + "".join(f"| {' | '.join(line)} |\n" for line in lines) + match[3]
+
+
+def main() -> int:
+    for name in PAGES:
+        page = Path(__file__).parent.parent / name
+        old = page.read_text(encoding="utf-8")
+        new = BLOCK.sub(render, old)
+        if "--check" not in sys.argv:
+            page.write_text(new, encoding="utf-8")
+        elif new != old:
+            print(f"{name} is out of date; run python3 bench/report.py", file=sys.stderr)
+            return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

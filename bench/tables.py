@@ -1,0 +1,167 @@
+"""Each table of the docs, as rows of cells under a heading. Times are in microseconds."""
+
+from collections.abc import Callable
+from statistics import geometric_mean
+
+from runs import Record, Run, name_of, speedup, time_of
+
+Table = list[list[str]]
+
+BLOCKS = [(8, "col"), (32, "col"), (8, "row"), (32, "row")]
+
+
+def micro(time: float) -> str:
+    return f"{time:.0f}" if time >= 100 else f"{time:.1f}"
+
+
+def times(ratio: float) -> str:
+    """A loss stands out."""
+    return f"{ratio:.2f}×" if ratio >= 0.995 else f"**{ratio:.2f}×**"
+
+
+def timed(result: Record, peer: str = "cusparse_csr") -> str:
+    return f"{micro(time_of(result))} ({times(speedup(result, peer))})"
+
+
+def summary(label: str, results: list[Record], peer: str = "cusparse_csr") -> list[str]:
+    ratios = [speedup(result, peer) for result in results]
+    return [label, times(geometric_mean(ratios)), times(min(ratios)), times(max(ratios))]
+
+
+def headline() -> Table:
+    suite = Run("suite")
+    return [
+        ["Speed against cuSPARSE CSR, fp64", "Mean", "Least", "Most"],
+        summary("SpMV", suite.products()),
+        summary("SpMV, transposed", Run("transposed").products()),
+        summary("SpMM, column-major, 8 and 32 columns", suite.products(8) + suite.products(32)),
+        summary("SpMM, row-major, 8 and 32 columns", suite.products(8, "row") + suite.products(32, "row")),
+        summary("SpMV on 24 small real matrices", Run("real").products()),
+    ]
+
+
+def machine() -> Table:
+    run = Run("suite").document
+    speed = f"{run['copy_gigabytes_per_second']:.0f} GB/s"
+    return [
+        ["GPU", "Copy speed", "CUDA", "cuSPARSE", "cuBLAS"],
+        [run["device"], speed, run["cuda"], run["cusparse"], run["cublas"]],
+    ]
+
+
+def spmv() -> Table:
+    suite = Run("suite")
+    results = suite.products()
+    table = [["Matrix", "Stored as", "Floor", "Time", "To CSR", "To best", "Transposed"]]
+    transposed = Run("transposed").products()
+    for result, other in zip(results, transposed, strict=True):
+        (setup,) = suite.select("setups", matrix=result["matrix"], format="auto")
+        own = [setup["stored_as"], micro(result["floor_microseconds"]), micro(time_of(result))]
+        ratios = [times(speedup(result)), times(speedup(result, "cusparse_best"))]
+        table.append([name_of(result), *own, *ratios, timed(other)])
+    means = [summary("", results)[1], summary("", results, "cusparse_best")[1], summary("", transposed)[1]]
+    return [*table, ["Mean", "", "", "", *means]]
+
+
+def side_by_side(headings: list[str], columns: list[list[Record]]) -> Table:
+    rows = [[name_of(row[0]), *map(timed, row)] for row in zip(*columns, strict=True)]
+    return [["Matrix", *headings], *rows, ["Mean", *(summary("", column)[1] for column in columns)]]
+
+
+def spmm() -> Table:
+    suite = Run("suite")
+    return side_by_side([f"{count}, {layout}-major" for count, layout in BLOCKS], [suite.products(*block) for block in BLOCKS])
+
+
+def types() -> Table:
+    run = Run("types")
+    cases = [(name, count) for name in ("float", "complex-float", "complex-double") for count in (1, 8)]
+    return side_by_side([f"{name}, {count}" for name, count in cases], [run.products(count, type=name) for name, count in cases])
+
+
+def others() -> Table:
+    run = Run("others")
+    return side_by_side(["SpMV", "8 columns"], [run.products(), run.products(8)])
+
+
+def real() -> Table:
+    return side_by_side(["SpMV"], [Run("real").products()])
+
+
+def single_storage() -> Table:
+    suite, single = Run("suite"), Run("single-storage")
+    table = [["Matrix", "SpMV", "8 columns"]]
+    for result in single.products():
+        pairs = [[time_of(run.products(count, matrix=result["matrix"])[0]) for run in (suite, single)] for count in (1, 8)]
+        table.append([name_of(result), *(f"{micro(new)} ({times(old / new)})" for old, new in pairs)])
+    return table
+
+
+def column_counts() -> Table:
+    run = Run("columns")
+    table = [["Matrix", "Layout", "To the next multiple of 8", "Counts over 1.15", "To as many SpMVs"]]
+    for vector in run.products():
+        for layout in ("col", "row"):
+            results = run.select("results", matrix=vector["matrix"], layout=layout)
+            time = {result["columns"]: time_of(result) for result in results if result["columns"] > 1}
+            steps = {count: time[count] / time[-(-count // 8) * 8] for count in time}
+            singles = {count: time[count] / count / time_of(vector) for count in time}
+            worst = [f"{max(r.values()):.2f} at {max(r, key=r.__getitem__)}" for r in (steps, singles)]
+            over = sum(ratio > 1.15 for ratio in steps.values())
+            table.append([name_of(vector), layout, worst[0], str(over), worst[1]])
+    return table
+
+
+def choice() -> Table:
+    table = [["Run", "Products", "Over 5% behind", "The worst"]]
+    for part in ("suite", "transposed", "types", "real", "others"):
+        run = Run(part)
+        pairs = [(result, run.best_forced(result)) for result in run.select("results", format="auto")]
+        behind = sum(time_of(own) > 1.05 * time_of(best) for own, best in pairs)
+        own, best = max(pairs, key=lambda pair: time_of(pair[0]) / time_of(pair[1]))
+        product = f"{name_of(own)}, {own['type']}, {own['columns']} {own['layout']}"
+        worst = f"{product}: {micro(time_of(own))} to {best['format']}'s {micro(time_of(best))}"
+        table.append([part, str(len(pairs)), str(behind), worst])
+    return table
+
+
+def set_up() -> Table:
+    run, suite = Run("transposed"), Run("suite")
+    table = [["Matrix", "Creation", "New values", "Transpose", "At rest", "Peak", "Transpose's size", "Update map"]]
+    for setup in run.select("setups", format="auto"):
+        (product,) = suite.products(matrix=setup["matrix"])
+        spans = [setup[f"{key}_microseconds"] / time_of(product) for key in ("creation", "set_values", "transpose")]
+        sizes = [setup[f"{key}bytes"] / setup["csr_bytes"] for key in ("", "peak_", "transpose_", "update_")]
+        table.append([name_of(setup), *(f"{span:.1f}" for span in spans), *(f"{size:.2f}" for size in sizes)])
+    return table
+
+
+def classic() -> Table:
+    results = Run("classic").select("results") + Run("long-row").select("results")
+    table = [["Matrix", "Format", "SpMV", "Of copy speed", "8 columns", "32 columns"]]
+    for result in results:
+        if result["columns"] != 1:
+            continue
+        blocks = [timed(other) for other in results if other["columns"] > 1 and all(other[key] == result[key] for key in ("matrix", "format"))]
+        share = f"{result['format_floor_microseconds'] / time_of(result):.0%}"
+        table.append([name_of(result), result["format"].removeprefix("classic-"), timed(result), share, *(blocks or ["", ""])])
+    return table
+
+
+def vectors() -> Table:
+    run = Run("vectors")
+    lengths = [result["elements"] for result in run.select("operations", operation="dot")]
+    table = [["Call", *(f"{length:,}" for length in lengths), "Of copy speed at 8,000,000"]]
+    for large in run.select("operations", elements=8000000):
+        cells = []
+        for result in run.select("operations", operation=large["operation"]):
+            peer = result["cublas_microseconds"]
+            cells.append(micro(time_of(result)) + (f" ({times(peer / time_of(result))})" if peer else ""))
+        table.append([f"`{large['operation']}`", *cells, f"{large['floor_microseconds'] / time_of(large):.0%}"])
+    return table
+
+
+TABLES: dict[str, Callable[[], Table]] = {
+    table.__name__.replace("_", "-"): table
+    for table in (headline, machine, spmv, spmm, types, others, real, single_storage, column_counts, choice, set_up, classic, vectors)
+}
