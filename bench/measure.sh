@@ -28,6 +28,11 @@ measure() {
       ;;
     long-row) (cd "${SPGPU_TEST_DATA:?}/matrices" && run --classic --columns 1 OPF_6000.mtx.gz) ;;
     vectors) run --vectors --elements 100,30000,1000000,8000000,32000000 ;;
+    dense) run --dense ;;
+    tall)
+      run --dense --kind tall --type float,double,complex-float,complex-double \
+        --rows 200000,4000000 --widths 2,3,4,7,8,16,17,32,33,63
+      ;;
     *)
       echo "measure.sh: there is no part called $1" >&2
       return 2
@@ -36,7 +41,8 @@ measure() {
 }
 
 [[ $# -gt 0 ]] ||
-  set -- suite transposed types columns single-storage real others classic long-row vectors
+  set -- suite transposed types columns single-storage real others classic long-row vectors \
+    dense tall
 for part in "$@"; do
   measure "$part" >"$folder/$part.json"
   echo "$part: done after $SECONDS s"

@@ -11,7 +11,11 @@ class Run:
     def __init__(self, part: str) -> None:
         path = Path(__file__).parent / "results" / f"{part}.json"
         self.document: Record = json.loads(path.read_text(encoding="utf-8"))
-        records = [*self.document["results"], *self.document["setups"], *self.document["operations"]]
+        records = [
+            *self.document["results"],
+            *self.document["setups"],
+            *self.document["operations"],
+        ]
         if self.document["errors"] or not all(record["correct"] for record in records):
             raise ValueError(f"{path} holds a failed check")
 
@@ -20,7 +24,9 @@ class Run:
 
     def products(self, columns: int = 1, layout: str = "col", **wanted: object) -> list[Record]:
         """Those of `auto`, unless another format is named."""
-        return self.select("results", **{"format": "auto", "columns": columns, "layout": layout, **wanted})
+        return self.select(
+            "results", **{"format": "auto", "columns": columns, "layout": layout, **wanted}
+        )
 
     def best_forced(self, result: Record) -> Record:
         """The fastest of the named formats, for the same product."""

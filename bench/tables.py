@@ -35,7 +35,10 @@ def headline() -> Table:
         summary("SpMV", suite.products()),
         summary("SpMV, transposed", Run("transposed").products()),
         summary("SpMM, column-major, 8 and 32 columns", suite.products(8) + suite.products(32)),
-        summary("SpMM, row-major, 8 and 32 columns", suite.products(8, "row") + suite.products(32, "row")),
+        summary(
+            "SpMM, row-major, 8 and 32 columns",
+            suite.products(8, "row") + suite.products(32, "row"),
+        ),
         summary("SpMV on 24 small real matrices", Run("real").products()),
     ]
 
@@ -59,7 +62,11 @@ def spmv() -> Table:
         own = [setup["stored_as"], micro(result["floor_microseconds"]), micro(time_of(result))]
         ratios = [times(speedup(result)), times(speedup(result, "cusparse_best"))]
         table.append([name_of(result), *own, *ratios, timed(other)])
-    means = [summary("", results)[1], summary("", results, "cusparse_best")[1], summary("", transposed)[1]]
+    means = [
+        summary("", results)[1],
+        summary("", results, "cusparse_best")[1],
+        summary("", transposed)[1],
+    ]
     return [*table, ["Mean", "", "", "", *means]]
 
 
@@ -70,13 +77,21 @@ def side_by_side(headings: list[str], columns: list[list[Record]]) -> Table:
 
 def spmm() -> Table:
     suite = Run("suite")
-    return side_by_side([f"{count}, {layout}-major" for count, layout in BLOCKS], [suite.products(*block) for block in BLOCKS])
+    return side_by_side(
+        [f"{count}, {layout}-major" for count, layout in BLOCKS],
+        [suite.products(*block) for block in BLOCKS],
+    )
 
 
 def types() -> Table:
     run = Run("types")
-    cases = [(name, count) for name in ("float", "complex-float", "complex-double") for count in (1, 8)]
-    return side_by_side([f"{name}, {count}" for name, count in cases], [run.products(count, type=name) for name, count in cases])
+    cases = [
+        (name, count) for name in ("float", "complex-float", "complex-double") for count in (1, 8)
+    ]
+    return side_by_side(
+        [f"{name}, {count}" for name, count in cases],
+        [run.products(count, type=name) for name, count in cases],
+    )
 
 
 def others() -> Table:
@@ -92,21 +107,32 @@ def single_storage() -> Table:
     suite, single = Run("suite"), Run("single-storage")
     table = [["Matrix", "SpMV", "8 columns"]]
     for result in single.products():
-        pairs = [[time_of(run.products(count, matrix=result["matrix"])[0]) for run in (suite, single)] for count in (1, 8)]
-        table.append([name_of(result), *(f"{micro(new)} ({times(old / new)})" for old, new in pairs)])
+        pairs = [
+            [time_of(run.products(count, matrix=result["matrix"])[0]) for run in (suite, single)]
+            for count in (1, 8)
+        ]
+        table.append(
+            [name_of(result), *(f"{micro(new)} ({times(old / new)})" for old, new in pairs)]
+        )
     return table
 
 
 def column_counts() -> Table:
     run = Run("columns")
-    table = [["Matrix", "Layout", "To the next multiple of 8", "Counts over 1.15", "To as many SpMVs"]]
+    table = [
+        ["Matrix", "Layout", "To the next multiple of 8", "Counts over 1.15", "To as many SpMVs"]
+    ]
     for vector in run.products():
         for layout in ("col", "row"):
             results = run.select("results", matrix=vector["matrix"], layout=layout)
-            time = {result["columns"]: time_of(result) for result in results if result["columns"] > 1}
+            time = {
+                result["columns"]: time_of(result) for result in results if result["columns"] > 1
+            }
             steps = {count: time[count] / time[-(-count // 8) * 8] for count in time}
             singles = {count: time[count] / count / time_of(vector) for count in time}
-            worst = [f"{max(r.values()):.2f} at {max(r, key=r.__getitem__)}" for r in (steps, singles)]
+            worst = [
+                f"{max(r.values()):.2f} at {max(r, key=r.__getitem__)}" for r in (steps, singles)
+            ]
             over = sum(ratio > 1.15 for ratio in steps.values())
             table.append([name_of(vector), layout, worst[0], str(over), worst[1]])
     return table
@@ -116,7 +142,9 @@ def choice() -> Table:
     table = [["Run", "Products", "Over 5% behind", "The worst"]]
     for part in ("suite", "transposed", "types", "real", "others"):
         run = Run(part)
-        pairs = [(result, run.best_forced(result)) for result in run.select("results", format="auto")]
+        pairs = [
+            (result, run.best_forced(result)) for result in run.select("results", format="auto")
+        ]
         behind = sum(time_of(own) > 1.05 * time_of(best) for own, best in pairs)
         own, best = max(pairs, key=lambda pair: time_of(pair[0]) / time_of(pair[1]))
         product = f"{name_of(own)}, {own['type']}, {own['columns']} {own['layout']}"
@@ -127,12 +155,31 @@ def choice() -> Table:
 
 def set_up() -> Table:
     run, suite = Run("transposed"), Run("suite")
-    table = [["Matrix", "Creation", "New values", "Transpose", "At rest", "Peak", "Transpose's size", "Update map"]]
+    table = [
+        [
+            "Matrix",
+            "Creation",
+            "New values",
+            "Transpose",
+            "At rest",
+            "Peak",
+            "Transpose's size",
+            "Update map",
+        ]
+    ]
     for setup in run.select("setups", format="auto"):
         (product,) = suite.products(matrix=setup["matrix"])
-        spans = [setup[f"{key}_microseconds"] / time_of(product) for key in ("creation", "set_values", "transpose")]
-        sizes = [setup[f"{key}bytes"] / setup["csr_bytes"] for key in ("", "peak_", "transpose_", "update_")]
-        table.append([name_of(setup), *(f"{span:.1f}" for span in spans), *(f"{size:.2f}" for size in sizes)])
+        spans = [
+            setup[f"{key}_microseconds"] / time_of(product)
+            for key in ("creation", "set_values", "transpose")
+        ]
+        sizes = [
+            setup[f"{key}bytes"] / setup["csr_bytes"]
+            for key in ("", "peak_", "transpose_", "update_")
+        ]
+        table.append(
+            [name_of(setup), *(f"{span:.1f}" for span in spans), *(f"{size:.2f}" for size in sizes)]
+        )
     return table
 
 
@@ -142,9 +189,22 @@ def classic() -> Table:
     for result in results:
         if result["columns"] != 1:
             continue
-        blocks = [timed(other) for other in results if other["columns"] > 1 and all(other[key] == result[key] for key in ("matrix", "format"))]
+        blocks = [
+            timed(other)
+            for other in results
+            if other["columns"] > 1
+            and all(other[key] == result[key] for key in ("matrix", "format"))
+        ]
         share = f"{result['format_floor_microseconds'] / time_of(result):.0%}"
-        table.append([name_of(result), result["format"].removeprefix("classic-"), timed(result), share, *(blocks or ["", ""])])
+        table.append(
+            [
+                name_of(result),
+                result["format"].removeprefix("classic-"),
+                timed(result),
+                share,
+                *(blocks or ["", ""]),
+            ]
+        )
     return table
 
 
@@ -156,12 +216,72 @@ def vectors() -> Table:
         cells = []
         for result in run.select("operations", operation=large["operation"]):
             peer = result["cublas_microseconds"]
-            cells.append(micro(time_of(result)) + (f" ({times(peer / time_of(result))})" if peer else ""))
-        table.append([f"`{large['operation']}`", *cells, f"{large['floor_microseconds'] / time_of(large):.0%}"])
+            cells.append(
+                micro(time_of(result)) + (f" ({times(peer / time_of(result))})" if peer else "")
+            )
+        table.append(
+            [
+                f"`{large['operation']}`",
+                *cells,
+                f"{large['floor_microseconds'] / time_of(large):.0%}",
+            ]
+        )
     return table
+
+
+def against_cublas(result: Record) -> float:
+    return float(result["cublas_microseconds"]) / time_of(result)
+
+
+def dense() -> Table:
+    table = [["Call", "Type", "m × n × k", "Time", "To its floor", "To cuBLAS"]]
+    for result in Run("dense").select("operations"):
+        sizes = " × ".join(f"{result[key]:,}" for key in "mnk")
+        is_square = result["operation"].startswith("gemm")
+        floor = "" if is_square else f"{time_of(result) / result['floor_microseconds']:.2f}"
+        table.append(
+            [
+                f"`{result['operation']}`",
+                result["type"],
+                sizes,
+                micro(time_of(result)),
+                floor,
+                times(against_cublas(result)),
+            ]
+        )
+    return table
+
+
+def tall() -> Table:
+    lines: dict[tuple[str, str, int], list[Record]] = {}
+    for result in Run("tall").select("operations"):
+        key = (result["operation"], result["type"], max(result["m"], result["k"]))
+        lines.setdefault(key, []).append(result)
+    widths = [str(result["n"]) for result in next(iter(lines.values()))]
+    rows = [
+        [f"`{name}`", kind, f"{length:,}", *(times(against_cublas(result)) for result in line)]
+        for (name, kind, length), line in sorted(lines.items())
+    ]
+    return [["Product", "Type", "Rows", *widths], *rows]
 
 
 TABLES: dict[str, Callable[[], Table]] = {
     table.__name__.replace("_", "-"): table
-    for table in (headline, machine, spmv, spmm, types, others, real, single_storage, column_counts, choice, set_up, classic, vectors)
+    for table in (
+        headline,
+        machine,
+        spmv,
+        spmm,
+        types,
+        others,
+        real,
+        single_storage,
+        column_counts,
+        choice,
+        set_up,
+        classic,
+        vectors,
+        dense,
+        tall,
+    )
 }

@@ -59,6 +59,7 @@ DeviceProperties gpuProperties(int device) {
           gpu.major,
           gpu.minor,
           gpu.l2CacheSize,
+          static_cast<int>(gpu.sharedMemPerBlockOptin),
           architecture,
           floatsPerDouble,
           architecture >= 90 && CUDART_VERSION >= 12030,  // Graphs have it since 12.3.

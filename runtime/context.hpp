@@ -25,7 +25,8 @@ struct DeviceProperties {
   int capabilityMajor = 0;
   int capabilityMinor = 0;
   int64_t cacheBytes = 0;  ///< Of a GPU's L2 cache.
-  int builtFor = 0;        ///< The architecture of the code that the GPU runs: 90 stands for sm_90.
+  int sharedBytesPerBlock = 0;
+  int builtFor = 0;  ///< The architecture of the code that the GPU runs: 90 stands for sm_90.
   int floatsPerDouble = 1;  ///< How much faster it multiplies floats.
   /// Whether a kernel of this build can start while the one before it ends.
   bool overlapsLaunches = false;

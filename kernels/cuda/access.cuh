@@ -102,10 +102,6 @@ __device__ __forceinline__ void prefetch([[maybe_unused]] const void* start,
 #endif
 }
 
-__device__ __forceinline__ void prefetchLine(const void* address) {
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-}
-
 template <Access access, class T>
 __device__ __forceinline__ void store(T* address, T value) {
   using Word = typename WordOf<sizeof(T)>::Type;

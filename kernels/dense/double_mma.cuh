@@ -31,6 +31,10 @@ struct DoubleTile {
   __device__ __forceinline__ T operator[](int sum) const {
     return fromParts<T>(real[sum], imaginary[sum]);
   }
+  __device__ __forceinline__ void set(int sum, T value) {
+    real[sum] = realPart(value);
+    imaginary[sum] = imaginaryPart(value);
+  }
 
   double real[perLane]{};
   double imaginary[perLane]{};

@@ -62,12 +62,15 @@ namespace cuda {
 struct Abilities {
   bool fastDoubles;  ///< Tensor cores multiply doubles about as fast as the GPU does floats.
   enum class Narrow { plain, warp, warpGroup } narrow;  ///< Who can multiply 8 and 16-bit tiles.
+  int sharedBytes = 64 * 1024;                          ///< For one block.
 
   static Abilities of(const DeviceProperties& gpu) {
     const bool hasWarpGroups = gpu.capabilityMajor == 9 && gpu.capabilityMinor == 0;
-    return {gpu.builtFor >= 80 && gpu.floatsPerDouble <= 4, hasWarpGroups        ? Narrow::warpGroup
-                                                            : gpu.builtFor >= 80 ? Narrow::warp
-                                                                                 : Narrow::plain};
+    return {gpu.builtFor >= 80 && gpu.floatsPerDouble <= 4,
+            hasWarpGroups        ? Narrow::warpGroup
+            : gpu.builtFor >= 80 ? Narrow::warp
+                                 : Narrow::plain,
+            gpu.sharedBytesPerBlock};
   }
 };
 

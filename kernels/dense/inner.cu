@@ -81,9 +81,12 @@ struct TensorSums {
   static constexpr int rows = Rows;
   static constexpr int columns = Columns;
   static constexpr int packet = widestPacket<T>;
-  static constexpr int unroll = Rows <= 16 && Columns <= 8 ? 4 : 2;
+  static constexpr bool isDouble = std::is_same_v<RealOf<T>, double>;
+  static constexpr int unroll = Rows > 16                  ? (isComplex<T> ? 2 : 1)
+                                : Columns <= 8 || isDouble ? 4
+                                                           : 2;
   static constexpr int length = unroll * Tile::depth * packet;
-  static constexpr int registers = Rows <= 16 ? 96 : std::is_same_v<T, double> ? 168 : 255;
+  static constexpr int registers = Rows > 16 ? (isComplex<T> ? 255 : 168) : Columns > 8 ? 128 : 96;
 
   template <bool Wide>
   __device__ __forceinline__ void add(const Stretch<T>& a, const Stretch<T>& b, bool conjugate) {
@@ -199,7 +202,8 @@ void multiplyInner(Context& context, const Gemm<T>& job, bool fastDoubles) {
   if (widest <= 4 || !fastDoubles) return launchInner<LaneSums<T, 4>>(context, job);
   if (job.m <= 16 && job.n <= 8) return launchInner<TensorSums<T, 16, 8>>(context, job);
   if (widest <= 16) return launchInner<TensorSums<T, 16, 16>>(context, job);
-  launchInner<TensorSums<T, 32, 32>>(context, job);
+  constexpr int side = std::is_same_v<RealOf<T>, float> ? 32 : 16;
+  launchInner<TensorSums<T, side, side>>(context, job);
 }
 
 #define SPGPU_STAMP(T) template void multiplyInner(Context&, const Gemm<T>&, bool);

@@ -18,7 +18,7 @@ void multiplyVector(Context& context, const Gemm<T>& job);
 
 /// n and k are thin, and A runs along its outer index: Y = alpha·X·C + beta·Y.
 template <class T>
-void multiplyTall(Context& context, const Gemm<T>& job);
+void multiplyTall(Context& context, const Gemm<T>& job, bool fastDoubles);
 
 /// m and n are thin, and both factors run along their inner index: XᴴY.
 template <class T>
@@ -26,7 +26,7 @@ void multiplyInner(Context& context, const Gemm<T>& job, bool fastDoubles);
 
 /// Any shape.
 template <class T>
-void multiplyTiled(Context& context, const Gemm<T>& job, bool fastDoubles);
+void multiplyTiled(Context& context, const Gemm<T>& job, Abilities abilities);
 
 /// Sums that are split along k leave each part as an m × n matrix without gaps, in the scratch.
 template <class T>

@@ -54,7 +54,10 @@ class SlabCursor {
 
   static constexpr int packet = widestPacket<T>;
   using FullOuter = Walk<false, packet, Outers / packet>;
-  using FullInner = Walk<true, MayTurn ? packet : 1, MayTurn ? Depth / packet : 8>;
+  using FullInner = Walk<true, MayTurn ? packet : 1,
+                         MayTurn           ? Depth / packet
+                         : Depth % 16 == 0 ? 16
+                                           : 8>;
   using EdgeOuter = Walk<false, 1, Outers>;
   using EdgeInner = Walk<true, 1, 8>;
 
@@ -67,7 +70,7 @@ class SlabCursor {
                                         int outers)
       : factor_(factor),
         outers_(outers),
-        isFull_(outers == Outers &&
+        isFull_((outers == Outers || (factor.alongInner && MayTurn)) &&
                 ((factor.alongInner && !MayTurn) || rowsAreAligned(factor.data, stride()))) {
     const auto enter = [&](auto walk) {
       source_ = pinned(factor.at(outer, inner) + walk.line() * stride() + walk.place());
@@ -100,7 +103,11 @@ class SlabCursor {
   template <class Full, class Edge>
   __device__ __forceinline__ void startBy(T* slab, bool isDeep, int64_t stride, int lines,
                                           int length) const {
-    if (isFull_ && isDeep) return Full::template copy<false>(slab + target_, source_, stride, 0, 0);
+    if (isFull_ && isDeep && outers_ == Outers)
+      return Full::template copy<false>(slab + target_, source_, stride, 0, 0);
+    if (MayTurn && std::is_same_v<Full, FullInner> && isFull_ && isDeep) {
+      return Full::template copy<true>(slab + target_, source_, stride, lines, Full::length);
+    }
     const T* source =
         pinned(source_) + (Edge::line() - Full::line()) * stride + (Edge::place() - Full::place());
     Edge::template copy<true>(
@@ -110,7 +117,7 @@ class SlabCursor {
 
   const Factor<T>& factor_;
   int outers_;
-  bool isFull_;
+  bool isFull_;  ///< Or turned, and short of whole lines only, so that it keeps its wide copies.
   const T* source_;  ///< Of this thread's first element in a full slab,
   int target_;       ///< and its place there.
 };

@@ -8,19 +8,15 @@
 namespace spgpu::cuda {
 
 /// Threads lie 16 by 16, and each takes every 16th packet of rows and of columns.
-template <class T,
-          int Down = sizeof(T) == 4   ? 16
-                     : sizeof(T) == 8 ? 8
-                                      : 4,
-          int Across = sizeof(T) < 16 ? 8 : 4>
+template <class T, int Depth, int Down = sizeof(T) < 16 ? 8 : 4, int Across = Down>
 struct ThreadTileSums {
   static constexpr int threads = 256;
   static constexpr int rows = 16 * Down;
   static constexpr int columns = 16 * Across;
-  static constexpr int depth = sizeof(T) == 4 ? 16 : 8;
+  static constexpr int depth = Depth;
   static constexpr int stages = 2;
   static constexpr bool takesTurnedSlabs = false;
-  static constexpr int resident = 1;
+  static constexpr int resident = sizeof(T) == 4 ? 2 : 1;
   static constexpr int packet = widestPacket<T>;
   using Elements = Packet<T, packet>;
 
@@ -34,9 +30,9 @@ struct ThreadTileSums {
            packet;
   }
 
-  template <int Depth>
+  template <int Inners>
   __device__ __forceinline__ void add(SlabView<T> a, SlabView<T> b, bool conjugateB) {
-    unrolled<Depth>([&](int inner) {
+    unrolled<Inners>([&](int inner) {
       Elements lefts[Down / packet];
       Elements rights[Across / packet];
       const auto read = [](const T* line, int index) {
@@ -72,21 +68,21 @@ struct ThreadTileSums {
 };
 
 /// Warps lie 2 by 4, and each has `Down` by `Across` tiles of the tensor cores.
-template <class T, int Down = isComplex<T> ? 2 : 4, int Across = 4>
+template <class T, int Down, int Across, int Depth, int Stages = 3>
 struct TensorTileSums {
   using Tile = DoubleTile<T>;
   static constexpr int threads = 256;
   static constexpr int rows = 2 * Down * Tile::rows;
   static constexpr int columns = 4 * Across * Tile::columns;
-  static constexpr int depth = isComplex<T> ? 8 : 16;
-  static constexpr int stages = 4;
+  static constexpr int depth = Depth;
+  static constexpr int stages = Stages;
   static constexpr bool takesTurnedSlabs = true;
-  static constexpr int resident = 1;
+  static constexpr int resident = 2;
 
   __device__ static int top() { return threadIdx.x / warpLanes % 2 * Down * Tile::rows; }
   __device__ static int left() { return threadIdx.x / (2 * warpLanes) * Across * Tile::columns; }
 
-  template <int Depth>
+  template <int Inners>
   __device__ __forceinline__ void add(SlabView<T> a, SlabView<T> b, bool conjugateB) {
     const auto read = [](const SlabView<T>& slab, int first, int eighth, int step) {
       const T* own = slab.data + (first + Tile::outerOfLane()) * slab.outerStride +
@@ -94,7 +90,7 @@ struct TensorTileSums {
       return load<Access::plain>(own + eighth * 8 * slab.outerStride +
                                  step * Tile::depth * slab.innerStride);
     };
-    unrolled<Depth / Tile::depth>([&](int step) {
+    unrolled<Inners / Tile::depth>([&](int step) {
       T lefts[2 * Down];
       unrolled<2 * Down>([&](int eighth) { lefts[eighth] = read(a, top(), eighth, step); });
       unrolled<Across>([&](int column) {

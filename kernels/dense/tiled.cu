@@ -97,7 +97,7 @@ __global__ void __launch_bounds__(Sums::threads, Sums::resident)
 
 template <class Sums, class T>
 void launchTiled(Context& context, const Gemm<T>& job) {
-  constexpr int64_t shortestPart = 4 * Sums::depth;
+  constexpr int64_t shortestPart = roundUp(64, Sums::depth);
   constexpr int64_t longestPart = 1 << 30;
   const Launcher launcher(context);
   const TileOrder order{divideUp(job.m, Sums::rows), divideUp(job.n, Sums::columns)};
@@ -122,14 +122,27 @@ void launchTiled(Context& context, const Gemm<T>& job) {
 }  // namespace
 
 template <class T>
-void multiplyTiled(Context& context, const Gemm<T>& job, bool fastDoubles) {
-  if constexpr (std::is_same_v<RealOf<T>, double>) {
-    if (fastDoubles) return launchTiled<TensorTileSums<T>>(context, job);
+void multiplyTiled(Context& context, const Gemm<T>& job, [[maybe_unused]] Abilities abilities) {
+  [[maybe_unused]] const int64_t widest = greater(job.m, job.n);
+  if constexpr (std::is_same_v<T, double>) {
+    if (abilities.fastDoubles) {
+      if (widest <= 32) return launchTiled<TensorTileSums<T, 1, 1, 64>>(context, job);
+      if (widest <= 64) return launchTiled<TensorTileSums<T, 2, 2, 32>>(context, job);
+      return launchTiled<TensorTileSums<T, 2, 4, 16>>(context, job);
+    }
+  } else if constexpr (std::is_same_v<T, ComplexDouble>) {
+    if (abilities.fastDoubles) {
+      if (widest <= 32) return launchTiled<TensorTileSums<T, 1, 1, 32>>(context, job);
+      return launchTiled<TensorTileSums<T, 2, 2, 16, 2>>(context, job);
+    }
+  } else if constexpr (std::is_same_v<T, float>) {
+    using Deep = ThreadTileSums<T, 32>;
+    if (Ring<Deep, T>::bytes <= abilities.sharedBytes) return launchTiled<Deep>(context, job);
   }
-  launchTiled<ThreadTileSums<T>>(context, job);
+  launchTiled<ThreadTileSums<T, 8>>(context, job);
 }
 
-#define SPGPU_STAMP(T) template void multiplyTiled(Context&, const Gemm<T>&, bool);
+#define SPGPU_STAMP(T) template void multiplyTiled(Context&, const Gemm<T>&, Abilities);
 SPGPU_FOR_EACH_TYPE(SPGPU_STAMP)
 
 }  // namespace spgpu::cuda

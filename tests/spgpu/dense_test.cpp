@@ -168,7 +168,7 @@ TEST_P(Dense, TallAndThinInEveryWidth) {
 
 // Part of the small set for compute-sanitizer.
 TEST_P(Dense, EveryKernel) {
-  for (const int width : {1, 2, 4, 8, 16, 33}) {
+  for (const int width : {1, 2, 4, 8, 16, 19, 33}) {
     ASSERT_TRUE(multipliesRight(SPGPU_OP_C, SPGPU_OP_N, {width, width, 1204}, true));
     ASSERT_TRUE(multipliesRight(SPGPU_OP_N, SPGPU_OP_N, {601, width, width}));
   }
@@ -301,16 +301,17 @@ INSTANTIATE_TEST_SUITE_P(, Dense, TypedTest::all(), TypedTest::name);
 
 class GpuDense : public Dense {};
 
-// As on a GPU whose doubles are slow.
+// As on a GPU whose doubles are slow, and whose shared memory is small.
 TEST_P(GpuDense, EveryKernel) {
-  for (const Sizes sizes : {Sizes{9, 6, 1204}, {132, 130, 40}, {67, 65, 300}}) {
-    const Operands o = operands(SPGPU_OP_C, SPGPU_OP_N, sizes);
+  for (const Sizes sizes : {Sizes{9, 6, 1204}, {132, 130, 40}, {67, 65, 300}, {301, 40, 44}}) {
+    const bool turns = sizes.m < 300;
+    const Operands o = operands(turns ? SPGPU_OP_C : SPGPU_OP_N, SPGPU_OP_N, sizes);
     withType(type(), [&](auto zero) {
       using T = decltype(zero);
       const Gemm<T> job{sizes.m,
                         sizes.n,
                         sizes.k,
-                        {o.a, o.a.pitch(), 1, true, true},
+                        {o.a, turns ? o.a.pitch() : 1, turns ? 1 : o.a.pitch(), turns, turns},
                         {o.b, o.b.pitch(), 1, true},
                         fromParts<T>(o.alpha.real(), o.alpha.imag()),
                         fromParts<T>(o.beta.real(), o.beta.imag()),

@@ -1,0 +1,147 @@
+// The two ways for a warp to update some rows of a tall Y. Its sums start as beta·Y, and `small`
+// holds alpha·C in shared memory, from the warp's first column on.
+#pragma once
+
+#include "kernels/dense/double_mma.cuh"
+#include "kernels/dense/gemm.hpp"
+
+namespace spgpu::cuda {
+
+/// Each lane has its own rows, a warp apart.
+template <class T, int Width>
+struct LaneRows {
+  static constexpr int width = Width;
+  static constexpr int perLane = (Width <= 4 ? 32 : 16) / sizeof(T);
+  static constexpr int height = perLane * warpLanes;
+  static constexpr int unroll = Width == 2                    ? 2
+                                : Width == 4                  ? 4
+                                : isComplex<T> && Width == 16 ? 4
+                                                              : 8;
+  static constexpr int registers = Width == 2 ? 64 : 128;
+  static constexpr int packet = lesser(widestPacket<T>, Width);
+  static constexpr int padding = packet;
+
+  __device__ __forceinline__ static void update(const Gemm<T>& job, const T* small, int pitch,
+                                                int64_t top, int left) {
+    using Factors = Packet<T, packet>;
+    top += threadIdx.x % warpLanes;
+    const auto rows = static_cast<int>(lesser<int64_t>(job.m - top, height));
+    const auto columns = static_cast<int>(job.n) - left;
+    const auto depth = static_cast<int>(job.k);
+    T sums[width][perLane];
+    const auto forEachSum = [&](const auto& body) {
+      T* column = job.c.data + top + left * job.c.columnStride;
+      unrolled<width>([&](int across) {
+        unrolled<perLane>([&](int down) {
+          body(sums[across][down], column + down * warpLanes,
+               across < columns && down * warpLanes < rows);
+        });
+        column = pinned(column + job.c.columnStride);
+      });
+    };
+    forEachSum([&](T& sum, T* y, bool exists) {
+      sum = loadIf<Access::updated>(exists && !isZero(job.beta), y);
+    });
+
+    const T* x = job.a.data + top;
+#pragma unroll 1
+    for (int first = 0; first < depth; first += unroll) {
+      T values[unroll][perLane];
+      unrolled<unroll>([&](int step) {
+        unrolled<perLane>([&](int down) {
+          values[step][down] = loadIf<Access::reused>(
+              first + step < depth && down * warpLanes < rows, x + down * warpLanes);
+        });
+        x = pinned(x + job.a.innerStride);
+      });
+      // Only now, so that the loads of Y and the first of X are in flight together.
+      if (first == 0)
+        forEachSum([&](T& sum, T* /*y*/, bool /*exists*/) { sum = times(job.beta, sum); });
+      unrolled<unroll>([&](int step) {
+        if (first + step >= depth) return;
+        const auto* line = reinterpret_cast<const Factors*>(small + (first + step) * pitch);
+        unrolled<width / packet>([&](int index) {
+          const Factors factors = load<Access::plain>(line + index);
+          unrolled<packet * perLane>([&](int pair) {
+            T& sum = sums[index * packet + pair % packet][pair / packet];
+            sum = multiplyAdd(values[step][pair / packet], factors[pair % packet], sum);
+          });
+        });
+      });
+    }
+    forEachSum([&](T& sum, T* y, bool exists) {
+      if (exists) store<Access::reused>(y, sum);
+    });
+  }
+};
+
+/// Wide blocks, summed in double precision, for which a lane's own arithmetic could not keep up
+/// with memory.
+template <class T>
+struct TensorRows {
+  using Tile = DoubleTile<T>;
+  static constexpr int down = isComplex<T> ? 1 : 2;
+  static constexpr int across = 4;
+  static constexpr int width = across * Tile::columns;
+  static constexpr int height = down * Tile::rows;
+  static constexpr int unroll = 32 / sizeof(T);
+  static constexpr int registers = 128;
+  static constexpr int padding = 32 / sizeof(T);
+
+  __device__ __forceinline__ static void update(const Gemm<T>& job, const T* small, int pitch,
+                                                int64_t top, int left) {
+    const auto rows = static_cast<int>(lesser<int64_t>(job.m - top, height)) - Tile::outerOfLane();
+    const auto columns = static_cast<int>(job.n) - left;
+    const auto depth = static_cast<int>(job.k);
+    top += Tile::outerOfLane();
+    Tile tiles[across][down];
+    const auto forEachSum = [&](const auto& body) {
+      unrolled<2 * across>([&](int half) {
+        const int column = half / 2 * Tile::columns + Tile::columnOf(half);
+        T* y = pinned(job.c.data + top + (left + column) * job.c.columnStride);
+        unrolled<2 * down>([&](int eighth) {
+          body(tiles[half / 2][eighth / 2], eighth % 2 * 2 + half % 2, y + eighth * 8,
+               column < columns && eighth * 8 < rows);
+        });
+      });
+    };
+    forEachSum([&](Tile& tile, int sum, T* y, bool exists) {
+      tile.set(sum, loadIf<Access::updated>(exists && !isZero(job.beta), y));
+    });
+
+    const T* x = job.a.data + top + Tile::innerOfLane() * job.a.innerStride;
+    small += Tile::innerOfLane() * pitch + Tile::outerOfLane();
+#pragma unroll 1
+    for (int first = 0; first < depth; first += unroll * Tile::depth) {
+      T values[unroll][2 * down];
+      unrolled<unroll>([&](int step) {
+        const bool exists = first + step * Tile::depth + Tile::innerOfLane() < depth;
+        unrolled<2 * down>([&](int eighth) {
+          values[step][eighth] =
+              loadIf<Access::reused>(exists && eighth * 8 < rows, x + eighth * 8);
+        });
+        x = pinned(x + Tile::depth * job.a.innerStride);
+      });
+      if (first == 0)
+        forEachSum([&](Tile& tile, int sum, T* /*y*/, bool /*exists*/) {
+          tile.set(sum, times(job.beta, tile[sum]));
+        });
+      unrolled<unroll>([&](int step) {
+        const int inner = first + step * Tile::depth;
+        if (inner >= depth) return;
+        unrolled<across>([&](int column) {
+          if (column * Tile::columns >= columns) return;
+          const T factor = load<Access::plain>(small + inner * pitch + column * Tile::columns);
+          unrolled<down>([&](int row) {
+            tiles[column][row].add(values[step][2 * row], values[step][2 * row + 1], factor);
+          });
+        });
+      });
+    }
+    forEachSum([&](Tile& tile, int sum, T* y, bool exists) {
+      if (exists) store<Access::reused>(y, tile[sum]);
+    });
+  }
+};
+
+}  // namespace spgpu::cuda
