@@ -23,13 +23,18 @@ struct Stretch {
     return loadIf<Access::reused>(column < columns && row < rows, top + column * stride + row);
   }
 
+  __device__ __forceinline__ Stretch from(int column, int row) const {
+    return {pinned(top + column * stride + row), stride, columns - column, rows - row};
+  }
+
+  /// Of the first column.
   template <bool Wide>
-  __device__ __forceinline__ Packet<T, widestPacket<T>> packet(int column, int row) const {
+  __device__ __forceinline__ Packet<T, widestPacket<T>> packet(int row) const {
     Packet<T, widestPacket<T>> elements;
     if (Wide)
-      return loadIf<Access::reused>(column < columns, reinterpret_cast<const decltype(elements)*>(
-                                                          top + column * stride + row));
-    unrolled<widestPacket<T>>([&](int index) { elements[index] = element(column, row + index); });
+      return loadIf<Access::reused>(columns > 0,
+                                    reinterpret_cast<const decltype(elements)*>(top + row));
+    unrolled<widestPacket<T>>([&](int index) { elements[index] = element(0, row + index); });
     return elements;
   }
 };
@@ -92,15 +97,17 @@ struct TensorSums {
   __device__ __forceinline__ void add(const Stretch<T>& a, const Stretch<T>& b, bool conjugate) {
     Packet<T, packet> lefts[Rows / 8][unroll];
     Packet<T, packet> rights[Columns / 8][unroll];
-    const auto read = [](const Stretch<T>& factor, int index) {
-      return factor.template packet<Wide>(
-          index / unroll * 8 + Tile::outerOfLane(),
-          (index % unroll * Tile::depth + Tile::innerOfLane()) * packet);
+    const auto read = [](const Stretch<T>& factor, auto& packets) {
+      Stretch<T> own = factor.from(Tile::outerOfLane(), Tile::innerOfLane() * packet);
+      unrolled<sizeof packets / sizeof packets[0]>([&](int eighth) {
+        unrolled<unroll>([&](int step) {
+          packets[eighth][step] = own.template packet<Wide>(step * Tile::depth * packet);
+        });
+        own = own.from(8, 0);
+      });
     };
-    unrolled<Rows / 8 * unroll>(
-        [&](int index) { lefts[index / unroll][index % unroll] = read(a, index); });
-    unrolled<Columns / 8 * unroll>(
-        [&](int index) { rights[index / unroll][index % unroll] = read(b, index); });
+    read(a, lefts);
+    read(b, rights);
     unrolled<unroll * packet>([&](int step) {
       const auto left = [&](int eighth) {
         return conjugateIf(conjugate, lefts[eighth][step / packet][step % packet]);

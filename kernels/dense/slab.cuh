@@ -54,10 +54,7 @@ class SlabCursor {
 
   static constexpr int packet = widestPacket<T>;
   using FullOuter = Walk<false, packet, Outers / packet>;
-  using FullInner = Walk<true, MayTurn ? packet : 1,
-                         MayTurn           ? Depth / packet
-                         : Depth % 16 == 0 ? 16
-                                           : 8>;
+  using FullInner = Walk<true, MayTurn ? packet : 1, MayTurn ? Depth / packet : 8>;
   using EdgeOuter = Walk<false, 1, Outers>;
   using EdgeInner = Walk<true, 1, 8>;
 

@@ -84,21 +84,29 @@ struct TensorTileSums {
 
   template <int Inners>
   __device__ __forceinline__ void add(SlabView<T> a, SlabView<T> b, bool conjugateB) {
-    const auto read = [](const SlabView<T>& slab, int first, int eighth, int step) {
-      const T* own = slab.data + (first + Tile::outerOfLane()) * slab.outerStride +
-                     Tile::innerOfLane() * slab.innerStride;
-      return load<Access::plain>(own + eighth * 8 * slab.outerStride +
-                                 step * Tile::depth * slab.innerStride);
+    const auto enter = [](SlabView<T>& slab, int first) {
+      slab.data +=
+          (first + Tile::outerOfLane()) * slab.outerStride + Tile::innerOfLane() * slab.innerStride;
     };
-    unrolled<Inners / Tile::depth>([&](int step) {
+    const auto read = [](const SlabView<T>& slab, int eighth) {
+      return load<Access::plain>(slab.data + eighth * 8 * slab.outerStride);
+    };
+    enter(a, top());
+    enter(b, left());
+    // Unrolled, complex numbers would not fit in the registers.
+    constexpr int unrolledSteps = Down > 1 && isComplex<T> ? 1 : Inners;
+#pragma unroll unrolledSteps
+    for (int inner = 0; inner < Inners; inner += Tile::depth) {
       T lefts[2 * Down];
-      unrolled<2 * Down>([&](int eighth) { lefts[eighth] = read(a, top(), eighth, step); });
+      unrolled<2 * Down>([&](int eighth) { lefts[eighth] = read(a, eighth); });
       unrolled<Across>([&](int column) {
-        const T factor = conjugateIf(conjugateB, read(b, left(), column, step));
+        const T factor = conjugateIf(conjugateB, read(b, column));
         unrolled<Down>(
             [&](int row) { tiles[column][row].add(lefts[2 * row], lefts[2 * row + 1], factor); });
       });
-    });
+      a.data += Tile::depth * a.innerStride;
+      b.data += Tile::depth * b.innerStride;
+    }
   }
 
   template <class Visit>
