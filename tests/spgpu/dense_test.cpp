@@ -207,7 +207,7 @@ TEST_P(Dense, AgreesWithOpenBlasAndKeepsItsBits) {
                            scalars[1],
                            place(a, columnsOfA, placement),
                            place(b, columnsOfB, placement),
-                           place(c, n, placement)};
+                           place(c, sizes.n, placement)};
       omp_set_num_threads(1 + placement.gap);
       gemm(given);
       return given.c.now();
