@@ -1,6 +1,7 @@
 #include "engine/choice.hpp"
 
 #include <cmath>
+#include <optional>
 
 #include "runtime/error.hpp"
 
@@ -11,6 +12,11 @@ struct ChoicePolicy {
   /// A thread a row keeps a GPU busy if the entries would fill this many rows as long as the
   /// longest hack. Otherwise the product waits for that hack, where CSR would share its rows out.
   static constexpr int fewestRows = 30000;
+  /// Rows this short are over before a hack has said where they lie. Whole diagonals need no hack,
+  /// and win if they have next to no fill.
+  static constexpr int64_t mostWholeDiagonals = 16;
+  static constexpr double mostScatteredOnDiagonals = 0.5;
+  static constexpr double mostSlotsPerEntry = 1.05;
   /// A CPU gains only from hacks of diagonals, whose loops vectorise.
   static constexpr double leastDiagonalShareOnHost = 0.75;
   /// Every multiprocessor fills a table of popular columns for each product, which only many reads
@@ -91,15 +97,29 @@ const char* caseForCsr(const PatternView& pattern) {
   return pattern.entries > mostMixedEntries ? "only CSR can address this many entries" : nullptr;
 }
 
-const char* caseForCsr(const Queue& queue, const PatternView& pattern, const MixedCensus& census) {
+const char* caseForCsr(const Queue& queue, const PatternView& pattern, const MixedCensus& census,
+                       int vectorBytes) {
   if (queue.onHost()) {
     const double wanted =
         ChoicePolicy::leastDiagonalShareOnHost * static_cast<double>(pattern.entries);
     if (static_cast<double>(census.diagonal) > wanted) return nullptr;
     return "few entries lie on plain diagonals, and a CPU reads any others fastest row by row";
   }
-  if (pattern.entries > ChoicePolicy::fewestRows * census.mostSteps) return nullptr;
+  // The widest elements have half as many loads in flight.
+  const int64_t steps = census.mostSteps * (vectorBytes > 8 ? 2 : 1);
+  if (pattern.entries > ChoicePolicy::fewestRows * steps) return nullptr;
   return "the longer rows would hold up so small a product, and in CSR several threads share a row";
+}
+
+std::optional<DiagonalLayout> planWholeDiagonals(const Queue& queue, const PatternView& pattern,
+                                                 const Locality& locality) {
+  if (pattern.entries > ChoicePolicy::mostWholeDiagonals * pattern.rows ||
+      locality.scattered > ChoicePolicy::mostScatteredOnDiagonals)
+    return {};
+  DiagonalLayout layout = planDiagonal(queue, pattern, 0);
+  const double mostSlots = ChoicePolicy::mostSlotsPerEntry * static_cast<double>(pattern.entries);
+  if (layout.slots == 0 || static_cast<double>(layout.slots) > mostSlots) return {};
+  return layout;
 }
 
 PopularColumns choosePopularColumns(const Queue& queue, const PatternView& pattern,
@@ -135,8 +155,16 @@ Choice chooseLayout(const Queue& queue, Pattern pattern, Type type, const Matrix
   }
 
   if (const char* reason = chooses ? caseForCsr(view) : nullptr) return inCsr(reason);
+  if (auto whole = chooses ? planWholeDiagonals(queue, view, locality) : std::nullopt) {
+    fillDiagonal(queue, view, *whole, map);
+    return {Format::dia,
+            text("all entries lie on ", whole->offsets.size(),
+                 " nearly full diagonal(s), which need no index"),
+            locality, std::move(*whole)};
+  }
   MixedLayout layout = buildMixed(queue, view, valueBytes, map);
-  if (const char* reason = chooses ? caseForCsr(queue, view, layout.census) : nullptr) {
+  if (const char* reason =
+          chooses ? caseForCsr(queue, view, layout.census, sizeOf(type)) : nullptr) {
     return inCsr(reason);
   }
   layout.popular = options.format == Format::popular

@@ -16,6 +16,7 @@ struct PlanPolicy {
   static constexpr double fewestScatteredReads = 2e6;
   /// Row-major rows up to this size are packed if they would straddle memory atoms.
   static constexpr int widestStraddlingRow = 256;
+  static constexpr int widestStraddlingPopularRow = 192;  ///< Half of whose reads hit in L2.
   static constexpr double mostlyDistant = 0.5;
 };
 
@@ -70,7 +71,9 @@ ProductPlan planProduct(const StoredMatrix& matrix, int valueBytes, Order order,
     if (count == 2 && cacheHoldsOneColumn(matrix, valueBytes, cacheBytes))
       count = 1;  // Two passes.
     plan.packs = count > 1 && gainsFromPacking(matrix, locality.scattered, count);
-  } else if (count <= PlanPolicy::widestStraddlingRow / valueBytes) {
+  } else if (count * valueBytes <= (matrix.choice.format == Format::popular
+                                        ? PlanPolicy::widestStraddlingPopularRow
+                                        : PlanPolicy::widestStraddlingRow)) {
     plan.packs = count > 1 && packedWidth(static_cast<int>(count), valueBytes) != count &&
                  locality.distant > PlanPolicy::mostlyDistant &&
                  gainsFromPacking(matrix, locality.distant, count);

@@ -2,21 +2,58 @@
 
 #include "formats/canonical.hpp"
 #include "formats/entries.hpp"
+#include "runtime/primitives.hpp"
 
 namespace spgpu {
+namespace {
 
-DiagonalLayout planDiagonal(const Queue& queue, const PatternView& pattern, int hackSize) {
-  const int64_t height = hackSize > 0 ? hackSize : pitchFor(pattern.rows);
+/// A GPU may look in its L1 cache, as a stale answer only repeats the mark. Without that, all its
+/// threads would queue for the same few words.
+SPGPU_INLINE bool isUnmarked(const int64_t* mark) {
+#ifdef __CUDA_ARCH__
+  return *mark == 0;
+#else
+  return __atomic_load_n(mark, __ATOMIC_RELAXED) == 0;
+#endif
+}
+
+// The diagonals of the hacks are themselves a pattern, with a hack for a row.
+
+Pattern sortDiagonals(const Queue& queue, const PatternView& pattern, int64_t height) {
   const auto hacks = static_cast<int>(divideUp(pattern.rows, height));
-
-  // The diagonals of the hacks are themselves a pattern, with a hack for a row.
   const KeyCoder coder(hacks, int64_t{pattern.rows} + pattern.cols);
   Buffer<uint64_t> keys(queue, pattern.entries);
   uint64_t* key = keys.data();
   forEachEntry(queue, pattern, [=] SPGPU_HOST_DEVICE(int64_t row, int64_t entry) {
     key[entry] = coder.key(row / height, pattern.columns[entry] - row + pattern.rows);
   });
-  Pattern found = compressKeys(queue, hacks, 0, coder, std::move(keys), -pattern.rows).pattern;
+  return compressKeys(queue, hacks, 0, coder, std::move(keys), -pattern.rows).pattern;
+}
+
+/// For one hack, and without its offsets. It takes a word for every diagonal that there could be.
+Pattern markDiagonals(const Queue& queue, const PatternView& pattern) {
+  const int64_t possible = int64_t{pattern.rows} + pattern.cols;
+  const auto ranks = Buffer<int64_t>::filled(queue, possible + 1, 0);
+  int64_t* rank = ranks.data();
+  forEachEntry(queue, pattern, [=] SPGPU_HOST_DEVICE(int64_t row, int64_t entry) {
+    int64_t* mark = &rank[pattern.columns[entry] - row + pattern.rows];
+    if (isUnmarked(mark)) atomicRaise(mark, 1);
+  });
+  Pattern found{1, 0, {}, {queue, sizesToOffsets(queue, rank, possible)}};
+  int* offsets = found.columns.data();
+  forEach(queue, possible, [=] SPGPU_HOST_DEVICE(int64_t place) {
+    if (rank[place + 1] > rank[place])
+      offsets[rank[place]] = static_cast<int>(place - pattern.rows);
+  });
+  return found;
+}
+
+}  // namespace
+
+DiagonalLayout planDiagonal(const Queue& queue, const PatternView& pattern, int hackSize) {
+  const int64_t height = hackSize > 0 ? hackSize : pitchFor(pattern.rows);
+  const bool marks = hackSize == 0 && int64_t{pattern.rows} + pattern.cols <= pattern.entries;
+  Pattern found = marks ? markDiagonals(queue, pattern) : sortDiagonals(queue, pattern, height);
 
   DiagonalLayout layout;
   layout.rows = pattern.rows;

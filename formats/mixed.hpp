@@ -64,6 +64,8 @@ struct MixedView {
   LongRowsView longRows;
   PopularView popular;
   int mostSteps = 0;
+  int64_t slots = 0;
+  int64_t indexBytes = 0;
 
   /// Kernels read a few indices beyond a hack's last, which is faster than asking each time.
   static constexpr int spareIndexBytes = 256;
@@ -171,7 +173,9 @@ struct MixedLayout {
             indices.data(),
             longRows.view(longColumns.data(), firstLongSlot),
             popular.view(),
-            static_cast<int>(census.mostSteps)};
+            static_cast<int>(census.mostSteps),
+            firstLongSlot + longColumns.size(),
+            bytes()};
   }
   [[nodiscard]] int64_t bytes() const {
     return hacks.bytes() + lengths.bytes() + indices.bytes() + longRows.pieces.bytes() +

@@ -15,12 +15,14 @@ struct Launcher {
       : stream(context.queue().stream),
         mode(mode),
         overlaps(context.properties().overlapsLaunches),
-        multiprocessors(context.properties().multiProcessorCount) {}
+        multiprocessors(context.properties().multiProcessorCount),
+        cacheBytes(context.properties().cacheBytes) {}
 
   cudaStream_t stream;
   Mode mode;
   bool overlaps;  ///< Whether a kernel may start while the one before it ends.
   int multiprocessors;
+  int64_t cacheBytes;
 };
 
 }  // namespace cuda

@@ -8,7 +8,7 @@ shift
 
 # The storages left out run the same kernels as others.
 wanted='*.EveryKernel/gpu*:*.EveryKindOfHack/gpu_mixed*:*.CsrCuts*/gpu_D:*.Ellcsput*/gpu*'
-wanted+=':*Updates.*/gpu*:DeviceScalars.*/gpu*'
+wanted+=':*Updates.*/gpu*:DeviceScalars.*/gpu*:*.EveryKernelFor*'
 repeats='*_auto:*_ell:*_hell7:*_dia:*_hdia48'
 for tool in "$@"; do
   SPGPU_REQUIRE_GPU=1 compute-sanitizer --tool "$tool" --error-exitcode 1 \

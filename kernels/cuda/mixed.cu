@@ -79,9 +79,20 @@ struct Traversal<MixedView> : PlainTraversal {
     static constexpr Access matrixAccess = Access::streamed;
   };
 
+  /// A matrix that fits in L2 should stay there for the next product.
+  struct ForCached {
+    static constexpr Depth depthFor4Bytes{7, 48};
+    static constexpr Depth depthFor8Bytes{7, 64};
+    static constexpr Access matrixAccess = Access::reused;
+  };
+
   template <class T, class Stored>
   static void launchVector(Launcher launcher, const MixedView& matrix,
                            const Product<T, Stored>& product) {
+    if (matrix.popular.places == 0 &&
+        matrix.indexBytes + matrix.slots * int64_t{sizeof(Stored)} <= launcher.cacheBytes) {
+      return launchProduct<VectorTile<ForCached, T>>(launcher, matrix, product);
+    }
     if constexpr (sizeof(T) <= widestPopularElement) {
       if (matrix.popular.places > 0) {
         return launchProduct<TableTile<Traversal, T>>(launcher, matrix, product);

@@ -78,6 +78,23 @@ __device__ __forceinline__ Sum addTile(const Fold& fold, Sum sum, const T* first
   return sum;
 }
 
+/// Publishes this thread's writes, and says whether it is the last of `count` to do so. The last
+/// sees what the others published, and leaves the counter at 0.
+__device__ __forceinline__ bool countIn(unsigned* counter, unsigned count) {
+  unsigned before = 0;
+#if __CUDA_ARCH__ >= 700
+  asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;"
+               : "=r"(before)
+               : "l"(counter), "r"(count - 1)
+               : "memory");
+#else
+  __threadfence();
+  before = atomicInc(counter, count - 1);
+  __threadfence();
+#endif
+  return before == count - 1;
+}
+
 template <class Fold>
 struct Shares {
   int64_t firstResult;
@@ -115,10 +132,7 @@ __global__ void __launch_bounds__(ReductionPolicy<Fold>::threads,
     bool isLast = false;
     if (threadIdx.x == 0) {
       sums[block] = sum;
-      __threadfence();
-      isLast =
-          atomicInc(shares.counters + own, shares.blocks - 1) == shares.blocks - 1;  // Wraps to 0.
-      __threadfence();
+      isLast = countIn(shares.counters + own, shares.blocks);
     }
     if (!__syncthreads_or(isLast)) return;
     sum = {};

@@ -6,7 +6,7 @@
 namespace spgpu::cuda {
 
 struct TileOrder {
-  static constexpr int bandHeight = 8;
+  static constexpr int bandHeight = 16;
   int64_t down;
   int64_t across;
 

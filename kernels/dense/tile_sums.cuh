@@ -31,7 +31,8 @@ struct ThreadTileSums {
   }
 
   template <int Inners>
-  __device__ __forceinline__ void add(SlabView<T> a, SlabView<T> b, bool conjugateB) {
+  __device__ __forceinline__ void add(SlabView<T> a, SlabView<T> b, bool conjugateB,
+                                      int /*columnsInside*/) {
     unrolled<Inners>([&](int inner) {
       Elements lefts[Down / packet];
       Elements rights[Across / packet];
@@ -78,12 +79,19 @@ struct TensorTileSums {
   static constexpr int stages = Stages;
   static constexpr bool takesTurnedSlabs = true;
   static constexpr int resident = 2;
+  /// Complex tiles are bound by arithmetic even where they are mostly padding.
+  static constexpr bool skipsPadding = isComplex<T>;
 
   __device__ static int top() { return threadIdx.x / warpLanes % 2 * Down * Tile::rows; }
-  __device__ static int left() { return threadIdx.x / (2 * warpLanes) * Across * Tile::columns; }
+  __device__ static int left() {
+    const int pair = threadIdx.x / (2 * warpLanes);
+    // The shuffle tells the compiler that all lanes will skip the same tiles.
+    return (skipsPadding ? __shfl_sync(~0U, pair, 0) : pair) * Across * Tile::columns;
+  }
 
   template <int Inners>
-  __device__ __forceinline__ void add(SlabView<T> a, SlabView<T> b, bool conjugateB) {
+  __device__ __forceinline__ void add(SlabView<T> a, SlabView<T> b, bool conjugateB,
+                                      [[maybe_unused]] int columnsInside) {
     const auto enter = [](SlabView<T>& slab, int first) {
       slab.data +=
           (first + Tile::outerOfLane()) * slab.outerStride + Tile::innerOfLane() * slab.innerStride;
@@ -92,7 +100,8 @@ struct TensorTileSums {
       return load<Access::plain>(slab.data + eighth * 8 * slab.outerStride);
     };
     enter(a, top());
-    enter(b, left());
+    const int first = left();
+    enter(b, first);
     // Unrolled, complex numbers would not fit in the registers.
     constexpr int unrolledSteps = Down > 1 && isComplex<T> ? 1 : Inners;
 #pragma unroll unrolledSteps
@@ -100,6 +109,7 @@ struct TensorTileSums {
       T lefts[2 * Down];
       unrolled<2 * Down>([&](int eighth) { lefts[eighth] = read(a, eighth); });
       unrolled<Across>([&](int column) {
+        if (skipsPadding && first + column * Tile::columns >= columnsInside) return;
         const T factor = conjugateIf(conjugateB, read(b, column));
         unrolled<Down>(
             [&](int row) { tiles[column][row].add(lefts[2 * row], lefts[2 * row + 1], factor); });
@@ -111,10 +121,11 @@ struct TensorTileSums {
 
   template <class Visit>
   __device__ __forceinline__ void forEachRun(const Visit& visit) const {
+    const int first = left();
     unrolled<Across * Down>([&](int tile) {
       unrolled<Tile::perLane>([&](int sum) {
         visit(top() + tile % Down * Tile::rows + Tile::rowOf(sum),
-              left() + tile / Down * Tile::columns + Tile::columnOf(sum),
+              first + tile / Down * Tile::columns + Tile::columnOf(sum),
               Packet<T, 1>{tiles[tile / Down][tile % Down][sum]});
       });
     });

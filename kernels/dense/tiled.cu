@@ -6,6 +6,7 @@
 #include "kernels/dense/shapes.hpp"
 #include "kernels/dense/tile_order.cuh"
 #include "kernels/dense/tile_sums.cuh"
+#include "kernels/dense/turn.cuh"
 
 namespace spgpu::cuda {
 namespace {
@@ -31,8 +32,8 @@ __device__ __forceinline__ void sumTile(Sums& sums, const Gemm<T>& job, int64_t 
   using Stages = Ring<Sums, T>;
   typename Stages::SlabA a(job.a, top, first,
                            static_cast<int>(lesser<int64_t>(job.m - top, Sums::rows)));
-  typename Stages::SlabB b(job.b, left, first,
-                           static_cast<int>(lesser<int64_t>(job.n - left, Sums::columns)));
+  const auto columns = static_cast<int>(lesser<int64_t>(job.n - left, Sums::columns));
+  typename Stages::SlabB b(job.b, left, first, columns);
   constexpr int ahead = (Sums::stages - 1) * Sums::depth;
   const auto length = static_cast<int>(end - first);
   int stage = 0;  // The one being filled. The one after it holds the oldest slab.
@@ -48,7 +49,7 @@ __device__ __forceinline__ void sumTile(Sums& sums, const Gemm<T>& job, int64_t 
     stage = stage + 1 < Sums::stages ? stage + 1 : 0;
     if (inner < ahead) continue;
     sums.template add<Sums::depth>(a.view(Stages::a(stage)), b.view(Stages::b(stage)),
-                                   job.a.conjugate != job.b.conjugate);
+                                   job.a.conjugate != job.b.conjugate, columns);
   }
 }
 
@@ -96,13 +97,14 @@ __global__ void __launch_bounds__(Sums::threads, Sums::resident)
 }
 
 template <class Sums, class T>
-void launchTiled(Context& context, const Gemm<T>& job) {
+void launchTiled(Context& context, const Gemm<T>& job, bool ownsScratch = true) {
   constexpr int64_t shortestPart = roundUp(64, Sums::depth);
   constexpr int64_t longestPart = 1 << 30;
   const Launcher launcher(context);
   const TileOrder order{divideUp(job.m, Sums::rows), divideUp(job.n, Sums::columns)};
   const int64_t wanted =
-      greater<int64_t>(launcher.multiprocessors * Sums::resident / order.count(), 1);
+      ownsScratch ? greater<int64_t>(launcher.multiprocessors * Sums::resident / order.count(), 1)
+                  : 1;
   const int64_t length =
       std::clamp(roundUp(divideUp(job.k, wanted), Sums::depth), shortestPart, longestPart);
   const int64_t parts = divideUp(job.k, length);
@@ -119,6 +121,25 @@ void launchTiled(Context& context, const Gemm<T>& job) {
   if (parts > 1) finishParts(context, job, first.c.data, parts);
 }
 
+/// Factors that run along their inner index come slower, unless they are a double's and only one
+/// does. Where each is read many times over, a turned copy repays itself.
+template <class Sums, class T>
+void launchTurned(Context& context, Gemm<T> job) {
+  constexpr int64_t leastSide = 2048;
+  constexpr int64_t mostBytes = int64_t{1} << 28;
+  const bool turnsA = job.a.alongInner && (job.b.alongInner || !Sums::takesTurnedSlabs);
+  const bool turnsB = job.b.alongInner && !Sums::takesTurnedSlabs;
+  const int64_t pitchA = turnsA ? roundUp(job.m, warpLanes) : 0;
+  const int64_t pitchB = turnsB ? roundUp(job.n, warpLanes) : 0;
+  const int64_t bytes = (pitchA + pitchB) * job.k * int64_t{sizeof(T)};
+  if (lesser(job.m, job.n) < leastSide || bytes > mostBytes) return launchTiled<Sums>(context, job);
+  context.scratch().reserve(context.queue(), {bytes, 0});
+  auto* copies = reinterpret_cast<T*>(context.scratch().bytes());
+  if (turnsA) job.a = turn(Launcher(context), job.a, job.m, job.k, copies, pitchA);
+  if (turnsB) job.b = turn(Launcher(context), job.b, job.n, job.k, copies + pitchA * job.k, pitchB);
+  launchTiled<Sums>(context, job, bytes == 0);
+}
+
 }  // namespace
 
 template <class T>
@@ -128,7 +149,7 @@ void multiplyTiled(Context& context, const Gemm<T>& job, [[maybe_unused]] Abilit
     if (abilities.fastDoubles) {
       if (widest <= 32) return launchTiled<TensorTileSums<T, 1, 1, 64>>(context, job);
       if (widest <= 64) return launchTiled<TensorTileSums<T, 2, 2, 32>>(context, job);
-      return launchTiled<TensorTileSums<T, 2, 4, 16>>(context, job);
+      return launchTurned<TensorTileSums<T, 2, 4, 16>>(context, job);
     }
   } else if constexpr (std::is_same_v<T, ComplexDouble>) {
     if (abilities.fastDoubles) {
@@ -137,7 +158,7 @@ void multiplyTiled(Context& context, const Gemm<T>& job, [[maybe_unused]] Abilit
     }
   } else if constexpr (std::is_same_v<T, float>) {
     using Deep = ThreadTileSums<T, 32>;
-    if (Ring<Deep, T>::bytes <= abilities.sharedBytes) return launchTiled<Deep>(context, job);
+    if (Ring<Deep, T>::bytes <= abilities.sharedBytes) return launchTurned<Deep>(context, job);
   }
   launchTiled<ThreadTileSums<T, 8>>(context, job);
 }

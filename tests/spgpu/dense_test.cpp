@@ -151,7 +151,7 @@ TEST_P(Dense, GemmOnFullTilesAndTheirEdges) {
     }
   }
   ASSERT_TRUE(
-      multipliesRight(SPGPU_OP_N, SPGPU_OP_N, {2400, 1100, 3}, true));  // More than one band.
+      multipliesRight(SPGPU_OP_N, SPGPU_OP_N, {2400, 300, 3}, true));  // More than one band.
 }
 
 TEST_P(Dense, TallAndThinInEveryWidth) {
@@ -320,6 +320,11 @@ TEST_P(GpuDense, EveryKernel) {
     });
     EXPECT_TRUE(isRight(o));
   }
+}
+
+TEST_P(GpuDense, EveryKernelForLargeFactorsTurnsThem) {
+  EXPECT_TRUE(
+      multipliesRight(SPGPU_OP_T, SPGPU_OP_N, {2050, 2049, isComplexType(type()) ? 2 : 67}));
 }
 
 TEST_P(GpuDense, IsCapturedWithoutPreparation) {

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "spgpu/boundary.hpp"
 #include "tests/support/subject.hpp"
 
 namespace spgpu::test {
@@ -81,8 +82,6 @@ TEST_P(Product, EveryKindOfHack) {
     ASSERT_TRUE(subject.multipliesRight({}));
     ASSERT_TRUE(subject.multipliesRight({{SPGPU_OP_N, SPGPU_COL_MAJOR, 2}}));
     ASSERT_TRUE(subject.multipliesRight({{SPGPU_OP_N, SPGPU_ROW_MAJOR, 3}}));
-    ASSERT_TRUE(Subject(handle(), makeShape("rows257"), type, storage())
-                    .multipliesRight({}));  // All short.
   }
 }
 
@@ -189,8 +188,8 @@ TEST_P(LargeProduct, OverAMillionColumnsInTheBlock) {
 TEST_P(LargeProduct, AutomaticChoices) {
   std::mt19937 random(1);
   std::set<std::string> formats;
-  for (const char* name :
-       {"stencil5:180", "largeScattered", "stencil7:33+mesh:12+circuit:20000", "rmat:15"}) {
+  for (const char* name : {"stencil5:180", "stencil5:130+stencil7:26", "largeScattered",
+                           "stencil7:33+mesh:12+circuit:20000", "rmat:15"}) {
     for (const Type type : {Type::realFloat, Type::complexDouble}) {
       const Subject subject(handle(), makeShape(name), type, allStorages().front());
       formats.insert(client::factsOf(subject.matrix()).format);
@@ -202,10 +201,24 @@ TEST_P(LargeProduct, AutomaticChoices) {
       }
     }
   }
-  EXPECT_THAT(formats, testing::ElementsAre("csr", "mixed"));
+  EXPECT_THAT(formats, testing::ElementsAre("csr", "dia", "mixed"));
 }
 
 INSTANTIATE_TEST_SUITE_P(, LargeProduct, bothBackends, backendName);
+
+// The kernels for matrices beyond the cache, on small ones: the handle is told that it has none.
+TEST_F(GpuTest, EveryKernelForLargeMatrices) {
+  const_cast<DeviceProperties&>(handleOf(handle()).context.properties()).cacheBytes = 0;
+  for (const bool single : {false, true}) {
+    for (const Type type : allTypes) {
+      for (const char* name : {"everyKind", "rows257"}) {
+        EXPECT_TRUE(Subject(handle(), makeShape(name), type,
+                            {"", Format::mixed, 32, single && singleOf(type) != type})
+                        .multipliesRight({}));
+      }
+    }
+  }
+}
 
 TEST_F(GpuTest, ALargeGraphKeepsItsPopularColumnsInSharedMemory) {
   const Subject subject(handle(), makeShape("rmat:20"), Type::realDouble, allStorages().front());
