@@ -188,7 +188,7 @@ TEST_P(LargeProduct, OverAMillionColumnsInTheBlock) {
 TEST_P(LargeProduct, AutomaticChoices) {
   std::mt19937 random(1);
   std::set<std::string> formats;
-  for (const char* name : {"stencil5:180", "stencil5:130+stencil7:26", "largeScattered",
+  for (const char* name : {"stencil5:180", "stencil5:150+stencil7:30", "largeScattered",
                            "stencil7:33+mesh:12+circuit:20000", "rmat:15"}) {
     for (const Type type : {Type::realFloat, Type::complexDouble}) {
       const Subject subject(handle(), makeShape(name), type, allStorages().front());
