@@ -39,9 +39,6 @@ std::string_view findBanner(LineReader& lines) {
     if (whole.substr(0, 2) == "\xff\xfe" || whole.substr(0, 2) == "\xfe\xff") {
       lines.failInFile("the text is UTF-16; save it as ASCII or UTF-8");
     }
-    if (whole.size() > 262 && whole.substr(257, 5) == "ustar") {
-      lines.failInFile("this is a tar archive; unpack it and name the .mtx file inside");
-    }
     lines.failInLine("expected the banner '%%MatrixMarket matrix ...', but found ", quoted(whole));
   }
   lines.failInFile("the file is empty");

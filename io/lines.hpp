@@ -1,7 +1,7 @@
-// The lines of a text file that may be compressed with gzip.
+// The lines of a text.
 #pragma once
 
-#include <memory>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,16 +10,17 @@
 #include "runtime/error.hpp"
 #include "runtime/portable.hpp"
 
-struct gzFile_s;
-
 namespace spgpu {
 
 class LineReader {
  public:
   static constexpr size_t longestLine = 1 << 20;
 
-  /// "-" is standard input. Compression is known by content, not by name.
-  explicit LineReader(const std::string& path);
+  /// Fills so many bytes, and gives their number, which is 0 at the end.
+  using Read = std::function<size_t(char*, size_t)>;
+
+  /// `name` starts every message.
+  LineReader(std::string name, Read read);
 
   /// Without its end, which may be LF, CR LF or CR. Valid until the next call.
   std::optional<std::string_view> next();
@@ -41,7 +42,7 @@ class LineReader {
   void refill();
 
   std::string name_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  Read read_;
   std::vector<char> buffer_;
   size_t first_ = 0;
   size_t last_ = 0;

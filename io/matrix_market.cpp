@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 
+#include "io/archive.hpp"
 #include "io/header.hpp"
 #include "io/words.hpp"
 
@@ -17,7 +19,7 @@ struct Position {
 /// Collects the entries as they come, so that a size line alone allocates nothing.
 class EntryReader {
  public:
-  explicit EntryReader(const std::string& path) : lines_(path), header_(readHeader(lines_)) {
+  explicit EntryReader(LineReader lines) : lines_(std::move(lines)), header_(readHeader(lines_)) {
     if (header_.symmetry == Symmetry::skew) nextInArray_.row = 1;
   }
 
@@ -166,10 +168,51 @@ class EntryReader {
   std::vector<double> parts_;
 };
 
+template <class Source>
+HostMatrix readText(const std::string& name, Source& source) {
+  return EntryReader({name, [&](char* bytes, size_t count) { return source.read(bytes, count); }})
+      .read();
+}
+
+/// The collection's archives hold NAME/NAME.mtx, beside right-hand sides and the like. Any other
+/// name will do if it is the only one; as that shows last, the archive is then read again.
+// NOLINTNEXTLINE(misc-no-recursion): once at most.
+HostMatrix readArchive(const std::string& path, Input& input, const std::string& wanted = "") {
+  constexpr int mostListed = 5;
+  Archive archive(input);
+  std::optional<HostMatrix> matrix;
+  int64_t count = 0;
+  std::string list;
+  std::string last;
+  while (const std::optional<std::string> name = archive.nextFile()) {
+    const std::filesystem::path file = *name;
+    if (file.extension() != ".mtx" || file.filename().string().front() == '.') continue;
+    if (++count <= mostListed)
+      list += text(count > 1 ? ", " : "", spgpu::quoted(std::string_view(*name)));
+    last = *name;
+    if (*name != wanted && file.stem() != file.parent_path().filename()) continue;
+    if (matrix)
+      input.fail("the archive holds more than one matrix (", list, "); unpack it and name one");
+    matrix = readText(text(input.name(), ": ", spgpu::quoted(std::string_view(*name))), archive);
+  }
+  if (matrix) return std::move(*matrix);
+  if (count == 0) input.fail("the archive holds no .mtx file");
+  std::error_code ignored;
+  if (count > 1 || !wanted.empty() || path == "-" ||
+      !std::filesystem::is_regular_file(path, ignored)) {
+    input.fail("the archive holds no NAME/NAME.mtx, but ", list,
+               count > mostListed ? " and more" : "", "; unpack it and name one");
+  }
+  Input again(path);
+  return readArchive(path, again, last);
+}
+
 }  // namespace
 
 HostMatrix readMatrixMarket(const std::string& path) {
-  return EntryReader(path).read();
+  Input input(path);
+  if (Archive::startsWithHeader(input.peek(Archive::blockBytes))) return readArchive(path, input);
+  return readText(input.name(), input);
 }
 
 }  // namespace spgpu

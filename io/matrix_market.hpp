@@ -8,7 +8,7 @@
 
 namespace spgpu {
 
-/// Plain or gzip; "-" is standard input. Symmetric storage is expanded.
+/// Plain, gzip or in a tar archive; "-" is standard input. Symmetric storage is expanded.
 HostMatrix readMatrixMarket(const std::string& path);
 
 }  // namespace spgpu

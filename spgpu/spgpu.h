@@ -82,7 +82,8 @@ spgpuStatus_t spgpuMatrixCreateCoo(spgpuHandle_t handle, spgpuMatrix_t* A, spgpu
                                    const void* rowIndices, const void* colIndices,
                                    const void* values, int baseIndex, const char* options);
 
-/* Reads a Matrix Market file, plain or gzip. A real file may be read as a complex type, but not
+/* Reads a Matrix Market file: plain, gzip, or in a .tar.gz of the SuiteSparse collection.
+ * A real file may be read as a complex type, but not
  * the reverse. For spgpuMatrixSetValues, the entries are in the order of spgpuMatrixExportCsr. */
 spgpuStatus_t spgpuMatrixRead(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
                               const char* path, const char* options);

@@ -8,6 +8,8 @@ add_executable(spgpu_tests
   bench/operands_test.cpp
   cli/command_test.cpp
   formats/layout_test.cpp
+  io/archive_test.cpp
+  io/array_test.cpp
   io/collection_test.cpp
   io/matrix_market_test.cpp
   matrices/generators_test.cpp

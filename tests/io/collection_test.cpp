@@ -67,9 +67,7 @@ TEST_P(Collection, OddFilesAreReadOrRefusedWithTheirLine) {
     const std::string& file = record.at("file");
     SCOPED_TRACE(file);
     const spgpuStatus_t status = read(folder / file, Type::complexDouble, "auto");
-    if (file.find(".tar") != std::string::npos) {
-      EXPECT_TRUE(failsWith(status, SPGPU_IO_ERROR, "")) << "archives are not read";
-    } else if (record.at("outcome") == "ok") {
+    if (record.at("outcome") == "ok") {
       ASSERT_TRUE(succeeds(status));
       expectFigures(record, Type::complexDouble);
     } else {

@@ -66,6 +66,17 @@ TemporaryFile::~TemporaryFile() {
   std::remove(path_.c_str());
 }
 
+TemporaryFolder::TemporaryFolder() {
+  std::string name = testing::TempDir() + "spgpu-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
 testing::AssertionResult succeeds(spgpuStatus_t status) {
   if (status == SPGPU_SUCCESS) return testing::AssertionSuccess();
   return testing::AssertionFailure() << spgpuErrorMessage();

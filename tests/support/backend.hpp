@@ -57,6 +57,20 @@ class TemporaryFile {
   std::string path_;
 };
 
+/// The same for a folder and all that it holds.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
 testing::AssertionResult succeeds(spgpuStatus_t status);
 
 /// Whether the call failed with this status, and its message has these words.

@@ -1,0 +1,54 @@
+// Writing dense blocks.
+#include "io/array.hpp"
+
+#include <fstream>
+
+#include "io/matrix_market.hpp"
+#include "io/output.hpp"
+#include "runtime/error.hpp"
+#include "tests/support/backend.hpp"
+#include "tests/support/dense.hpp"
+
+namespace spgpu::test {
+namespace {
+
+TEST(Arrays, EveryBitComesBack) {
+  const TemporaryFolder folder;
+  std::mt19937_64 random(1);
+  for (const Type type : allTypes) {
+    const int range = singleOf(type) == type ? 150 : 1075;
+    std::vector<Number> numbers{-0.0, INFINITY, -INFINITY};
+    const auto part = [&] {
+      return std::ldexp(std::uniform_real_distribution<double>(-1, 1)(random),
+                        static_cast<int>(random() % (2 * range)) - range);
+    };
+    while (numbers.size() < 3000) numbers.emplace_back(part(), part());
+    const HostArray array{1000, 3, type, upload({}, encode(type, numbers))};
+    for (const char* name : {"plain.mtx", "packed.mtx.gz"}) {
+      writeMatrixMarket(folder.path() / name, array);
+      const HostArray read = HostArray::of(readMatrixMarket(folder.path() / name), type);
+      EXPECT_EQ(read.rows, 1000);
+      EXPECT_TRUE(download({}, read.values) == download({}, array.values)) << nameOf(type);
+    }
+    EXPECT_EQ(std::ifstream(folder.path() / "packed.mtx.gz").get(), 0x1f);
+  }
+}
+
+TEST(Outputs, LeaveTheOldFileUnlessTheyFinishAndKeepLinks) {
+  const TemporaryFolder folder;
+  const std::filesystem::path link = folder.path() / "link";
+  const auto content = [&] { return text(std::ifstream(folder.path() / "file").rdbuf()); };
+  std::ofstream(folder.path() / "file") << "old";
+  std::filesystem::create_symlink("file", link);
+  Output(link).write("half");
+  EXPECT_EQ(content(), "old");
+  Output output(link);
+  output.write("new");
+  output.finish();
+  EXPECT_EQ(content(), "new");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2);
+  EXPECT_THROW(Output(folder.path() / "missing" / "file"), Error);
+}
+
+}  // namespace
+}  // namespace spgpu::test
