@@ -16,6 +16,7 @@ add_executable(spgpu_command
   common.cpp
   info.cpp
   main.cpp
+  multiply.cpp
   operations.cpp
   picture.cpp
   ${commit_source})

@@ -17,6 +17,9 @@ struct Arguments {
   std::string options;
   std::vector<std::string> types;  ///< None: double, or complex-double for a complex file.
 
+  std::string block;
+  std::string output = "-";
+
   bool suite = false;
   bool vectors = false;
   std::vector<std::string> elements{"1000", "30000", "1000000", "8000000"};

@@ -8,6 +8,7 @@ namespace spgpu::cli {
 enum ExitStatus { success = 0, failure = 1, badUsage = 2 };
 
 ExitStatus runInfo(const Arguments& arguments);
+ExitStatus runMultiply(const Arguments& arguments);
 ExitStatus runBench(const Arguments& arguments);
 
 }  // namespace spgpu::cli

@@ -22,8 +22,8 @@ Json Device::toJson() const {
           {"device_reason", handle.deviceReason()}};
 }
 
-void Device::print() const {
-  fmt::print("Device: {}; {}\n", handle.deviceName(), handle.deviceReason());
+void Device::print(std::FILE* stream) const {
+  fmt::print(stream, "Device: {}; {}\n", handle.deviceName(), handle.deviceReason());
 }
 
 bool isGenerated(const std::string& name) {

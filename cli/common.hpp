@@ -19,7 +19,7 @@ struct Device {
 
   /// The keys that every subcommand's JSON starts with.
   [[nodiscard]] Json toJson() const;
-  void print() const;
+  void print(std::FILE* stream = stdout) const;
 
   client::Handle handle;
   DeviceScope scope;

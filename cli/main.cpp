@@ -8,9 +8,9 @@ using namespace spgpu::cli;
 namespace {
 
 constexpr const char* matrixHelp =
-    "MATRIX is a Matrix Market file (.mtx or .mtx.gz), - for standard input, or a generator's\n"
-    "KIND:SIZE, such as stencil7:100. The kinds are stencil5, stencil7, stencil27, elasticity,\n"
-    "mesh, circuit, rmat and uniform.";
+    "MATRIX is a Matrix Market file (.mtx, .mtx.gz or .tar.gz), - for standard input, or a\n"
+    "generator's KIND:SIZE, such as stencil7:100. The kinds are stencil5, stencil7, stencil27,\n"
+    "elasticity, mesh, circuit, rmat, uniform and spike.";
 
 /// A list is one word with commas, or the flag repeated, so that it never swallows a matrix.
 CLI::Option* addList(CLI::App& command, const char* flag, std::vector<std::string>& words,
@@ -30,13 +30,32 @@ CLI::App& addCommand(CLI::App& app, const char* name, const char* help, Argument
   return command;
 }
 
+CLI::Option* addWord(CLI::App& command, const char* name, std::vector<std::string>& words,
+                     const char* help) {
+  return command.add_option(name, words, help)->expected(1)->allow_extra_args(false);
+}
+
+/// For a subcommand that takes one matrix, in one type.
+void addMatrix(CLI::App& command, Arguments& arguments) {
+  addWord(command, "MATRIX", arguments.matrices, "The matrix")->required();
+  addWord(command, "--type", arguments.types, "float, double, complex-float or complex-double");
+}
+
 CLI::App& addInfo(CLI::App& app, Arguments& arguments) {
   CLI::App& info = addCommand(app, "info", "Describe a matrix and how it is stored", arguments);
-  info.add_option("MATRIX", arguments.matrices, "The matrix")->expected(1)->required();
-  info.add_option("--type", arguments.types, "float, double, complex-float or complex-double")
-      ->expected(1)
-      ->allow_extra_args(false);
+  addMatrix(info, arguments);
   return info;
+}
+
+CLI::App& addMultiply(CLI::App& app, Arguments& arguments) {
+  CLI::App& multiply =
+      addCommand(app, "multiply", "Multiply a matrix by a vector or a block", arguments);
+  addMatrix(multiply, arguments);
+  multiply.add_option("X", arguments.block, "The columns, as a Matrix Market file")->required();
+  multiply.add_option("-o,--output", arguments.output,
+                      "The product's file (default: standard output)");
+  addWord(multiply, "--op", arguments.operations, "n (default), t or c");
+  return multiply;
 }
 
 void addBench(CLI::App& app, Arguments& arguments) {
@@ -80,6 +99,7 @@ int run(int count, char** words) {
   Arguments arguments;
   const CLI::App& info = addInfo(app, arguments);
   addBench(app, arguments);
+  const CLI::App& multiply = addMultiply(app, arguments);
   try {
     app.parse(count, words);
   } catch (const CLI::ParseError& error) {
@@ -89,7 +109,9 @@ int run(int count, char** words) {
     std::cerr << app.help();
     return badUsage;
   }
-  const ExitStatus status = info.parsed() ? runInfo(arguments) : runBench(arguments);
+  const ExitStatus status = (info.parsed()       ? runInfo
+                             : multiply.parsed() ? runMultiply
+                                                 : runBench)(arguments);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     throw std::runtime_error("cannot write to standard output");
   }

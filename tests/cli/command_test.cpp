@@ -48,6 +48,24 @@ TEST_P(Command, InfoDescribesAFileOnStandardInput) {
   EXPECT_EQ(info["device"], handle().deviceName());
 }
 
+TEST_P(Command, MultiplyWritesAnArray) {
+  const TemporaryFile matrix(
+      "%%MatrixMarket matrix coordinate real general\n2 3 3\n1 1 2\n1 3 1\n2 2 -0.5\n");
+  const TemporaryFile x("%%MatrixMarket matrix array real general\n3 2\n1\n2\n3\n4\n5\n6\n");
+  const TemporaryFile z("%%MatrixMarket matrix array complex general\n2 1\n1 1\n0 4\n");
+  const TemporaryFolder folder;
+  const std::string operands = text("multiply ", matrix.path(), ' ', x.path());
+  EXPECT_EQ(run(operands).output,
+            "%%MatrixMarket matrix array real general\n2 2\n5\n-1\n14\n-2.5\n");
+  EXPECT_EQ(runJson(text(operands, " -o ", folder.path() / "y.mtx.gz"))["columns"], 2);
+  EXPECT_EQ(runJson(text("info ", folder.path() / "y.mtx.gz"))["nnz"], 4);
+  EXPECT_EQ(runJson(text("multiply --op t ", matrix.path(), " - < ", z.path()))["values"],
+            nlohmann::json::parse("[[2, 2], [0, -2], [1, 1]]"));
+  const Outcome mismatch = run(operands + " --op t 2>&1");
+  EXPECT_EQ(mismatch.status, 1);
+  EXPECT_THAT(mismatch.output, HasSubstr("has 3 rows, but"));
+}
+
 TEST_P(Command, BenchChecksTheDenseCalls) {
   const nlohmann::json report = runJson("bench --dense --rows 1001 --widths 5 --size 36 --type z");
   EXPECT_EQ(report["operations"].size(), 2 + 8 + 4 + 3 * 4);

@@ -1,0 +1,78 @@
+#include <fmt/core.h>
+
+#include "bench/workload.hpp"
+#include "cli/commands.hpp"
+#include "cli/common.hpp"
+#include "io/array.hpp"
+#include "runtime/error.hpp"
+
+namespace spgpu::cli {
+namespace {
+
+HostArray multiply(const Device& device, const bench::Workload& workload,
+                   const std::string& options, spgpuOperation_t op, const HostArray& x) {
+  const Queue queue = device.handle.queue();
+  const client::OwnedMatrix matrix =
+      workload.create(device.handle, options, workload.values.data());
+  const int rows = workload.outputRows(op);
+  requireRoom(hostDevice, static_cast<double>(rows) * x.cols * sizeOf(x.type), "the product");
+  HostArray y{rows, x.cols, x.type, {Queue{}, int64_t{rows} * x.cols * sizeOf(x.type)}};
+  const auto input = Bytes::copyOf(queue, x.values.data(), x.values.size());
+  const Bytes output(queue, y.values.size());
+  client::check(
+      client::multiply(device.handle, x.type, matrix.get(),
+                       {{op, SPGPU_COL_MAJOR, x.cols}, input.data(), x.rows, output.data(), rows}));
+  copyBytes(queue, y.values.data(), output.data(), output.size());
+  return y;
+}
+
+Json valuesOf(const HostArray& array) {
+  Json values = Json::array();
+  for (int64_t index = 0; index < int64_t{array.rows} * array.cols; ++index) {
+    const ComplexDouble value = array[index];
+    values.push_back(isComplexType(array.type) ? Json::array({value.real, value.imaginary})
+                                               : Json(value.real));
+  }
+  return values;
+}
+
+}  // namespace
+
+ExitStatus runMultiply(const Arguments& arguments) {
+  checkMatrixOptions(arguments);
+  const std::vector<Type> types = typesOf(arguments);
+  const spgpuOperation_t op = formsOf(arguments).front().op;
+  const std::string& name = arguments.matrices.front();
+  if (name == "-" && arguments.block == "-")
+    throw UsageError("only one of MATRIX and X can be standard input");
+  const Device device(deviceOf(arguments));
+
+  const HostMatrix matrix = loadMatrix(name);
+  const HostMatrix block = loadMatrix(arguments.block);
+  const Type type = !types.empty()              ? types.front()
+                    : isComplexType(block.type) ? block.type
+                                                : matrix.type;
+  const bench::Workload workload(device.handle.queue(), matrix, type, false);
+  require(block.pattern.rows == workload.inputRows(op), arguments.block, " has ",
+          block.pattern.rows, " rows, but ", name, " has ", workload.inputRows(op),
+          op == SPGPU_OP_N ? " columns" : " rows");
+  const HostArray y = multiply(device, workload, arguments.options, op, HostArray::of(block, type));
+
+  const bool hasFile = arguments.output != "-";
+  if (hasFile || !arguments.json) writeMatrixMarket(arguments.output, y);
+  if (!arguments.json) {
+    device.print(hasFile ? stdout : stderr);
+    return success;
+  }
+  Json document = device.toJson();
+  document.update({{"matrix", name},
+                   {"type", nameOf(type)},
+                   {"op", nameOfOperation(op)},
+                   {"rows", y.rows},
+                   {"columns", y.cols}});
+  document[hasFile ? "output" : "values"] = hasFile ? Json(arguments.output) : valuesOf(y);
+  printJson(document);
+  return success;
+}
+
+}  // namespace spgpu::cli
