@@ -184,7 +184,7 @@ def set_up() -> Table:
 
 
 def classic() -> Table:
-    results = Run("classic").select("results") + Run("long-row").select("results")
+    results = Run("classic").select("results")
     table = [["Matrix", "Format", "SpMV", "Of copy speed", "8 columns", "32 columns"]]
     for result in results:
         if result["columns"] != 1:
@@ -202,7 +202,7 @@ def classic() -> Table:
                 result["format"].removeprefix("classic-"),
                 timed(result),
                 share,
-                *(blocks or ["", ""]),
+                *blocks,
             ]
         )
     return table

@@ -18,7 +18,7 @@ struct Generator {
   bool symmetric;
 };
 
-constexpr std::array<Generator, 8> generators{{
+constexpr std::array<Generator, 9> generators{{
     {"stencil5", stencil5Pattern, 46340, true},
     {"stencil7", stencil7Pattern, 1290, true},
     {"stencil27", stencil27Pattern, 1290, true},
@@ -27,6 +27,7 @@ constexpr std::array<Generator, 8> generators{{
     {"circuit", circuitPattern, INT_MAX, false},
     {"rmat", rmatPattern, 30, false},
     {"uniform", uniformPattern, INT_MAX, false},
+    {"spike", spikePattern, INT_MAX, false},
 }};
 
 constexpr uint64_t valueStream = 100;

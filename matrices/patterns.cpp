@@ -182,6 +182,16 @@ Pattern rmatPattern(int scale) {
   return compressKeys(Queue{}, vertices, vertices, coder, std::move(keys)).pattern;
 }
 
+Pattern spikePattern(int rows) {
+  return fromRows(rows, [=](int row, Columns& columns) {
+    for (int64_t column = std::max(row - 2, 0); column < std::min<int64_t>(row + 3L, rows);
+         ++column)
+      columns.push_back(static_cast<int>(column));
+    for (int64_t column = 0; row == rows / 2 && column < rows; column += 10)
+      columns.push_back(static_cast<int>(column));
+  });
+}
+
 Pattern uniformPattern(int rows) {
   return fromRows(rows, [=](int row, Columns& columns) {
     for (int draw = 0; static_cast<int>(columns.size()) < std::min(12, rows); ++draw) {

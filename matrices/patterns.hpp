@@ -20,5 +20,6 @@ Pattern meshPattern(int side);
 Pattern circuitPattern(int nodes);
 Pattern rmatPattern(int scale);
 Pattern uniformPattern(int rows);
+Pattern spikePattern(int rows);
 
 }  // namespace spgpu

@@ -56,6 +56,12 @@ TEST(Generators, SpdIsSymmetricAndDiagonallyDominant) {
   }
 }
 
+TEST(Generators, ASpikeHasOneLongRow) {
+  const HostMatrix matrix = generateMatrix("spike:30000");
+  EXPECT_EQ(matrix.pattern.view().length(15000), 3004);
+  EXPECT_EQ(matrix.pattern.shape().entries, 5 * 30000 - 6 + 2999);
+}
+
 TEST(Generators, WroteTheSampleFiles) {
   for (const auto& [file, name] :
        {std::pair{"/mesh.mtx.gz", "mesh:4"}, {"/stencil.mtx", "stencil5:8:spd"}}) {
