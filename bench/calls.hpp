@@ -22,18 +22,18 @@ struct Calls;
     SPGPU_CALL(X, gemv) SPGPU_CALL(X, gemm) SPGPU_CALL(X, spmv)                           \
     SPGPU_CALL(X, spmm) SPGPU_CALL(X, ellspmv) SPGPU_CALL(X, ellspmm)                     \
     SPGPU_CALL(X, hellspmv) SPGPU_CALL(X, hellspmm) SPGPU_CALL(X, diaspmv)                \
-    SPGPU_CALL(X, diaspmm) SPGPU_CALL(X, hdiaspmm) SPGPU_CALL(X, csrspmv)                 \
-    SPGPU_CALL(X, csrspmm) SPGPU_CALL(X, ellcsput) SPGPU_CALL(X, scal)                    \
-    SPGPU_CALL(X, abs) SPGPU_CALL(X, axpby) SPGPU_CALL(X, maxpby)                         \
-    SPGPU_CALL(X, axy) SPGPU_CALL(X, maxy) SPGPU_CALL(X, axypbz)                          \
-    SPGPU_CALL(X, maxypbz) SPGPU_CALL(X, upd_xyz) SPGPU_CALL(X, abgdxyz)                  \
-    SPGPU_CALL(X, xyzw) SPGPU_CALL(X, setscal) SPGPU_CALL(X, gath)                        \
-    SPGPU_CALL(X, scat) SPGPU_CALL(X, dot) SPGPU_CALL(X, mdot)                            \
-    SPGPU_CALL(X, nrm2) SPGPU_CALL(X, mnrm2) SPGPU_CALL(X, asum)                          \
-    SPGPU_CALL(X, masum) SPGPU_CALL(X, amax) SPGPU_CALL(X, mamax)                         \
-    SPGPU_CALL(X, dotDevice) SPGPU_CALL(X, mdotDevice) SPGPU_CALL(X, nrm2Device)          \
-    SPGPU_CALL(X, mnrm2Device) SPGPU_CALL(X, axpbyDevice) SPGPU_CALL(X, maxpbyDevice)     \
-    SPGPU_CALL(X, rscalDevice) SPGPU_CALL(X, mrscalDevice)                                \
+    SPGPU_CALL(X, diaspmm) SPGPU_CALL(X, hdiaspmv) SPGPU_CALL(X, hdiaspmm)                \
+    SPGPU_CALL(X, csrspmv) SPGPU_CALL(X, csrspmm) SPGPU_CALL(X, ellcsput)                 \
+    SPGPU_CALL(X, scal) SPGPU_CALL(X, abs) SPGPU_CALL(X, axpby)                           \
+    SPGPU_CALL(X, maxpby) SPGPU_CALL(X, axy) SPGPU_CALL(X, maxy)                          \
+    SPGPU_CALL(X, axypbz) SPGPU_CALL(X, maxypbz) SPGPU_CALL(X, upd_xyz)                   \
+    SPGPU_CALL(X, abgdxyz) SPGPU_CALL(X, xyzw) SPGPU_CALL(X, setscal)                     \
+    SPGPU_CALL(X, gath) SPGPU_CALL(X, scat) SPGPU_CALL(X, dot)                            \
+    SPGPU_CALL(X, mdot) SPGPU_CALL(X, nrm2) SPGPU_CALL(X, mnrm2)                          \
+    SPGPU_CALL(X, asum) SPGPU_CALL(X, masum) SPGPU_CALL(X, amax)                          \
+    SPGPU_CALL(X, mamax) SPGPU_CALL(X, dotDevice) SPGPU_CALL(X, mdotDevice)               \
+    SPGPU_CALL(X, nrm2Device) SPGPU_CALL(X, mnrm2Device) SPGPU_CALL(X, axpbyDevice)       \
+    SPGPU_CALL(X, maxpbyDevice) SPGPU_CALL(X, rscalDevice) SPGPU_CALL(X, mrscalDevice)    \
   };
 // clang-format on
 // NOLINTEND(bugprone-macro-parentheses)
