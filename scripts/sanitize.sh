@@ -9,7 +9,8 @@ shift
 # The storages left out run the same kernels as others.
 wanted='*.EveryKernel/gpu*:*.EveryKindOfHack/gpu_mixed*:*.CsrCuts*/gpu_D:*.Ellcsput*/gpu*'
 wanted+=':*Updates.*/gpu*:DeviceScalars.*/gpu*:*.EveryKernelFor*'
-repeats='*_auto:*_ell:*_hell7:*_dia:*_hdia48'
+wanted+=':Creation.*/gpu:Export.*/gpu*'
+repeats='*_auto:*_ell:*_hell7:*_hdia48'
 for tool in "$@"; do
   SPGPU_REQUIRE_GPU=1 compute-sanitizer --tool "$tool" --error-exitcode 1 \
     "$tests" --gtest_brief=1 --gtest_filter="$wanted-$repeats"

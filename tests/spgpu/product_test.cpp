@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "engine/plan.hpp"
 #include "spgpu/boundary.hpp"
 #include "tests/support/subject.hpp"
 
@@ -181,6 +182,17 @@ TEST_P(LargeProduct, OverAMillionColumnsInTheBlock) {
   const Subject subject(handle(), makeShape("oneByOne"), Type::realFloat, allStorages().front());
   for (const spgpuLayout_t layout : layouts) {
     EXPECT_TRUE(subject.multipliesRight({{SPGPU_OP_N, layout, 1048583}, 2, 3}));
+  }
+}
+
+// Part of the small set for compute-sanitizer, whose other matrices are too small for X to be
+// packed.
+TEST_P(LargeProduct, EveryKernelForPacking) {
+  for (const Type type : allTypes) {
+    const Subject subject(handle(), makeShape("uniform:4000"), type, allStorages().front());
+    ASSERT_TRUE(
+        planProduct(subject.matrix()->stored(), sizeOf(type), Order::columnMajor, 67, 0).packs);
+    EXPECT_TRUE(subject.multipliesRight({{SPGPU_OP_N, SPGPU_COL_MAJOR, 67}}));
   }
 }
 
