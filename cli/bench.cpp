@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include "cli/bench_report.hpp"
 #include "cli/commands.hpp"
 #include "cli/operations.hpp"

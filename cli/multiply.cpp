@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include "bench/workload.hpp"
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
@@ -15,8 +13,7 @@ HostArray multiply(const Device& device, const bench::Workload& workload,
   const client::OwnedMatrix matrix =
       workload.create(device.handle, options, workload.values.data());
   const int rows = workload.outputRows(op);
-  requireRoom(hostDevice, static_cast<double>(rows) * x.cols * sizeOf(x.type), "the product");
-  HostArray y{rows, x.cols, x.type, {Queue{}, int64_t{rows} * x.cols * sizeOf(x.type)}};
+  HostArray y = HostArray::zeros(rows, x.cols, x.type, "the product");
   const auto input = Bytes::copyOf(queue, x.values.data(), x.values.size());
   const Bytes output(queue, y.values.size());
   client::check(

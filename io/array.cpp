@@ -19,14 +19,16 @@ void writeNumber(Output& output, double number, char after) {
 
 }  // namespace
 
+HostArray HostArray::zeros(int rows, int cols, Type type, const char* what) {
+  requireRoom(hostDevice, static_cast<double>(rows) * cols * sizeOf(type), what);
+  return {rows, cols, type, Bytes::filled({}, int64_t{rows} * cols * sizeOf(type), 0)};
+}
+
 HostArray HostArray::of(const HostMatrix& matrix, Type type) {
   const PatternView pattern = matrix.pattern.view();
   const int64_t size = sizeOf(type);
   const Bytes entries = matrix.valuesAs(type);
-  requireRoom(hostDevice, static_cast<double>(pattern.rows) * pattern.cols * sizeOf(type),
-              "a dense block");
-  HostArray array{pattern.rows, pattern.cols, type,
-                  Bytes::filled({}, size * pattern.rows * pattern.cols, 0)};
+  HostArray array = zeros(pattern.rows, pattern.cols, type, "a dense block");
   for (int64_t row = 0; row < pattern.rows; ++row) {
     for (int64_t entry = pattern.offsets[row]; entry < pattern.offsets[row + 1]; ++entry) {
       const int64_t index = row + int64_t{pattern.columns[entry]} * pattern.rows;

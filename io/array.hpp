@@ -11,6 +11,8 @@ struct HostArray {
   Type type;
   Bytes values;
 
+  /// Refuses what would not fit. `what` reads as in "<what> needs 3 GB".
+  static HostArray zeros(int rows, int cols, Type type, const char* what);
   /// An absent entry becomes 0.
   static HostArray of(const HostMatrix& matrix, Type type);
 

@@ -25,9 +25,6 @@ class LineReader {
   /// Without its end, which may be LF, CR LF or CR. Valid until the next call.
   std::optional<std::string_view> next();
 
-  /// Of the line last returned, from 1.
-  [[nodiscard]] int64_t lineNumber() const { return lineNumber_; }
-
   template <class... Parts>
   [[noreturn]] void failInFile(const Parts&... parts) const {
     fail(Status::ioError, name_, ": ", parts...);
@@ -47,7 +44,7 @@ class LineReader {
   size_t first_ = 0;
   size_t last_ = 0;
   bool ended_ = false;
-  int64_t lineNumber_ = 0;
+  int64_t lineNumber_ = 0;  ///< Of the line last returned, from 1.
 };
 
 }  // namespace spgpu

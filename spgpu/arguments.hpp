@@ -32,8 +32,8 @@ Own<Public> own(Public value) {
 
 constexpr int64_t mostElements = int64_t{1} << 56;  // Their bytes can still be counted.
 
-/// Classic calls do not ask the driver where each of their many arrays lies, which would add a
-/// quarter to the time of a small one.
+/// Classic calls do not ask the driver where each of their many arrays lies, which would slow a
+/// small one down.
 enum class Checks { classic, full };
 
 class Checker {
