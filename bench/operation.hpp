@@ -36,16 +36,18 @@ class OperationBench {
   void measure(OperationResult result, int64_t bytes, const Check& check, const Work& work,
                const PeerWork& peerWork = {}) const {
     result.correct = check(work);
-    result.microseconds = timeRepeated(handle_.queue(), work);
-    client::check(spgpuGetLastStatus(handle_));
-    result.floorMicroseconds = static_cast<double>(bytes) / copySpeed_;
+    std::vector<Work> works{work};
     const Work peer = [&] { peerWork(*peer_); };
     try {
-      if (peer_ && peerWork && check(peer))
-        result.peer = {"cuBLAS", timeRepeated(handle_.queue(), peer), 0};
+      if (peer_ && peerWork && check(peer)) works.push_back(peer);
     } catch (const Error& error) {
       if (error.status() != Status::unsupported) throw;
     }
+    const std::vector<double> times = timeInTurns(handle_.queue(), works);
+    client::check(spgpuGetLastStatus(handle_));
+    result.microseconds = times[0];
+    result.floorMicroseconds = static_cast<double>(bytes) / copySpeed_;
+    if (times.size() > 1) result.peer = {"cuBLAS", times[1], 0};
     report_(result);
   }
 

@@ -16,6 +16,9 @@ namespace {
 struct TimingPolicy {
   static constexpr int batches = 5;
   static constexpr double batchMicroseconds = 3000;
+  /// Short calls wait for the host, whose other work can slow it for tens of milliseconds.
+  static constexpr double shortMicroseconds = 40;
+  static constexpr int batchesOfShortCalls = 21;
   static constexpr int64_t deviceCopyBytes = int64_t{1} << 30;
   static constexpr int64_t hostCopyBytes = int64_t{1} << 27;
 };
@@ -44,6 +47,16 @@ double timeBatch(const Queue& queue, const Work& work, int calls) {
   return 1000.0 * milliseconds / calls;
 }
 
+/// Warms up, and returns how many calls make a batch.
+int callsInBatch(const Queue& queue, const Work& work) {
+  const auto callsFor = [](double each) {
+    return 1 + static_cast<int>(TimingPolicy::batchMicroseconds / std::max(each, 1.0));
+  };
+  // A lone short call is mostly latency, so a second, longer warm-up corrects the estimate.
+  const int calls = callsFor(timeBatch(queue, work, 1));
+  return calls > 1 ? callsFor(timeBatch(queue, work, calls)) : calls;
+}
+
 void copyWithThreads(const Bytes& destination, const Bytes& source) {
   constexpr int64_t chunk = 1 << 20;
 #pragma omp parallel for
@@ -68,16 +81,26 @@ double timeOnce(const Queue& queue, const Work& work) {
   return std::chrono::duration<double, std::micro>(elapsed).count();
 }
 
+std::vector<double> timeInTurns(const Queue& queue, const std::vector<Work>& works) {
+  std::vector<int> calls(works.size());
+  std::transform(works.begin(), works.end(), calls.begin(),
+                 [&](const Work& work) { return callsInBatch(queue, work); });
+  const bool isShort = calls[0] * TimingPolicy::shortMicroseconds > TimingPolicy::batchMicroseconds;
+  const int batches =
+      isShort && !queue.onHost() ? TimingPolicy::batchesOfShortCalls : TimingPolicy::batches;
+  std::vector<std::vector<double>> samples(works.size());
+  for (int batch = 0; batch < batches; ++batch) {
+    for (size_t turn = 0; turn < works.size(); ++turn) {
+      samples[turn].push_back(timeBatch(queue, works[turn], calls[turn]));
+    }
+  }
+  std::vector<double> times(works.size());
+  std::transform(samples.begin(), samples.end(), times.begin(), median);
+  return times;
+}
+
 double timeRepeated(const Queue& queue, const Work& work) {
-  const auto callsFor = [](double each) {
-    return 1 + static_cast<int>(TimingPolicy::batchMicroseconds / std::max(each, 1.0));
-  };
-  // A lone short call is mostly latency, so a second, longer warm-up corrects the estimate.
-  int calls = callsFor(timeBatch(queue, work, 1));
-  if (calls > 1) calls = callsFor(timeBatch(queue, work, calls));
-  std::vector<double> samples(TimingPolicy::batches);
-  for (double& sample : samples) sample = timeBatch(queue, work, calls);
-  return median(samples);
+  return timeInTurns(queue, {work})[0];
 }
 
 double measureCopySpeed(const Queue& queue) {
