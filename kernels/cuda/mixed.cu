@@ -86,6 +86,13 @@ struct Traversal<MixedView> : PlainTraversal {
     static constexpr Access matrixAccess = Access::reused;
   };
 
+  /// Jagged rows of some length gather faster when two lanes split a sector between them.
+  static int widestThinRow(const MixedView& matrix) {
+    constexpr int64_t leastMeanLength = 10;
+    const bool mostlyJagged = matrix.indexBytes >= matrix.slots;
+    return mostlyJagged && matrix.slots >= leastMeanLength * matrix.rows ? 32 : 16;
+  }
+
   template <class T, class Stored>
   static void launchVector(Launcher launcher, const MixedView& matrix,
                            const Product<T, Stored>& product) {
@@ -128,8 +135,10 @@ struct Traversal<MixedView> : PlainTraversal {
           Tile::interleaved ? __shfl_sync(wholeWarp, lengthOfLane, rowInHack) : lengthOfLane;
       const int steps = Tile::interleaved ? greatestOfWarp(length) : hack.steps;
       const int* words = pinned(matrix.indicesOf<int>(hack));
-      if (Tile::interleaved && sums.laneBits() > 0 && __any_sync(wholeWarp, rowInHack == 0)) {
-        prefetchJagged(matrix, hack, values, lengthOfLane);
+      if constexpr (Tile::interleaved) {
+        if (sums.laneBits() >= Tile::laneBitsForPrefetch && __any_sync(wholeWarp, rowInHack == 0)) {
+          prefetchJagged(matrix, hack, values, lengthOfLane);
+        }
       }
       if (hack.kind == HackKind::narrow) {
         const int window = loadIf<access>(lane < hack.windows, words + lane);

@@ -138,6 +138,12 @@ struct PlainTraversal {
     return 0;
   }
 
+  /// The bytes in a row of interleaved X up to which each lane takes 16 of them, rather than 32.
+  template <class View>
+  static int widestThinRow(const View& /*matrix*/) {
+    return 16;
+  }
+
   template <class View, class T, class Stored>
   static void launchVector(Launcher launcher, const View& matrix,
                            const Product<T, Stored>& product) {
@@ -179,7 +185,8 @@ void multiply(Launcher launcher, const View& matrix, const Product<T, Stored>& p
   constexpr int widestColumnTile = lesser<int>(8, 64 / sizeof(T));
   if constexpr (!std::is_same_v<View, PaddedEllView> && !std::is_same_v<View, RawCsrView>) {
     if (product.interleaved) {
-      if (product.count * sizeof(T) <= 16) return launchInterleaved<16>(launcher, matrix, product);
+      if (product.count * int{sizeof(T)} <= Traversal<View>::widestThinRow(matrix))
+        return launchInterleaved<16>(launcher, matrix, product);
       return launchInterleaved<32>(launcher, matrix, product);
     }
   }

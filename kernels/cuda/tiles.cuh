@@ -64,7 +64,12 @@ struct RowTile : BaseTile {
   static constexpr int packet = Wide ? widestPacket<T> : 1;
   static constexpr int run = Run;
   static constexpr int packets = Bytes / sizeof(T) / packet;
-  static constexpr int unroll = (Bytes <= 16 ? 4 : 3) - (sizeof(T) == 16 ? 1 : 0);
+  static constexpr int unroll = Bytes > 16        ? (sizeof(T) == 16 ? 2 : 3)
+                                : sizeof(T) == 16 ? 3
+                                : Wide            ? 6
+                                                  : 4;
+  /// With fewer lanes in a row than 2 to this power, a warp reads most of each line itself.
+  static constexpr int laneBitsForPrefetch = Bytes <= 16 ? 1 : 2;
   static constexpr int registers = Wide || sizeof(T) > 4 ? 64 : 72;
   static constexpr Access matrixAccess = Access::reused;  // Several warps share each line.
 };

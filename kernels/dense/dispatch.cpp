@@ -1,6 +1,21 @@
 #include "kernels/dense/shapes.hpp"
 
 namespace spgpu::cuda {
+namespace {
+
+/// Wide blocks of doubles need more loads in flight than registers hold, which the ring gives.
+template <class T>
+bool suitsRegisters(const Gemm<T>& job, bool fastDoubles) {
+  const int64_t widest = greater(job.m, job.n);
+  if (!std::is_same_v<RealOf<T>, double> || !fastDoubles) return widest <= thinWidth;
+  if (!isComplex<T>) return widest <= 16;
+  // A ring for 64 columns is half empty here. Tiles in registers do better, until the blocks that
+  // share rows have drifted further apart than L2 reaches.
+  constexpr int64_t mostRowsInStep = 1 << 19;
+  return widest <= 12 || (widest > 32 && widest <= 48 && job.k <= mostRowsInStep);
+}
+
+}  // namespace
 
 template <class T>
 void gemm(Context& context, const Gemm<T>& job, Abilities abilities) {
@@ -12,9 +27,7 @@ void gemm(Context& context, const Gemm<T>& job, Abilities abilities) {
           abilities.sharedBytes) {  // With its padding.
     return multiplyTall(context, job, abilities.fastDoubles);
   }
-  // Wide blocks of doubles need more loads in flight than registers hold, which the ring gives.
-  const int widest = std::is_same_v<RealOf<T>, double> && abilities.fastDoubles ? 16 : thinWidth;
-  if (job.m <= widest && job.n <= widest && job.a.alongInner && job.b.alongInner) {
+  if (job.a.alongInner && job.b.alongInner && suitsRegisters(job, abilities.fastDoubles)) {
     return multiplyInner(context, job, abilities.fastDoubles);
   }
   multiplyTiled(context, job, abilities);
