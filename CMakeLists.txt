@@ -15,7 +15,7 @@ include(cmake/settings.cmake)
 # Compiled once, for both the shared and the static library. Each folder adds its sources.
 add_library(spgpu_objects OBJECT)
 spgpu_apply_settings(spgpu_objects)
-foreach(folder kernels runtime formats io engine spgpu)
+foreach(folder kernels runtime formats io engine solvers spgpu)
   add_subdirectory(${folder})
 endforeach()
 

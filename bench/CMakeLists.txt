@@ -10,9 +10,12 @@ add_library(spgpu_bench STATIC
   dense_operands.cu
   operands.cu
   peer.cpp
+  peer_cg.cu
   peer_formats.cu
   reference.cpp
   runner.cpp
+  solves.cpp
+  system.cpp
   timer.cpp
   vectors.cpp
   workload.cpp)

@@ -19,7 +19,7 @@ struct Calls;
     using Real = RealType;                                                                \
     static constexpr auto geru = spgpu##X##plainGer;                                      \
     static constexpr auto gerc = spgpu##X##conjugatingGer;                                \
-    SPGPU_CALL(X, gemv) SPGPU_CALL(X, gemm) SPGPU_CALL(X, spmv)                           \
+    SPGPU_CALL(X, gemv) SPGPU_CALL(X, gemm) SPGPU_CALL(X, spmv) SPGPU_CALL(X, solve)      \
     SPGPU_CALL(X, spmm) SPGPU_CALL(X, ellspmv) SPGPU_CALL(X, ellspmm)                     \
     SPGPU_CALL(X, hellspmv) SPGPU_CALL(X, hellspmm) SPGPU_CALL(X, diaspmv)                \
     SPGPU_CALL(X, diaspmm) SPGPU_CALL(X, hdiaspmv) SPGPU_CALL(X, hdiaspmm)                \

@@ -36,6 +36,29 @@ MatrixFacts factsOf(spgpuMatrix_t matrix) {
   return facts;
 }
 
+OwnedSolver createSolver(spgpuHandle_t handle, spgpuMatrix_t matrix, const std::string& options) {
+  spgpuSolver_t solver = nullptr;
+  check(spgpuSolverCreate(handle, &solver, matrix, options.c_str()));
+  return OwnedSolver(solver);
+}
+
+SolveSummary summarize(spgpuSolver_t solver, int count) {
+  SolveSummary summary;
+  ColumnFacts& worst = summary.worst;
+  for (int column = 0; column < count; ++column) {
+    ColumnFacts& facts = summary.columns.emplace_back();
+    check(spgpuSolverGetResult(solver, column, &facts.stop, &facts.iterations, nullptr,
+                               &facts.relativeResidual));
+    worst.stop = greater(worst.stop, facts.stop);
+    worst.iterations = greater(worst.iterations, facts.iterations);
+    if (std::isnan(facts.relativeResidual) || facts.relativeResidual > worst.relativeResidual) {
+      worst.relativeResidual = facts.relativeResidual;
+    }
+    summary.allIterations += facts.iterations;
+  }
+  return summary;
+}
+
 spgpuStatus_t multiply(spgpuHandle_t handle, Type type, spgpuMatrix_t matrix, const Call& call) {
   const Scalar alpha{call.alpha.real, call.alpha.imaginary};
   const Scalar beta{call.beta.real, call.beta.imaginary};

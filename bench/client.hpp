@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "runtime/queue.hpp"
 #include "runtime/scalar.hpp"
@@ -41,6 +42,25 @@ struct MatrixFacts {
   int64_t updateBytes = 0;
 };
 MatrixFacts factsOf(spgpuMatrix_t matrix);
+
+struct SolverDeleter {
+  void operator()(spgpuSolver_t solver) const { spgpuSolverDestroy(solver); }
+};
+using OwnedSolver = std::unique_ptr<spgpuSolverStruct, SolverDeleter>;
+OwnedSolver createSolver(spgpuHandle_t handle, spgpuMatrix_t matrix, const std::string& options);
+
+struct ColumnFacts {
+  spgpuStop_t stop = SPGPU_STOP_CONVERGED;
+  int64_t iterations = 0;
+  double relativeResidual = 0;
+};
+
+struct SolveSummary {
+  std::vector<ColumnFacts> columns;
+  ColumnFacts worst;  ///< In each respect.
+  int64_t allIterations = 0;
+};
+SolveSummary summarize(spgpuSolver_t solver, int count);
 
 struct Form {
   spgpuOperation_t op = SPGPU_OP_N;

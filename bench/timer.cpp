@@ -19,6 +19,7 @@ struct TimingPolicy {
   /// Short calls wait for the host, whose other work can slow it for tens of milliseconds.
   static constexpr double shortMicroseconds = 40;
   static constexpr int batchesOfShortCalls = 21;
+  static constexpr double runsMicroseconds = 400000;
   static constexpr int64_t deviceCopyBytes = int64_t{1} << 30;
   static constexpr int64_t hostCopyBytes = int64_t{1} << 27;
 };
@@ -79,6 +80,18 @@ double timeOnce(const Queue& queue, const Work& work) {
   queue.wait();
   const auto elapsed = std::chrono::steady_clock::now() - start;
   return std::chrono::duration<double, std::micro>(elapsed).count();
+}
+
+double timeRuns(const Queue& queue, const Work& reset, const Work& work) {
+  const auto run = [&] {
+    reset();
+    return timeOnce(queue, work);
+  };
+  const double fitting = TimingPolicy::runsMicroseconds / run();
+  std::vector<double> samples(
+      static_cast<int>(lesser<double>(fitting, TimingPolicy::batchesOfShortCalls)) | 1);
+  std::generate(samples.begin(), samples.end(), run);
+  return median(samples);
 }
 
 std::vector<double> timeInTurns(const Queue& queue, const std::vector<Work>& works) {

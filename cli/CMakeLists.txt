@@ -19,6 +19,9 @@ add_executable(spgpu_command
   multiply.cpp
   operations.cpp
   picture.cpp
+  solve.cpp
+  solve_monitor.cpp
+  solve_settings.cpp
   ${commit_source})
 add_dependencies(spgpu_command spgpu_commit)
 spgpu_apply_settings(spgpu_command)

@@ -1,6 +1,7 @@
 // The command line, as words and as what they mean.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -20,7 +21,13 @@ struct Arguments {
   std::string block;
   std::string output = "-";
 
+  std::map<std::string, std::string> solverOptions;
+  std::string rightSides = "1";
+  std::string solution;  ///< Empty, here and for the history: it is not written.
+  std::string history;
+
   bool suite = false;
+  bool solvers = false;
   bool vectors = false;
   std::vector<std::string> elements{"1000", "30000", "1000000", "8000000"};
   bool dense = false;

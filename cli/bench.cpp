@@ -10,8 +10,8 @@ ExitStatus runBench(const Arguments& arguments) {
   std::vector<std::string> names = arguments.suite ? suiteNames() : std::vector<std::string>{};
   names.insert(names.end(), arguments.matrices.begin(), arguments.matrices.end());
   const bool hasOperations = arguments.vectors || arguments.dense;
-  if (names.empty() && !hasOperations) {
-    throw UsageError("bench needs a MATRIX, --suite, --vectors or --dense");
+  if (names.empty() && !hasOperations && !arguments.solvers) {
+    throw UsageError("bench needs a MATRIX, --suite, --solvers, --vectors or --dense");
   }
   checkMatrixOptions(arguments);
   const bench::Request request{arguments.formats, arguments.options, formsOf(arguments)};
@@ -20,6 +20,7 @@ ExitStatus runBench(const Arguments& arguments) {
 
   const Device device(deviceOf(arguments));
   const bench::Runner runner(device.handle, !arguments.noPeer);
+  if (names.empty() && arguments.solvers) names = bench::solverSuiteNames(device.handle.queue());
   BenchReport report(device, runner, arguments);
   for (const std::string& name : names) {
     // After a failure, the other types and matrices are still worth their figures.
@@ -34,9 +35,13 @@ ExitStatus runBench(const Arguments& arguments) {
       const HostMatrix matrix = loadMatrix(name);
       for (const Type type : types.empty() ? std::vector{matrix.type} : types) {
         attempt([&] {
-          const bench::Workload workload(device.handle.queue(), matrix, type, isGenerated(name));
+          // Random imaginary parts would make a system indefinite.
+          const bench::Workload workload(device.handle.queue(), matrix, type,
+                                         isGenerated(name) && !arguments.solvers);
           report.begin(name, workload);
-          runner.run(workload, request, report);
+          if (!arguments.solvers) return runner.run(workload, request, report);
+          bench::measureSolves(device.handle, workload, arguments.options, runner.hasPeer(),
+                               [&](const bench::SolveResult& result) { report.measured(result); });
         });
       }
     });

@@ -43,7 +43,7 @@ BenchReport::BenchReport(const Device& device, const bench::Runner& runner,
   document_["cublas"] = hasPeer_ ? Json(bench::blasPeerVersion()) : Json();
   document_["copy_gigabytes_per_second"] = rounded(copySpeed);
   document_["options"] = arguments.options;
-  for (const char* list : {"results", "setups", "operations", "skipped", "errors"}) {
+  for (const char* list : {"results", "setups", "operations", "solves", "skipped", "errors"}) {
     document_[list] = Json::array();
   }
   if (asJson_) return;
@@ -164,6 +164,44 @@ void BenchReport::measured(const bench::OperationResult& result) {
                         result.correct ? "ok" : "WRONG", result.microseconds,
                         result.floorMicroseconds,
                         hasPeer_ ? describePeer(result.peer, result.microseconds) : ""));
+}
+
+void BenchReport::measured(const bench::SolveResult& result) {
+  const double each =
+      result.microseconds / static_cast<double>(greater<int64_t>(result.iterations, 1));
+  Json& record =
+      document_["solves"].emplace_back(Json{{"matrix", matrix_},
+                                            {"type", nameOf(type_)},
+                                            {"method", result.method},
+                                            {"preconditioner", result.preconditioner},
+                                            {"columns", result.columns},
+                                            {"stop", spgpuStopString(result.stop)},
+                                            {"iterations", result.iterations},
+                                            {"microseconds", rounded(result.microseconds)},
+                                            {"iteration_microseconds", rounded(each)},
+                                            {"correct", result.correct}});
+  std::string peers;
+  const auto addPeer = [&](const char* key, const std::optional<double>& time) {
+    if (!time) return;
+    record[key] = rounded(*time);
+    peers += describePeer(bench::PeerTime{"", *time, 0}, each);
+  };
+  addPeer("peer_iteration_microseconds", result.peerWithHostScalars);
+  addPeer("peer_graph_iteration_microseconds", result.peerInGraph);
+  wrong_ += result.correct ? 0 : 1;
+
+  if (std::exchange(needsHeading_, false)) {
+    printLine(
+        fmt::format("  {:<22}{:>8}  {:<12}{:>10}{:>11}{:>11}{}", "solver", "columns", "check",
+                    "iterations", "ms", "µs each",
+                    hasPeer_ ? fmt::format("{:>19}{:>19}", "cuSPARSE, cuBLAS", "in a graph") : ""));
+  }
+  const char* check = !result.correct                       ? "WRONG"
+                      : result.stop == SPGPU_STOP_CONVERGED ? "ok"
+                                                            : spgpuStopString(result.stop);
+  printLine(fmt::format("  {:<22}{:8}  {:<12}{:10}{:11.2f}{:11.1f}{}",
+                        text(result.method, ", ", result.preconditioner), result.columns, check,
+                        result.iterations, result.microseconds / 1000, each, peers));
 }
 
 void BenchReport::failed(const std::string& matrix, const std::string& message) {

@@ -3,6 +3,7 @@
 
 #include "bench/operation.hpp"
 #include "bench/runner.hpp"
+#include "bench/solves.hpp"
 #include "cli/arguments.hpp"
 #include "cli/common.hpp"
 
@@ -17,6 +18,7 @@ class BenchReport : public bench::Listener {
   void prepared(const bench::Setup& setup) override;
   void measured(const bench::Result& result) override;
   void measured(const bench::OperationResult& result);
+  void measured(const bench::SolveResult& result);
   void failed(const std::string& matrix, const std::string& message);
 
   /// Whether every matrix was measured and every result was right.

@@ -58,6 +58,34 @@ CLI::App& addMultiply(CLI::App& app, Arguments& arguments) {
   return multiply;
 }
 
+CLI::App& addSolve(CLI::App& app, Arguments& arguments) {
+  CLI::App& solve = addCommand(app, "solve", "Solve A X = B by a Krylov method", arguments);
+  addMatrix(solve, arguments);
+  CLI::Option* block = solve.add_option("B", arguments.block,
+                                        "The right-hand sides (default: A times a known solution)");
+  solve.add_option("--columns", arguments.rightSides, "How many of those to make (default: 1)")
+      ->excludes(block)
+      ->type_name("N");
+  solve.add_option("-o,--output", arguments.solution, "The solution's file")->type_name("FILE");
+  solve.add_option("--history", arguments.history, "A CSV file for each iteration's residual")
+      ->type_name("FILE");
+  const auto addKey = [&](const std::string& key, const char* kind, const char* help) {
+    const auto keep = [&arguments, key](const std::string& value) {
+      arguments.solverOptions[key] = value;
+    };
+    solve.add_option_function<std::string>("--" + key, keep, help)->type_name(kind);
+  };
+  addKey("method", "NAME", "cg, bicgstab, gmres, block-cg, block-gmres (default: as suits A)");
+  addKey("preconditioner", "NAME", "none, jacobi (default, if A allows), block-jacobi, chebyshev");
+  addKey("rtol", "NUMBER", "Relative tolerance (default: 1e-8, or 1e-5 in single precision)");
+  addKey("atol", "NUMBER", "Absolute tolerance (default: 0)");
+  addKey("iterations", "N", "The most for each column (default: 10000)");
+  addKey("restart", "N", "Of gmres and block-gmres (default: 30)");
+  addKey("block", "N", "The rows in a block of block-jacobi (default: 4)");
+  addKey("degree", "N", "Of chebyshev (default: 4)");
+  return solve;
+}
+
 void addBench(CLI::App& app, Arguments& arguments) {
   CLI::App& bench = addCommand(app, "bench", "Check and time products, beside cuSPARSE", arguments);
   bench.add_option("MATRIX", arguments.matrices, "The matrices");
@@ -76,6 +104,7 @@ void addBench(CLI::App& app, Arguments& arguments) {
   addList(bench, "--layout", arguments.layouts, "col (default), row");
   addList(bench, "--op", arguments.operations, "n (default), t, c");
   bench.add_flag("--no-peer", arguments.noPeer, "Leave cuSPARSE and cuBLAS out");
+  bench.add_flag("--solvers", arguments.solvers, "Time whole solves, in place of products");
   CLI::Option* vectors =
       bench.add_flag("--vectors", arguments.vectors, "Time the vector calls, beside cuBLAS");
   addList(bench, "--elements", arguments.elements, "Their lengths (default: 1000 to 8000000)")
@@ -100,6 +129,7 @@ int run(int count, char** words) {
   const CLI::App& info = addInfo(app, arguments);
   addBench(app, arguments);
   const CLI::App& multiply = addMultiply(app, arguments);
+  const CLI::App& solve = addSolve(app, arguments);
   try {
     app.parse(count, words);
   } catch (const CLI::ParseError& error) {
@@ -111,6 +141,7 @@ int run(int count, char** words) {
   }
   const ExitStatus status = (info.parsed()       ? runInfo
                              : multiply.parsed() ? runMultiply
+                             : solve.parsed()    ? runSolve
                                                  : runBench)(arguments);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     throw std::runtime_error("cannot write to standard output");

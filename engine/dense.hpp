@@ -24,4 +24,12 @@ void gemm(Context& context, const Gemm<T, Input>& job) {
   }
 }
 
+/// Queues a product within the limits of `widestInPlace`, whose C may be columns of A.
+template <class T>
+void gemmInPlace(Context& context, const Gemm<T>& job) {
+  if (job.m == 0) return;
+  if (context.queue().onHost()) return host::gemm(job);
+  cuda::gemmInPlace(context, job);
+}
+
 }  // namespace spgpu

@@ -74,8 +74,13 @@ void Matrix::setValues(const Queue& queue, const void* values) {
   const std::lock_guard lock(transposeMutex_);
   place(queue, stored_, {type_, staged.data()});
   if (transpose_) place(queue, *transpose_, storedValues());
-  updateIsCaptured_ = updateIsCaptured_ || captured;
+  if (captured) updateIsCaptured_ = true;
+  ++updates_;
   if (waits) queue.wait();
+}
+
+int64_t Matrix::revision() const {
+  return updateIsCaptured_ ? ++updates_ : updates_.load();
 }
 
 void Matrix::exportValues(const Queue& queue, SlotMap map, void* destination) const {
@@ -92,8 +97,7 @@ void Matrix::exportCsr(const Queue& queue, const CsrTarget& target) const {
 }
 
 void Matrix::exportDiagonal(const Queue& queue, void* diagonal) const {
-  const Recovered recovered = recoverPattern(queue, stored_.shape, stored_.choice.layout);
-  exportValues(queue, diagonalSlots(queue, recovered), diagonal);
+  exportValues(queue, diagonalBlockSlots(queue, stored_.shape, stored_.choice.layout, 1), diagonal);
 }
 
 }  // namespace spgpu

@@ -40,6 +40,11 @@ class Matrix {
   /// How many values creation was given, duplicates included.
   [[nodiscard]] int64_t inputCount() const { return inputCount_; }
   [[nodiscard]] const StoredMatrix& stored() const { return stored_; }
+  [[nodiscard]] ValuesView storedValues() const { return {storedType(), stored_.values.data()}; }
+  [[nodiscard]] bool isUpdatable() const { return options_.updatable; }
+  /// Differs from its last value if the values may have changed since. A graph can change them
+  /// unseen, so once an update has been captured it differs every time.
+  [[nodiscard]] int64_t revision() const;
 
   /// Null until it is built.
   [[nodiscard]] const StoredMatrix* transposeIfBuilt() const { return transposeReady_.load(); }
@@ -56,7 +61,6 @@ class Matrix {
   void place(const Queue& queue, const StoredMatrix& matrix, ValuesView values) const;
   [[nodiscard]] StoredMatrix buildTranspose(const Queue& queue) const;
   void exportValues(const Queue& queue, SlotMap map, void* destination) const;
-  [[nodiscard]] ValuesView storedValues() const { return {storedType(), stored_.values.data()}; }
 
   int device_;
   Type type_;
@@ -65,7 +69,8 @@ class Matrix {
   StoredMatrix stored_;
   std::mutex transposeMutex_;
   std::unique_ptr<StoredMatrix> transpose_;
-  bool updateIsCaptured_ = false;
+  std::atomic<bool> updateIsCaptured_{false};
+  mutable std::atomic<int64_t> updates_{0};
   std::atomic<const StoredMatrix*> transposeReady_{nullptr};
 };
 

@@ -87,6 +87,39 @@ Recovered recover(const Queue& queue, const Shape& shape, const MixedLayout& lay
                      layout.longRows.pieceLength);
 }
 
+/// Queues visit(row, column, slot) for every entry, in no order.
+template <class Stored, class Visit>
+void visitEntries(const Queue& queue, const Shape& shape, const Stored& layout, Visit visit) {
+  const auto view = layout.view();
+  BandWalker<std::remove_const_t<decltype(view)>> walk{view};
+  LongRowsView longRows;
+  if constexpr (std::is_same_v<Stored, DiagonalLayout>) walk.present = layout.present.data();
+  if constexpr (decltype(view)::hasLongRows) longRows = view.longRows;
+  const auto visitBand = [=] SPGPU_HOST_DEVICE(int64_t band) {
+    walk(band,
+         [&](int lane, int column, int64_t slot) { visit(band * bandRows + lane, column, slot); });
+  };
+  const auto visitPiece = [=] SPGPU_HOST_DEVICE(int64_t index) {
+    const Piece piece = longRows.pieces[index];
+    for (int64_t entry = piece.first; entry < piece.first + piece.length; ++entry) {
+      visit(piece.row, longRows.columns[entry], longRows.firstSlot + entry);
+    }
+  };
+  forEach(queue, bandCount(shape.rows), visitBand, bandRows);
+  forEach(queue, longRows.count, visitPiece, bandRows);
+}
+
+struct BlockSlots {
+  int64_t* slots;
+  int64_t rows;
+  int size;
+
+  SPGPU_HOST_DEVICE void operator()(int64_t row, int column, int64_t slot) const {
+    const int place = column - static_cast<int>(row) / size * size;
+    if (row < rows && place >= 0 && place < size) slots[place * rows + row] = slot;
+  }
+};
+
 template <class To, class From>
 void exportAs(const Queue& queue, const From* indices, int64_t count, int base, void* result) {
   const Buffer<To> converted(queue, count);
@@ -120,22 +153,12 @@ void exportIndices(const Queue& queue, const PatternView& pattern, int base, boo
   exportColumns(queue, pattern.columns, pattern.entries, base, columns);
 }
 
-SlotMap diagonalSlots(const Queue& queue, const Recovered& recovered) {
-  const PatternView pattern = recovered.pattern.view();
-  const int64_t count = lesser(pattern.rows, pattern.cols);
-  SlotMap map{count, {queue, count}};
-  const int64_t* slots = recovered.slots.data();
-  int64_t* found = map.entries.data();
-  forEach(queue, count, [=] SPGPU_HOST_DEVICE(int64_t row) {
-    const int64_t end = pattern.offsets[row + 1];
-    const int64_t entry =
-        lowerBound(pattern.columns, pattern.offsets[row], end, static_cast<int>(row));
-    if (entry == end || pattern.columns[entry] != row) {
-      found[row] = noEntry;
-    } else {
-      found[row] = slots != nullptr ? slots[entry] : entry;
-    }
-  });
+SlotMap diagonalBlockSlots(const Queue& queue, const Shape& shape, const Layout& layout, int size) {
+  const int64_t rows = lesser(shape.rows, shape.cols);
+  SlotMap map{rows * size, Buffer<int64_t>::filled(queue, rows * size, 0xff)};
+  static_assert(noEntry == -1);
+  const BlockSlots blocks{map.entries.data(), rows, size};
+  std::visit([&](const auto& stored) { visitEntries(queue, shape, stored, blocks); }, layout);
   return map;
 }
 

@@ -33,7 +33,8 @@ Canonical transposeSlots(const Queue& queue, const Recovered& recovered);
 void exportIndices(const Queue& queue, const PatternView& pattern, int base, bool wideOffsets,
                    void* offsets, bool wideColumns, void* columns);
 
-/// For each row with a diagonal position, the slot of the entry there, or `noEntry`.
-SlotMap diagonalSlots(const Queue& queue, const Recovered& recovered);
+/// The slots of the square blocks on the diagonal, or `noEntry`: first those of each row's first
+/// column in its block, then those of the second, and so on.
+SlotMap diagonalBlockSlots(const Queue& queue, const Shape& shape, const Layout& layout, int size);
 
 }  // namespace spgpu

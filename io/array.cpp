@@ -4,7 +4,6 @@
 #include <charconv>
 #include <cstring>
 
-#include "io/output.hpp"
 #include "runtime/error.hpp"
 
 namespace spgpu {
@@ -39,8 +38,12 @@ HostArray HostArray::of(const HostMatrix& matrix, Type type) {
 }
 
 void writeMatrixMarket(const std::string& path, const HostArray& array) {
-  const bool isComplex = isComplexType(array.type);
   Output output(path);
+  writeMatrixMarket(output, array);
+}
+
+void writeMatrixMarket(Output& output, const HostArray& array) {
+  const bool isComplex = isComplexType(array.type);
   output.write(text("%%MatrixMarket matrix array ", isComplex ? "complex" : "real", " general\n",
                     array.rows, ' ', array.cols, '\n'));
   for (int64_t index = 0; index < int64_t{array.rows} * array.cols; ++index) {

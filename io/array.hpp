@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/host_matrix.hpp"
+#include "io/output.hpp"
 
 namespace spgpu {
 
@@ -25,5 +26,6 @@ struct HostArray {
 
 /// With the digits that give every finite value back exactly. `path` is as for Output.
 void writeMatrixMarket(const std::string& path, const HostArray& array);
+void writeMatrixMarket(Output& output, const HostArray& array);
 
 }  // namespace spgpu

@@ -22,6 +22,23 @@ struct Block {
   }
 };
 
+/// A GPU can leave wᴴz and zᴴz of a single column in parts, while z is still in its registers.
+template <class T>
+struct DotParts {
+  const T* w = nullptr;  ///< Null if none are wanted.
+  DoubleOf<T>* dots = nullptr;
+  DoubleOf<T>* squares = nullptr;
+};
+
+/// Each warp's rows have a part, and each piece. Those of a row's later pieces are never written.
+template <class View>
+int64_t dotPartCount(const View& matrix) {
+  int64_t lanes = matrix.rows;
+  if constexpr (std::is_same_v<View, CsrView>) lanes <<= matrix.shareBits;
+  if constexpr (View::hasLongRows) lanes += int64_t{matrix.longRows.count} * warpLanes;
+  return divideUp(lanes, warpLanes);
+}
+
 /// Receives the finished sums of every kernel: Z = alpha·sums + beta·Y.
 template <class T>
 struct Epilogue {
@@ -30,9 +47,10 @@ struct Epilogue {
   Block<const T> y;
   Block<T> z;
   const int* rowMap = nullptr;  ///< The row of Y and Z for each row of sums. Null: the same.
+  DotParts<T> parts{};
 
   [[nodiscard]] Epilogue fromColumn(int64_t column) const {
-    return {alpha, beta, y.fromColumn(column), z.fromColumn(column), rowMap};
+    return {alpha, beta, y.fromColumn(column), z.fromColumn(column), rowMap, parts};
   }
 
   [[nodiscard]] SPGPU_INLINE bool readsY() const { return !isZero(beta); }

@@ -3,6 +3,7 @@ target_sources(spgpu_objects PRIVATE
   error.cpp
   mailbox.cpp
   memory.cpp
+  option_words.cpp
   primitives.cu
   primitives_host.cpp
   queue.cpp

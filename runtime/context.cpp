@@ -98,6 +98,7 @@ Context::~Context() {
 }
 
 Scratch& Context::scratch() {
+  if (borrowed_.second != nullptr && borrowed_.first == queue_.stream) return *borrowed_.second;
   // That one name stands for another stream in every thread.
   const bool isPerThread = queue_.stream == cudaStreamPerThread;
   return scratch_[{queue_.stream, isPerThread ? std::this_thread::get_id() : std::thread::id()}];

@@ -54,6 +54,27 @@ class Context {
   /// The current stream's scratch.
   Scratch& scratch();
 
+  /// While it lives, work goes to this stream and scratch. A graph that is captured meanwhile then
+  /// points into nothing that belongs to the context.
+  class Detour {
+   public:
+    Detour(Context& context, cudaStream_t stream, Scratch& scratch)
+        : context_(context),
+          stream_(std::exchange(context.queue_.stream, stream)),
+          borrowed_(std::exchange(context.borrowed_, {stream, &scratch})) {}
+    ~Detour() {
+      context_.queue_.stream = stream_;
+      context_.borrowed_ = borrowed_;
+    }
+    Detour(const Detour&) = delete;
+    Detour& operator=(const Detour&) = delete;
+
+   private:
+    Context& context_;
+    cudaStream_t stream_;
+    std::pair<cudaStream_t, Scratch*> borrowed_;
+  };
+
   Mailbox& mailbox() { return mailbox_; }
 
   /// False only where work on this device would certainly fault on the pointer.
@@ -65,6 +86,7 @@ class Context {
   DeviceProperties properties_;
   std::string reason_ = "it was asked for";
   std::map<std::pair<cudaStream_t, std::thread::id>, Scratch> scratch_;
+  std::pair<cudaStream_t, Scratch*> borrowed_;
   Mailbox mailbox_;
 };
 

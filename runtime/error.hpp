@@ -19,6 +19,8 @@ enum class Status : int {
   ioError = 5,
   cudaError = 6,
   notPrepared = 7,
+  notConverged = 8,
+  breakdown = 9,
 };
 
 class Error : public std::runtime_error {

@@ -25,6 +25,7 @@ template <class T>
 struct ScalarTraits {
   using Real = T;
   using Single = float;
+  using Double = double;
   static constexpr Type type = sizeof(T) == sizeof(float) ? Type::realFloat : Type::realDouble;
 };
 
@@ -32,6 +33,7 @@ template <class Part>
 struct ScalarTraits<Complex<Part>> {
   using Real = Part;
   using Single = ComplexFloat;
+  using Double = ComplexDouble;
   static constexpr Type type =
       sizeof(Part) == sizeof(float) ? Type::complexFloat : Type::complexDouble;
 };
@@ -40,6 +42,8 @@ template <class T>
 using RealOf = typename ScalarTraits<T>::Real;
 template <class T>
 using SingleOf = typename ScalarTraits<T>::Single;
+template <class T>
+using DoubleOf = typename ScalarTraits<T>::Double;
 template <class T>
 constexpr Type typeOf = ScalarTraits<T>::type;
 template <class T>
@@ -128,6 +132,11 @@ SPGPU_INLINE Complex<Real> operator+(Complex<Real> left, Complex<Real> right) {
   return {left.real + right.real, left.imaginary + right.imaginary};
 }
 
+template <class Real>
+SPGPU_INLINE Complex<Real> operator-(Complex<Real> value) {
+  return {-value.real, -value.imaginary};
+}
+
 /// left * right + addend. The device fuses explicitly: left to the compiler, two kernels that
 /// differ only in the alignment they serve could round differently.
 template <class Real>
@@ -165,6 +174,29 @@ SPGPU_INLINE Complex<Real> multiplyAdd(Complex<Real> left, Complex<Real> right,
 template <class T>
 SPGPU_INLINE T times(T left, T right) {
   return multiplyAdd(left, right, fromParts<T>(-0.0, -0.0));  // The zero that keeps every sign.
+}
+
+/// conj(left) * right + addend, in double precision.
+template <class T>
+SPGPU_INLINE DoubleOf<T> addDot(T left, T right, DoubleOf<T> addend) {
+  return multiplyAdd(conjugateIf(true, convert<DoubleOf<T>>(left)), convert<DoubleOf<T>>(right),
+                     addend);
+}
+
+/// |value|² + addend, in double precision.
+template <class T>
+SPGPU_INLINE double addSquare(T value, double addend = 0) {
+  return realPart(addDot(value, value, fromParts<DoubleOf<T>>(addend, 0.0)));
+}
+
+template <class T>
+SPGPU_INLINE T scaled(T value, RealOf<T> factor) {
+  return fromParts<T>(realPart(value) * factor, imaginaryPart(value) * factor);
+}
+
+template <class T>
+SPGPU_INLINE bool isFinite(T value) {
+  return std::isfinite(realPart(value)) && std::isfinite(imaginaryPart(value));
 }
 
 /// Smith's method, which does not square the divisor's parts and so keeps their range.

@@ -8,6 +8,7 @@ target_sources(spgpu_objects PRIVATE
   matrix.cpp
   product.cpp
   reductions.cpp
+  solver.cpp
   updates.cpp)
 target_link_libraries(spgpu_objects PRIVATE ZLIB::ZLIB)
 

@@ -13,7 +13,9 @@ static_assert(static_cast<int>(Status::unsupported) == SPGPU_UNSUPPORTED &&
               static_cast<int>(Status::invalidArgument) == SPGPU_INVALID_ARGUMENT &&
               static_cast<int>(Status::ioError) == SPGPU_IO_ERROR &&
               static_cast<int>(Status::cudaError) == SPGPU_CUDA_ERROR &&
-              static_cast<int>(Status::notPrepared) == SPGPU_NOT_PREPARED);
+              static_cast<int>(Status::notPrepared) == SPGPU_NOT_PREPARED &&
+              static_cast<int>(Status::notConverged) == SPGPU_NOT_CONVERGED &&
+              static_cast<int>(Status::breakdown) == SPGPU_BREAKDOWN);
 
 // Of fixed size, so that running out of memory can be reported too.
 thread_local std::array<char, 2048> lastMessage{};
@@ -76,6 +78,12 @@ void requireValues(const char* name, const void* values, int64_t count, Type typ
   requireArray(name, values, count, sizeOf(type) / (byParts ? 2 : 1));
 }
 
+Type checkedType(spgpuType_t type) {
+  require(type >= SPGPU_TYPE_FLOAT && type <= SPGPU_TYPE_COMPLEX_DOUBLE, "type is ", type,
+          "; use SPGPU_TYPE_FLOAT, _DOUBLE, _COMPLEX_FLOAT or _COMPLEX_DOUBLE");
+  return static_cast<Type>(type);
+}
+
 bool isWide(const char* name, spgpuIndex_t type) {
   require(type == SPGPU_INDEX_32 || type == SPGPU_INDEX_64, name, " is ", type,
           "; use SPGPU_INDEX_32 or SPGPU_INDEX_64");
@@ -112,7 +120,8 @@ const char* spgpuErrorMessage() {
 const char* spgpuStatusString(spgpuStatus_t status) {
   constexpr std::array names{"success",       "unsupported",      "unspecified failure",
                              "out of memory", "invalid argument", "input or output error",
-                             "CUDA error",    "not prepared"};
+                             "CUDA error",    "not prepared",     "not converged",
+                             "breakdown"};
   return status >= 0 && static_cast<size_t>(status) < names.size() ? names[status]
                                                                    : "unknown status";
 }

@@ -7,8 +7,12 @@
 #include "runtime/error.hpp"
 #include "spgpu/spgpu.h"
 
-struct spgpuMatrixStruct : spgpu::Matrix {
-  using Matrix::Matrix;
+struct spgpuMatrixStruct {
+  spgpuMatrixStruct(const spgpu::Queue& queue, const spgpu::InputPattern& pattern,
+                    spgpu::ValuesView values, const spgpu::MatrixOptions& options)
+      : matrix(std::make_shared<spgpu::Matrix>(queue, pattern, values, options)) {}
+
+  std::shared_ptr<spgpu::Matrix> matrix;  ///< Solvers keep it alive.
 };
 
 namespace spgpu {
@@ -28,7 +32,7 @@ inline Handle& handleOf(spgpuHandle_t handle) {
 
 inline Matrix& matrixOf(spgpuMatrix_t matrix) {
   require(matrix != nullptr, "A is NULL");
-  return *matrix;
+  return *matrix->matrix;
 }
 
 /// Also checks that the matrix lives on the context's device.
@@ -84,6 +88,7 @@ void requireArray(const char* name, const void* array, int64_t count, int alignm
 /// The same for values. On a GPU a complex number is aligned as a whole, on the host by parts.
 void requireValues(const char* name, const void* values, int64_t count, Type type);
 
+Type checkedType(spgpuType_t type);
 bool isWide(const char* name, spgpuIndex_t type);
 int atLeast(const char* name, int value, int least);
 spgpuOperation_t checkedOperation(const char* name, spgpuOperation_t op);

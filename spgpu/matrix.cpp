@@ -15,12 +15,6 @@ static_assert(static_cast<int>(Type::realFloat) == SPGPU_TYPE_FLOAT &&
 
 constexpr int64_t mostEntries = int64_t{1} << 48;  // Beyond any memory, and far from overflow.
 
-Type checkedType(spgpuType_t type) {
-  require(type >= SPGPU_TYPE_FLOAT && type <= SPGPU_TYPE_COMPLEX_DOUBLE, "type is ", type,
-          "; use SPGPU_TYPE_FLOAT, _DOUBLE, _COMPLEX_FLOAT or _COMPLEX_DOUBLE");
-  return static_cast<Type>(type);
-}
-
 Shape checkedShape(int64_t rows, int64_t cols, int64_t nnz) {
   return {static_cast<int>(checkedSize("rows", rows, INT_MAX)),
           static_cast<int>(checkedSize("cols", cols, INT_MAX)),
@@ -132,7 +126,7 @@ spgpuStatus_t spgpuMatrixGetBytes(spgpuMatrix_t A, int64_t* matrixBytes, int64_t
                                   int64_t* updateBytes) {
   return guard(__func__, [&] {
     const StoredMatrix& stored = matrixOf(A).stored();
-    const StoredMatrix* transpose = A->transposeIfBuilt();
+    const StoredMatrix* transpose = matrixOf(A).transposeIfBuilt();
     deliver(matrixBytes, stored.bytes());
     deliver(transposeBytes, transpose != nullptr ? transpose->bytes() : 0);
     deliver(updateBytes,

@@ -28,6 +28,21 @@ typedef int spgpuLayout_t;
  * and it may outlive them. */
 typedef struct spgpuMatrixStruct* spgpuMatrix_t;
 
+/* A solver belongs to a device too, and keeps its matrix alive. One thread at a time uses it. */
+typedef struct spgpuSolverStruct* spgpuSolver_t;
+
+/* Why a column's iterations ended. */
+typedef int spgpuStop_t;
+#define SPGPU_STOP_CONVERGED 0
+/* With these three the solve returns SPGPU_NOT_CONVERGED, */
+#define SPGPU_STOP_ITERATIONS 1
+#define SPGPU_STOP_STAGNATION 2 /* Three restarts in a row did not lower the true residual. */
+#define SPGPU_STOP_MONITOR 3
+/* and with these three SPGPU_BREAKDOWN. */
+#define SPGPU_STOP_BREAKDOWN 4
+#define SPGPU_STOP_INDEFINITE 5 /* CG found A or its preconditioner not positive definite. */
+#define SPGPU_STOP_NOT_FINITE 6
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -162,6 +177,76 @@ spgpuStatus_t spgpuZspmm(spgpuHandle_t handle, spgpuOperation_t op, spgpuLayout_
                          int64_t count, cuDoubleComplex alpha, spgpuMatrix_t A,
                          const cuDoubleComplex* X, int64_t ldx, cuDoubleComplex beta,
                          cuDoubleComplex* Y, int64_t ldy);
+
+/* ---- Solvers for A * X = B ----
+ *
+ * options is NULL or a string of key=value words. The first value is the default:
+ *   method=gmres|cg|bicgstab|block-cg|block-gmres
+ *   preconditioner=none|jacobi|block-jacobi|chebyshev
+ *   rtol=1e-8          1e-5 in single precision
+ *   atol=0             a column has converged when |b - A x| <= max(rtol |b|, atol), in the 2-norm
+ *   iterations=10000   the most for each column
+ *   restart=30         the iterations in a cycle of gmres and block-gmres
+ *   block=4            the rows in a block of block-jacobi, up to 32
+ *   degree=4           the products in an application of chebyshev
+ *   interval=N         the most iterations that are queued before the host looks in
+ *   graph=auto|no|yes  whether iterations replay as a CUDA graph; auto does without callbacks */
+
+/* Queues Y = A * X, or a preconditioner's Y = inverse(M) * X, on the handle's current stream. Both
+ * are count column-major columns of the solver's type, on its device. The map must be linear and
+ * stay the same during a solve, and may be called a few times more than the iterations need. Any
+ * status but SPGPU_SUCCESS ends the solve with that status. With graph=yes it is also called while
+ * the stream is being captured, and what it queued then is replayed in its place. */
+typedef spgpuStatus_t (*spgpuApply_t)(void* data, spgpuHandle_t handle, int64_t count,
+                                      const void* X, int64_t ldx, void* Y, int64_t ldy);
+
+/* Hears of every iteration of every column, from iteration 0, on the thread that solves. The
+ * residual is the method's estimate of |b - A x|, and relativeResidual is that over |b|. Returning
+ * non-zero ends the solve. A GPU may be some iterations ahead by then, unless interval=1. */
+typedef int (*spgpuMonitor_t)(void* data, int64_t column, int64_t iteration, double residual,
+                              double relativeResidual);
+
+/* A must be square. A preconditioner that cannot be built, as from a zero on the diagonal, is an
+ * SPGPU_INVALID_ARGUMENT: here, or for an updatable matrix in the solve. On failure *S is NULL. */
+spgpuStatus_t spgpuSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpuMatrix_t A,
+                                const char* options);
+
+/* For a system of so many rows that is known only by its products. */
+spgpuStatus_t spgpuSolverCreateMatrixFree(spgpuHandle_t handle, spgpuSolver_t* S, spgpuType_t type,
+                                          int64_t rows, spgpuApply_t apply, void* data,
+                                          const char* options);
+
+/* NULL is ignored. */
+spgpuStatus_t spgpuSolverDestroy(spgpuSolver_t S);
+
+/* Takes the place of the preconditioner in the options, until apply is NULL. */
+spgpuStatus_t spgpuSolverSetPreconditioner(spgpuSolver_t S, spgpuApply_t apply, void* data);
+
+/* NULL removes it. */
+spgpuStatus_t spgpuSolverSetMonitor(spgpuSolver_t S, spgpuMonitor_t monitor, void* data);
+
+/* Solves for count column-major columns on the handle's device. X holds the first guess, and must
+ * not overlap B. It has finished on return, gives the same bits on every run, and cannot be
+ * captured. After spgpuMatrixSetValues it rebuilds the preconditioner. A column of zeros in B gives
+ * zeros. Unless every column has converged, the status is SPGPU_BREAKDOWN if any column calls for
+ * it and else SPGPU_NOT_CONVERGED; X then holds the last iterates. */
+spgpuStatus_t spgpuSsolve(spgpuHandle_t handle, spgpuSolver_t S, int64_t count, const float* B,
+                          int64_t ldb, float* X, int64_t ldx);
+spgpuStatus_t spgpuDsolve(spgpuHandle_t handle, spgpuSolver_t S, int64_t count, const double* B,
+                          int64_t ldb, double* X, int64_t ldx);
+spgpuStatus_t spgpuCsolve(spgpuHandle_t handle, spgpuSolver_t S, int64_t count,
+                          const cuFloatComplex* B, int64_t ldb, cuFloatComplex* X, int64_t ldx);
+spgpuStatus_t spgpuZsolve(spgpuHandle_t handle, spgpuSolver_t S, int64_t count,
+                          const cuDoubleComplex* B, int64_t ldb, cuDoubleComplex* X, int64_t ldx);
+
+/* Of one column of the last solve. residual is the true |b - A x| of the X that it returned, and
+ * relativeResidual is that over |b|. Any output may be NULL. */
+spgpuStatus_t spgpuSolverGetResult(spgpuSolver_t S, int64_t column, spgpuStop_t* stop,
+                                   int64_t* iterations, double* residual, double* relativeResidual);
+
+/* One word for it: "converged", "iterations", "stagnation", "monitor", "breakdown", "indefinite"
+ * or "not-finite". */
+const char* spgpuStopString(spgpuStop_t stop);
 
 #ifdef __cplusplus
 }

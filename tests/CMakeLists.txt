@@ -13,6 +13,12 @@ add_executable(spgpu_tests
   io/collection_test.cpp
   io/matrix_market_test.cpp
   matrices/generators_test.cpp
+  solvers/callbacks_test.cpp
+  solvers/collection_test.cpp
+  solvers/endings_test.cpp
+  solvers/methods_test.cpp
+  solvers/objects_test.cpp
+  solvers/ranks_test.cpp
   spgpu/array_product_test.cpp
   spgpu/converters_test.cpp
   spgpu/dense_test.cpp
@@ -27,6 +33,7 @@ add_executable(spgpu_tests
   support/backend.cpp
   support/dense.cpp
   support/laid_out.cpp
+  support/problem.cpp
   support/shapes.cpp
   support/subject.cpp)
 spgpu_apply_settings(spgpu_tests)

@@ -15,6 +15,11 @@ struct Traversal;
 template <class View>
 constexpr bool hasPieces = View::hasLongRows;
 
+/// Rather than only the calls on a caller's own arrays.
+template <class View>
+constexpr bool servesObjects =
+    !std::is_same_v<View, PaddedEllView> && !std::is_same_v<View, RawCsrView>;
+
 struct Schedule {
   int laneBits;     ///< 2^laneBits lanes lie across the columns of interleaved X.
   unsigned groups;  ///< Of columns. Neighbouring blocks take them, and share the matrix in L2.
@@ -29,21 +34,27 @@ template <class Tile, class View, class T, class Stored>
 __device__ __forceinline__ void multiplyAsWarp(const View& matrix, const Schedule& schedule,
                                                unsigned block, unsigned warp,
                                                Sums<Tile, T, Stored>& sums, unsigned* counters) {
+  [[maybe_unused]] unsigned firstPart = 0;
   if constexpr (hasPieces<View>) {
     const unsigned pieceBlocksBefore = __umulhi(block, schedule.pieceShare);
     if (__umulhi(block + 1, schedule.pieceShare) > pieceBlocksBefore) {
       const int piece = pieceBlocksBefore * (Tile::threads / warpLanes) + warp;
       if (piece >= Traversal<View>::pieceCount(matrix)) return;
       Traversal<View>::multiplyPieceAt(matrix, piece, sums, counters);
+      // Any of a row's pieces may be the one to finish it.
+      if constexpr (Tile::hasDots) sums.leaveDots(piece - matrix.longRows.pieces[piece].rank);
       return;
     }
     block -= pieceBlocksBefore;
+    firstPart = Traversal<View>::pieceCount(matrix);
   }
   const int rowBits = sums.laneBits() + Traversal<View>::shareBits(matrix, sums.laneBits());
   const unsigned top = block * (Tile::threads >> rowBits) + (warp * warpLanes >> rowBits);
   if (top >= static_cast<unsigned>(matrix.rows)) return;
   const unsigned row = top + (threadIdx.x % warpLanes >> rowBits);
   Traversal<View>::multiplyRow(matrix, row, sums);
+  if constexpr (Tile::hasDots)
+    sums.leaveDots(firstPart + block * (Tile::threads / warpLanes) + warp);
 }
 
 template <class Tile, class View, class T, class Stored>
@@ -100,6 +111,10 @@ Schedule scheduleFor(const View& matrix, int count) {
 
 template <class Tile, class View, class T, class Stored>
 void launchProduct(Launcher launcher, const View& matrix, const Product<T, Stored>& product) {
+  if constexpr (Tile::isVector && !Tile::hasDots && servesObjects<View>) {
+    if (product.epilogue.parts.w != nullptr)
+      return launchProduct<DotsTile<Tile>>(launcher, matrix, product);
+  }
   const Schedule schedule = scheduleFor<Tile>(matrix, product.count);
   if constexpr (Tile::hasTable) {
     launch(launcher, productWithTableKernel<Tile, View, T, Stored>,
@@ -183,7 +198,7 @@ void launchInterleaved(Launcher launcher, const View& matrix, const Product<T, S
 template <class View, class T, class Stored>
 void multiply(Launcher launcher, const View& matrix, const Product<T, Stored>& product) {
   constexpr int widestColumnTile = lesser<int>(8, 64 / sizeof(T));
-  if constexpr (!std::is_same_v<View, PaddedEllView> && !std::is_same_v<View, RawCsrView>) {
+  if constexpr (servesObjects<View>) {
     if (product.interleaved) {
       if (product.count * int{sizeof(T)} <= Traversal<View>::widestThinRow(matrix))
         return launchInterleaved<16>(launcher, matrix, product);

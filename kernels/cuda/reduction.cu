@@ -1,8 +1,8 @@
-// One launch: each block leaves a sum, and the last to finish merges them in order. Which thread
-// takes which element depends on the length alone, not on alignment or the number of columns.
+// One launch. Which thread takes which element depends on the length alone, not on alignment or
+// the number of columns.
 #include "kernels/cuda/access.cuh"
 #include "kernels/cuda/launch.cuh"
-#include "kernels/cuda/warp.cuh"
+#include "kernels/cuda/merge.cuh"
 #include "kernels/reduction.hpp"
 
 namespace spgpu::cuda {
@@ -17,37 +17,6 @@ struct ReductionPolicy {
   static constexpr int tileLength = threads * rounds * packet;
   static constexpr int64_t mostBlocks = 1 << 16;  ///< In one launch, which bounds the scratch.
 };
-
-/// Applies `change` to each word of an object, so that any sum can be shuffled and loaded.
-template <class Object, class Change>
-__device__ __forceinline__ Object byWords(Object object, const Change& change) {
-  unsigned words[sizeof object / sizeof(unsigned)];
-  memcpy(words, &object, sizeof object);
-  unrolled<sizeof object / sizeof(unsigned)>(
-      [&](int index) { words[index] = change(words[index], index); });
-  memcpy(&object, words, sizeof object);
-  return object;
-}
-
-/// The first thread gets the total. The whole block calls it.
-template <class Fold, class Sum>
-__device__ __forceinline__ Sum mergeBlock(Sum sum) {
-  constexpr int warps = ReductionPolicy<Fold>::threads / warpLanes;
-  __shared__ Sum ofWarps[warps];
-  const auto mergeLanes = [&](int lanes) {
-#pragma unroll
-    for (int bit = 1; bit < lanes; bit *= 2) {
-      sum = Fold::merge(
-          sum, byWords(sum, [&](unsigned word, int) { return exchangeWithLane(word, bit); }));
-    }
-  };
-  mergeLanes(warpLanes);
-  if (threadIdx.x % warpLanes == 0) ofWarps[threadIdx.x / warpLanes] = sum;
-  __syncthreads();
-  sum = ofWarps[threadIdx.x % warps];
-  mergeLanes(warps);
-  return sum;
-}
 
 /// Elements from `left` on count as zeros, which no fold minds.
 template <bool Wide, class T>
@@ -76,23 +45,6 @@ __device__ __forceinline__ Sum addTile(const Fold& fold, Sum sum, const T* first
         [&](int index) { sum = fold.add(sum, firsts[round][index], seconds[round][index]); });
   });
   return sum;
-}
-
-/// Publishes this thread's writes, and says whether it is the last of `count` to do so. The last
-/// sees what the others published, and leaves the counter at 0.
-__device__ __forceinline__ bool countIn(unsigned* counter, unsigned count) {
-  unsigned before = 0;
-#if __CUDA_ARCH__ >= 700
-  asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;"
-               : "=r"(before)
-               : "l"(counter), "r"(count - 1)
-               : "memory");
-#else
-  __threadfence();
-  before = atomicInc(counter, count - 1);
-  __threadfence();
-#endif
-  return before == count - 1;
 }
 
 template <class Fold>
@@ -125,26 +77,12 @@ __global__ void __launch_bounds__(ReductionPolicy<Fold>::threads,
               ? addTile<true>(job.fold, sum, first + top, second + top, left)
               : addTile<false>(job.fold, sum, first + top, second + top, left);
   }
-  sum = mergeBlock<Fold>(sum);
-
-  if (shares.blocks > 1) {
-    Sum* sums = shares.sums + own * shares.blocks;
-    bool isLast = false;
-    if (threadIdx.x == 0) {
-      sums[block] = sum;
-      isLast = countIn(shares.counters + own, shares.blocks);
-    }
-    if (!__syncthreads_or(isLast)) return;
-    sum = {};
-    for (unsigned other = threadIdx.x; other < shares.blocks; other += Policy::threads) {
-      const auto* words = reinterpret_cast<const unsigned*>(sums + other);
-      sum = Fold::merge(sum, byWords(sum, [&](unsigned, int index) {
-                          return load<Access::coherent>(words + index);
-                        }));
-    }
-    sum = mergeBlock<Fold>(sum);
+  const Meeting<Sum> meeting{shares.blocks, shares.sums + own * shares.blocks,
+                             shares.counters + own};
+  const auto merge = [](Sum left, Sum right) { return Fold::merge(left, right); };
+  if (mergeBlocks<Policy::threads>(sum, block, meeting, merge)) {
+    job.results[shares.firstResult + own] = Fold::finish(sum);
   }
-  if (threadIdx.x == 0) job.results[shares.firstResult + own] = Fold::finish(sum);
 }
 
 }  // namespace
@@ -153,10 +91,8 @@ template <class Fold>
 void reduce(Context& context, const Reduction<Fold>& job) {
   using Policy = ReductionPolicy<Fold>;
   const Launcher launcher(context);
-  const int64_t tiles = greater<int64_t>(divideUp(job.extent.length, Policy::tileLength), 1);
-  // As few blocks as take no more turns, so that the last turn is not left to some of them.
-  const int64_t blocks =
-      divideUp(tiles, divideUp(tiles, launcher.multiprocessors * Policy::blocksPerMultiprocessor));
+  const int64_t blocks = blocksForTiles(divideUp(job.extent.length, Policy::tileLength),
+                                        launcher.multiprocessors * Policy::blocksPerMultiprocessor);
   const int64_t together = lesser(job.resultCount(), Policy::mostBlocks / blocks);
   Scratch& scratch = context.scratch();
   if (blocks > 1)

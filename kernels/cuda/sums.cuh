@@ -79,18 +79,37 @@ class Sums {
     unrolled<width>([&](int sum) { sums_[sum] = sums_[sum] + partials[sum]; });
   }
 
-  __device__ __forceinline__ void finish(unsigned row) const {
+  __device__ __forceinline__ void finish(unsigned row) {
     const Block<const T>& y = product_.epilogue.y;
     const Block<T>& z = product_.epilogue.z;
-    // Interleaved blocks come only from matrix objects, which work in place and map no rows.
-    if (packet > 1 && z.columnStride == 1 && product_.count % packet == 0 &&
-        rowsAreAligned(z.data, z.rowStride)) {
+    // Dots and interleaved blocks come only from matrix objects, which work in place and map no
+    // rows.
+    if constexpr (Tile::hasDots) {
+      const T w = load<Access::reused>(product_.epilogue.parts.w + row);
+      const T result = finishBy<1>(y.data + row, 1, z.data + row, 1)[0];
+      dot_ = addDot(w, result, dot_);
+      squares_ = addSquare(result, squares_);
+      hasFinished_ = true;
+    } else if (packet > 1 && z.columnStride == 1 && product_.count % packet == 0 &&
+               rowsAreAligned(z.data, z.rowStride)) {
       T* own = z.data + row * z.rowStride + first_;
       finishBy<packet>(own, 1, own, 1);
     } else {
       const int64_t target = Tile::interleaved ? row : product_.epilogue.targetOf(row);
       finishBy<1>(y.at(target, first_), y.columnStride, z.at(target, first_), z.columnStride);
     }
+  }
+
+  /// Leaves the dots of the rows that this warp finished, if it did any. The whole warp calls it.
+  __device__ __forceinline__ void leaveDots(unsigned part) const {
+    if (!__any_sync(wholeWarp, hasFinished_)) return;
+    // Even lanes sum the one and odd lanes the other, which halves the shuffles.
+    const bool isOdd = threadIdx.x % 2 != 0;
+    const auto squares = fromParts<DoubleOf<T>>(squares_, 0.0);
+    DoubleOf<T> sum = (isOdd ? squares : dot_) + exchangeWithLane(isOdd ? dot_ : squares, 1);
+    unrolled<warpBits - 1>([&](int bit) { sum = sum + exchangeWithLane(sum, 2 << bit); });
+    const DotParts<T>& parts = product_.epilogue.parts;
+    if (threadIdx.x % warpLanes < 2) (isOdd ? parts.squares : parts.dots)[part] = sum;
   }
 
  private:
@@ -142,13 +161,14 @@ class Sums {
   }
 
   template <int Count>
-  __device__ __forceinline__ void finishBy(const T* y, int64_t yStride, T* z,
-                                           int64_t zStride) const {
+  __device__ __forceinline__ Row finishBy(const T* y, int64_t yStride, T* z,
+                                          int64_t zStride) const {
     const Epilogue<T>& epilogue = product_.epilogue;
     Row result{};
     if (epilogue.readsY()) result = loadRow<Access::streamed, Count>(true, y, yStride);
     unrolled<width>([&](int sum) { result[sum] = epilogue.combine(sums_[sum], result[sum]); });
     storeRow<Tile::resultAccess, Count>(z, zStride, result);
+    return result;
   }
 
   const Product<T, Stored>& product_;
@@ -157,6 +177,9 @@ class Sums {
   int first_;   ///< This thread's first column,
   const T* x_;  ///< and the top of that column of X.
   Row sums_{};
+  DoubleOf<T> dot_{};
+  double squares_ = 0;
+  bool hasFinished_ = false;
 };
 
 }  // namespace spgpu::cuda

@@ -17,6 +17,7 @@ struct BaseTile {
   static constexpr bool interleaved = false;
   static constexpr bool isVector = false;
   static constexpr bool hasTable = false;
+  static constexpr bool hasDots = false;
   static constexpr int packet = 1;  ///< Columns that move in one access.
   static constexpr int run = 1;     ///< Neighbouring columns that one lane holds.
   static constexpr int threads = 128;
@@ -46,6 +47,12 @@ struct TableTile : VectorTile<Tuning, T> {
   static constexpr int unroll = sizeof(T) == 4 ? 7 : 5;
 };
 
+/// Either of those, with the dots that a solver takes of the result.
+template <class Tile>
+struct DotsTile : Tile {
+  static constexpr bool hasDots = true;
+};
+
 /// Column-major X: a thread takes a row, and `Width` of its columns.
 template <class Tuning, class T, int Width>
 struct ColumnTile : BaseTile {
@@ -64,10 +71,10 @@ struct RowTile : BaseTile {
   static constexpr int packet = Wide ? widestPacket<T> : 1;
   static constexpr int run = Run;
   static constexpr int packets = Bytes / sizeof(T) / packet;
-  static constexpr int unroll = Bytes > 16        ? (sizeof(T) == 16 ? 2 : 3)
-                                : sizeof(T) == 16 ? 3
-                                : Wide            ? 6
-                                                  : 4;
+  static constexpr int unroll = Bytes > 16              ? (sizeof(T) == 16 ? 2 : 3)
+                                : sizeof(T) == 16       ? 3
+                                : Wide && !isComplex<T> ? 6
+                                                        : 4;
   /// With fewer lanes in a row than 2 to this power, a warp reads most of each line itself.
   static constexpr int laneBitsForPrefetch = Bytes <= 16 ? 1 : 2;
   static constexpr int registers = Wide || sizeof(T) > 4 ? 64 : 72;

@@ -33,7 +33,15 @@ void gemm(Context& context, const Gemm<T>& job, Abilities abilities) {
   multiplyTiled(context, job, abilities);
 }
 
-#define SPGPU_STAMP(T) template void gemm(Context&, const Gemm<T>&, Abilities);
+/// One lane has a whole row, and has read all of it before it writes any.
+template <class T>
+void gemmInPlace(Context& context, const Gemm<T>& job) {
+  multiplyTall(context, job, false);
+}
+
+#define SPGPU_STAMP(T)                                     \
+  template void gemm(Context&, const Gemm<T>&, Abilities); \
+  template void gemmInPlace(Context&, const Gemm<T>&);
 SPGPU_FOR_EACH_TYPE(SPGPU_STAMP)
 
 }  // namespace spgpu::cuda

@@ -51,6 +51,10 @@ struct Gemm {
 #define SPGPU_FOR_EACH_NARROW_GEMM(STAMP) \
   STAMP(int, int8_t) STAMP(float, Half) STAMP(float, BrainFloat)
 
+/// Up to this many columns, and twice as many in A, a product whose A runs along its outer index
+/// can overwrite columns of A: on the host always, and on a GPU through gemmInPlace.
+constexpr int widestInPlace = 16;
+
 namespace host {
 template <class T, class Input>
 void gemm(const Gemm<T, Input>& job);
@@ -79,6 +83,9 @@ template <class T>
 void gemm(Context& context, const Gemm<T>& job, Abilities abilities);
 template <class T, class Input>
 void narrowGemm(Context& context, const Gemm<T, Input>& job, Abilities abilities);
+
+template <class T>
+void gemmInPlace(Context& context, const Gemm<T>& job);
 
 }  // namespace cuda
 }  // namespace spgpu

@@ -23,7 +23,9 @@ typedef int spgpuStatus_t;
 #define SPGPU_INVALID_ARGUMENT 4
 #define SPGPU_IO_ERROR 5 /* A file cannot be read, or is malformed. */
 #define SPGPU_CUDA_ERROR 6
-#define SPGPU_NOT_PREPARED 7 /* The call would have to allocate during a stream capture. */
+#define SPGPU_NOT_PREPARED 7  /* The call would have to allocate during a stream capture. */
+#define SPGPU_NOT_CONVERGED 8 /* A solve stopped short of its tolerance. */
+#define SPGPU_BREAKDOWN 9     /* A solve's method cannot go on with this system. */
 
 /* For spgpuCreate, in place of a GPU's number. */
 #define SPGPU_DEVICE_HOST (-1)

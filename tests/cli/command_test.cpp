@@ -66,6 +66,63 @@ TEST_P(Command, MultiplyWritesAnArray) {
   EXPECT_THAT(mismatch.output, HasSubstr("has 3 rows, but"));
 }
 
+TEST_P(Command, SolveWritesTheSolutionAndItsHistory) {
+  const TemporaryFile matrix(
+      "%%MatrixMarket matrix coordinate real symmetric\n2 2 3\n1 1 2\n2 1 1\n2 2 2\n");
+  const TemporaryFile b("%%MatrixMarket matrix array real general\n2 1\n6\n6\n");
+  const std::string system = text("solve ", matrix.path(), ' ', b.path());
+  const TemporaryFolder folder;
+  const nlohmann::json report = runJson(text(system, " -o ", folder.path() / "x.mtx"));
+  EXPECT_EQ(report["converged"], true);
+  EXPECT_EQ(report["iterations"], 1);
+  EXPECT_LE(report["residual"], 1e-15);
+  EXPECT_EQ(report["method"], "cg");
+  EXPECT_EQ(report["preconditioner"], "jacobi");
+  const nlohmann::json product =
+      runJson(text("multiply ", matrix.path(), ' ', folder.path() / "x.mtx"));
+  EXPECT_NEAR(product["values"][1].get<double>(), 6, 1e-14);
+  EXPECT_THAT(run(system + " --history - 2>/dev/null").output,
+              testing::StartsWith("column,iteration,residual\n0,0,1\n0,1,"));
+}
+
+TEST_P(Command, SolveSuitsItsMethodToTheMatrix) {
+  const nlohmann::json block = runJson("solve mesh:5:spd --columns 3 --type z");
+  EXPECT_EQ(block["method"], "block-cg");
+  EXPECT_EQ(block["results"].size(), 3);
+  const TemporaryFile matrix("%%MatrixMarket matrix array real general\n2 2\n0\n1\n2\n3\n");
+  const nlohmann::json general = runJson(text("solve ", matrix.path()));
+  EXPECT_EQ(general["method"], "bicgstab");
+  EXPECT_EQ(general["preconditioner"], "none");
+}
+
+TEST(CommandLine, SolveSaysWhyItFailed) {
+  const Outcome cut = run("solve stencil5:30:spd --iterations 2 --json 2>/dev/null");
+  EXPECT_EQ(cut.status, 1);
+  EXPECT_EQ(nlohmann::json::parse(cut.output)["converged"], false);
+  EXPECT_EQ(nlohmann::json::parse(cut.output)["stop"], "iterations");
+  for (const auto& [arguments, status, words] :
+       {std::tuple{"stencil5:9 --method cg", 1, "not positive definite"},
+        {"stencil5:9:spd stencil5:2", 1, "has 4 rows, but"},
+        {"stencil5:9:spd -o /no/such/folder/x.mtx", 1, "/no/such/folder/x.mtx"},
+        {"stencil5:9 --method lu", 2, "known are cg, bicgstab"},
+        {"stencil5:9 --rtol small", 2, "--rtol"},
+        {"stencil5:9 --columns 0", 2, "--columns"},
+        {"stencil5:9 -o - --json", 2, "standard output"}}) {
+    const Outcome outcome = run(text("solve ", arguments, " 2>&1"));
+    EXPECT_EQ(outcome.status, status) << arguments;
+    EXPECT_THAT(outcome.output, HasSubstr(words));
+  }
+}
+
+TEST_P(Command, BenchChecksTheSolvers) {
+  const nlohmann::json solves = runJson("bench --solvers stencil7:5:spd")["solves"];
+  ASSERT_EQ(solves.size(), 7);
+  for (const nlohmann::json& solve : solves) {
+    EXPECT_TRUE(solve["correct"] == true && solve["stop"] == "converged") << solve;
+  }
+  EXPECT_EQ(solves[0].contains("peer_graph_iteration_microseconds"), GetParam() == Backend::gpu);
+}
+
 TEST_P(Command, BenchChecksTheDenseCalls) {
   const nlohmann::json report = runJson("bench --dense --rows 1001 --widths 5 --size 36 --type z");
   EXPECT_EQ(report["operations"].size(), 2 + 8 + 4 + 3 * 4);

@@ -14,11 +14,11 @@ class Layouts : public BackendTest {
   const Layout& build(const Triplets& triplets, Format format, int hackSize = 32) {
     subject_ = std::make_unique<Subject>(handle(), triplets, Type::realDouble,
                                          Storage{"", format, hackSize});
-    return std::get<Layout>(subject_->matrix()->stored().choice.layout);
+    return std::get<Layout>(subject_->matrix()->matrix->stored().choice.layout);
   }
 
   [[nodiscard]] std::vector<Number> values() const {
-    return decode(Type::realDouble, download(queue(), subject_->matrix()->stored().values));
+    return decode(Type::realDouble, download(queue(), subject_->matrix()->matrix->stored().values));
   }
 
   static std::vector<Number> padded(const std::vector<std::vector<Number>>& lines, size_t pitch) {

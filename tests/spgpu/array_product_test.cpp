@@ -3,7 +3,7 @@
 #include <numeric>
 #include <set>
 
-#include "tests/support/graph.hpp"
+#include "bench/graph.hpp"
 #include "tests/support/laid_out.hpp"
 #include "tests/support/typed.hpp"
 
@@ -257,7 +257,7 @@ TEST_P(GpuArrayProducts, AreCapturedWithoutPreparation) {
     };
     const Columns replayed = poison(triplets.rows);
     const Columns direct = poison(triplets.rows);
-    const Graph graph(queue(), [&] { multiplyInto(replayed); });
+    const bench::Graph graph(queue(), [&] { multiplyInto(replayed); });
     graph.replay();
     graph.replay();
     multiplyInto(direct);

@@ -2,10 +2,10 @@
 #include <cblas.h>
 #include <omp.h>
 
+#include "bench/graph.hpp"
 #include "kernels/dense/gemm.hpp"
 #include "spgpu/boundary.hpp"
 #include "tests/support/dense_case.hpp"
-#include "tests/support/graph.hpp"
 
 namespace spgpu::test {
 namespace {
@@ -330,7 +330,7 @@ TEST_P(GpuDense, EveryKernelForLargeFactorsTurnsThem) {
 TEST_P(GpuDense, IsCapturedWithoutPreparation) {
   for (const Sizes sizes : {Sizes{9, 6, 5000}, {67, 65, 900}}) {
     const Operands given = operands(SPGPU_OP_C, SPGPU_OP_N, sizes);
-    Graph(queue(), [&] { gemm(given); }).replay();
+    bench::Graph(queue(), [&] { gemm(given); }).replay();
     EXPECT_TRUE(isRight(given));
   }
 }

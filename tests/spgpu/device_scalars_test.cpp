@@ -1,5 +1,5 @@
 // The updates that read their scalars on the device, and the loop that they are for.
-#include "tests/support/graph.hpp"
+#include "bench/graph.hpp"
 #include "tests/support/laid_out.hpp"
 #include "tests/support/typed.hpp"
 
@@ -106,7 +106,7 @@ TEST_P(DeviceScalars, ConjugateGradientsNeverWait) {
       }
     });
   };
-  std::optional<Graph> graph;
+  std::optional<bench::Graph> graph;
   if (!queue().onHost()) graph.emplace(queue(), twoSteps);
   for (int pair = 0; pair < 15; ++pair) graph ? graph->replay() : twoSteps();
 
@@ -125,7 +125,7 @@ class GpuScalars : public GpuTest {};
 
 TEST_F(GpuScalars, WhatWouldWaitOrFaultIsRefused) {
   const auto x = Buffer<double>::filled(queue(), 4, 0);
-  const Graph graph(queue(), [&] {
+  const bench::Graph graph(queue(), [&] {
     EXPECT_TRUE(std::isnan(spgpuDnrm2(handle(), 4, x.data())));
     EXPECT_TRUE(isRefused(spgpuGetLastStatus(handle()), "being captured"));
     spgpuDsetscal(handle(), 0, 3, 0, 2, x.data());

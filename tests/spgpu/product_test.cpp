@@ -191,7 +191,8 @@ TEST_P(LargeProduct, EveryKernelForPacking) {
   for (const Type type : allTypes) {
     const Subject subject(handle(), makeShape("uniform:4000"), type, allStorages().front());
     ASSERT_TRUE(
-        planProduct(subject.matrix()->stored(), sizeOf(type), Order::columnMajor, 67, 0).packs);
+        planProduct(subject.matrix()->matrix->stored(), sizeOf(type), Order::columnMajor, 67, 0)
+            .packs);
     EXPECT_TRUE(subject.multipliesRight({{SPGPU_OP_N, SPGPU_COL_MAJOR, 67}}));
   }
 }

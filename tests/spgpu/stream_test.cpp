@@ -1,8 +1,8 @@
 // Products are queued: in order on their stream, and into CUDA graphs.
 #include <cuda_runtime_api.h>
 
+#include "bench/graph.hpp"
 #include "runtime/error.hpp"
-#include "tests/support/graph.hpp"
 #include "tests/support/subject.hpp"
 
 namespace spgpu::test {
@@ -38,7 +38,7 @@ class GpuCapture : public GpuTest {};
 TEST_F(GpuCapture, ATransposeThatACapturedUpdateWouldMissIsRefused) {
   Subject subject(handle(), makeShape("holes"), type, allStorages().front());
   const Bytes values = upload(queue(), subject.redraw(5));
-  const Graph graph(queue(), [&] {
+  const bench::Graph graph(queue(), [&] {
     EXPECT_TRUE(succeeds(spgpuMatrixSetValues(handle(), subject.matrix(), values.data())));
   });
   EXPECT_TRUE(isRefused(Ready(handle(), subject, {{SPGPU_OP_T}}).run(), "before that capture"));
@@ -53,7 +53,7 @@ TEST_F(GpuCapture, APreparedProductReplaysWithNewValuesAndAfterTheScratchHasGrow
       const Ready ready(handle(), subject, {form});
       ASSERT_TRUE(succeeds(
           spgpuMatrixPrepare(handle(), subject.matrix(), form.op, form.layout, form.count)));
-      const Graph graph(queue(), [&] { EXPECT_TRUE(succeeds(ready.run())); });
+      const bench::Graph graph(queue(), [&] { EXPECT_TRUE(succeeds(ready.run())); });
       graph.replay();
       EXPECT_TRUE(ready.isRight());
 
@@ -70,12 +70,12 @@ TEST_F(GpuCapture, AnUnpreparedProductSaysSoAndLeavesTheCaptureValid) {
   const Subject subject(handle(), makeShape("everyKindNarrow"), type, {"csr", Format::csr});
   const Ready plain(handle(), subject, {});
   const Ready transposed(handle(), subject, {{SPGPU_OP_T}});
-  const Graph empty(queue(), [&] {
+  const bench::Graph empty(queue(), [&] {
     EXPECT_TRUE(failsWith(plain.run(), SPGPU_NOT_PREPARED, "needs more scratch"));
   });
   ASSERT_TRUE(
       succeeds(spgpuMatrixPrepare(handle(), subject.matrix(), SPGPU_OP_N, SPGPU_COL_MAJOR, 1)));
-  const Graph graph(queue(), [&] {
+  const bench::Graph graph(queue(), [&] {
     EXPECT_TRUE(failsWith(transposed.run(), SPGPU_NOT_PREPARED, "the transpose is not built"));
     EXPECT_TRUE(isRefused(spgpuSynchronize(handle()), "is being captured"));
     EXPECT_TRUE(succeeds(plain.run()));

@@ -6,7 +6,7 @@
 #include "runtime/error.hpp"
 #include "runtime/queue.hpp"
 
-namespace spgpu::test {
+namespace spgpu::bench {
 
 class Graph {
  public:
@@ -30,4 +30,4 @@ class Graph {
   cudaGraphExec_t executable_ = nullptr;
 };
 
-}  // namespace spgpu::test
+}  // namespace spgpu::bench

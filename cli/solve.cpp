@@ -1,0 +1,122 @@
+#include <fmt/core.h>
+
+#include "bench/system.hpp"
+#include "bench/timer.hpp"
+#include "cli/commands.hpp"
+#include "cli/common.hpp"
+#include "cli/solve_monitor.hpp"
+#include "cli/solve_settings.hpp"
+#include "runtime/error.hpp"
+
+namespace spgpu::cli {
+namespace {
+
+Json toJson(const client::ColumnFacts& facts) {
+  return {{"converged", facts.stop == SPGPU_STOP_CONVERGED},
+          {"iterations", facts.iterations},
+          {"residual", facts.relativeResidual},
+          {"stop", spgpuStopString(facts.stop)}};
+}
+
+void print(std::FILE* stream, const client::SolveSummary& summary, double microseconds) {
+  const auto describe = [](const client::ColumnFacts& facts) {
+    return fmt::format("{} after {} {}, with a relative residual of {:.2e}",
+                       facts.stop == SPGPU_STOP_CONVERGED
+                           ? "converged"
+                           : text("stopped (", spgpuStopString(facts.stop), ')'),
+                       withCommas(facts.iterations),
+                       facts.iterations == 1 ? "iteration" : "iterations", facts.relativeResidual);
+  };
+  for (size_t column = 0; summary.columns.size() > 1 && column < summary.columns.size(); ++column) {
+    fmt::print(stream, "  column {}: {}\n", column, describe(summary.columns[column]));
+  }
+  fmt::print(stream, "Result: {}, in {:.1f} ms\n", describe(summary.worst), microseconds / 1000);
+}
+
+void checkStreams(const Arguments& arguments) {
+  if (arguments.matrices.front() == "-" && arguments.block == "-") {
+    throw UsageError("only one of MATRIX and B can be standard input");
+  }
+  const int writers = (arguments.solution == "-" ? 1 : 0) + (arguments.history == "-" ? 1 : 0) +
+                      (arguments.json ? 1 : 0);
+  if (writers > 1)
+    throw UsageError("only one of --json, -o and --history can have standard output");
+}
+
+}  // namespace
+
+ExitStatus runSolve(const Arguments& arguments) {
+  checkMatrixOptions(arguments);
+  checkStreams(arguments);
+  SolveSettings settings(arguments);
+  const std::vector<Type> types = typesOf(arguments);
+  const int count = countsOf("--columns", {arguments.rightSides}).back();
+  const Device device(deviceOf(arguments));
+  const Queue queue = device.handle.queue();
+
+  const std::string& name = arguments.matrices.front();
+  const HostMatrix matrix = loadMatrix(name);
+  const Shape shape = matrix.pattern.shape();
+  require(shape.rows == shape.cols, name, " has ", shape.rows, " rows and ", shape.cols,
+          " columns, but must be square");
+  const auto given =
+      arguments.block.empty() ? std::nullopt : std::optional(loadMatrix(arguments.block));
+  if (given) {
+    require(given->pattern.rows == shape.rows, arguments.block, " has ", given->pattern.rows,
+            " rows, but ", name, " has ", shape.rows);
+  }
+  const Type type = !types.empty()                        ? types.front()
+                    : given && isComplexType(given->type) ? given->type
+                                                          : matrix.type;
+  const bench::Workload workload(queue, matrix, type, false);
+  const bench::LinearSystem system(
+      workload, given ? HostArray::of(*given, type) : bench::knownRightSides(workload, count));
+  settings.fillIn(matrix, system.count());
+
+  std::FILE* stream = arguments.solution == "-" || arguments.history == "-" ? stderr : stdout;
+  if (!arguments.json) {
+    device.print(stream);
+    fmt::print(stream, "System: {}, {}; B is {}\nSolver: {}\n", describeShape(shape), nameOf(type),
+               given ? arguments.block : "A times a known solution", settings.words());
+    std::fflush(stream);
+  }
+  const client::OwnedMatrix stored =
+      workload.create(device.handle, arguments.options, workload.values.data());
+  const client::OwnedSolver solver =
+      client::createSolver(device.handle, stored.get(), settings.words());
+  // Opened now, so that a path that cannot be written costs no solve.
+  std::optional<Output> output;
+  if (!arguments.solution.empty()) output.emplace(arguments.solution);
+  SolveMonitor monitor(solver.get(), arguments.history);
+  std::string complaint;
+  const double microseconds = bench::timeOnce(queue, [&] {
+    if (system.solve(device.handle, solver.get()) != SPGPU_SUCCESS) complaint = spgpuErrorMessage();
+  });
+  if (output) writeMatrixMarket(*output, system.solution());
+  monitor.finish();
+
+  const client::SolveSummary summary = client::summarize(solver.get(), system.count());
+  if (arguments.json) {
+    Json document = device.toJson();
+    document.update({{"matrix", name},
+                     {"type", nameOf(type)},
+                     {"rows", shape.rows},
+                     {"columns", system.count()},
+                     {"method", settings.method()},
+                     {"preconditioner", settings.preconditioner()}});
+    document.update(toJson(summary.worst));
+    document["microseconds"] = std::round(microseconds);
+    document["results"] = Json::array();
+    for (const client::ColumnFacts& facts : summary.columns)
+      document["results"].push_back(toJson(facts));
+    printJson(document);
+  } else {
+    print(stream, summary, microseconds);
+  }
+  if (complaint.empty()) return success;
+  std::fflush(stdout);
+  fmt::print(stderr, "spgpu: {}\n", complaint.substr(complaint.find(": ") + 2));
+  return failure;
+}
+
+}  // namespace spgpu::cli

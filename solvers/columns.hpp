@@ -1,0 +1,14 @@
+// Work on single columns between the runs of a method, whatever their type.
+#pragma once
+
+#include "solvers/space.hpp"
+
+namespace spgpu::solvers {
+
+/// Queues y = gain·x + keep·y. A factor of 0 does not read its column.
+void combine(const Space& space, double gain, const Columns& x, double keep, const Columns& y);
+
+/// Queues the norm of one of the solver's own columns, which neither overflows nor underflows.
+void findNorm(const Space& space, const Columns& column, double* result);
+
+}  // namespace spgpu::solvers

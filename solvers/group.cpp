@@ -1,0 +1,233 @@
+#include "solvers/group.hpp"
+
+#include <algorithm>
+#include <cstddef>
+
+#include "solvers/columns.hpp"
+#include "solvers/pace.hpp"
+
+namespace spgpu::solvers {
+namespace {
+
+/// Rounds in a row that may fail to lower the true residual.
+constexpr int mostIdleRounds = 3;
+
+struct Course : ColumnResult {
+  double target = 0;
+  double first = 0;  ///< Of the true residuals,
+  double best = 0;
+  double scale = 1;  ///< and what brings the latest near 1, so that no dot overflows or underflows.
+  int idleRounds = 0;
+  int reportedSteps = 0;
+};
+
+class Group {
+ public:
+  Group(Driver& driver, const Columns& b, const Columns& x, int64_t firstColumn)
+      : driver_(driver),
+        space_(driver.space),
+        b_(b),
+        x_(x),
+        r_(driver.method.residual()),
+        firstColumn_(firstColumn),
+        courses_(b.count) {
+    seen_.width = r_.count;
+  }
+
+  const std::vector<Course>& solve() {
+    measureRightSides();
+    for (bool isFirst = true; judge(isFirst); isFirst = false) {
+      startRound();
+      iterate();
+      correct();
+    }
+    return courses_;
+  }
+
+ private:
+  [[nodiscard]] Columns column(const Columns& columns, int index) const {
+    return space_.columnOf(columns, index);
+  }
+
+  /// Copies the progress to the host, with so many numbers of its history.
+  void look(int history = 0) {
+    copyBytes(space_.queue(), &seen_, driver_.progress,
+              static_cast<int64_t>(offsetof(Progress, history) + history * sizeof(double)));
+  }
+
+  /// The norms of R = B + gain·R.
+  std::vector<double> measure(double gain) {
+    for (int index = 0; index < b_.count; ++index) {
+      combine(space_, 1, column(b_, index), gain, column(r_, index));
+      findNorm(space_, column(r_, index), driver_.progress->history.data() + index);
+    }
+    std::vector<double> norms(b_.count);
+    copyBytes(space_.queue(), norms.data(), driver_.progress->history.data(),
+              b_.count * int64_t{sizeof(double)});
+    return norms;
+  }
+
+  void measureRightSides() {
+    const SolverOptions& options = driver_.options;
+    const std::vector<double> norms = measure(0);
+    for (int index = 0; index < b_.count; ++index) {
+      courses_[index].rightSide = norms[index];
+      courses_[index].target =
+          greater(options.relativeTolerance * norms[index], options.absoluteTolerance);
+      if (norms[index] == 0) combine(space_, 0, {}, 0, column(x_, index));
+    }
+  }
+
+  void report(int index, const ColumnResult& soFar) {
+    if (driver_.monitor && !driver_.isInterrupted)
+      driver_.isInterrupted = driver_.monitor(firstColumn_ + index, soFar);
+  }
+
+  /// Takes the true residuals, and returns whether any column goes on.
+  bool judge(bool isFirst) {
+    driver_.matrix.apply(space_, x_, space_.columnOf(r_, 0, x_.count));
+    const std::vector<double> norms = measure(-1);
+    for (int index = 0; index < b_.count; ++index) {
+      Course& course = courses_[index];
+      if (course.outcome != Outcome::running) continue;
+      course.residual = norms[index];
+      course.idleRounds = isFirst || course.residual < course.best ? 0 : course.idleRounds + 1;
+      if (course.idleRounds == 0) course.best = course.residual;
+      if (!isFirst) continue;
+      course.first = course.residual;
+      report(index, course);
+    }
+    bool goesOn = false;
+    for (int index = 0; index < b_.count; ++index) {
+      Course& course = courses_[index];
+      if (course.outcome == Outcome::running) course.outcome = verdict(course, seen_.tracks[index]);
+      goesOn = goesOn || course.outcome == Outcome::running;
+    }
+    return goesOn;
+  }
+
+  [[nodiscard]] Outcome verdict(const Course& course, const Track& round) const {
+    if (!std::isfinite(course.residual) || !std::isfinite(course.rightSide))
+      return Outcome::notFinite;
+    if (course.residual <= course.target) return Outcome::converged;
+    const bool isIdle = course.idleRounds >= mostIdleRounds;
+    // A fresh start mostly gets past a breakdown, unless it would be the same start again.
+    if (round.outcome == Outcome::breakdown ? round.steps == 0 || isIdle
+                                            : round.outcome > Outcome::breakdown)
+      return round.outcome;
+    if (driver_.isInterrupted) return Outcome::interrupted;
+    if (course.iterations >= driver_.options.mostIterations) return Outcome::outOfIterations;
+    return isIdle ? Outcome::stagnated : Outcome::running;
+  }
+
+  void startRound() {
+    const bool isSingle = singleOf(space_.type) == space_.type;
+    const int mostExponent = isSingle ? 126 : 1022;
+    // No recurrence is true for further than this.
+    const double reach = isSingle ? epsilonOf<float> : epsilonOf<double>;
+    const int cycle = driver_.method.cycle() > 0 ? driver_.method.cycle() : INT32_MAX;
+    seen_.running = 0;
+    for (int index = 0; index < r_.count; ++index) {
+      if (index >= b_.count || courses_[index].outcome != Outcome::running) {
+        combine(space_, 0, {}, 0, column(r_, index));
+        seen_.tracks[index] = {0, 0, 0, 0, Outcome::converged};
+        continue;
+      }
+      Course& course = courses_[index];
+      course.scale =
+          std::ldexp(1.0, -std::clamp(std::ilogb(course.residual), -mostExponent, mostExponent));
+      course.reportedSteps = 0;
+      combine(space_, 0, {}, course.scale, column(r_, index));
+      const double residual = course.residual * course.scale;
+      const auto left = static_cast<int>(driver_.options.mostIterations - course.iterations);
+      seen_.tracks[index] = {residual, greater(course.target * course.scale, reach * residual), 0,
+                             lesser(left, cycle), Outcome::running};
+      ++seen_.running;
+    }
+    copyBytes(space_.queue(), driver_.progress, &seen_, offsetof(Progress, history));
+    driver_.method.start(space_);
+  }
+
+  /// As many as the slowest column asks for.
+  [[nodiscard]] int batchesWanted() const {
+    int batches = 1;
+    for (int index = 0; index < b_.count; ++index) {
+      if (!seen_.isRunning(index)) continue;
+      const Course& course = courses_[index];
+      const Track& track = seen_.tracks[index];
+      const int wanted =
+          batchesBeforeLook(driver_.perBatch, course.iterations + track.steps, course.first,
+                            track.residual / course.scale, course.target);
+      batches =
+          greater(batches, lesser(wanted, static_cast<int>(divideUp(track.mostSteps - track.steps,
+                                                                    driver_.perBatch))));
+    }
+    return lesser(batches, driver_.interval / driver_.perBatch);
+  }
+
+  void iterate() {
+    const int cycle = driver_.method.cycle();
+    int step = 0;  // Stays 0 where all steps are alike.
+    while (seen_.running > 0 && !driver_.isInterrupted) {
+      for (int batch = batchesWanted(); batch > 0; --batch) {
+        const int end = cycle > 0 ? lesser(step + driver_.perBatch, cycle) : driver_.perBatch;
+        const auto work = [&] {
+          for (int next = step; next < end; ++next) driver_.method.iterate(space_, next);
+        };
+        driver_.replay ? driver_.replay(step, work) : work();
+        if (cycle > 0) step = end;
+      }
+      look(driver_.monitor ? Progress::historyLength * r_.count : 0);
+      if (driver_.monitor) reportHistory();
+    }
+  }
+
+  /// Iteration by iteration, and within each column by column.
+  void reportHistory() {
+    for (bool isBehind = true; isBehind;) {
+      isBehind = false;
+      for (int index = 0; index < b_.count; ++index) {
+        Course& course = courses_[index];
+        if (course.reportedSteps >= seen_.tracks[index].steps) continue;
+        const double residual = seen_.history[seen_.placeInHistory(course.reportedSteps++, index)];
+        report(index, {Outcome::running, course.iterations + course.reportedSteps,
+                       residual / course.scale, course.rightSide});
+        isBehind = true;
+      }
+    }
+  }
+
+  void correct() {
+    // NaN in one column may have reached the others' corrections too.
+    const bool isSound =
+        std::none_of(seen_.tracks.begin(), seen_.tracks.end(),
+                     [](const Track& track) { return track.outcome == Outcome::notFinite; });
+    const Columns correction = isSound ? driver_.method.finish(space_, seen_) : Columns{};
+    for (int index = 0; index < b_.count; ++index) {
+      const int steps = seen_.tracks[index].steps;
+      courses_[index].iterations += steps;
+      if (isSound && steps > 0)
+        combine(space_, 1 / courses_[index].scale, column(correction, index), 1, column(x_, index));
+    }
+  }
+
+  Driver& driver_;
+  const Space& space_;
+  Columns b_;
+  Columns x_;
+  Columns r_;
+  int64_t firstColumn_;
+  std::vector<Course> courses_;
+  Progress seen_{};
+};
+
+}  // namespace
+
+void solveGroup(Driver& driver, const Columns& b, const Columns& x,
+                std::vector<ColumnResult>& results) {
+  Group group(driver, b, x, static_cast<int64_t>(results.size()));
+  const std::vector<Course>& courses = group.solve();
+  results.insert(results.end(), courses.begin(), courses.end());
+}
+
+}  // namespace spgpu::solvers

@@ -1,0 +1,15 @@
+// How many iterations to queue before the host looks in. A look idles the GPU, and iterations
+// queued past convergence are wasted; no result depends on the balance.
+#pragma once
+
+#include "runtime/portable.hpp"
+
+namespace spgpu::solvers {
+
+/// The iterations in one graph, from the bytes that one of them moves.
+int iterationsPerBatch(int64_t bytes);
+
+/// For a column whose residual has gone from `first` to `latest` in so many iterations. At least 1.
+int batchesBeforeLook(int perBatch, int64_t iterations, double first, double latest, double target);
+
+}  // namespace spgpu::solvers

@@ -1,0 +1,74 @@
+// How far each column has come since the method last started. This lies on the device, where the
+// iterations themselves make the stopping test; the host only reads it.
+#pragma once
+
+#include <array>
+
+#include "kernels/dense/gemm.hpp"
+
+namespace spgpu::solvers {
+
+constexpr int widestBlock = widestInPlace;
+
+enum class Outcome : int {
+  running,
+  converged,
+  outOfIterations,
+  breakdown,
+  indefiniteMatrix,
+  indefinitePreconditioner,
+  notFinite,
+  // Only the host decides on these.
+  stagnated,
+  interrupted,
+};
+
+struct Track {
+  double residual;  ///< As the method's recurrence has it.
+  double target;
+  int steps;
+  int mostSteps;
+  Outcome outcome;
+};
+
+struct Progress {
+  static constexpr int historyLength = 256;
+
+  int width;
+  int running;  ///< Once this is 0, iterations that are already queued change nothing.
+  std::array<Track, widestBlock> tracks;
+  std::array<double, size_t{historyLength} * widestBlock> history;
+
+  [[nodiscard]] SPGPU_INLINE int placeInHistory(int step, int column) const {
+    return step % historyLength * width + column;
+  }
+  [[nodiscard]] SPGPU_INLINE bool isRunning(int column) const {
+    return tracks[column].outcome == Outcome::running;
+  }
+
+  /// Ends an iteration of one column.
+  SPGPU_INLINE void record(int column, double residual) {
+    Track track = tracks[column];
+    if (track.outcome != Outcome::running) return;
+    history[placeInHistory(track.steps++, column)] = track.residual = residual;
+    if (!std::isfinite(residual)) {
+      track.outcome = Outcome::notFinite;
+    } else if (residual <= track.target) {
+      track.outcome = Outcome::converged;
+    } else if (track.steps == track.mostSteps) {
+      track.outcome = Outcome::outOfIterations;
+    }
+    tracks[column] = track;
+    if (track.outcome != Outcome::running) --running;
+  }
+
+  /// For all columns that are still running.
+  SPGPU_INLINE void stop(Outcome outcome) {
+    for (int column = 0; column < width; ++column) {
+      if (isRunning(column)) tracks[column].outcome = outcome;
+    }
+    running = 0;
+  }
+};
+
+}  // namespace spgpu::solvers

@@ -1,0 +1,147 @@
+// The small dense matrices of the block methods, in double precision. One warp works on them
+// between the tall products, so that the host need not.
+#pragma once
+
+#include "kernels/cuda/launch.cuh"
+#include "runtime/lanes.hpp"
+#include "solvers/progress.hpp"
+#include "solvers/space.hpp"
+
+namespace spgpu::solvers {
+
+template <class Number, int Rows = widestBlock, int Columns = widestBlock>
+struct Small {
+  SPGPU_INLINE Number& operator()(int row, int column) { return elements[row][column]; }
+  SPGPU_INLINE Number operator()(int row, int column) const { return elements[row][column]; }
+
+  Number elements[Rows][Columns];
+};
+
+/// Calls body(row, column) for every element, shared among the lanes.
+template <class Body>
+SPGPU_INLINE void forEachElement(int rows, int columns, const Body& body) {
+  lanes::each([&](int lane) {
+    for (int index = lane; index < rows * columns; index += warpLanes)
+      body(index / columns, index % columns);
+  });
+}
+
+/// Σ left(i)·right(i)
+template <class Left, class Right>
+SPGPU_INLINE auto sumProducts(int count, const Left& left, const Right& right) {
+  decltype(times(left(0), right(0))) sum{};
+  for (int index = 0; index < count; ++index) sum = multiplyAdd(left(index), right(index), sum);
+  return sum;
+}
+
+/// One element of left·right.
+template <class Left, class Right>
+SPGPU_INLINE auto productAt(int count, const Left& left, int row, const Right& right, int column) {
+  return sumProducts(
+      count, [&](int index) { return left(row, index); },
+      [&](int index) { return right(index, column); });
+}
+
+template <class Number>
+SPGPU_INLINE Number conjugate(Number number) {
+  return conjugateIf(true, number);
+}
+
+/// Of a column's squared norm, the least share that must be its own for it to count as
+/// independent. Dividing by the root of that magnifies rounding errors only moderately.
+template <class T>
+constexpr double leastOwnShare = epsilonOf<T> < 1e-10 ? 4e-11 : 3e-5;
+
+/// The same for what is left of a vector after a subtraction, below which it is rounding errors.
+template <class T>
+constexpr double noiseShare = 64 * epsilonOf<T>* epsilonOf<T>;
+
+/// G = UᴴU for the Gram matrix of a block W, so that W = Q·U and Q = W·inverse. A column that
+/// depends on earlier ones becomes a zero column of Q, with a zero row in U.
+template <class Number>
+struct Cholesky {
+  struct Findings {
+    uint32_t kept;  ///< A bit for each independent column.
+    bool isFinite;
+    bool isIndefinite;
+  };
+
+  /// gram(row, column) gives G. A column needs a pivot above least(column, its diagonal element).
+  template <class Gram, class Least>
+  SPGPU_INLINE Findings factorise(int size, const Gram& gram, const Least& least) {
+    constexpr double clearlyNegative = -1e-2;
+    forEachElement(size, size, [&](int row, int column) { rest(row, column) = gram(row, column); });
+    forEachElement(1, size, [&](int /*row*/, int column) {
+      diagonal[column] = realPart(rest(column, column));
+      floors[column] = least(column, diagonal[column]);
+    });
+    Findings findings{0, true, false};
+    for (int step = 0; step < size; ++step) {
+      const double pivot = realPart(rest(step, step));
+      const bool keeps = pivot > greater(floors[step], 0.0);
+      findings.kept |= (keeps ? 1U : 0U) << step;
+      findings.isFinite = findings.isFinite && std::isfinite(pivot);
+      findings.isIndefinite =
+          findings.isIndefinite || pivot < clearlyNegative * std::fabs(diagonal[step]);
+      eliminate(size, step, keeps ? 1 / std::sqrt(pivot) : 0);
+    }
+    invert(size);
+    return findings;
+  }
+
+  Small<Number> upper;
+  Small<Number> inverse;
+  Small<Number> rest;
+  double diagonal[widestBlock];
+  double floors[widestBlock];
+
+ private:
+  SPGPU_INLINE void eliminate(int size, int step, double scale) {
+    forEachElement(1, size, [&](int /*row*/, int column) {
+      upper(step, column) = column >= step ? scaled(rest(step, column), scale) : Number{};
+      inverse(step, column) = fromParts<Number>(column == step ? scale : 0, 0.0);
+    });
+    const int next = step + 1;
+    forEachElement(size - next, size - next, [&](int row, int column) {
+      Number& element = rest(next + row, next + column);
+      element =
+          multiplyAdd(-conjugate(upper(step, next + row)), upper(step, next + column), element);
+    });
+  }
+
+  /// The diagonal is there already.
+  SPGPU_INLINE void invert(int size) {
+    forEachElement(1, size, [&](int /*row*/, int column) {
+      for (int row = column - 1; row >= 0; --row) {
+        const Number sum = sumProducts(
+            column - row, [&](int index) { return upper(row, row + 1 + index); },
+            [&](int index) { return inverse(row + 1 + index, column); });
+        inverse(row, column) = scaled(sum, -realPart(inverse(row, row)));
+      }
+    });
+  }
+};
+
+template <class Task>
+__global__ void __launch_bounds__(warpLanes) smallKernel(const Task task) {
+  __shared__ typename Task::Room room;
+  cuda::awaitEarlierKernels();
+  task(room);
+}
+
+/// Queues task(room) for 32 lanes, where the room is fast memory that starts undefined.
+template <class Task>
+void runSmall(const Space& space, const Task& task) {
+  if (space.queue().onHost()) {
+    typename Task::Room room{};
+    return task(room);
+  }
+  cuda::launch(cuda::Launcher(space.context), smallKernel<Task>, {1, warpLanes}, task);
+}
+
+/// Whether any column is running. All lanes have read that before one of them can change it.
+SPGPU_INLINE bool isRunning(const Progress& progress) {
+  return lanes::vote([&](int /*lane*/) { return progress.running > 0; }) != 0;
+}
+
+}  // namespace spgpu::solvers

@@ -1,0 +1,111 @@
+#include "solvers/solver.hpp"
+
+#include "runtime/error.hpp"
+#include "solvers/pace.hpp"
+
+namespace spgpu::solvers {
+namespace {
+
+std::unique_ptr<Preconditioner> makePreconditioner(const Space& space, Operator& system,
+                                                   const SolverOptions& options) {
+  if (options.preconditioner == PreconditionerKind::none) return nullptr;
+  if (options.preconditioner == PreconditionerKind::chebyshev)
+    return makeChebyshev(space, system, options.degree);
+  const Matrix* matrix = system.localMatrix();
+  require(matrix != nullptr,
+          "options: jacobi and block-jacobi need the entries of a matrix; without "
+          "them use none, chebyshev or spgpuSolverSetPreconditioner");
+  return makeJacobi(space, *matrix,
+                    options.preconditioner == PreconditionerKind::jacobi ? 1 : options.blockSize);
+}
+
+std::unique_ptr<Method> makeMethod(const Space& space, const System& system,
+                                   const SolverOptions& options, int width) {
+  if (options.method == MethodKind::cg) return makeCg(space, system);
+  if (options.method == MethodKind::bicgstab) return makeBicgstab(space, system);
+  if (options.method == MethodKind::blockCg) return makeBlockCg(space, system, width);
+  return makeGmres(space, system, width, options.restart);
+}
+
+}  // namespace
+
+Solver::Solver(const Space& space, std::unique_ptr<Operator> matrix, const SolverOptions& options)
+    : device_(space.queue().device),
+      type_(space.type),
+      rows_(space.rows),
+      ranks_(space.ranks),
+      options_(options),
+      matrix_(std::move(matrix)),
+      builtIn_(makePreconditioner(space, *matrix_, options)),
+      progress_(Buffer<Progress>::filled(space.queue(), 1, 0)) {
+  // The first values of an updatable matrix may be mere placeholders.
+  const Matrix* stored = matrix_->localMatrix();
+  if (stored != nullptr && !stored->isUpdatable()) refreshPreconditioner(space);
+  space.queue().wait();
+}
+
+void Solver::setPreconditioner(std::unique_ptr<Operator> preconditioner) {
+  method_.reset();
+  given_ = std::move(preconditioner);
+}
+
+void Solver::refreshPreconditioner(const Space& space) {
+  if (given_ || !builtIn_) return;
+  const Matrix* stored = matrix_->localMatrix();
+  const auto revision = stored != nullptr ? std::optional(stored->revision()) : std::nullopt;
+  if (revision && revision == revision_) return;
+  revision_.reset();
+  builtIn_->refresh(space);
+  revision_ = revision;
+}
+
+bool Solver::hasCallbacks() const {
+  return !matrix_->isCapturable() || (given_ && !given_->isCapturable());
+}
+
+void Solver::prepareMethod(const Space& space, int width) {
+  const bool fits = method_ && method_->residual().count == width;
+  if (!fits || hasCallbacks()) replay_.forget();  // A callback may do something else this time.
+  if (fits) return;
+  method_.reset();
+  method_ = makeMethod(space, {*matrix_, preconditioner(), progress_.data()}, options_, width);
+}
+
+Driver Solver::driverFor(const Space& space, int width) {
+  Driver driver{space, options_, *matrix_, *method_, progress_.data(), monitor_};
+  // Where work is not queued, or ranks must meet anyway, a look costs next to nothing.
+  if (space.queue().onHost() || ranks_ != nullptr) return driver;
+  driver.interval = lesser(options_.interval, Progress::historyLength);
+  if (options_.graph == GraphUse::no || (options_.graph == GraphUse::automatic && hasCallbacks()))
+    return driver;
+  constexpr int64_t vectorsMoved = 12;
+  const Matrix* stored = matrix_->localMatrix();
+  const int64_t bytes = (stored != nullptr ? stored->stored().bytes() : 0) +
+                        vectorsMoved * rows_ * width * sizeOf(type_);
+  driver.perBatch = lesser(iterationsPerBatch(bytes), driver.interval);
+  driver.replay = [this, &space](int key, const std::function<void()>& work) {
+    replay_.run(space.context, scratch_, key, work);
+  };
+  return driver;
+}
+
+void Solver::solve(Context& context, const Columns& b, const Columns& x) {
+  results_.clear();
+  if (b.count == 0) return;
+  const Context::Detour detour(context, context.queue().stream, scratch_);
+  const Space space{context, type_, rows_, ranks_};
+  // Groups of equal size, so that one set of vectors and graphs serves all.
+  const auto width = static_cast<int>(
+      options_.takesBlocks() ? divideUp(b.count, divideUp(b.count, widestBlock)) : 1);
+  refreshPreconditioner(space);
+  prepareMethod(space, width);
+  Driver driver = driverFor(space, width);
+  std::vector<ColumnResult> results;
+  for (int64_t first = 0; first < b.count; first += width) {
+    const auto count = static_cast<int>(lesser<int64_t>(width, b.count - first));
+    solveGroup(driver, space.columnOf(b, first, count), space.columnOf(x, first, count), results);
+  }
+  results_ = std::move(results);
+}
+
+}  // namespace spgpu::solvers

@@ -1,0 +1,193 @@
+// A caller's own operator, preconditioner and monitor.
+#include <functional>
+
+#include "tests/support/problem.hpp"
+
+namespace spgpu::test {
+namespace {
+
+/// Multiplies by a matrix, as a caller might.
+struct Multiplier {
+  spgpuMatrix_t matrix;
+  Type type;
+  int calls = 0;
+  /// Runs first, and may fail.
+  std::function<spgpuStatus_t(spgpuHandle_t)> before = [](spgpuHandle_t /*handle*/) {
+    return SPGPU_SUCCESS;
+  };
+
+  static spgpuStatus_t apply(void* data, spgpuHandle_t handle, int64_t count, const void* x,
+                             int64_t ldx, void* y, int64_t ldy) {
+    Multiplier& self = *static_cast<Multiplier*>(data);
+    ++self.calls;
+    if (const spgpuStatus_t status = self.before(handle)) return status;
+    return client::multiply(handle, self.type, self.matrix,
+                            {{SPGPU_OP_N, SPGPU_COL_MAJOR, count}, x, ldx, y, ldy});
+  }
+};
+
+struct Listener {
+  std::vector<std::vector<double>> histories;
+  int64_t lastIteration = INT64_MAX;
+
+  static int hear(void* data, int64_t column, int64_t iteration, double residual,
+                  double relativeResidual) {
+    Listener& self = *static_cast<Listener*>(data);
+    EXPECT_EQ(iteration, self.histories.at(column).size());
+    EXPECT_GE(residual, relativeResidual);  // These tests' right sides are longer than 1.
+    self.histories.at(column).push_back(relativeResidual);
+    return iteration >= self.lastIteration ? 1 : 0;
+  }
+};
+
+class Callbacks : public TypedTest {
+ protected:
+  client::OwnedSolver matrixFree(Multiplier& multiplier, int rows, const std::string& options) {
+    spgpuSolver_t solver = nullptr;
+    EXPECT_TRUE(
+        succeeds(spgpuSolverCreateMatrixFree(handle(), &solver, static_cast<int>(type()), rows,
+                                             Multiplier::apply, &multiplier, options.c_str())));
+    return client::OwnedSolver(solver);
+  }
+};
+
+TEST_P(Callbacks, AnOperatorStandsInForTheMatrix) {
+  const Problem problem(handle(), makeGrid(14), type());
+  const Numbers b = problem.randomColumns(3);
+  Multiplier multiplier{problem.matrix(), type()};
+  for (const std::string& method : allMethods) {
+    const std::string options = "method=" + method;
+    const Solution plain = problem.solve(matrixFree(multiplier, problem.rows(), options).get(), b);
+    EXPECT_TRUE(problem.isSolved(b, plain)) << method;
+    const Solution captured =
+        problem.solve(matrixFree(multiplier, problem.rows(), options + " graph=yes").get(), b);
+    EXPECT_EQ(captured.bits, plain.bits) << method;
+    const Solution helped = problem.solve(
+        matrixFree(multiplier, problem.rows(), options + " preconditioner=chebyshev").get(), b);
+    EXPECT_TRUE(problem.isSolved(b, helped)) << method;
+    EXPECT_LT(2 * helped.allIterations, plain.allIterations) << method;
+  }
+}
+
+TEST_P(Callbacks, AGraphReplaysWhatTheyQueuedOnTheHandlesStream) {
+  const Problem problem(handle(), makeGrid(30), type());
+  Multiplier multiplier{problem.matrix(), type()};
+  int captures = 0;
+  multiplier.before = [&](spgpuHandle_t given) {
+    captures += Queue{given->device, spgpuGetStream(given)}.isCapturing() ? 1 : 0;
+    return SPGPU_SUCCESS;
+  };
+  cudaStream_t stream = spgpuGetStream(handle());
+  const Solution solution =
+      problem.solve(matrixFree(multiplier, problem.rows(), "method=cg graph=yes interval=4").get(),
+                    problem.randomColumns(1));
+  EXPECT_EQ(captures, queue().onHost() ? 0 : 4);
+  EXPECT_EQ(multiplier.calls < solution.allIterations, !queue().onHost());
+  EXPECT_EQ(spgpuGetStream(handle()), stream);
+}
+
+TEST_P(Callbacks, APreconditionerReplacesTheOneInTheOptions) {
+  const Numbers diagonal =
+      tabulate(40, [](size_t row) { return std::ldexp(1.0, static_cast<int>(row % 5)); });
+  const Problem problem(handle(), makeDiagonal(diagonal), type());
+  const Problem inverse(handle(),
+                        makeDiagonal(tabulate(40, [&](size_t row) { return 1.0 / diagonal[row]; })),
+                        type());
+  Multiplier multiplier{inverse.matrix(), type()};
+  const Numbers b = problem.randomColumns(2);
+  for (const std::string& method : allMethods) {
+    const client::OwnedSolver solver = problem.solver("method=" + method);
+    const Solution without = problem.solve(solver.get(), b);
+    ASSERT_TRUE(
+        succeeds(spgpuSolverSetPreconditioner(solver.get(), Multiplier::apply, &multiplier)));
+    const Solution with = problem.solve(solver.get(), b);
+    EXPECT_TRUE(problem.isSolved(b, with)) << method;
+    EXPECT_EQ(with.worst.iterations, 1) << method;
+    ASSERT_TRUE(succeeds(spgpuSolverSetPreconditioner(solver.get(), nullptr, nullptr)));
+    EXPECT_EQ(problem.solve(solver.get(), b).bits, without.bits) << method;
+  }
+}
+
+TEST_P(Callbacks, TheirFailureEndsTheSolveAndSparesTheSolver) {
+  const Problem problem(handle(), makeGrid(12), type());
+  const Numbers b = problem.randomColumns(1);
+  Multiplier multiplier{problem.matrix(), type()};
+  const client::OwnedSolver solver =
+      matrixFree(multiplier, problem.rows(), "method=cg graph=yes interval=2");
+  for (const int failing : {1, 2, 4}) {  // The last is in the capture.
+    multiplier.calls = 0;
+    multiplier.before = [&](spgpuHandle_t /*handle*/) {
+      return multiplier.calls == failing ? SPGPU_IO_ERROR : SPGPU_SUCCESS;
+    };
+    EXPECT_TRUE(failsWith(problem.solve(solver.get(), b).status, SPGPU_IO_ERROR,
+                          "operator's callback returned 5"));
+    EXPECT_TRUE(isRefused(spgpuSolverGetResult(solver.get(), 0, nullptr, nullptr, nullptr, nullptr),
+                          "no results"));
+  }
+  multiplier.before = [&](spgpuHandle_t /*handle*/) {
+    EXPECT_TRUE(isRefused(spgpuSolverDestroy(solver.get()), "in the middle of a solve"));
+    return SPGPU_SUCCESS;
+  };
+  EXPECT_TRUE(problem.isSolved(b, problem.solve(solver.get(), b)));
+}
+
+TEST_P(Callbacks, NanFromAnOperatorDoesNotReachX) {
+  const Problem problem(handle(), makeDiagonal({1, 2, 3, 4, 5, 6}), type());
+  const Problem spoiled(handle(), makeDiagonal({1, 2, NAN, 4, 5, 6}), type());
+  const Numbers b = problem.randomColumns(1);
+  for (const std::string& method : allMethods) {
+    Multiplier multiplier{problem.matrix(), type()};
+    multiplier.before = [&](spgpuHandle_t /*handle*/) {
+      multiplier.matrix = (multiplier.calls == 3 ? spoiled : problem).matrix();
+      return SPGPU_SUCCESS;
+    };
+    const Solution solution =
+        problem.solve(matrixFree(multiplier, 6, "method=" + method).get(), b, b);
+    EXPECT_EQ(solution.worst.stop, SPGPU_STOP_NOT_FINITE) << method;
+    EXPECT_EQ(solution.x, b) << method;
+  }
+}
+
+TEST_P(Callbacks, TheMonitorHearsOfEveryIteration) {
+  const Problem problem(handle(), makeGrid(25), type());
+  const Numbers b = problem.randomColumns(2);
+  for (const std::string& method : allMethods) {
+    const std::string options = "rtol=1e-4 restart=3 method=" + method;
+    const client::OwnedSolver solver = problem.solver(options);
+    Listener listener{{{}, {}}};
+    ASSERT_TRUE(succeeds(spgpuSolverSetMonitor(solver.get(), Listener::hear, &listener)));
+    const Solution solution = problem.solve(solver.get(), b);
+    EXPECT_EQ(solution.bits, problem.solve(options, b).bits) << method;
+    for (const int column : {0, 1}) {
+      const std::vector<double>& history = listener.histories[column];
+      ASSERT_EQ(history.size(), solution.columns.at(column).iterations + 1) << method;
+      EXPECT_EQ(history.front(), 1);
+      EXPECT_NEAR(history.back(), solution.columns[column].relativeResidual, 1e-5) << method;
+      EXPECT_NEAR(history[7],
+                  problem.solve(options + " iterations=7", b).columns.at(column).relativeResidual,
+                  1e-4)
+          << method;
+    }
+  }
+}
+
+TEST_P(Callbacks, TheMonitorCanEndTheSolve) {
+  const Problem problem(handle(), makeGrid(12), type());
+  const Numbers b = problem.randomColumns(2);
+  const client::OwnedSolver solver = problem.solver("method=gmres interval=1");
+  Listener listener{{{}, {}}, 5};
+  ASSERT_TRUE(succeeds(spgpuSolverSetMonitor(solver.get(), Listener::hear, &listener)));
+  const Solution solution = problem.solve(solver.get(), b);
+  EXPECT_TRUE(failsWith(solution.status, SPGPU_NOT_CONVERGED, "monitor"));
+  EXPECT_EQ(solution.columns.at(0).iterations, 5);
+  EXPECT_NEAR(problem.residualOf(b, solution.x, 0), listener.histories[0].back(), 1e-5);
+  EXPECT_EQ(solution.columns.at(1).stop, SPGPU_STOP_MONITOR);
+  EXPECT_EQ(solution.columns.at(1).iterations, 0);
+  ASSERT_TRUE(succeeds(spgpuSolverSetMonitor(solver.get(), nullptr, nullptr)));
+  EXPECT_TRUE(problem.isSolved(b, problem.solve(solver.get(), b)));
+}
+
+INSTANTIATE_TEST_SUITE_P(, Callbacks, TypedTest::all(), TypedTest::name);
+
+}  // namespace
+}  // namespace spgpu::test

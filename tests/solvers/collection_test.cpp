@@ -1,0 +1,54 @@
+// The real systems of SPGPU_TEST_DATA, against the iterations in the table of their README.
+#include <fstream>
+#include <regex>
+
+#include "bench/system.hpp"
+#include "io/matrix_market.hpp"
+#include "runtime/error.hpp"
+#include "tests/support/backend.hpp"
+
+namespace spgpu::test {
+namespace {
+
+class RealSystems : public BackendTest {
+ protected:
+  void expectIterations(const std::filesystem::path& file, const std::string& method,
+                        double listed) {
+    const HostMatrix matrix = readMatrixMarket(file);
+    const bench::Workload workload(queue(), matrix, matrix.type, false);
+    const bench::LinearSystem system(workload, bench::knownRightSides(workload, 1));
+    const client::OwnedSolver solver =
+        client::createSolver(handle(), workload.create(handle(), "", workload.values.data()).get(),
+                             "preconditioner=jacobi method=" + method);
+    SCOPED_TRACE(text(file.filename(), ' ', method));
+    EXPECT_TRUE(succeeds(system.solve(handle(), solver.get())));
+    EXPECT_LE(system.worstResidual(), 1.01e-8);
+    EXPECT_NEAR(static_cast<double>(client::summarize(solver.get(), 1).allIterations), listed,
+                (method == "cg" ? 0.1 : 0.5) * listed);
+  }
+};
+
+TEST_P(RealSystems, TakeTheListedIterations) {
+  const std::filesystem::path folder = dataFolder("matrices");
+  if (folder.empty()) GTEST_SKIP() << "SPGPU_TEST_DATA does not hold the folder matrices";
+  const std::regex row(R"(\| (\w+) \| (\d*) \| (\d*) \| (\d*)(no)? \|)");
+  const std::array methods{"cg", "bicgstab", "gmres"};
+  std::ifstream readme(folder / "README.md");
+  int solved = 0;
+  for (std::string line; std::getline(readme, line);) {
+    std::smatch cells;
+    if (!std::regex_match(line, cells, row)) continue;
+    for (size_t method = 0; method < methods.size(); ++method) {
+      if (cells[method + 2].length() == 0) continue;
+      expectIterations(folder / (cells[1].str() + ".mtx.gz"), methods[method],
+                       std::stod(cells[method + 2]));
+      ++solved;
+    }
+  }
+  EXPECT_GE(solved, 17);
+}
+
+INSTANTIATE_TEST_SUITE_P(, RealSystems, bothBackends, backendName);
+
+}  // namespace
+}  // namespace spgpu::test

@@ -1,0 +1,147 @@
+// The ways in which a solve can end, and what it leaves in X.
+#include "tests/support/problem.hpp"
+
+namespace spgpu::test {
+namespace {
+
+using Endings = TypedTest;
+
+testing::AssertionResult endsWith(const Solution& solution, spgpuStop_t stop,
+                                  const std::string& words) {
+  if (solution.worst.stop != stop)
+    return testing::AssertionFailure()
+           << "it stopped with " << spgpuStopString(solution.worst.stop);
+  return failsWith(solution.status,
+                   stop >= SPGPU_STOP_BREAKDOWN ? SPGPU_BREAKDOWN : SPGPU_NOT_CONVERGED, words);
+}
+
+TEST_P(Endings, AZeroRightSideGivesZerosWhateverTheGuess) {
+  const Problem problem(handle(), makeGrid(6), type());
+  const Numbers zeros(problem.rows());
+  for (const std::string& method : allMethods) {
+    const Solution solution = problem.solve("method=" + method, zeros, Numbers(zeros.size(), NAN));
+    EXPECT_TRUE(problem.isSolved(zeros, solution)) << method;
+    EXPECT_EQ(solution.x, zeros);
+    EXPECT_EQ(solution.allIterations, 0);
+  }
+}
+
+TEST_P(Endings, AGuessThatIsGoodEnoughIsKept) {
+  const Problem problem(handle(), makeGrid(6), type());
+  const Numbers b = problem.randomColumns(2);
+  const Solution first = problem.solve("", b);
+  for (const std::string& method : allMethods) {
+    const Solution again = problem.solve("method=" + method, b, first.x);
+    EXPECT_EQ(again.bits, first.bits) << method;
+    EXPECT_EQ(again.allIterations, 0);
+  }
+}
+
+TEST_P(Endings, TheLooserToleranceDecides) {
+  const Problem problem(handle(), makeGrid(10), type());
+  const Numbers b(100, 0.5);  // Its norm is 5.
+  const RawBytes expected = problem.solve("method=cg rtol=1e-2", b).bits;
+  EXPECT_EQ(problem.solve("method=cg rtol=0 atol=5e-2", b).bits, expected);
+  EXPECT_EQ(problem.solve("method=cg rtol=1e-2 atol=1e-4", b).bits, expected);
+  EXPECT_NE(problem.solve("method=cg rtol=1e-2 atol=1", b).bits, expected);
+}
+
+TEST_P(Endings, AToleranceBeyondThePrecisionIsNotCalledMet) {
+  const Problem problem(handle(), makeGrid(12), type());
+  const Numbers b = problem.randomColumns(2);
+  for (const std::string& method : allMethods) {
+    const Solution solution =
+        problem.solve(text("rtol=1e-20 preconditioner=jacobi method=", method), b);
+    EXPECT_TRUE(endsWith(solution, SPGPU_STOP_STAGNATION, "stopped falling")) << method;
+    EXPECT_LT(problem.residualOf(b, solution.x, 1), isSingle() ? 2e-6 : 4e-15) << method;
+  }
+}
+
+TEST_P(Endings, CgRefusesWhatIsIndefinite) {
+  const Problem problem(
+      handle(),
+      makeDiagonal(tabulate(50, [](size_t row) { return static_cast<double>(row) - 5.5; })),
+      type());
+  const Problem negative(handle(), makeDiagonal({-1, -2, -3}), type());
+  for (const char* method : {"method=cg", "method=block-cg"}) {
+    EXPECT_TRUE(endsWith(problem.solve(method, problem.randomColumns(3)), SPGPU_STOP_INDEFINITE,
+                         "A is indefinite"))
+        << method;
+    EXPECT_TRUE(endsWith(negative.solve(text(method, " preconditioner=jacobi"), {1, 1, 1}),
+                         SPGPU_STOP_INDEFINITE, "the preconditioner is indefinite"))
+        << method;
+  }
+  const Numbers b = problem.randomColumns(1);
+  EXPECT_TRUE(problem.isSolved(b, problem.solve("method=gmres restart=50", b)));
+}
+
+TEST_P(Endings, ABreakdownIsReportedUnlessARestartCuresIt) {
+  const Problem turn(handle(), makeDense(2, {0, 1, -1, 0}), type());
+  const Solution stuck = turn.solve("method=bicgstab", {1, 2}, {0.5, -0.25});
+  EXPECT_TRUE(endsWith(stuck, SPGPU_STOP_BREAKDOWN, "breakdown"));
+  EXPECT_EQ(stuck.x, (Numbers{0.5, -0.25}));
+  EXPECT_TRUE(endsWith(turn.solve("method=gmres restart=1", {1, 0}), SPGPU_STOP_STAGNATION,
+                       "stopped falling"));
+
+  // The second residual is orthogonal to the first.
+  const Problem lower(handle(), makeDense(3, {1, 0, 0, 1, 2, 0, 1, 1, 4}), type());
+  EXPECT_TRUE(lower.isSolved({1, 0, 0}, lower.solve("method=bicgstab", {1, 0, 0})));
+}
+
+TEST_P(Endings, GmresLeavesTheLeastResidualOfASingularSystem) {
+  const Problem problem(handle(), makeDiagonal({1, 2, 0}), type());
+  for (const char* method : {"method=gmres", "method=block-gmres"}) {
+    const Solution solution = problem.solve(method, {2, 2, 1});
+    EXPECT_TRUE(endsWith(solution, SPGPU_STOP_BREAKDOWN, "singular")) << method;
+    EXPECT_NEAR(solution.worst.relativeResidual, 1.0 / 3, 1e-5);
+  }
+}
+
+TEST_P(Endings, NanStopsItsOwnColumnAlone) {
+  const Problem problem(handle(), makeGrid(6), type());
+  for (const std::string& method : allMethods) {
+    Numbers b = problem.randomColumns(4);
+    Numbers guess(b.size());
+    b[5] = NAN;
+    guess[10] = INFINITY;
+    const client::OwnedSolver solver = problem.solver("method=" + method);
+    const Solution solution = problem.solve(solver.get(), b, guess);
+    EXPECT_TRUE(endsWith(solution, SPGPU_STOP_NOT_FINITE, "in column 1 (counted from 0), NaN"))
+        << method;
+    EXPECT_EQ(solution.columns.at(2).stop, SPGPU_STOP_NOT_FINITE);
+    for (const int column : {0, 3})
+      EXPECT_LT(problem.residualOf(b, solution.x, column), 2e-5) << method;
+    const Numbers clean = problem.randomColumns(4);
+    EXPECT_EQ(problem.solve(solver.get(), clean).bits,
+              problem.solve("method=" + method, clean).bits)
+        << method;
+  }
+}
+
+TEST_P(Endings, NanInTheMatrixIsReported) {
+  const Problem problem(handle(), makeDiagonal({1, NAN, 3}), type());
+  for (const std::string& method : allMethods) {
+    const Solution solution = problem.solve("preconditioner=jacobi method=" + method, {1, 1, 1});
+    EXPECT_TRUE(endsWith(solution, SPGPU_STOP_NOT_FINITE, "NaN")) << method;
+    EXPECT_EQ(solution.x, Numbers(3));
+  }
+}
+
+TEST_P(Endings, ADiagonalThatCannotBeInvertedIsNamed) {
+  const Problem problem(handle(), makeDense(4, {1, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 0, 1}),
+                        type());
+  const Numbers b(4, 1);
+  for (const auto& [preconditioner, words] :
+       {std::pair{"jacobi", "zero on the diagonal in row 2"},
+        {"chebyshev", "zero on the diagonal in row 2"},
+        {"block-jacobi block=2", "rows 2 to 3 (counted from 0) is singular"}}) {
+    const Solution solution = problem.solve(text("preconditioner=", preconditioner), b, b);
+    EXPECT_TRUE(isRefused(solution.status, words));
+    EXPECT_EQ(solution.x, b);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, Endings, TypedTest::all(), TypedTest::name);
+
+}  // namespace
+}  // namespace spgpu::test
