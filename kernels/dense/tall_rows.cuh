@@ -7,16 +7,40 @@
 
 namespace spgpu::cuda {
 
+/// Two sets of registers take turns with X's columns, `round` at a time, so that one is being
+/// loaded while the other is multiplied. `start` comes once the first loads are under way.
+template <class Values, class Read, class Start, class Add>
+__device__ __forceinline__ void inTurns(int depth, int round, const Read& read, const Start& start,
+                                        const Add& add) {
+  Values even;
+  Values odd;
+  read(even, 0);
+  read(odd, round);
+  start();
+#pragma unroll 1
+  for (int first = 0; first < depth; first += 2 * round) {
+    add(even, first);
+    read(even, first + 2 * round);
+    add(odd, first + round);
+    read(odd, first + 3 * round);
+  }
+}
+
+/// Makes the compiler work Y's addresses out again, rather than spill them.
+__device__ __forceinline__ int64_t forgotten(int64_t row) {
+  asm volatile("" : "+l"(row));
+  return row;
+}
+
 /// Each lane has its own rows, a warp apart.
 template <class T, int Width>
 struct LaneRows {
   static constexpr int width = Width;
   static constexpr int perLane = (Width <= 4 ? 32 : 16) / sizeof(T);
   static constexpr int height = perLane * warpLanes;
-  static constexpr int unroll = Width == 2                    ? 2
-                                : Width == 4                  ? 4
-                                : isComplex<T> && Width == 16 ? 4
-                                                              : 8;
+  static constexpr int unroll = Width == 2                                    ? 1
+                                : Width == 4 || (isComplex<T> && Width == 16) ? 2
+                                                                              : 4;
   static constexpr int registers = Width == 2 ? 64 : 128;
   static constexpr int packet = lesser(widestPacket<T>, Width);
   static constexpr int padding = packet;
@@ -44,9 +68,8 @@ struct LaneRows {
     });
 
     const T* x = job.a.data + top;
-#pragma unroll 1
-    for (int first = 0; first < depth; first += unroll) {
-      T values[unroll][perLane];
+    using Values = T[unroll][perLane];
+    const auto read = [&](Values& values, int first) {
       unrolled<unroll>([&](int step) {
         unrolled<perLane>([&](int down) {
           values[step][down] = loadIf<Access::reused>(
@@ -54,9 +77,11 @@ struct LaneRows {
         });
         x = pinned(x + job.a.innerStride);
       });
-      // Only now, so that the loads of Y and the first of X are in flight together.
-      if (first == 0)
-        forEachSum([&](T& sum, T* /*y*/, bool /*exists*/) { sum = times(job.beta, sum); });
+    };
+    const auto scale = [&] {
+      forEachSum([&](T& sum, T* /*y*/, bool /*exists*/) { sum = times(job.beta, sum); });
+    };
+    const auto add = [&](const Values& values, int first) {
       unrolled<unroll>([&](int step) {
         if (first + step >= depth) return;
         const auto* line = reinterpret_cast<const Factors*>(small + (first + step) * pitch);
@@ -68,7 +93,9 @@ struct LaneRows {
           });
         });
       });
-    }
+    };
+    inTurns<Values>(depth, unroll, read, scale, add);
+    top = forgotten(top);
     forEachSum([&](T& sum, T* y, bool exists) {
       if (exists) store<Access::reused>(y, sum);
     });
@@ -84,7 +111,7 @@ struct TensorRows {
   static constexpr int across = 4;
   static constexpr int width = across * Tile::columns;
   static constexpr int height = down * Tile::rows;
-  static constexpr int unroll = 32 / sizeof(T);
+  static constexpr int unroll = 16 / sizeof(T);
   static constexpr int registers = 128;
   static constexpr int padding = 32 / sizeof(T);
 
@@ -111,9 +138,8 @@ struct TensorRows {
 
     const T* x = job.a.data + top + Tile::innerOfLane() * job.a.innerStride;
     small += Tile::innerOfLane() * pitch + Tile::outerOfLane();
-#pragma unroll 1
-    for (int first = 0; first < depth; first += unroll * Tile::depth) {
-      T values[unroll][2 * down];
+    using Values = T[unroll][2 * down];
+    const auto read = [&](Values& values, int first) {
       unrolled<unroll>([&](int step) {
         const bool exists = first + step * Tile::depth + Tile::innerOfLane() < depth;
         unrolled<2 * down>([&](int eighth) {
@@ -122,10 +148,13 @@ struct TensorRows {
         });
         x = pinned(x + Tile::depth * job.a.innerStride);
       });
-      if (first == 0)
-        forEachSum([&](Tile& tile, int sum, T* /*y*/, bool /*exists*/) {
-          tile.set(sum, times(job.beta, tile[sum]));
-        });
+    };
+    const auto scale = [&] {
+      forEachSum([&](Tile& tile, int sum, T* /*y*/, bool /*exists*/) {
+        tile.set(sum, times(job.beta, tile[sum]));
+      });
+    };
+    const auto add = [&](const Values& values, int first) {
       unrolled<unroll>([&](int step) {
         const int inner = first + step * Tile::depth;
         if (inner >= depth) return;
@@ -137,7 +166,9 @@ struct TensorRows {
           });
         });
       });
-    }
+    };
+    inTurns<Values>(depth, unroll * Tile::depth, read, scale, add);
+    top = forgotten(top);
     forEachSum([&](Tile& tile, int sum, T* y, bool exists) {
       if (exists) store<Access::reused>(y, tile[sum]);
     });
