@@ -19,7 +19,7 @@ struct Coefficients {
   Small<DoubleOf<T>> weights;  ///< C
   Small<DoubleOf<T>> inverse;  ///< U⁻¹
   uint32_t kept;               ///< The columns of Q, and so of S, that are not zero.
-  T products[2 * smallArea];   ///< SᴴT, or WᴴW above ZᴴW.
+  alignas(cuda::widestAccess) T products[2 * smallArea];  ///< SᴴT, or WᴴW above ZᴴW.
   // What the tall blocks are multiplied by. All zeros, once no column is running.
   T forSolution[smallArea];
   T forResidual[2 * smallArea];

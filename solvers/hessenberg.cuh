@@ -10,7 +10,7 @@ template <class T>
 struct Orthogonalisation {
   Small<DoubleOf<T>> upper;  ///< U of the first pass.
   uint32_t kept;             ///< The columns of the newest block of the basis that are not zero.
-  T gram[widestBlock * widestBlock];
+  alignas(cuda::widestAccess) T gram[widestBlock * widestBlock];
   T scaling[widestBlock * widestBlock];  ///< U⁻¹ of the latest pass.
 };
 

@@ -2,6 +2,7 @@
 // between the tall products, so that the host need not.
 #pragma once
 
+#include "kernels/cuda/access.cuh"
 #include "kernels/cuda/launch.cuh"
 #include "runtime/lanes.hpp"
 #include "solvers/progress.hpp"
