@@ -26,6 +26,7 @@ measure() {
       run stencil5:3000 stencil7:200 stencil27:128 elasticity:64 mesh:80 circuit:6000000 rmat:22 \
         spike:30000 --classic --columns 1,8,32
       ;;
+    solvers) run --solvers ;;
     vectors) run --vectors --elements 100,30000,1000000,8000000,32000000 ;;
     dense) run --dense ;;
     tall)
@@ -40,7 +41,7 @@ measure() {
 }
 
 [[ $# -gt 0 ]] ||
-  set -- suite transposed types columns single-storage real others classic vectors dense tall
+  set -- suite transposed types columns single-storage real others classic solvers vectors dense tall
 for part in "$@"; do
   measure "$part" >"$folder/$part.json"
   echo "$part: done after $SECONDS s"

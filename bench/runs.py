@@ -15,6 +15,7 @@ class Run:
             *self.document["results"],
             *self.document["setups"],
             *self.document["operations"],
+            *self.document["solves"],
         ]
         if self.document["errors"] or not all(record["correct"] for record in records):
             raise ValueError(f"{path} holds a failed check")

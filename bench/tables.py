@@ -265,6 +265,32 @@ def tall() -> Table:
     return [["Product", "Type", "Rows", *widths], *rows]
 
 
+def solvers() -> Table:
+    table = [["Matrix", "Solver", "Columns", "Iterations", "Time, ms", "An iteration"]]
+    for solve in Run("solvers").select("solves"):
+        table.append(
+            [
+                name_of(solve),
+                f"{solve['method']}, {solve['preconditioner']}",
+                str(solve["columns"]),
+                str(solve["iterations"]),
+                f"{time_of(solve) / 1000:.1f}",
+                micro(solve["iteration_microseconds"]),
+            ]
+        )
+    return table
+
+
+def solver_peers() -> Table:
+    table = [["An iteration of CG on", "Ours", "Peer", "Peer in a graph"]]
+    for solve in Run("solvers").select("solves", method="cg", preconditioner="none", columns=1):
+        ours = solve["iteration_microseconds"]
+        peers = [solve["peer_iteration_microseconds"], solve["peer_graph_iteration_microseconds"]]
+        cells = [f"{micro(peer)} ({times(peer / ours)})" for peer in peers]
+        table.append([name_of(solve), micro(ours), *cells])
+    return table
+
+
 TABLES: dict[str, Callable[[], Table]] = {
     table.__name__.replace("_", "-"): table
     for table in (
@@ -280,6 +306,8 @@ TABLES: dict[str, Callable[[], Table]] = {
         choice,
         set_up,
         classic,
+        solvers,
+        solver_peers,
         vectors,
         dense,
         tall,

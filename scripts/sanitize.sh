@@ -9,6 +9,7 @@ shift
 # The storages left out run the same kernels as others.
 wanted='*.EveryKernel/gpu*:*.EveryKindOfHack/gpu_mixed*:*.CsrCuts*/gpu_D:*.Ellcsput*/gpu*'
 wanted+=':*Updates.*/gpu*:DeviceScalars.*/gpu*:*.EveryKernelFor*'
+wanted+=':*.EveryKernelOf*/gpu*:*.EveryKernelWith*/gpu*'
 wanted+=':Creation.*/gpu:Export.*/gpu*'
 repeats='*_auto:*_ell:*_hell7:*_hdia48'
 for tool in "$@"; do

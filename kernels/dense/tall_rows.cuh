@@ -38,9 +38,9 @@ struct LaneRows {
   static constexpr int width = Width;
   static constexpr int perLane = (Width <= 4 ? 32 : 16) / sizeof(T);
   static constexpr int height = perLane * warpLanes;
-  static constexpr int unroll = Width == 2                                    ? 1
-                                : Width == 4 || (isComplex<T> && Width == 16) ? 2
-                                                                              : 4;
+  static constexpr int unroll = Width == 2                                     ? 1
+                                : Width == 4 || (sizeof(T) > 4 && Width == 16) ? 2
+                                                                               : 4;
   static constexpr int registers = Width == 2 ? 64 : 128;
   static constexpr int packet = lesser(widestPacket<T>, Width);
   static constexpr int padding = packet;
