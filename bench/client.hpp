@@ -50,7 +50,7 @@ using OwnedSolver = std::unique_ptr<spgpuSolverStruct, SolverDeleter>;
 OwnedSolver createSolver(spgpuHandle_t handle, spgpuMatrix_t matrix, const std::string& options);
 
 struct ColumnFacts {
-  spgpuStop_t stop = SPGPU_STOP_CONVERGED;
+  spgpuSolverStop_t stop = SPGPU_STOP_CONVERGED;
   int64_t iterations = 0;
   double relativeResidual = 0;
 };

@@ -15,7 +15,7 @@ struct SolveResult {
   /// Those of a block's slowest column, or else those of all columns together.
   int64_t iterations = 0;
   double microseconds = 0;
-  spgpuStop_t stop = SPGPU_STOP_CONVERGED;
+  spgpuSolverStop_t stop = SPGPU_STOP_CONVERGED;
   bool correct = false;  ///< Whether the host finds the residual that the solver reported.
   /// For an iteration of CG made of cuSPARSE and cuBLAS calls.
   std::optional<double> peerWithHostScalars{};

@@ -175,7 +175,7 @@ void BenchReport::measured(const bench::SolveResult& result) {
                                             {"method", result.method},
                                             {"preconditioner", result.preconditioner},
                                             {"columns", result.columns},
-                                            {"stop", spgpuStopString(result.stop)},
+                                            {"stop", spgpuSolverStopString(result.stop)},
                                             {"iterations", result.iterations},
                                             {"microseconds", rounded(result.microseconds)},
                                             {"iteration_microseconds", rounded(each)},
@@ -198,7 +198,7 @@ void BenchReport::measured(const bench::SolveResult& result) {
   }
   const char* check = !result.correct                       ? "WRONG"
                       : result.stop == SPGPU_STOP_CONVERGED ? "ok"
-                                                            : spgpuStopString(result.stop);
+                                                            : spgpuSolverStopString(result.stop);
   printLine(fmt::format("  {:<22}{:8}  {:<12}{:10}{:11.2f}{:11.1f}{}",
                         text(result.method, ", ", result.preconditioner), result.columns, check,
                         result.iterations, result.microseconds / 1000, each, peers));

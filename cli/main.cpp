@@ -79,10 +79,10 @@ CLI::App& addSolve(CLI::App& app, Arguments& arguments) {
   addKey("preconditioner", "NAME", "none, jacobi (default, if A allows), block-jacobi, chebyshev");
   addKey("rtol", "NUMBER", "Relative tolerance (default: 1e-8, or 1e-5 in single precision)");
   addKey("atol", "NUMBER", "Absolute tolerance (default: 0)");
-  addKey("iterations", "N", "The most for each column (default: 10000)");
+  addKey("max-iterations", "N", "The most for each column (default: 10000)");
   addKey("restart", "N", "Of gmres and block-gmres (default: 30)");
-  addKey("block", "N", "The rows in a block of block-jacobi (default: 4)");
-  addKey("degree", "N", "Of chebyshev (default: 4)");
+  addKey("jacobi-block", "N", "The rows in a block of block-jacobi (default: 4)");
+  addKey("chebyshev-degree", "N", "Its products (default: 4)");
   return solve;
 }
 

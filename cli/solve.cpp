@@ -15,7 +15,7 @@ Json toJson(const client::ColumnFacts& facts) {
   return {{"converged", facts.stop == SPGPU_STOP_CONVERGED},
           {"iterations", facts.iterations},
           {"residual", facts.relativeResidual},
-          {"stop", spgpuStopString(facts.stop)}};
+          {"stop", spgpuSolverStopString(facts.stop)}};
 }
 
 void print(std::FILE* stream, const client::SolveSummary& summary, double microseconds) {
@@ -23,7 +23,7 @@ void print(std::FILE* stream, const client::SolveSummary& summary, double micros
     return fmt::format("{} after {} {}, with a relative residual of {:.2e}",
                        facts.stop == SPGPU_STOP_CONVERGED
                            ? "converged"
-                           : text("stopped (", spgpuStopString(facts.stop), ')'),
+                           : text("stopped (", spgpuSolverStopString(facts.stop), ')'),
                        withCommas(facts.iterations),
                        facts.iterations == 1 ? "iteration" : "iterations", facts.relativeResidual);
   };

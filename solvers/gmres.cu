@@ -49,7 +49,7 @@ class Gmres : public Method {
     }
     copyBytes(space.queue(), passes_.data(), weights.data(), weights.size() * sizeof(T));
     addProduct<T>(space, 1, basis_.columns(0, used), passes_.data(), used, 0, spare());
-    return precondition(space, spare(), block(0));
+    return precondition(space, spare(), block(1));
   }
 
  private:

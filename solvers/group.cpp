@@ -9,8 +9,16 @@
 namespace spgpu::solvers {
 namespace {
 
-/// Rounds in a row that may fail to lower the true residual.
-constexpr int mostIdleRounds = 3;
+struct RoundPolicy {
+  /// Rounds in a row that may fail to lower the true residual.
+  static constexpr int mostIdleRounds = 3;
+  /// A correction is dropped if it raises the true residual, to so many times the method's
+  /// estimate.
+  static constexpr double mostOverEstimate = 2;
+  /// A block's columns can still be solved alone, so it is given up at much less growth than that
+  /// which leaves no digit.
+  static constexpr double mostGrowthInBlock = 1e4;
+};
 
 struct Course : ColumnResult {
   double target = 0;
@@ -19,6 +27,7 @@ struct Course : ColumnResult {
   double scale = 1;  ///< and what brings the latest near 1, so that no dot overflows or underflows.
   int idleRounds = 0;
   int reportedSteps = 0;
+  bool wasDropped = false;
 };
 
 class Group {
@@ -34,14 +43,14 @@ class Group {
     seen_.width = r_.count;
   }
 
-  const std::vector<Course>& solve() {
-    measureRightSides();
-    for (bool isFirst = true; judge(isFirst); isFirst = false) {
+  void solve(ColumnResult* results) {
+    begin(results);
+    while (goesOn()) {
       startRound();
       iterate();
       correct();
     }
-    return courses_;
+    std::copy(courses_.begin(), courses_.end(), results);
   }
 
  private:
@@ -67,14 +76,27 @@ class Group {
     return norms;
   }
 
-  void measureRightSides() {
+  /// Leaves the true residuals of `x` in R, and returns their norms.
+  std::vector<double> measureResiduals(const Columns& x) {
+    driver_.matrix.apply(space_, space_.columnOf(x, 0, b_.count), space_.columnOf(r_, 0, b_.count));
+    return measure(-1);
+  }
+
+  void begin(const ColumnResult* earlier) {
     const SolverOptions& options = driver_.options;
-    const std::vector<double> norms = measure(0);
+    const std::vector<double> rightSides = measure(0);
     for (int index = 0; index < b_.count; ++index) {
-      courses_[index].rightSide = norms[index];
-      courses_[index].target =
-          greater(options.relativeTolerance * norms[index], options.absoluteTolerance);
-      if (norms[index] == 0) combine(space_, 0, {}, 0, column(x_, index));
+      if (rightSides[index] == 0) combine(space_, 0, {}, 0, column(x_, index));
+    }
+    const std::vector<double> residuals = measureResiduals(x_);
+    for (int index = 0; index < b_.count; ++index) {
+      Course& course = courses_[index];
+      course.iterations = earlier[index].iterations;
+      course.rightSide = rightSides[index];
+      course.target =
+          greater(options.relativeTolerance * course.rightSide, options.absoluteTolerance);
+      course.first = course.best = course.residual = residuals[index];
+      if (earlier[index].outcome == Outcome::running) report(index, course);
     }
   }
 
@@ -83,20 +105,7 @@ class Group {
       driver_.isInterrupted = driver_.monitor(firstColumn_ + index, soFar);
   }
 
-  /// Takes the true residuals, and returns whether any column goes on.
-  bool judge(bool isFirst) {
-    driver_.matrix.apply(space_, x_, space_.columnOf(r_, 0, x_.count));
-    const std::vector<double> norms = measure(-1);
-    for (int index = 0; index < b_.count; ++index) {
-      Course& course = courses_[index];
-      if (course.outcome != Outcome::running) continue;
-      course.residual = norms[index];
-      course.idleRounds = isFirst || course.residual < course.best ? 0 : course.idleRounds + 1;
-      if (course.idleRounds == 0) course.best = course.residual;
-      if (!isFirst) continue;
-      course.first = course.residual;
-      report(index, course);
-    }
+  bool goesOn() {
     bool goesOn = false;
     for (int index = 0; index < b_.count; ++index) {
       Course& course = courses_[index];
@@ -110,10 +119,10 @@ class Group {
     if (!std::isfinite(course.residual) || !std::isfinite(course.rightSide))
       return Outcome::notFinite;
     if (course.residual <= course.target) return Outcome::converged;
-    const bool isIdle = course.idleRounds >= mostIdleRounds;
-    // A fresh start mostly gets past a breakdown, unless it would be the same start again.
-    if (round.outcome == Outcome::breakdown ? round.steps == 0 || isIdle
-                                            : round.outcome > Outcome::breakdown)
+    // After a dropped correction, the next round would be the same again.
+    const bool isIdle = course.idleRounds >= RoundPolicy::mostIdleRounds || course.wasDropped;
+    // A fresh start mostly gets past a breakdown.
+    if (round.outcome == Outcome::breakdown ? isIdle : round.outcome > Outcome::breakdown)
       return round.outcome;
     if (driver_.isInterrupted) return Outcome::interrupted;
     if (course.iterations >= driver_.options.mostIterations) return Outcome::outOfIterations;
@@ -127,10 +136,11 @@ class Group {
     const double reach = isSingle ? epsilonOf<float> : epsilonOf<double>;
     const int cycle = driver_.method.cycle() > 0 ? driver_.method.cycle() : INT32_MAX;
     seen_.running = 0;
+    seen_.mostGrowth = r_.count > 1 ? RoundPolicy::mostGrowthInBlock : 1 / reach;
     for (int index = 0; index < r_.count; ++index) {
       if (index >= b_.count || courses_[index].outcome != Outcome::running) {
         combine(space_, 0, {}, 0, column(r_, index));
-        seen_.tracks[index] = {0, 0, 0, 0, Outcome::converged};
+        seen_.tracks[index] = {0, 0, 0, 0, 0, Outcome::converged};
         continue;
       }
       Course& course = courses_[index];
@@ -140,8 +150,12 @@ class Group {
       combine(space_, 0, {}, course.scale, column(r_, index));
       const double residual = course.residual * course.scale;
       const auto left = static_cast<int>(driver_.options.mostIterations - course.iterations);
-      seen_.tracks[index] = {residual, greater(course.target * course.scale, reach * residual), 0,
-                             lesser(left, cycle), Outcome::running};
+      seen_.tracks[index] = {residual,
+                             residual,
+                             greater(course.target * course.scale, reach * residual),
+                             0,
+                             lesser(left, cycle),
+                             Outcome::running};
       ++seen_.running;
     }
     copyBytes(space_.queue(), driver_.progress, &seen_, offsetof(Progress, history));
@@ -197,17 +211,29 @@ class Group {
     }
   }
 
+  /// X + D is tried in the method's vectors, so that X never gets what has gone wrong.
   void correct() {
-    // NaN in one column may have reached the others' corrections too.
-    const bool isSound =
-        std::none_of(seen_.tracks.begin(), seen_.tracks.end(),
-                     [](const Track& track) { return track.outcome == Outcome::notFinite; });
-    const Columns correction = isSound ? driver_.method.finish(space_, seen_) : Columns{};
+    const Columns trial = driver_.method.finish(space_, seen_);
     for (int index = 0; index < b_.count; ++index) {
-      const int steps = seen_.tracks[index].steps;
-      courses_[index].iterations += steps;
-      if (isSound && steps > 0)
-        combine(space_, 1 / courses_[index].scale, column(correction, index), 1, column(x_, index));
+      combine(space_, 1, column(x_, index), 1 / courses_[index].scale, column(trial, index));
+    }
+    const std::vector<double> residuals = measureResiduals(trial);
+    for (int index = 0; index < b_.count; ++index) {
+      Course& course = courses_[index];
+      const Track& track = seen_.tracks[index];
+      if (course.outcome != Outcome::running) continue;
+      const bool isTrusted =
+          track.outcome != Outcome::notFinite && track.outcome != Outcome::diverged;
+      const double claimed =
+          isTrusted ? RoundPolicy::mostOverEstimate * track.residual / course.scale : 0;
+      course.iterations += track.steps;
+      course.wasDropped =
+          track.steps == 0 || !(residuals[index] <= greater(course.residual, claimed));
+      if (course.wasDropped) continue;
+      combine(space_, 1, column(trial, index), 0, column(x_, index));
+      course.residual = residuals[index];
+      course.idleRounds = course.residual < course.best ? 0 : course.idleRounds + 1;
+      course.best = lesser(course.best, course.residual);
     }
   }
 
@@ -223,11 +249,9 @@ class Group {
 
 }  // namespace
 
-void solveGroup(Driver& driver, const Columns& b, const Columns& x,
+void solveGroup(Driver& driver, const Columns& b, const Columns& x, int64_t first,
                 std::vector<ColumnResult>& results) {
-  Group group(driver, b, x, static_cast<int64_t>(results.size()));
-  const std::vector<Course>& courses = group.solve();
-  results.insert(results.end(), courses.begin(), courses.end());
+  Group(driver, b, x, first).solve(&results[first]);
 }
 
 }  // namespace spgpu::solvers

@@ -30,15 +30,16 @@ struct Driver {
   Method& method;
   Progress* progress;
   const Monitor& monitor;
+  bool& isInterrupted;
   int interval = 1;  ///< The most iterations between two looks,
   int perBatch = 1;  ///< and those that are queued together,
   /// through this unless it is empty.
   std::function<void(int key, const std::function<void()>& work)> replay{};
-  bool isInterrupted = false;
 };
 
-/// At most as many columns as the method has. Appends their results.
-void solveGroup(Driver& driver, const Columns& b, const Columns& x,
+/// At most as many columns as the method has, which are the solve's from `first` on. One that has a
+/// result already goes on counting its iterations from there.
+void solveGroup(Driver& driver, const Columns& b, const Columns& x, int64_t first,
                 std::vector<ColumnResult>& results);
 
 }  // namespace spgpu::solvers

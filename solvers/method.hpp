@@ -35,7 +35,7 @@ class Method {
   virtual void start(const Space& space) = 0;
   /// Neither waits nor, after its first call for a step, allocates.
   virtual void iterate(const Space& space, int step) = 0;
-  /// Returns D. `progress` is a copy on the host.
+  /// Returns D, in other vectors than R. `progress` is a copy on the host.
   virtual Columns finish(const Space& space, const Progress& progress) = 0;
 };
 

@@ -20,15 +20,15 @@ void apply(SolverOptions& options, const OptionWord& word) {
     options.relativeTolerance = word.tolerance();
   } else if (word.key == "atol") {
     options.absoluteTolerance = word.tolerance();
-  } else if (word.key == "iterations") {
+  } else if (word.key == "max-iterations") {
     options.mostIterations = word.wholeNumber(0, INT32_MAX);
   } else if (word.key == "restart") {
     options.restart = word.wholeNumber(1, longestRestart);
-  } else if (word.key == "block") {
+  } else if (word.key == "jacobi-block") {
     options.blockSize = word.wholeNumber(1, largestJacobiBlock);
-  } else if (word.key == "degree") {
+  } else if (word.key == "chebyshev-degree") {
     options.degree = word.wholeNumber(1, highestDegree);
-  } else if (word.key == "interval") {
+  } else if (word.key == "check-every") {
     options.interval = word.wholeNumber(1, INT32_MAX);
   } else {
     options.graph = static_cast<GraphUse>(word.choice({"auto", "no", "yes"}));
@@ -41,8 +41,8 @@ SolverOptions parseSolverOptions(std::string_view words, Type type) {
   SolverOptions options;
   if (singleOf(type) == type) options.relativeTolerance = toleranceForSingle;
   for (const OptionWord& word :
-       splitOptions(words, {"method", "preconditioner", "rtol", "atol", "iterations", "restart",
-                            "block", "degree", "interval", "graph"})) {
+       splitOptions(words, {"method", "preconditioner", "rtol", "atol", "max-iterations", "restart",
+                            "jacobi-block", "chebyshev-degree", "check-every", "graph"})) {
     apply(options, word);
   }
   return options;

@@ -18,6 +18,7 @@ enum class Outcome : int {
   indefiniteMatrix,
   indefinitePreconditioner,
   notFinite,
+  diverged,
   // Only the host decides on these.
   stagnated,
   interrupted,
@@ -25,6 +26,7 @@ enum class Outcome : int {
 
 struct Track {
   double residual;  ///< As the method's recurrence has it.
+  double least;     ///< Of those so far.
   double target;
   int steps;
   int mostSteps;
@@ -35,7 +37,8 @@ struct Progress {
   static constexpr int historyLength = 256;
 
   int width;
-  int running;  ///< Once this is 0, iterations that are already queued change nothing.
+  int running;        ///< Once this is 0, iterations that are already queued change nothing.
+  double mostGrowth;  ///< Of a residual over its least.
   std::array<Track, widestBlock> tracks;
   std::array<double, size_t{historyLength} * widestBlock> history;
 
@@ -55,9 +58,12 @@ struct Progress {
       track.outcome = Outcome::notFinite;
     } else if (residual <= track.target) {
       track.outcome = Outcome::converged;
+    } else if (residual > mostGrowth * track.least) {
+      track.outcome = Outcome::diverged;
     } else if (track.steps == track.mostSteps) {
       track.outcome = Outcome::outOfIterations;
     }
+    track.least = lesser(track.least, residual);
     tracks[column] = track;
     if (track.outcome != Outcome::running) --running;
   }

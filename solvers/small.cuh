@@ -51,14 +51,15 @@ SPGPU_INLINE Number conjugate(Number number) {
 /// Of a column's squared norm, the least share that must be its own for it to count as
 /// independent. Dividing by the root of that magnifies rounding errors only moderately.
 template <class T>
-constexpr double leastOwnShare = epsilonOf<T> < 1e-10 ? 4e-11 : 3e-5;
+constexpr double leastOwnShare = epsilonOf<T> < 1e-10 ? 4e-11 : 3e-4;
 
 /// The same for what is left of a vector after a subtraction, below which it is rounding errors.
 template <class T>
 constexpr double noiseShare = 64 * epsilonOf<T>* epsilonOf<T>;
 
-/// G = UᴴU for the Gram matrix of a block W, so that W = Q·U and Q = W·inverse. A column that
-/// depends on earlier ones becomes a zero column of Q, with a zero row in U.
+/// G = UᴴU for the Gram matrix of a block W, so that W = Q·U and Q = W·inverse. The columns are
+/// taken by how independent they still are, or small pivots could multiply; so U is triangular
+/// only in that order. One that depends on the others becomes a zero column of Q, and row of U.
 template <class Number>
 struct Cholesky {
   struct Findings {
@@ -71,23 +72,34 @@ struct Cholesky {
   template <class Gram, class Least>
   SPGPU_INLINE Findings factorise(int size, const Gram& gram, const Least& least) {
     constexpr double clearlyNegative = -1e-2;
-    forEachElement(size, size, [&](int row, int column) { rest(row, column) = gram(row, column); });
-    forEachElement(1, size, [&](int /*row*/, int column) {
-      diagonal[column] = realPart(rest(column, column));
-      floors[column] = least(column, diagonal[column]);
+    forEachElement(size, size, [&](int row, int column) {
+      rest(row, column) = gram(row, column);
+      upper(row, column) = inverse(row, column) = {};
+      if (row != column) return;
+      diagonal[column] = realPart(rest(row, column));
+      floors[column] = greater<double>(least(column, diagonal[column]), 0);
     });
-    Findings findings{0, true, false};
+    uint32_t kept = 0;
+    const auto leftOf = [&](int column) {
+      return column < size && !hasBit(kept, column) ? realPart(rest(column, column)) : 0;
+    };
     for (int step = 0; step < size; ++step) {
-      const double pivot = realPart(rest(step, step));
-      const bool keeps = pivot > greater(floors[step], 0.0);
-      findings.kept |= (keeps ? 1U : 0U) << step;
-      findings.isFinite = findings.isFinite && std::isfinite(pivot);
-      findings.isIndefinite =
-          findings.isIndefinite || pivot < clearlyNegative * std::fabs(diagonal[step]);
-      eliminate(size, step, keeps ? 1 / std::sqrt(pivot) : 0);
+      lanes::Own<double> shares;
+      lanes::each([&](int lane) {
+        shares[lane] =
+            lane < size && leftOf(lane) > floors[lane] ? leftOf(lane) / diagonal[lane] : 0;
+      });
+      const double best = size == 1 ? 0 : lanes::greatest([&](int lane) { return shares[lane]; });
+      const int pivot = lanes::first(
+          lanes::vote([&](int lane) { return shares[lane] > 0 && shares[lane] >= best; }));
+      if (pivot >= size) break;
+      eliminate(size, pivot, kept);
+      kept |= 1U << pivot;
     }
-    invert(size);
-    return findings;
+    return {kept, lanes::vote([&](int lane) { return !std::isfinite(leftOf(lane)); }) == 0,
+            lanes::vote([&](int lane) {
+              return lane < size && leftOf(lane) < clearlyNegative * std::fabs(diagonal[lane]);
+            }) != 0};
   }
 
   Small<Number> upper;
@@ -97,28 +109,18 @@ struct Cholesky {
   double floors[widestBlock];
 
  private:
-  SPGPU_INLINE void eliminate(int size, int step, double scale) {
-    forEachElement(1, size, [&](int /*row*/, int column) {
-      upper(step, column) = column >= step ? scaled(rest(step, column), scale) : Number{};
-      inverse(step, column) = fromParts<Number>(column == step ? scale : 0, 0.0);
+  SPGPU_INLINE void eliminate(int size, int pivot, uint32_t done) {
+    const double scale = 1 / std::sqrt(realPart(rest(pivot, pivot)));
+    forEachElement(1, size, [&](int /*row*/, int index) {
+      const Number known = productAt(size, inverse, index, upper, pivot);
+      inverse(index, pivot) = scaled(fromParts<Number>(index == pivot ? 1 : 0, 0) + -known, scale);
     });
-    const int next = step + 1;
-    forEachElement(size - next, size - next, [&](int row, int column) {
-      Number& element = rest(next + row, next + column);
-      element =
-          multiplyAdd(-conjugate(upper(step, next + row)), upper(step, next + column), element);
-    });
-  }
-
-  /// The diagonal is there already.
-  SPGPU_INLINE void invert(int size) {
     forEachElement(1, size, [&](int /*row*/, int column) {
-      for (int row = column - 1; row >= 0; --row) {
-        const Number sum = sumProducts(
-            column - row, [&](int index) { return upper(row, row + 1 + index); },
-            [&](int index) { return inverse(row + 1 + index, column); });
-        inverse(row, column) = scaled(sum, -realPart(inverse(row, row)));
-      }
+      if (!hasBit(done, column)) upper(pivot, column) = scaled(rest(pivot, column), scale);
+    });
+    forEachElement(size, size, [&](int row, int column) {
+      rest(row, column) =
+          multiplyAdd(-conjugate(upper(pivot, row)), upper(pivot, column), rest(row, column));
     });
   }
 };

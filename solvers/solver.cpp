@@ -1,5 +1,7 @@
 #include "solvers/solver.hpp"
 
+#include <algorithm>
+
 #include "runtime/error.hpp"
 #include "solvers/pace.hpp"
 
@@ -24,7 +26,15 @@ std::unique_ptr<Method> makeMethod(const Space& space, const System& system,
   if (options.method == MethodKind::cg) return makeCg(space, system);
   if (options.method == MethodKind::bicgstab) return makeBicgstab(space, system);
   if (options.method == MethodKind::blockCg) return makeBlockCg(space, system, width);
-  return makeGmres(space, system, width, options.restart);
+  // There are no more directions than rows.
+  const int64_t longest =
+      space.ranks == nullptr ? greater<int64_t>(space.rows, 1) : options.restart;
+  return makeGmres(space, system, width,
+                   static_cast<int>(lesser<int64_t>(options.restart, longest)));
+}
+
+bool hasFailed(const ColumnResult& result) {
+  return result.outcome >= Outcome::breakdown && result.outcome != Outcome::interrupted;
 }
 
 }  // namespace
@@ -49,6 +59,12 @@ void Solver::setPreconditioner(std::unique_ptr<Operator> preconditioner) {
   given_ = std::move(preconditioner);
 }
 
+void Solver::setTolerances(double relative, double absolute, int mostIterations) {
+  options_.relativeTolerance = relative;
+  options_.absoluteTolerance = absolute;
+  options_.mostIterations = mostIterations;
+}
+
 void Solver::refreshPreconditioner(const Space& space) {
   if (given_ || !builtIn_) return;
   const Matrix* stored = matrix_->localMatrix();
@@ -71,8 +87,8 @@ void Solver::prepareMethod(const Space& space, int width) {
   method_ = makeMethod(space, {*matrix_, preconditioner(), progress_.data()}, options_, width);
 }
 
-Driver Solver::driverFor(const Space& space, int width) {
-  Driver driver{space, options_, *matrix_, *method_, progress_.data(), monitor_};
+Driver Solver::driverFor(const Space& space, int width, bool& isInterrupted) {
+  Driver driver{space, options_, *matrix_, *method_, progress_.data(), monitor_, isInterrupted};
   // Where work is not queued, or ranks must meet anyway, a look costs next to nothing.
   if (space.queue().onHost() || ranks_ != nullptr) return driver;
   driver.interval = lesser(options_.interval, Progress::historyLength);
@@ -98,13 +114,21 @@ void Solver::solve(Context& context, const Columns& b, const Columns& x) {
   const auto width = static_cast<int>(
       options_.takesBlocks() ? divideUp(b.count, divideUp(b.count, widestBlock)) : 1);
   refreshPreconditioner(space);
-  prepareMethod(space, width);
-  Driver driver = driverFor(space, width);
-  std::vector<ColumnResult> results;
-  for (int64_t first = 0; first < b.count; first += width) {
-    const auto count = static_cast<int>(lesser<int64_t>(width, b.count - first));
-    solveGroup(driver, space.columnOf(b, first, count), space.columnOf(x, first, count), results);
-  }
+  std::vector<ColumnResult> results(b.count);
+  bool isInterrupted = false;
+  const auto solveThose = [&](int together, const auto& isWanted) {
+    prepareMethod(space, together);
+    Driver driver = driverFor(space, together, isInterrupted);
+    for (int64_t first = 0; first < b.count; first += together) {
+      if (!isWanted(results[first])) continue;
+      const auto count = static_cast<int>(lesser<int64_t>(together, b.count - first));
+      solveGroup(driver, space.columnOf(b, first, count), space.columnOf(x, first, count), first,
+                 results);
+    }
+  };
+  solveThose(width, [](const ColumnResult& /*result*/) { return true; });
+  // What failed in a block may be another column's fault, or the block's.
+  if (width > 1 && std::any_of(results.begin(), results.end(), hasFailed)) solveThose(1, hasFailed);
   results_ = std::move(results);
 }
 

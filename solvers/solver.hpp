@@ -18,12 +18,12 @@ class Solver {
   [[nodiscard]] int device() const { return device_; }
   [[nodiscard]] Type type() const { return type_; }
   [[nodiscard]] int64_t rows() const { return rows_; }
-  [[nodiscard]] const SolverOptions& options() const { return options_; }
   /// Of the last solve. Empty if that threw.
   [[nodiscard]] const std::vector<ColumnResult>& results() const { return results_; }
 
   /// In place of the one in the options; null brings that back.
   void setPreconditioner(std::unique_ptr<Operator> preconditioner);
+  void setTolerances(double relative, double absolute, int mostIterations);
   void setMonitor(Monitor monitor) { monitor_ = std::move(monitor); }
 
   /// Has finished on return. Not converging is no failure here: see the results.
@@ -32,7 +32,7 @@ class Solver {
  private:
   void refreshPreconditioner(const Space& space);
   void prepareMethod(const Space& space, int width);
-  Driver driverFor(const Space& space, int width);
+  Driver driverFor(const Space& space, int width, bool& isInterrupted);
   [[nodiscard]] Operator* preconditioner() const { return given_ ? given_.get() : builtIn_.get(); }
   [[nodiscard]] bool hasCallbacks() const;
 

@@ -3,7 +3,8 @@
  * All are queued, give the same bits on every run, and can be captured in a CUDA graph without
  * preparation, on the terms of arrays.h. A zero beta never reads the output, and a zero alpha reads
  * neither factor. The output must not overlap an input. A leading dimension is at least 1. A vector
- * with a negative increment starts at its highest address; an increment of 0 is an error. */
+ * is given by its lowest address, and with a negative increment its first element lies at the
+ * highest; an increment of 0 is an error. */
 #ifndef SPGPU_DENSE_H
 #define SPGPU_DENSE_H
 

@@ -16,48 +16,61 @@ struct spgpuSolverStruct {
 namespace {
 
 struct Ending {
-  spgpuStop_t stop;
+  spgpuSolverStop_t stop;
+  Status status;
   const char* cause;
 };
 
 Ending endingOf(Outcome outcome) {
   switch (outcome) {
     case Outcome::outOfIterations:
-      return {SPGPU_STOP_ITERATIONS, "the limit of iterations was reached"};
+      return {SPGPU_STOP_ITERATIONS, Status::notConverged, "the limit of iterations was reached"};
     case Outcome::stagnated:
-      return {SPGPU_STOP_STAGNATION,
-              "the residual has stopped falling; the tolerance may be beyond this precision, or "
-              "the method too weak for this system"};
+      return {SPGPU_STOP_STAGNATION, Status::notConverged,
+              "the residual has stopped falling; the tolerance may be beyond this precision, A "
+              "singular, or the method too weak for it"};
     case Outcome::interrupted:
-      return {SPGPU_STOP_MONITOR, "the monitor ended the solve"};
+      return {SPGPU_STOP_MONITOR, Status::notConverged, "the monitor ended the solve"};
     case Outcome::breakdown:
-      return {SPGPU_STOP_BREAKDOWN,
+      return {SPGPU_STOP_BREAKDOWN, Status::breakdown,
               "the method met a breakdown that restarting did not cure; A may be singular, or need "
-              "another method"};
+              "a preconditioner or another method"};
+    case Outcome::diverged:
+      return {SPGPU_STOP_DIVERGENCE, Status::breakdown,
+              "the residual grew until no digit was left; A may be singular, or need a "
+              "preconditioner or another method"};
     case Outcome::indefiniteMatrix:
-      return {SPGPU_STOP_INDEFINITE,
+      return {SPGPU_STOP_INDEFINITE, Status::breakdown,
               "A is indefinite or otherwise not positive definite, as CG needs it to be; try "
               "method=gmres"};
     case Outcome::indefinitePreconditioner:
-      return {SPGPU_STOP_INDEFINITE,
+      return {SPGPU_STOP_INDEFINITE, Status::breakdown,
               "the preconditioner is indefinite or otherwise not positive definite, and so perhaps "
               "is A; CG needs both to be"};
     case Outcome::notFinite:
-      return {SPGPU_STOP_NOT_FINITE,
+      return {SPGPU_STOP_NOT_FINITE, Status::breakdown,
               "NaN or infinity is in A, B or the first guess, or arose in the iterations"};
     default:
-      return {SPGPU_STOP_CONVERGED, ""};
+      return {SPGPU_STOP_CONVERGED, Status::success, ""};
   }
+}
+
+/// Their columns may well alternate.
+bool overlap(const Columns& left, const Columns& right, int64_t rows, int64_t elementBytes) {
+  const auto topOf = [&](const Columns& columns, int64_t index) {
+    return reinterpret_cast<intptr_t>(columns.data) + index * columns.pitch * elementBytes;
+  };
+  for (int first = 0, second = 0; first < left.count && second < right.count;) {
+    const int64_t gap = topOf(right, second) - topOf(left, first);
+    if (std::abs(gap) < rows * elementBytes) return true;
+    ++(gap > 0 ? first : second);
+  }
+  return false;
 }
 
 /// Throws for the first column of the worst kind.
 void requireConvergence(const std::vector<ColumnResult>& results) {
-  const auto severity = [](const ColumnResult& result) {
-    const spgpuStop_t stop = endingOf(result.outcome).stop;
-    return stop == SPGPU_STOP_CONVERGED  ? Status::success
-           : stop < SPGPU_STOP_BREAKDOWN ? Status::notConverged
-                                         : Status::breakdown;
-  };
+  const auto severity = [](const ColumnResult& result) { return endingOf(result.outcome).status; };
   const auto worst = std::max_element(
       results.begin(), results.end(),
       [&](const auto& left, const auto& right) { return severity(left) < severity(right); });
@@ -89,18 +102,19 @@ class Temporarily {
   T old_;
 };
 
-std::unique_ptr<Operator> operatorOf(spgpuSolver_t solver, const char* role, spgpuApply_t apply,
-                                     void* data) {
+std::unique_ptr<Operator> operatorOf(spgpuSolver_t solver, const char* role,
+                                     spgpuSolverApply_t apply, void* data) {
   return makeOperator([=](const Columns& x, const Columns& y) {
     Handle& handle = handleOf(solver->solving);
     // During a capture that is not the stream which the caller set.
     const Temporarily stream(handle.currentStream, handle.context.queue().stream);
     const spgpuStatus_t status =
         apply(data, solver->solving, x.count, x.data, x.pitch, y.data, y.pitch);
-    if (status != SPGPU_SUCCESS) {
-      fail(static_cast<Status>(status), "the ", role, " callback returned ", status, " (",
-           spgpuStatusString(status), ")");
-    }
+    if (status == SPGPU_SUCCESS) return;
+    // From a solve, those two promise results.
+    const bool isEnding = status == SPGPU_NOT_CONVERGED || status == SPGPU_BREAKDOWN;
+    fail(isEnding ? Status::unspecified : static_cast<Status>(status), "the ", role,
+         " callback returned ", status, " (", spgpuStatusString(status), ")");
   });
 }
 
@@ -149,7 +163,7 @@ spgpuStatus_t solve(const char* call, spgpuHandle_t handle, spgpuSolver_t S, int
     };
     const Columns b = columnsOf("B", B, "ldb", ldb);
     const Columns x = columnsOf("X", X, "ldx", ldx);
-    require(b.data == nullptr || b.data != x.data, "B and X are the same array");
+    require(!overlap(b, x, solver.rows(), sizeof(T)), "B and X overlap");
     requireNoCapture(context);
     const Temporarily solving(S->solving, handle);
     solver.solve(context, b, x);
@@ -171,7 +185,7 @@ spgpuStatus_t spgpuSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpuMat
 }
 
 spgpuStatus_t spgpuSolverCreateMatrixFree(spgpuHandle_t handle, spgpuSolver_t* S, spgpuType_t type,
-                                          int64_t rows, spgpuApply_t apply, void* data,
+                                          int64_t rows, spgpuSolverApply_t apply, void* data,
                                           const char* options) {
   return create(__func__, handle, S, options, [&](const Context& /*context*/, spgpuSolver_t made) {
     require(apply != nullptr, "apply is NULL");
@@ -187,14 +201,28 @@ spgpuStatus_t spgpuSolverDestroy(spgpuSolver_t S) {
   });
 }
 
-spgpuStatus_t spgpuSolverSetPreconditioner(spgpuSolver_t S, spgpuApply_t apply, void* data) {
+spgpuStatus_t spgpuSolverSetTolerances(spgpuSolver_t S, double rtol, double atol,
+                                       int64_t maxIterations) {
+  return guard(__func__, [&] {
+    const auto checked = [](const char* name, double tolerance) {
+      require(tolerance >= 0 && std::isfinite(tolerance), name, " is ", tolerance,
+              ", but must be a number from 0 up");
+      return tolerance;
+    };
+    solverOf(S).setTolerances(
+        checked("rtol", rtol), checked("atol", atol),
+        static_cast<int>(checkedSize("maxIterations", maxIterations, INT32_MAX)));
+  });
+}
+
+spgpuStatus_t spgpuSolverSetPreconditioner(spgpuSolver_t S, spgpuSolverApply_t apply, void* data) {
   return guard(__func__, [&] {
     solverOf(S).setPreconditioner(apply != nullptr ? operatorOf(S, "preconditioner's", apply, data)
                                                    : nullptr);
   });
 }
 
-spgpuStatus_t spgpuSolverSetMonitor(spgpuSolver_t S, spgpuMonitor_t monitor, void* data) {
+spgpuStatus_t spgpuSolverSetMonitor(spgpuSolver_t S, spgpuSolverMonitor_t monitor, void* data) {
   const auto tell = [=](int64_t column, const ColumnResult& soFar) {
     return monitor(data, column, soFar.iterations, soFar.residual, soFar.relativeResidual()) != 0;
   };
@@ -202,7 +230,7 @@ spgpuStatus_t spgpuSolverSetMonitor(spgpuSolver_t S, spgpuMonitor_t monitor, voi
                [&] { solverOf(S).setMonitor(monitor != nullptr ? Monitor(tell) : nullptr); });
 }
 
-spgpuStatus_t spgpuSolverGetResult(spgpuSolver_t S, int64_t column, spgpuStop_t* stop,
+spgpuStatus_t spgpuSolverGetResult(spgpuSolver_t S, int64_t column, spgpuSolverStop_t* stop,
                                    int64_t* iterations, double* residual,
                                    double* relativeResidual) {
   return guard(__func__, [&] {
@@ -218,9 +246,9 @@ spgpuStatus_t spgpuSolverGetResult(spgpuSolver_t S, int64_t column, spgpuStop_t*
   });
 }
 
-const char* spgpuStopString(spgpuStop_t stop) {
+const char* spgpuSolverStopString(spgpuSolverStop_t stop) {
   constexpr std::array names{"converged", "iterations", "stagnation", "monitor",
-                             "breakdown", "indefinite", "not-finite"};
+                             "breakdown", "indefinite", "not-finite", "divergence"};
   return stop >= 0 && static_cast<size_t>(stop) < names.size() ? names[stop] : "unknown";
 }
 

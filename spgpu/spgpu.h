@@ -1,8 +1,9 @@
 /* spgpu: sparse products at the speed of the memory bus, with the same bits on every run.
  *
- * A call that fails returns a status, leaves its outputs and objects as they were, and explains
- * itself through spgpuErrorMessage. Calls marked "queued" return before the work is done, in the
- * order of the handle's stream; on a host handle every call has finished when it returns. */
+ * A call that fails returns a status, leaves its outputs and objects as they were unless it says
+ * otherwise, and explains itself through spgpuErrorMessage. Calls marked "queued" return before the
+ * work is done, in the order of the handle's stream; on a host handle every call has finished when
+ * it returns. */
 #ifndef SPGPU_SPGPU_H
 #define SPGPU_SPGPU_H
 
@@ -31,17 +32,16 @@ typedef struct spgpuMatrixStruct* spgpuMatrix_t;
 /* A solver belongs to a device too, and keeps its matrix alive. One thread at a time uses it. */
 typedef struct spgpuSolverStruct* spgpuSolver_t;
 
-/* Why a column's iterations ended. */
-typedef int spgpuStop_t;
+/* Why a column's iterations ended, and the status that this calls for. */
+typedef int spgpuSolverStop_t;
 #define SPGPU_STOP_CONVERGED 0
-/* With these three the solve returns SPGPU_NOT_CONVERGED, */
-#define SPGPU_STOP_ITERATIONS 1
-#define SPGPU_STOP_STAGNATION 2 /* Three restarts in a row did not lower the true residual. */
-#define SPGPU_STOP_MONITOR 3
-/* and with these three SPGPU_BREAKDOWN. */
-#define SPGPU_STOP_BREAKDOWN 4
-#define SPGPU_STOP_INDEFINITE 5 /* CG found A or its preconditioner not positive definite. */
-#define SPGPU_STOP_NOT_FINITE 6
+#define SPGPU_STOP_ITERATIONS 1 /* SPGPU_NOT_CONVERGED: max-iterations was reached. */
+#define SPGPU_STOP_STAGNATION 2 /* SPGPU_NOT_CONVERGED: restarts no longer lower the residual. */
+#define SPGPU_STOP_MONITOR 3    /* SPGPU_NOT_CONVERGED: the monitor ended the solve. */
+#define SPGPU_STOP_BREAKDOWN 4  /* SPGPU_BREAKDOWN: a restart did not cure it. */
+#define SPGPU_STOP_INDEFINITE 5 /* SPGPU_BREAKDOWN: for CG, A or its preconditioner is. */
+#define SPGPU_STOP_NOT_FINITE 6 /* SPGPU_BREAKDOWN: NaN or infinity came up. */
+#define SPGPU_STOP_DIVERGENCE 7 /* SPGPU_BREAKDOWN: the residual grew until no digit was left. */
 
 #ifdef __cplusplus
 extern "C" {
@@ -183,28 +183,30 @@ spgpuStatus_t spgpuZspmm(spgpuHandle_t handle, spgpuOperation_t op, spgpuLayout_
  * options is NULL or a string of key=value words. The first value is the default:
  *   method=gmres|cg|bicgstab|block-cg|block-gmres
  *   preconditioner=none|jacobi|block-jacobi|chebyshev
- *   rtol=1e-8          1e-5 in single precision
- *   atol=0             a column has converged when |b - A x| <= max(rtol |b|, atol), in the 2-norm
- *   iterations=10000   the most for each column
- *   restart=30         the iterations in a cycle of gmres and block-gmres
- *   block=4            the rows in a block of block-jacobi, up to 32
- *   degree=4           the products in an application of chebyshev
- *   interval=N         the most iterations that are queued before the host looks in
- *   graph=auto|no|yes  whether iterations replay as a CUDA graph; auto does without callbacks */
+ *   rtol=1e-8              1e-5 in single precision
+ *   atol=0                 a column has converged when |b - A x| <= max(rtol |b|, atol)
+ *   max-iterations=10000   for each column
+ *   restart=30             the iterations in a cycle of gmres and block-gmres
+ *   jacobi-block=4         the rows in a block of block-jacobi, up to 32
+ *   chebyshev-degree=4     the products in an application of chebyshev
+ *   check-every=256        the most iterations that are queued before the host looks in
+ *   graph=auto|no|yes      whether iterations replay as a CUDA graph; auto does without callbacks
+ * All norms are Euclidean. */
 
 /* Queues Y = A * X, or a preconditioner's Y = inverse(M) * X, on the handle's current stream. Both
  * are count column-major columns of the solver's type, on its device. The map must be linear and
  * stay the same during a solve, and may be called a few times more than the iterations need. Any
- * status but SPGPU_SUCCESS ends the solve with that status. With graph=yes it is also called while
- * the stream is being captured, and what it queued then is replayed in its place. */
-typedef spgpuStatus_t (*spgpuApply_t)(void* data, spgpuHandle_t handle, int64_t count,
-                                      const void* X, int64_t ldx, void* Y, int64_t ldy);
+ * status but SPGPU_SUCCESS ends the solve with that status; the two that promise results become
+ * SPGPU_UNSPECIFIED. With graph=yes it is also called while the stream is being captured, and what
+ * it queued then is replayed in its place. */
+typedef spgpuStatus_t (*spgpuSolverApply_t)(void* data, spgpuHandle_t handle, int64_t count,
+                                            const void* X, int64_t ldx, void* Y, int64_t ldy);
 
 /* Hears of every iteration of every column, from iteration 0, on the thread that solves. The
  * residual is the method's estimate of |b - A x|, and relativeResidual is that over |b|. Returning
- * non-zero ends the solve. A GPU may be some iterations ahead by then, unless interval=1. */
-typedef int (*spgpuMonitor_t)(void* data, int64_t column, int64_t iteration, double residual,
-                              double relativeResidual);
+ * non-zero ends the solve. A GPU may be some iterations ahead by then, unless check-every=1. */
+typedef int (*spgpuSolverMonitor_t)(void* data, int64_t column, int64_t iteration, double residual,
+                                    double relativeResidual);
 
 /* A must be square. A preconditioner that cannot be built, as from a zero on the diagonal, is an
  * SPGPU_INVALID_ARGUMENT: here, or for an updatable matrix in the solve. On failure *S is NULL. */
@@ -213,23 +215,28 @@ spgpuStatus_t spgpuSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpuMat
 
 /* For a system of so many rows that is known only by its products. */
 spgpuStatus_t spgpuSolverCreateMatrixFree(spgpuHandle_t handle, spgpuSolver_t* S, spgpuType_t type,
-                                          int64_t rows, spgpuApply_t apply, void* data,
+                                          int64_t rows, spgpuSolverApply_t apply, void* data,
                                           const char* options);
 
 /* NULL is ignored. */
 spgpuStatus_t spgpuSolverDestroy(spgpuSolver_t S);
 
+/* In place of the options rtol, atol and max-iterations. It rebuilds nothing. */
+spgpuStatus_t spgpuSolverSetTolerances(spgpuSolver_t S, double rtol, double atol,
+                                       int64_t maxIterations);
+
 /* Takes the place of the preconditioner in the options, until apply is NULL. */
-spgpuStatus_t spgpuSolverSetPreconditioner(spgpuSolver_t S, spgpuApply_t apply, void* data);
+spgpuStatus_t spgpuSolverSetPreconditioner(spgpuSolver_t S, spgpuSolverApply_t apply, void* data);
 
 /* NULL removes it. */
-spgpuStatus_t spgpuSolverSetMonitor(spgpuSolver_t S, spgpuMonitor_t monitor, void* data);
+spgpuStatus_t spgpuSolverSetMonitor(spgpuSolver_t S, spgpuSolverMonitor_t monitor, void* data);
 
 /* Solves for count column-major columns on the handle's device. X holds the first guess, and must
  * not overlap B. It has finished on return, gives the same bits on every run, and cannot be
  * captured. After spgpuMatrixSetValues it rebuilds the preconditioner. A column of zeros in B gives
  * zeros. Unless every column has converged, the status is SPGPU_BREAKDOWN if any column calls for
- * it and else SPGPU_NOT_CONVERGED; X then holds the last iterates. */
+ * it and else SPGPU_NOT_CONVERGED; X then holds the last iterates that were sound. After any other
+ * failure in mid-solve it may have been improved. */
 spgpuStatus_t spgpuSsolve(spgpuHandle_t handle, spgpuSolver_t S, int64_t count, const float* B,
                           int64_t ldb, float* X, int64_t ldx);
 spgpuStatus_t spgpuDsolve(spgpuHandle_t handle, spgpuSolver_t S, int64_t count, const double* B,
@@ -239,14 +246,14 @@ spgpuStatus_t spgpuCsolve(spgpuHandle_t handle, spgpuSolver_t S, int64_t count,
 spgpuStatus_t spgpuZsolve(spgpuHandle_t handle, spgpuSolver_t S, int64_t count,
                           const cuDoubleComplex* B, int64_t ldb, cuDoubleComplex* X, int64_t ldx);
 
-/* Of one column of the last solve. residual is the true |b - A x| of the X that it returned, and
- * relativeResidual is that over |b|. Any output may be NULL. */
-spgpuStatus_t spgpuSolverGetResult(spgpuSolver_t S, int64_t column, spgpuStop_t* stop,
+/* Of one column of the last solve whose arguments were accepted. residual is the true |b - A x| of
+ * the X that it returned, and relativeResidual is that over |b|. Any output may be NULL. */
+spgpuStatus_t spgpuSolverGetResult(spgpuSolver_t S, int64_t column, spgpuSolverStop_t* stop,
                                    int64_t* iterations, double* residual, double* relativeResidual);
 
-/* One word for it: "converged", "iterations", "stagnation", "monitor", "breakdown", "indefinite"
- * or "not-finite". */
-const char* spgpuStopString(spgpuStop_t stop);
+/* One word for it: "converged", "iterations", "stagnation", "monitor", "breakdown", "indefinite",
+ * "not-finite" or "divergence". */
+const char* spgpuSolverStopString(spgpuSolverStop_t stop);
 
 #ifdef __cplusplus
 }

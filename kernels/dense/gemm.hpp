@@ -36,7 +36,11 @@ struct Gemm {
 
   /// `old` is zero unless C is read.
   [[nodiscard]] SPGPU_INLINE T combine(T sum, T old) const {
-    return multiplyAdd(alpha, sum, times(beta, old));
+    return multiplyAdd(alpha, sum, kept(old));
+  }
+  /// A complex 1 is not multiplied by, which would turn the other part of an infinity into NaN.
+  [[nodiscard]] SPGPU_INLINE T kept(T old) const {
+    return isComplex<T> && isOne(beta) ? old : times(beta, old);
   }
   SPGPU_INLINE void finish(int64_t row, int64_t column, T sum) const {
     T& element = *c.at(row, column);

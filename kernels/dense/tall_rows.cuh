@@ -72,14 +72,15 @@ struct LaneRows {
     const auto read = [&](Values& values, int first) {
       unrolled<unroll>([&](int step) {
         unrolled<perLane>([&](int down) {
-          values[step][down] = loadIf<Access::reused>(
+          // X may be Y itself.
+          values[step][down] = loadIf<Access::updated>(
               first + step < depth && down * warpLanes < rows, x + down * warpLanes);
         });
         x = pinned(x + job.a.innerStride);
       });
     };
     const auto scale = [&] {
-      forEachSum([&](T& sum, T* /*y*/, bool /*exists*/) { sum = times(job.beta, sum); });
+      forEachSum([&](T& sum, T* /*y*/, bool /*exists*/) { sum = job.kept(sum); });
     };
     const auto add = [&](const Values& values, int first) {
       unrolled<unroll>([&](int step) {
@@ -151,7 +152,7 @@ struct TensorRows {
     };
     const auto scale = [&] {
       forEachSum([&](Tile& tile, int sum, T* /*y*/, bool /*exists*/) {
-        tile.set(sum, times(job.beta, tile[sum]));
+        tile.set(sum, job.kept(tile[sum]));
       });
     };
     const auto add = [&](const Values& values, int first) {

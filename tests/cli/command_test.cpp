@@ -96,7 +96,7 @@ TEST_P(Command, SolveSuitsItsMethodToTheMatrix) {
 }
 
 TEST(CommandLine, SolveSaysWhyItFailed) {
-  const Outcome cut = run("solve stencil5:30:spd --iterations 2 --json 2>/dev/null");
+  const Outcome cut = run("solve stencil5:30:spd --max-iterations 2 --json 2>/dev/null");
   EXPECT_EQ(cut.status, 1);
   EXPECT_EQ(nlohmann::json::parse(cut.output)["converged"], false);
   EXPECT_EQ(nlohmann::json::parse(cut.output)["stop"], "iterations");

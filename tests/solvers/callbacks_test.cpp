@@ -78,9 +78,9 @@ TEST_P(Callbacks, AGraphReplaysWhatTheyQueuedOnTheHandlesStream) {
     return SPGPU_SUCCESS;
   };
   cudaStream_t stream = spgpuGetStream(handle());
-  const Solution solution =
-      problem.solve(matrixFree(multiplier, problem.rows(), "method=cg graph=yes interval=4").get(),
-                    problem.randomColumns(1));
+  const Solution solution = problem.solve(
+      matrixFree(multiplier, problem.rows(), "method=cg graph=yes check-every=4").get(),
+      problem.randomColumns(1));
   EXPECT_EQ(captures, queue().onHost() ? 0 : 4);
   EXPECT_EQ(multiplier.calls < solution.allIterations, !queue().onHost());
   EXPECT_EQ(spgpuGetStream(handle()), stream);
@@ -113,7 +113,7 @@ TEST_P(Callbacks, TheirFailureEndsTheSolveAndSparesTheSolver) {
   const Numbers b = problem.randomColumns(1);
   Multiplier multiplier{problem.matrix(), type()};
   const client::OwnedSolver solver =
-      matrixFree(multiplier, problem.rows(), "method=cg graph=yes interval=2");
+      matrixFree(multiplier, problem.rows(), "method=cg graph=yes check-every=2");
   for (const int failing : {1, 2, 4}) {  // The last is in the capture.
     multiplier.calls = 0;
     multiplier.before = [&](spgpuHandle_t /*handle*/) {
@@ -124,6 +124,8 @@ TEST_P(Callbacks, TheirFailureEndsTheSolveAndSparesTheSolver) {
     EXPECT_TRUE(isRefused(spgpuSolverGetResult(solver.get(), 0, nullptr, nullptr, nullptr, nullptr),
                           "no results"));
   }
+  multiplier.before = [](spgpuHandle_t /*handle*/) { return SPGPU_NOT_CONVERGED; };
+  EXPECT_TRUE(failsWith(problem.solve(solver.get(), b).status, SPGPU_UNSPECIFIED, "returned 8"));
   multiplier.before = [&](spgpuHandle_t /*handle*/) {
     EXPECT_TRUE(isRefused(spgpuSolverDestroy(solver.get()), "in the middle of a solve"));
     return SPGPU_SUCCESS;
@@ -144,7 +146,7 @@ TEST_P(Callbacks, NanFromAnOperatorDoesNotReachX) {
     const Solution solution =
         problem.solve(matrixFree(multiplier, 6, "method=" + method).get(), b, b);
     EXPECT_EQ(solution.worst.stop, SPGPU_STOP_NOT_FINITE) << method;
-    EXPECT_EQ(solution.x, b) << method;
+    EXPECT_LE(problem.residualOf(b, solution.x, 0), problem.residualOf(b, b, 0)) << method;
   }
 }
 
@@ -163,9 +165,9 @@ TEST_P(Callbacks, TheMonitorHearsOfEveryIteration) {
       ASSERT_EQ(history.size(), solution.columns.at(column).iterations + 1) << method;
       EXPECT_EQ(history.front(), 1);
       EXPECT_NEAR(history.back(), solution.columns[column].relativeResidual, 1e-5) << method;
-      EXPECT_NEAR(history[7],
-                  problem.solve(options + " iterations=7", b).columns.at(column).relativeResidual,
-                  1e-4)
+      EXPECT_NEAR(
+          history[7],
+          problem.solve(options + " max-iterations=7", b).columns.at(column).relativeResidual, 1e-4)
           << method;
     }
   }
@@ -174,7 +176,7 @@ TEST_P(Callbacks, TheMonitorHearsOfEveryIteration) {
 TEST_P(Callbacks, TheMonitorCanEndTheSolve) {
   const Problem problem(handle(), makeGrid(12), type());
   const Numbers b = problem.randomColumns(2);
-  const client::OwnedSolver solver = problem.solver("method=gmres interval=1");
+  const client::OwnedSolver solver = problem.solver("method=gmres check-every=1");
   Listener listener{{{}, {}}, 5};
   ASSERT_TRUE(succeeds(spgpuSolverSetMonitor(solver.get(), Listener::hear, &listener)));
   const Solution solution = problem.solve(solver.get(), b);

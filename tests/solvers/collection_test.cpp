@@ -48,6 +48,35 @@ TEST_P(RealSystems, TakeTheListedIterations) {
   EXPECT_GE(solved, 17);
 }
 
+TEST_P(RealSystems, BlockCgSolvesForSolutionsThatArePowers) {
+  constexpr int count = 16;
+  const std::filesystem::path folder = dataFolder("matrices");
+  if (folder.empty()) GTEST_SKIP() << "SPGPU_TEST_DATA does not hold the folder matrices";
+  for (const char* name : {"1138_bus.mtx.gz", "Journals.mtx.gz"}) {
+    const HostMatrix matrix = readMatrixMarket(folder / name);
+    const PatternView pattern = matrix.pattern.view();
+    HostArray b = HostArray::zeros(pattern.rows, count, matrix.type, "b");
+    auto* elements = reinterpret_cast<double*>(b.values.data());
+    for (int index = 0; index < pattern.rows * count; ++index) {
+      const int row = index % pattern.rows;
+      const int power = index / pattern.rows;
+      for (int64_t entry = pattern.offsets[row]; entry < pattern.offsets[row + 1]; ++entry) {
+        elements[index] +=
+            matrix.value(entry).real * std::pow(1.0 * pattern.columns[entry] / pattern.rows, power);
+      }
+    }
+    const bench::Workload workload(queue(), matrix, matrix.type, false);
+    const bench::LinearSystem system(workload, std::move(b));
+    const client::OwnedMatrix stored = workload.create(handle(), "", workload.values.data());
+    EXPECT_TRUE(succeeds(system.solve(
+        handle(),
+        client::createSolver(handle(), stored.get(), "method=block-cg preconditioner=jacobi")
+            .get())))
+        << name;
+    EXPECT_LE(system.worstResidual(), 1.01e-8) << name;
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(, RealSystems, bothBackends, backendName);
 
 }  // namespace

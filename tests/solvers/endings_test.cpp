@@ -6,11 +6,11 @@ namespace {
 
 using Endings = TypedTest;
 
-testing::AssertionResult endsWith(const Solution& solution, spgpuStop_t stop,
+testing::AssertionResult endsWith(const Solution& solution, spgpuSolverStop_t stop,
                                   const std::string& words) {
   if (solution.worst.stop != stop)
     return testing::AssertionFailure()
-           << "it stopped with " << spgpuStopString(solution.worst.stop);
+           << "it stopped with " << spgpuSolverStopString(solution.worst.stop);
   return failsWith(solution.status,
                    stop >= SPGPU_STOP_BREAKDOWN ? SPGPU_BREAKDOWN : SPGPU_NOT_CONVERGED, words);
 }
@@ -97,6 +97,46 @@ TEST_P(Endings, GmresLeavesTheLeastResidualOfASingularSystem) {
   }
 }
 
+/// A chain of springs that is fixed nowhere, so that only loads which sum to 0 have a solution.
+Triplets makeFreeChain(int order) {
+  Triplets chain{order, order};
+  for (int link = 0; link + 1 < order; ++link) {
+    const double stiffness = 1 + link % 7 / 8.0;
+    chain.rowIndices.insert(chain.rowIndices.end(), {link, link, link + 1, link + 1});
+    chain.colIndices.insert(chain.colIndices.end(), {link, link + 1, link, link + 1});
+    chain.values.insert(chain.values.end(), {stiffness, -stiffness, -stiffness, stiffness});
+  }
+  return chain;
+}
+
+TEST_P(Endings, AColumnWithoutASolutionSparesTheOthersAndItsOwnGuess) {
+  constexpr int order = 24;
+  const Problem problem(handle(), makeFreeChain(order), type());
+  const Numbers b = tabulate(size_t{3} * order, [](size_t index) {
+    const size_t row = index / 3;
+    return std::array{row % 2 == 0 ? 1.0 : -1.0, 1.0, static_cast<double>(row % 5)}[index % 3];
+  });
+  for (const std::string& method : allMethods) {
+    const Solution solution = problem.solve("rtol=1e-4 method=" + method, b);
+    EXPECT_EQ(solution.columns.at(0).stop, SPGPU_STOP_CONVERGED) << method;
+    for (const int column : {1, 2}) {
+      EXPECT_NE(solution.columns.at(column).stop, SPGPU_STOP_CONVERGED) << method;
+      EXPECT_TRUE(std::isfinite(problem.residualOf(b, solution.x, column))) << method;
+      if (method.find("gmres") != std::string::npos) {
+        EXPECT_LE(solution.columns.at(column).relativeResidual, 1) << method;
+      }
+    }
+  }
+}
+
+TEST_P(Endings, AResidualThatOutgrowsThePrecisionLeavesXAlone) {
+  // CG is not meant for this, and its first step is far too long.
+  const Problem problem(handle(), makeDense(2, {0x1p-60, 1, -1, 0}), type());
+  const Solution solution = problem.solve("method=cg", {1, 0});
+  EXPECT_TRUE(endsWith(solution, SPGPU_STOP_DIVERGENCE, "grew"));
+  EXPECT_EQ(solution.x, Numbers(2));
+}
+
 TEST_P(Endings, NanStopsItsOwnColumnAlone) {
   const Problem problem(handle(), makeGrid(6), type());
   for (const std::string& method : allMethods) {
@@ -134,7 +174,7 @@ TEST_P(Endings, ADiagonalThatCannotBeInvertedIsNamed) {
   for (const auto& [preconditioner, words] :
        {std::pair{"jacobi", "zero on the diagonal in row 2"},
         {"chebyshev", "zero on the diagonal in row 2"},
-        {"block-jacobi block=2", "rows 2 to 3 (counted from 0) is singular"}}) {
+        {"block-jacobi jacobi-block=2", "rows 2 to 3 (counted from 0) is singular"}}) {
     const Solution solution = problem.solve(text("preconditioner=", preconditioner), b, b);
     EXPECT_TRUE(isRefused(solution.status, words));
     EXPECT_EQ(solution.x, b);

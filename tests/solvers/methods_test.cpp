@@ -14,7 +14,7 @@ TEST_P(Methods, EveryKernelOfTheSolvers) {
     const Numbers b = problem.randomColumns(method.rfind("block", 0) == 0 ? 3 : 1);
     for (const char* preconditioner : {"jacobi", "block-jacobi", "chebyshev"}) {
       const std::string options =
-          text("rtol=1e-2 interval=2 method=", method, " preconditioner=", preconditioner);
+          text("rtol=1e-2 check-every=2 method=", method, " preconditioner=", preconditioner);
       EXPECT_TRUE(problem.isSolved(b, problem.solve(options, b), 1e-2)) << options;
     }
   }
@@ -25,7 +25,8 @@ TEST_P(Methods, SolveWithEveryPreconditioner) {
     const Problem problem(handle(), makeGrid(23, needsDefinite(method)), type());
     const Numbers b = problem.randomColumns(3);
     int64_t weaker = INT32_MAX;
-    for (const char* preconditioner : {"none", "jacobi", "block-jacobi block=23", "chebyshev"}) {
+    for (const char* preconditioner :
+         {"none", "jacobi", "block-jacobi jacobi-block=23", "chebyshev"}) {
       const std::string options = text("method=", method, " preconditioner=", preconditioner);
       const Solution solution =
           problem.solve(problem.solver(options).get(), b, problem.randomColumns(3, 2), {1, 3});
@@ -57,9 +58,11 @@ TEST_P(Methods, StopAtTheFirstIterationThatConverges) {
     const Numbers b = problem.randomColumns(1);
     const std::string options = text("rtol=1e-4 method=", method);
     const Solution free = problem.solve(options, b);
-    EXPECT_EQ(problem.solve(text(options, " iterations=", free.allIterations), b).bits, free.bits)
+    EXPECT_EQ(problem.solve(text(options, " max-iterations=", free.allIterations), b).bits,
+              free.bits)
         << method;
-    const Solution cut = problem.solve(text(options, " iterations=", free.allIterations - 1), b);
+    const Solution cut =
+        problem.solve(text(options, " max-iterations=", free.allIterations - 1), b);
     EXPECT_TRUE(failsWith(cut.status, SPGPU_NOT_CONVERGED, "limit of iterations")) << method;
     EXPECT_EQ(cut.worst.stop, SPGPU_STOP_ITERATIONS);
     EXPECT_EQ(cut.allIterations, free.allIterations - 1);
@@ -79,7 +82,7 @@ TEST_P(Methods, GiveTheSameBitsHoweverTheyAreRun) {
     omp_set_num_threads(threads + 1);
     const Solution shifted = problem.solve(solver.get(), b, {}, {1, 5});
     omp_set_num_threads(threads);
-    const Solution stepwise = problem.solve(options + " graph=no interval=1", b);
+    const Solution stepwise = problem.solve(options + " graph=no check-every=1", b);
     EXPECT_TRUE(shifted.bits == first.bits && stepwise.bits == first.bits) << method;
     EXPECT_EQ(stepwise.allIterations, first.allIterations) << method;
   }
@@ -120,6 +123,27 @@ TEST_P(Methods, BlocksSurviveColumnsThatDependOnEachOther) {
       EXPECT_EQ(solution.columns.at(0).iterations, 0);
       EXPECT_LT(solution.worst.iterations,
                 2 * problem.solve(options, problem.randomColumns(1)).allIterations)
+          << options;
+    }
+  }
+}
+
+TEST_P(Methods, BlocksSurviveColumnsThatLoseRankGradually) {
+  constexpr int count = 16;
+  const Problem problem(handle(), makeGrid(30), type());
+  for (const bool isPolynomial : {false, true}) {
+    const Numbers b = tabulate(900 * size_t{count}, [&](size_t index) {
+      const size_t row = index / count;
+      const double place = static_cast<double>(row) / 900;
+      const auto column = static_cast<double>(index % count);
+      return roundTo(type(), isPolynomial ? std::pow(place, column)
+                                          : std::exp(-4 * std::pow(place - column / count, 2)));
+    });
+    for (const char* options : {"method=block-cg preconditioner=jacobi", "method=block-cg",
+                                "method=block-gmres preconditioner=jacobi"}) {
+      EXPECT_TRUE(problem.isSolved(
+          b, problem.solve(text(options, isSingle() ? " rtol=1e-4" : " rtol=1e-8"), b),
+          isSingle() ? 1e-4 : 1e-8))
           << options;
     }
   }
@@ -168,7 +192,7 @@ TEST_P(Methods, BlockJacobiInvertsWholeBlocks) {
                                                 0, 0, 0,      5, 2}),
                         type());
   const Numbers b = problem.randomColumns(1);
-  const Solution solution = problem.solve("preconditioner=block-jacobi block=3", b);
+  const Solution solution = problem.solve("preconditioner=block-jacobi jacobi-block=3", b);
   EXPECT_TRUE(problem.isSolved(b, solution));
   EXPECT_EQ(solution.allIterations, 1);
 }
@@ -197,8 +221,8 @@ TEST_P(StoredSystems, EveryKernelWithDots) {
     const Problem problem(handle(), makeArrow(25), type, storage());
     const Problem host(hostHandle, problem.triplets(), type, {"csr", Format::csr});
     const Numbers b = problem.randomColumns(1);
-    for (const char* options :
-         {"method=cg preconditioner=block-jacobi iterations=3", "method=bicgstab iterations=2"}) {
+    for (const char* options : {"method=cg preconditioner=block-jacobi max-iterations=3",
+                                "method=bicgstab max-iterations=2"}) {
       const double expected = host.solve(options, b).worst.relativeResidual;
       EXPECT_NEAR(problem.solve(options, b).worst.relativeResidual, expected, 1e-4 * expected)
           << options << ' ' << nameOf(type);

@@ -22,7 +22,7 @@ TEST_P(SolverObjects, NewValuesRefreshThePreconditioner) {
   const Problem changed(handle(), rescaled(makeGrid(15)), real);
   const Numbers b = changed.randomColumns(1);
   for (const char* preconditioner : {"jacobi", "block-jacobi", "chebyshev"}) {
-    const std::string options = text("method=cg interval=2 preconditioner=", preconditioner);
+    const std::string options = text("method=cg check-every=2 preconditioner=", preconditioner);
     const Problem problem(handle(), makeGrid(15), real);
     const client::OwnedSolver solver = problem.solver(options);
     EXPECT_TRUE(problem.isSolved(b, problem.solve(solver.get(), b)));
@@ -35,7 +35,7 @@ TEST_P(SolverObjects, NewValuesRefreshThePreconditioner) {
 TEST_P(SolverObjects, ASolverOutlivesItsMatrixAndItsHandle) {
   const Problem problem(handle(), makeGrid(20), real);
   const Numbers b = problem.randomColumns(2);
-  const char* options = "method=block-cg preconditioner=chebyshev interval=2";
+  const char* options = "method=block-cg preconditioner=chebyshev check-every=2";
   client::OwnedSolver solver;
   {
     const client::Handle other(queue().device);
@@ -44,6 +44,34 @@ TEST_P(SolverObjects, ASolverOutlivesItsMatrixAndItsHandle) {
     EXPECT_TRUE(copy.isSolved(b, copy.solve(solver.get(), b)));
   }
   EXPECT_EQ(problem.solve(solver.get(), b).bits, problem.solve(options, b).bits);
+}
+
+TEST_P(SolverObjects, TakeNewTolerances) {
+  const Problem problem(handle(), makeGrid(15), real);
+  const Numbers b = problem.randomColumns(1);
+  const client::OwnedSolver solver = problem.solver("method=cg rtol=0.5");
+  EXPECT_TRUE(problem.isSolved(b, problem.solve(solver.get(), b), 0.5));
+  ASSERT_TRUE(succeeds(spgpuSolverSetTolerances(solver.get(), 1e-3, 0, 500)));
+  EXPECT_EQ(problem.solve(solver.get(), b).bits, problem.solve("method=cg rtol=1e-3", b).bits);
+  ASSERT_TRUE(succeeds(spgpuSolverSetTolerances(solver.get(), 0, 1e-9, 4)));
+  EXPECT_EQ(problem.solve(solver.get(), b).allIterations, 4);
+}
+
+TEST_P(SolverObjects, ColumnsOfBAndXMayAlternate) {
+  const Problem problem(handle(), makeDiagonal({2, 2}), real);
+  const Columns both(queue(), real, 1, {}, {2, 2, 0, 0, 8, 8, 0, 0});
+  ASSERT_TRUE(succeeds(spgpuDsolve(handle(), problem.solver("method=cg").get(), 2, both, 4,
+                                   static_cast<double*>(both) + 2, 4)));
+  EXPECT_EQ(both.now(), (Numbers{2, 2, 1, 1, 8, 8, 4, 4}));
+}
+
+TEST_P(SolverObjects, ALongRestartOfASmallSystemTakesLittleMemory) {
+  const Problem problem(handle(), makeGrid(5), real);
+  const Numbers b = problem.randomColumns(16);
+  MemoryTally& tally = memoryTally();
+  const int64_t before = tally.peak = tally.current;
+  EXPECT_TRUE(problem.isSolved(b, problem.solve("method=block-gmres restart=2000", b)));
+  EXPECT_LT(tally.peak - before, 10000000);
 }
 
 TEST_P(SolverObjects, EmptySystemsAreSolved) {
@@ -77,10 +105,10 @@ TEST_P(SolverObjects, CreationNamesWhatIsWrong) {
         {"rtol=-1", "rtol is '-1'"},
         {"atol=nan", "atol is 'nan'"},
         {"rtol=1e-8x", "rtol is"},
-        {"iterations=", "iterations is ''"},
-        {"iterations=99999999999", "iterations is"},
+        {"max-iterations=", "iterations is ''"},
+        {"max-iterations=99999999999", "iterations is"},
         {"restart=0", "restart is '0'"},
-        {"block=33", "from 1 to 32"}}) {
+        {"jacobi-block=33", "from 1 to 32"}}) {
     EXPECT_TRUE(isRefused(create(square.matrix(), options), words));
   }
 
@@ -93,10 +121,10 @@ TEST_P(SolverObjects, CreationNamesWhatIsWrong) {
 }
 
 TEST_P(SolverObjects, CreationWithoutAMatrixNamesWhatIsWrong) {
-  const spgpuApply_t apply = [](void*, spgpuHandle_t, int64_t, const void*, int64_t, void*,
-                                int64_t) { return SPGPU_UNSUPPORTED; };
+  const spgpuSolverApply_t apply = [](void*, spgpuHandle_t, int64_t, const void*, int64_t, void*,
+                                      int64_t) { return SPGPU_UNSUPPORTED; };
   spgpuSolver_t solver = nullptr;
-  const auto create = [&](spgpuType_t type, int64_t rows, spgpuApply_t function,
+  const auto create = [&](spgpuType_t type, int64_t rows, spgpuSolverApply_t function,
                           const char* options) {
     return spgpuSolverCreateMatrixFree(handle(), &solver, type, rows, function, nullptr, options);
   };
@@ -120,7 +148,10 @@ TEST_P(SolverObjects, ASolveNamesWhatIsWrong) {
   EXPECT_TRUE(isRefused(spgpuDsolve(handle(), solver, 2, b, 4, nullptr, 4), "X is NULL"));
   EXPECT_TRUE(isRefused(spgpuDsolve(handle(), solver, 2, b, 3, x, 4), "ldb is 3"));
   EXPECT_TRUE(isRefused(spgpuDsolve(handle(), solver, 1, b, 4, x, 3), "ldx is 3"));
-  EXPECT_TRUE(isRefused(spgpuDsolve(handle(), solver, 2, x, 4, x, 4), "the same array"));
+  EXPECT_TRUE(isRefused(spgpuDsolve(handle(), solver, 2, x, 4, x, 4), "B and X overlap"));
+  EXPECT_TRUE(isRefused(spgpuDsolve(handle(), solver, 1, x, 4, static_cast<double*>(x) + 3, 4),
+                        "B and X overlap"));
+  EXPECT_TRUE(isRefused(spgpuSolverSetTolerances(solver, 0, -1, 5), "atol is -1"));
   EXPECT_EQ(x.now(), x.first);
   ASSERT_TRUE(succeeds(spgpuDsolve(handle(), solver, 2, b, 4, x, 4)));
   EXPECT_TRUE(isRefused(spgpuSolverGetResult(solver, 2, nullptr, nullptr, nullptr, nullptr),

@@ -35,7 +35,7 @@ TEST_P(Seam, CarriesEverySumAndNoMoreThanEachMethodNeeds) {
       const Numbers b = problem.randomColumns(count);
       const auto optionsFor = [&, method = method](int iterations) {
         return text("rtol=0 method=", method, " preconditioner=", preconditioner,
-                    " iterations=", iterations);
+                    " max-iterations=", iterations);
       };
       const auto sumsFor = [&, count = count](int iterations) {
         EqualRanks ranks(context);

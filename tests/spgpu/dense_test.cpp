@@ -270,6 +270,19 @@ TEST_P(Dense, ZeroSizesAndAZeroAlphaReadNoFactor) {
   EXPECT_EQ(y.now(), (Numbers{2.0 * y.first[0], y.first[1], 2.0 * y.first[2]}));
 }
 
+TEST_P(Dense, ABetaOfOneKeepsBothPartsOfAnInfinity) {
+  const Number infinite = roundTo(type(), {INFINITY, 1});
+  for (const auto& [width, depth] : {std::pair{1, 3}, {3, 1}, {3, 3}, {20, 3}, {70, 3}}) {
+    const Columns zeros = place(Numbers(300));
+    const Columns c = place(Numbers(size_t{4} * width, infinite), width);
+    typed([&, width = width, depth = depth](auto calls) {
+      EXPECT_TRUE(succeeds(calls.gemm(handle(), SPGPU_OP_N, SPGPU_OP_N, 4, width, depth, Scalar{1},
+                                      zeros, 4, zeros, depth, Scalar{1}, c, 4)));
+    });
+    EXPECT_EQ(c.now(), c.first) << width << ' ' << depth;
+  }
+}
+
 TEST_P(Dense, BadArgumentsAreNamedAndTheOutputStays) {
   const Scalar one{1};
   const Columns a = draw(4, 4);

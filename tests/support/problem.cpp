@@ -99,7 +99,7 @@ testing::AssertionResult Problem::isSolved(const Numbers& b, const Solution& sol
     if (facts.stop != SPGPU_STOP_CONVERGED || facts.relativeResidual > tolerance || !agrees) {
       return testing::AssertionFailure()
              << "column " << column << " has a residual of " << found << ", and reports "
-             << spgpuStopString(facts.stop) << " at " << facts.relativeResidual;
+             << spgpuSolverStopString(facts.stop) << " at " << facts.relativeResidual;
     }
   }
   return testing::AssertionSuccess();
