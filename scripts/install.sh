@@ -39,7 +39,7 @@ install_packages() {
 }
 
 install_build_tools() {
-  local packages=(g++ zlib1g-dev libgtest-dev libgmock-dev libopenblas-dev)
+  local packages=(g++ gfortran python3 zlib1g-dev libgtest-dev libgmock-dev libopenblas-dev)
   packages+=(libcli11-dev libfmt-dev nlohmann-json3-dev)
   has cmake || packages+=(cmake)
   has ninja || packages+=(ninja-build)

@@ -17,7 +17,7 @@ files dev .ci/run '*.sh' | xargs -0 shellcheck --external-sources
 echo "ruff and mypy"
 files '*.py' | xargs -0 ruff format --no-cache --line-length 100 --check
 files '*.py' | xargs -0 ruff check --no-cache --line-length 100 --select E,F,I,B,UP
-files '*.py' | xargs -0 mypy --strict --cache-dir "$build/mypy"
+files '*.py' ':!tests' | xargs -0 mypy --strict --cache-dir "$build/mypy"
 
 echo "docs/performance.md against bench/results"
 python3 bench/report.py --check

@@ -71,3 +71,7 @@ foreach(header ${headers})
     target_sources(classic_headers PRIVATE ${source})
   endforeach()
 endforeach()
+
+if(TARGET spgpu::fortran)
+  add_subdirectory(fortran)
+endif()

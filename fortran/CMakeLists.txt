@@ -1,0 +1,44 @@
+set(kinds s d c z)
+set(stamped)
+spgpu_stamp(stamped typed_array.f90.in ${kinds} int8 int16 int32 int64)
+spgpu_stamp(stamped indexed.f90.in ${kinds} int32)
+foreach(part classic converters dense matrix product reductions solve updates)
+  spgpu_stamp(stamped ${part}.f90.in ${kinds})
+endforeach()
+
+# All of those are public, and each file is named after its module.
+list(TRANSFORM stamped REPLACE ".*/(.*)\\.f90" "  use spgpu_\\1" OUTPUT_VARIABLE USES)
+list(JOIN USES "\n" USES)
+configure_file(spgpu.f90.in spgpu.f90 @ONLY)
+
+foreach(part c_classic c_reductions c_updates)
+  spgpu_stamp(stamped ${part}.f90.in ${kinds})
+endforeach()
+
+add_library(spgpu_fortran SHARED
+  arrays.f90
+  c_converters.f90
+  constants.f90
+  dense_shapes.f90
+  errors.f90
+  handles.f90
+  holders.cpp
+  matrices.f90
+  objects.f90
+  runs.f90
+  single_kind.f90
+  solvers.f90
+  ${stamped}
+  ${CMAKE_CURRENT_BINARY_DIR}/spgpu.f90)
+add_library(spgpu::fortran ALIAS spgpu_fortran)
+spgpu_apply_fortran_settings(spgpu_fortran)
+target_include_directories(spgpu_fortran PRIVATE .)
+target_link_libraries(spgpu_fortran PUBLIC spgpu_shared)
+target_link_options(spgpu_fortran PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--no-undefined)
+set_target_properties(spgpu_fortran PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+if(SPGPU_PSBLAS_DIR)
+  add_subdirectory(psblas)
+endif()

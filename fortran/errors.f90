@@ -1,0 +1,145 @@
+! Strings and failures, on their way between C and Fortran. As with Fortran's own statements, a
+! failure sets stat and errmsg where stat is present, and otherwise stops the program.
+module spgpu_errors
+  use, intrinsic :: iso_c_binding
+  use spgpu_constants
+  implicit none
+  private
+  public :: spgpu_error_message, spgpu_status_string, spgpu_version_string
+  public :: conclude, conclude_classic, fails, lacks, lacks_memory, to_c, from_c, given_or, is_well
+
+  interface
+    type(c_ptr) function c_error_message() bind(c, name="spgpuErrorMessage")
+      import
+    end function
+
+    type(c_ptr) function c_version_string() bind(c, name="spgpuVersionString")
+      import
+    end function
+
+    type(c_ptr) function c_status_string(status) bind(c, name="spgpuStatusString")
+      import
+      integer(c_int), value :: status
+    end function
+
+    integer(c_int) function c_last_status(handle) bind(c, name="spgpuGetLastStatus")
+      import
+      type(c_ptr), value :: handle
+    end function
+
+    pure integer(c_size_t) function c_length(string) bind(c, name="strlen")
+      import
+      type(c_ptr), value :: string
+    end function
+  end interface
+
+contains
+
+  function spgpu_error_message() result(message)
+    character(:), allocatable :: message
+    call from_c(c_error_message(), message)
+  end function
+
+  function spgpu_version_string() result(version)
+    character(:), allocatable :: version
+    call from_c(c_version_string(), version)
+  end function
+
+  function spgpu_status_string(status) result(words)
+    integer, intent(in) :: status
+    character(:), allocatable :: words
+    call from_c(c_status_string(status), words)
+  end function
+
+  ! Neither of these two returns a string of deferred length, whose length gfortran would keep in
+  ! a variable that all threads share.
+
+  subroutine from_c(pointer, string)
+    type(c_ptr), intent(in) :: pointer
+    character(:), allocatable, intent(out) :: string
+    character(kind=c_char), pointer :: letters(:)
+    call c_f_pointer(pointer, letters, [c_length(pointer)])
+    allocate (character(size(letters)) :: string)
+    if (len(string) > 0) string(:) = transfer(letters, string)
+  end subroutine
+
+  ! Without trailing blanks. An absent string is empty.
+  function to_c(string) result(letters)
+    character(*), intent(in), optional :: string
+    character(kind=c_char), allocatable :: letters(:)
+    letters = [c_null_char]
+    if (present(string)) letters = transfer(trim(string)//c_null_char, letters)
+  end function
+
+  pure integer function given_or(default, given)
+    integer, intent(in) :: default
+    integer, intent(in), optional :: given
+    given_or = default
+    if (present(given)) given_or = given
+  end function
+
+  ! Whether the call that was given this stat has succeeded.
+  logical function is_well(stat)
+    integer, intent(in), optional :: stat
+    is_well = given_or(spgpu_status_success, stat) == spgpu_status_success
+  end function
+
+  subroutine report(status, message, stat, errmsg)
+    integer, intent(in) :: status
+    character(*), intent(in) :: message
+    include "status.inc"
+    if (.not. present(stat)) error stop message
+    stat = status
+    if (present(errmsg)) errmsg = message
+  end subroutine
+
+  ! For the status of a C call.
+  subroutine conclude(status, stat, errmsg)
+    integer(c_int), intent(in) :: status
+    include "status.inc"
+    character(:), allocatable :: message
+    if (present(stat)) stat = status
+    if (status == spgpu_status_success) return
+    call from_c(c_error_message(), message)
+    call report(status, message, stat, errmsg)
+  end subroutine
+
+  ! The same where more is to follow.
+  logical function fails(status, stat, errmsg)
+    integer(c_int), intent(in) :: status
+    include "status.inc"
+    call conclude(status, stat, errmsg)
+    fails = status /= spgpu_status_success
+  end function
+
+  ! For a C call without a status. The handle is null for the converters.
+  subroutine conclude_classic(handle, stat, errmsg, failed)
+    type(c_ptr), intent(in) :: handle
+    include "status.inc"
+    logical, intent(out), optional :: failed
+    integer(c_int) :: status
+    status = c_last_status(handle)
+    if (present(failed)) failed = status /= spgpu_status_success
+    call conclude(status, stat, errmsg)
+  end subroutine
+
+  ! For what only Fortran can check, such as the shapes of arrays.
+  logical function lacks(condition, message, stat, errmsg)
+    logical, intent(in) :: condition
+    character(*), intent(in) :: message
+    include "status.inc"
+    lacks = .not. condition
+    if (present(stat)) stat = spgpu_status_success
+    if (lacks) call report(spgpu_status_invalid_argument, message, stat, errmsg)
+  end function
+
+  ! For the stat of an allocate statement.
+  logical function lacks_memory(failure, name, stat, errmsg)
+    integer, intent(in) :: failure
+    character(*), intent(in) :: name
+    include "status.inc"
+    lacks_memory = failure /= 0
+    if (lacks_memory) &
+      call report(spgpu_status_outofmemory, name//": the host is out of memory", stat, errmsg)
+  end function
+end module spgpu_errors

@@ -1,0 +1,3 @@
+! The last two arguments of every procedure that can fail.
+integer, intent(out), optional :: stat
+character(*), intent(inout), optional :: errmsg
