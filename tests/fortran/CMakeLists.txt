@@ -1,9 +1,11 @@
-add_library(fortran_checks STATIC checks.f90)
+set(stamped)
+spgpu_stamp(stamped samples.f90.in s d c z)
+add_library(fortran_checks STATIC checks.f90 ${stamped})
 spgpu_apply_fortran_settings(fortran_checks)
 target_link_libraries(fortran_checks PUBLIC spgpu::fortran)
 
 set(stamped)
-foreach(part samples matrices_test solvers_test vectors_test)
+foreach(part matrices_test solvers_test vectors_test)
   spgpu_stamp(stamped ${part}.f90.in s d c z)
 endforeach()
 add_executable(fortran_tests main.f90 objects_test.f90 ${stamped})
