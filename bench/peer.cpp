@@ -36,7 +36,7 @@ using SparseDescriptor = std::shared_ptr<cusparseSpMatDescr>;
 constexpr cusparseIndexType_t index32 = CUSPARSE_INDEX_32I;
 constexpr cusparseIndexBase_t baseZero = CUSPARSE_INDEX_BASE_ZERO;
 
-/// One product, tried in one way after another.
+/// One product, set up in one way after another.
 class Contest {
  public:
   Contest(cusparseHandle_t handle, const Workload& workload, const Operands& operands,
@@ -58,16 +58,15 @@ class Contest {
     });
   }
 
-  PeerTimes run() {
-    PeerTimes times;
+  /// Their work is valid as long as the contest.
+  std::vector<PeerEntry> run() {
     enterCsr();
-    times.csr = leader_;
+    for (PeerEntry& entry : entries_) entry.isCsr = true;
     if (call_.op == SPGPU_OP_N) {
       enterSlicedEll();
       enterBsr();
     }
-    times.best = leader_;
-    return times;
+    return entries_;
   }
 
  private:
@@ -94,7 +93,7 @@ class Contest {
 #if CUSPARSE_VERSION >= 12100
     if (!call_.isVector()) return;
     attempt([&] {
-      const std::optional<PeerArrays> arrays = toSlicedEll(workload_);
+      const std::optional<PeerArrays>& arrays = slicedEll_ = toSlicedEll(workload_);
       if (!arrays) return;
       const PatternView& shape = workload_.host;
       spmv("sliced-ell",
@@ -108,7 +107,7 @@ class Contest {
   }
 
   void enterBsr() {
-    std::optional<PeerArrays> arrays;
+    std::optional<PeerArrays>& arrays = blocks_;
     attempt([&] { arrays = toBsr(workload_); });
     if (!arrays) return;
     if (call_.isVector()) attempt([&] { bsrmv(*arrays); });
@@ -136,30 +135,33 @@ class Contest {
     }
   }
 
-  void race(const char* algorithm, const Work& preprocess, const Work& product) {
+  void enter(const char* algorithm, const Work& preprocess, const Work& product) {
     const double setup = timeOnce(workload_.queue, preprocess);
-    if (!operands_.verify(product, expected_)) return;
-    const double time = timeRepeated(workload_.queue, product);
-    if (!leader_ || time < leader_->microseconds) leader_ = {algorithm, time, setup};
+    if (operands_.verify(product, expected_))
+      entries_.push_back({algorithm, false, setup, product});
+  }
+
+  void* reserve(size_t bytes) {
+    return workspaces_.emplace_back(workload_.queue, static_cast<int64_t>(bytes)).data();
   }
 
   void spmv(const char* name, const SparseDescriptor& matrix, cusparseSpMVAlg_t algorithm) {
     const auto x = describe(cusparseCreateDnVec, cusparseDestroyDnVec, call_.ldx,
                             const_cast<void*>(call_.x), type_);
     const auto y = describe(cusparseCreateDnVec, cusparseDestroyDnVec, call_.ldy, call_.y, type_);
-    const auto invoke = [&](auto function, auto* last) {
+    const auto invoke = [=](auto function, auto* last) {
       checkPeer(function(handle_, op_, &one_, matrix.get(), x.get(), &zero_, y.get(), type_,
                          algorithm, last));
     };
     size_t bytes = 0;
     invoke(cusparseSpMV_bufferSize, &bytes);
-    const Bytes workspace(workload_.queue, static_cast<int64_t>(bytes));
+    void* workspace = reserve(bytes);
     const Work preprocess = [&] {
 #if CUSPARSE_VERSION >= 12300
-      attempt([&] { invoke(cusparseSpMV_preprocess, workspace.data()); });
+      attempt([&] { invoke(cusparseSpMV_preprocess, workspace); });
 #endif
     };
-    race(name, preprocess, [&] { invoke(cusparseSpMV, workspace.data()); });
+    enter(name, preprocess, [=] { invoke(cusparseSpMV, workspace); });
   }
 
   void spmm(const char* name, const SparseDescriptor& matrix, cusparseSpMMAlg_t algorithm) {
@@ -170,25 +172,25 @@ class Contest {
     };
     const auto x = block(workload_.inputRows(call_.op), call_.ldx, const_cast<void*>(call_.x));
     const auto y = block(workload_.outputRows(call_.op), call_.ldy, call_.y);
-    const auto invoke = [&](auto function, auto* last) {
+    const auto invoke = [=](auto function, auto* last) {
       checkPeer(function(handle_, op_, CUSPARSE_OPERATION_NON_TRANSPOSE, &one_, matrix.get(),
                          x.get(), &zero_, y.get(), type_, algorithm, last));
     };
     size_t bytes = 0;
     invoke(cusparseSpMM_bufferSize, &bytes);
-    const Bytes workspace(workload_.queue, static_cast<int64_t>(bytes));
-    race(
-        name, [&] { attempt([&] { invoke(cusparseSpMM_preprocess, workspace.data()); }); },
-        [&] { invoke(cusparseSpMM, workspace.data()); });
+    void* workspace = reserve(bytes);
+    enter(
+        name, [&] { attempt([&] { invoke(cusparseSpMM_preprocess, workspace); }); },
+        [=] { invoke(cusparseSpMM, workspace); });
   }
 
   void bsrmv(const PeerArrays& arrays) {
     const auto general = describe(cusparseCreateMatDescr, cusparseDestroyMatDescr);
-    const auto raceAs = [&](auto function, auto zero) {
+    const auto enterAs = [&](auto function, auto zero) {
       using T = decltype(zero);
-      race(
+      enter(
           "bsrmv", [] {},
-          [&] {
+          [=, &arrays] {
             checkPeer(function(handle_, CUSPARSE_DIRECTION_ROW, op_,
                                workload_.host.rows / arrays.size, workload_.host.cols / arrays.size,
                                static_cast<int>(arrays.columns.size()),
@@ -198,10 +200,10 @@ class Contest {
                                static_cast<const T*>(call_.x), &zero, static_cast<T*>(call_.y)));
           });
     };
-    if (workload_.type == Type::realFloat) raceAs(cusparseSbsrmv, float{});
-    if (workload_.type == Type::realDouble) raceAs(cusparseDbsrmv, double{});
-    if (workload_.type == Type::complexFloat) raceAs(cusparseCbsrmv, cuFloatComplex{});
-    if (workload_.type == Type::complexDouble) raceAs(cusparseZbsrmv, cuDoubleComplex{});
+    if (workload_.type == Type::realFloat) enterAs(cusparseSbsrmv, float{});
+    if (workload_.type == Type::realDouble) enterAs(cusparseDbsrmv, double{});
+    if (workload_.type == Type::complexFloat) enterAs(cusparseCbsrmv, cuFloatComplex{});
+    if (workload_.type == Type::complexDouble) enterAs(cusparseZbsrmv, cuDoubleComplex{});
   }
 
   cusparseHandle_t handle_;
@@ -213,7 +215,10 @@ class Contest {
   cusparseOperation_t op_;
   cuDoubleComplex one_{};  ///< Room for the scalars in any type.
   cuDoubleComplex zero_{};
-  std::optional<PeerTime> leader_;
+  std::optional<PeerArrays> slicedEll_;
+  std::optional<PeerArrays> blocks_;
+  std::vector<Bytes> workspaces_;
+  std::vector<PeerEntry> entries_;
 };
 
 }  // namespace
@@ -237,10 +242,20 @@ Peer::~Peer() {
   cusparseDestroy(handle_);
 }
 
-PeerTimes Peer::measure(const Workload& workload, const Operands& operands,
-                        const Buffer<Expected>& expected) const {
+std::vector<PeerEntry> Peer::enter(const Workload& workload, const Operands& operands,
+                                   const Buffer<Expected>& expected) const {
   if (workload.wideOffsets || workload.host.entries == 0) return {};
-  return Contest(handle_, workload, operands, expected).run();
+  const auto contest = std::make_shared<Contest>(handle_, workload, operands, expected);
+  std::vector<PeerEntry> entries = contest->run();
+  for (PeerEntry& entry : entries)
+    entry.product = [contest, product = entry.product] { product(); };
+  return entries;
+}
+
+void PeerTimes::add(const PeerEntry& entry, double microseconds) {
+  const PeerTime time{entry.algorithm, microseconds, entry.setupMicroseconds};
+  if (entry.isCsr && (!csr || microseconds < csr->microseconds)) csr = time;
+  if (!best || microseconds < best->microseconds) best = time;
 }
 
 }  // namespace spgpu::bench

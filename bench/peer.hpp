@@ -14,8 +14,17 @@ struct PeerTime {
   double setupMicroseconds;  ///< Of the preprocessing call; conversions are not counted.
 };
 
-/// Among the algorithms that ran and gave the right result.
+/// An algorithm that has run and given the right result.
+struct PeerEntry {
+  std::string algorithm;
+  bool isCsr;
+  double setupMicroseconds;
+  Work product;
+};
+
 struct PeerTimes {
+  void add(const PeerEntry& entry, double microseconds);
+
   std::optional<PeerTime> csr;
   std::optional<PeerTime> best;
 };
@@ -30,8 +39,8 @@ class Peer {
   Peer(const Peer&) = delete;
   Peer& operator=(const Peer&) = delete;
 
-  [[nodiscard]] PeerTimes measure(const Workload& workload, const Operands& operands,
-                                  const Buffer<Expected>& expected) const;
+  [[nodiscard]] std::vector<PeerEntry> enter(const Workload& workload, const Operands& operands,
+                                             const Buffer<Expected>& expected) const;
 
  private:
   cusparseContext* handle_ = nullptr;

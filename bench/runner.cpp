@@ -158,22 +158,35 @@ void Runner::run(const Workload& workload, const Request& request, Listener& lis
 
   for (const client::Form& form : request.forms) {
     const Operands operands(workload, form);
-    Result result;
-    result.form = form;
-    result.floorMicroseconds = static_cast<double>(valueBytes + operands.bytes()) / copySpeed_;
-    if (peer_) result.peer = peer_->measure(workload, operands, references.of(form.op, false));
+    std::vector<Result> results;
+    std::vector<Work> products;
     for (const Candidate& candidate : candidates) {
-      Work product = productOf(handle_, workload, candidate.matrix.get(), operands);
-      result.formatFloorMicroseconds.reset();
+      Result& result = results.emplace_back();
+      Work& product =
+          products.emplace_back(productOf(handle_, workload, candidate.matrix.get(), operands));
       if (const ArrayMatrix* arrays = candidate.arrays.get()) {
         product = [&, arrays] { arrays->multiply(handle_, operands.call()); };
         result.formatFloorMicroseconds =
             static_cast<double>(arrays->bytes() + operands.bytes()) / copySpeed_;
       }
       result.format = candidate.format;
+      result.form = form;
+      result.floorMicroseconds = static_cast<double>(valueBytes + operands.bytes()) / copySpeed_;
       result.correct = operands.verify(product, references.of(form.op, singleStorage));
-      result.microseconds = timeRepeated(workload.queue, product);
-      listener.measured(result);
+    }
+    const std::vector<PeerEntry> entries =
+        peer_ ? peer_->enter(workload, operands, references.of(form.op, false))
+              : std::vector<PeerEntry>{};
+    for (const PeerEntry& entry : entries) products.push_back(entry.product);
+
+    const std::vector<double> times = timeInTurns(workload.queue, products);
+    PeerTimes peer;
+    for (size_t index = 0; index < entries.size(); ++index)
+      peer.add(entries[index], times[results.size() + index]);
+    for (size_t index = 0; index < results.size(); ++index) {
+      results[index].microseconds = times[index];
+      results[index].peer = peer;
+      listener.measured(results[index]);
     }
   }
 }

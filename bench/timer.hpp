@@ -21,7 +21,7 @@ double timeRuns(const Queue& queue, const Work& reset, const Work& work);
 /// The time of one call among many queued back to back: the median of several warm batches.
 double timeRepeated(const Queue& queue, const Work& work);
 
-/// The same for rivals, whose batches alternate so that all meet the same clock speeds.
+/// The same for rivals, whose batches alternate so that all meet the same conditions.
 std::vector<double> timeInTurns(const Queue& queue, const std::vector<Work>& works);
 
 /// Bytes read plus bytes written in a microsecond, by a copy much larger than any cache.
