@@ -6,6 +6,7 @@ target_link_libraries(spgpu_client PUBLIC spgpu_static CUDA::cudart_static)
 add_library(spgpu_bench STATIC
   array_matrix.cu
   blas_peer.cpp
+  cholmod_reader.cpp
   dense.cpp
   dense_operands.cu
   operands.cu
@@ -23,3 +24,6 @@ spgpu_apply_settings(spgpu_bench)
 target_link_libraries(spgpu_bench
   PUBLIC spgpu_client spgpu_matrices
   PRIVATE CUDA::cublas CUDA::cusparse)
+if(TARGET spgpu_cholmod_objects)
+  target_link_libraries(spgpu_bench PUBLIC spgpu_cholmod_objects)
+endif()

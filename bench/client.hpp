@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "io/host_matrix.hpp"
 #include "runtime/queue.hpp"
 #include "runtime/scalar.hpp"
 #include "spgpu/spgpu.h"
@@ -42,6 +43,9 @@ struct MatrixFacts {
   int64_t updateBytes = 0;
 };
 MatrixFacts factsOf(spgpuMatrix_t matrix);
+
+/// Of a matrix in double precision.
+HostMatrix exportMatrix(spgpuHandle_t handle, spgpuMatrix_t matrix);
 
 struct SolverDeleter {
   void operator()(spgpuSolver_t solver) const { spgpuSolverDestroy(solver); }

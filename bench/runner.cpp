@@ -36,6 +36,7 @@ struct Candidate {
   std::string format;
   client::OwnedMatrix matrix;
   std::unique_ptr<ArrayMatrix> arrays;  ///< In its place, for the classic calls.
+  std::optional<Setup> setup{};
 };
 
 /// Why the format is hopeless for this matrix; empty if it is not.
@@ -122,7 +123,7 @@ std::vector<Candidate> createCandidates(const client::Handle& handle, const Work
       measureUpdate(handle, workload, words, references.of(SPGPU_OP_N, options.singleStorage),
                     setup);
       listener.prepared(setup);
-      candidates.push_back({format, std::move(matrix), nullptr});
+      candidates.push_back({format, std::move(matrix), nullptr, setup});
     } catch (const Error& error) {
       if (error.status() != Status::outOfMemory || !hasAlternatives) throw;
       listener.skipped(format, error.what());
@@ -162,6 +163,16 @@ void Runner::run(const Workload& workload, const Request& request, Listener& lis
     std::vector<Work> products;
     for (const Candidate& candidate : candidates) {
       Result& result = results.emplace_back();
+      result.format = candidate.format;
+      result.form = form;
+      result.flops = (isComplexType(workload.type) ? 8 : 2) *
+                     static_cast<double>(workload.host.entries * form.count);
+      result.bytes = static_cast<double>(valueBytes + operands.bytes());
+      if (const std::optional<Setup>& setup = candidate.setup) {
+        result.setupMicroseconds =
+            setup->creationMicroseconds +
+            (form.op != SPGPU_OP_N ? setup->transposeMicroseconds.value_or(0) : 0);
+      }
       Work& product =
           products.emplace_back(productOf(handle_, workload, candidate.matrix.get(), operands));
       if (const ArrayMatrix* arrays = candidate.arrays.get()) {
@@ -169,9 +180,7 @@ void Runner::run(const Workload& workload, const Request& request, Listener& lis
         result.formatFloorMicroseconds =
             static_cast<double>(arrays->bytes() + operands.bytes()) / copySpeed_;
       }
-      result.format = candidate.format;
-      result.form = form;
-      result.floorMicroseconds = static_cast<double>(valueBytes + operands.bytes()) / copySpeed_;
+      result.floorMicroseconds = result.bytes / copySpeed_;
       result.correct = operands.verify(product, references.of(form.op, singleStorage));
     }
     const std::vector<PeerEntry> entries =

@@ -33,6 +33,9 @@ struct Result {
   client::Form form;
   bool correct = false;
   double microseconds = 0;
+  double flops = 0;
+  double bytes = 0;                         ///< Those of the floor.
+  std::optional<double> setupMicroseconds;  ///< Creation, and transposing if the product needs it.
   double floorMicroseconds = 0;
   std::optional<double> formatFloorMicroseconds;  ///< Of a classic call, with all of its arrays.
   PeerTimes peer;

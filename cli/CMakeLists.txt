@@ -13,15 +13,22 @@ add_executable(spgpu_command
   arguments.cpp
   bench.cpp
   bench_report.cpp
+  bench_table.cpp
+  chart.cpp
   common.cpp
+  csv.cpp
   info.cpp
   main.cpp
   multiply.cpp
   operations.cpp
-  picture.cpp
+  page.cpp
+  portrait.cpp
   solve.cpp
   solve_monitor.cpp
   solve_settings.cpp
+  sources.cpp
+  suggestion.cpp
+  timings.cpp
   ${commit_source})
 add_dependencies(spgpu_command spgpu_commit)
 spgpu_apply_settings(spgpu_command)

@@ -5,6 +5,7 @@
 #include <climits>
 
 #include "bench/runner.hpp"
+#include "cli/suggestion.hpp"
 #include "engine/options.hpp"
 #include "io/words.hpp"
 #include "runtime/error.hpp"
@@ -25,7 +26,8 @@ int positionOf(const char* flag, const std::string& word,
   if (found != names.end()) return static_cast<int>(found - names.begin());
   std::string list;
   for (const char* name : names) list += text(list.empty() ? "" : ", ", name);
-  throw UsageError(text(flag, ": ", quoted(word), " is not one of ", list));
+  throw UsageError(text(flag, ": ", quoted(word), " is not one of ", list,
+                        suggest(word, {names.begin(), names.end()})));
 }
 
 spgpuLayout_t layoutOf(const std::string& word) {

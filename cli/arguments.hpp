@@ -15,6 +15,7 @@ struct Arguments {
   std::vector<std::string> matrices;
   std::string device = "auto";
   bool json = false;
+  std::string reader = "spgpu";
   std::string options;
   std::vector<std::string> types;  ///< None: double, or complex-double for a complex file.
 
@@ -22,8 +23,8 @@ struct Arguments {
   std::string output = "-";
 
   std::map<std::string, std::string> solverOptions;
-  std::string rightSides = "1";
-  std::string solution;  ///< Empty, here and for the history: it is not written.
+  std::string rightSides;  ///< Empty: an archive's own, or else one.
+  std::string solution;    ///< Empty, here and for the history: it is not written.
   std::string history;
 
   bool suite = false;
@@ -40,6 +41,12 @@ struct Arguments {
   std::vector<std::string> columns{"1", "8"};
   std::vector<std::string> layouts{"col"};
   std::vector<std::string> operations{"n"};
+  bool csv = false;
+  std::string report;  ///< Empty, here and in the next two: there is no such file.
+  std::string chart;
+  std::string from;
+
+  [[nodiscard]] bool wantsTable() const { return !json && !csv; }
 };
 
 /// The command line is at fault, rather than the input. The functions below throw it.

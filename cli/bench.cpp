@@ -1,58 +1,162 @@
+#include <fmt/core.h>
+
 #include "cli/bench_report.hpp"
 #include "cli/commands.hpp"
+#include "cli/exports.hpp"
 #include "cli/operations.hpp"
+#include "cli/sources.hpp"
+#include "cli/timings.hpp"
+#include "io/input.hpp"
+#include "io/output.hpp"
 #include "matrices/generators.hpp"
-#include "runtime/error.hpp"
 
 namespace spgpu::cli {
+namespace {
 
-ExitStatus runBench(const Arguments& arguments) {
-  std::vector<std::string> names = arguments.suite ? suiteNames() : std::vector<std::string>{};
-  names.insert(names.end(), arguments.matrices.begin(), arguments.matrices.end());
-  const bool hasOperations = arguments.vectors || arguments.dense;
-  if (names.empty() && !hasOperations && !arguments.solvers) {
-    throw UsageError("bench needs a MATRIX, --suite, --solvers, --vectors or --dense");
+class Benchmark {
+ public:
+  /// Refuses bad usage before it opens the device.
+  explicit Benchmark(const Arguments& arguments)
+      : arguments_(arguments),
+        request_{arguments.formats, arguments.options, formsOf(arguments)},
+        types_(typesOf(arguments)),
+        operations_(arguments),
+        device_(deviceOf(arguments)),
+        runner_(device_.handle, !arguments.noPeer),
+        report_(device_, runner_, arguments) {}
+
+  Json run(std::vector<Portrait>& portraits) {
+    const std::vector<std::string> names = listMatrices();
+    for (size_t index = 0; index < names.size(); ++index) {
+      const std::string& name = names[index];
+      const std::string count = text('[', index + 1, '/', names.size(), "] ");
+      attempt(name, [&] {
+        report_.announce(count + (isGenerated(name) ? "making " : "reading ") + name);
+        const MatrixFile file = load(arguments_, name);
+        if (!arguments_.report.empty())
+          portraits.emplace_back(name, file.matrix.pattern.view(), file.comments);
+        report_.announce(count + "timing " + name);
+        for (const Type type : types_.empty() ? std::vector{file.matrix.type} : types_) {
+          attempt(name, [&] { measure(name, file.matrix, type); });
+        }
+      });
+    }
+    if (arguments_.vectors || arguments_.dense) {
+      report_.announce("timing the dense calls");
+      operations_.measure(bench::OperationBench(
+          device_.handle, runner_.copyBytesPerMicrosecond(), runner_.hasPeer(),
+          [&](const bench::OperationResult& result) { report_.measured(result); }));
+    }
+    return report_.finish();
   }
+
+ private:
+  /// After a failure, the other types and matrices are still worth their figures.
+  template <class Work>
+  void attempt(const std::string& name, const Work& work) {
+    try {
+      work();
+    } catch (const std::exception& error) {
+      report_.failed(name, causeOf(error));
+    }
+  }
+
+  std::vector<std::string> listMatrices() {
+    std::vector<std::string> names = arguments_.suite ? suiteNames() : std::vector<std::string>{};
+    if (arguments_.solvers && names.empty() && arguments_.matrices.empty())
+      return bench::solverSuiteNames(device_.handle.queue());
+    for (const std::string& given : arguments_.matrices) {
+      attempt(given, [&] {
+        const std::vector<std::string> found = matricesIn(given);
+        names.insert(names.end(), found.begin(), found.end());
+      });
+    }
+    return names;
+  }
+
+  void measure(const std::string& name, const HostMatrix& matrix, Type type) {
+    // Random imaginary parts would make a system indefinite.
+    const bench::Workload workload(device_.handle.queue(), matrix, type,
+                                   isGenerated(name) && !arguments_.solvers);
+    report_.begin(name, workload);
+    if (!arguments_.solvers) return runner_.run(workload, request_, report_);
+    bench::measureSolves(device_.handle, workload, arguments_.options, runner_.hasPeer(),
+                         [&](const bench::SolveResult& result) { report_.measured(result); });
+  }
+
+  const Arguments& arguments_;
+  bench::Request request_;
+  std::vector<Type> types_;
+  Operations operations_;
+  Device device_;
+  bench::Runner runner_;
+  BenchReport report_;
+};
+
+void checkUsage(const Arguments& arguments) {
+  const bool measures = !arguments.matrices.empty() || arguments.suite || arguments.solvers ||
+                        arguments.vectors || arguments.dense;
+  if (!measures && arguments.from.empty())
+    throw UsageError("bench needs a MATRIX, a folder, --suite, --solvers, --vectors or --dense");
+  if (measures && !arguments.from.empty())
+    throw UsageError("--from measures nothing, so it takes no matrices");
+  if (arguments.report == "-" || arguments.chart == "-")
+    throw UsageError("--report and --chart need a file's name");
   checkMatrixOptions(arguments);
-  const bench::Request request{arguments.formats, arguments.options, formsOf(arguments)};
-  const std::vector<Type> types = typesOf(arguments);
-  const Operations operations(arguments);
+}
 
-  const Device device(deviceOf(arguments));
-  const bench::Runner runner(device.handle, !arguments.noPeer);
-  if (names.empty() && arguments.solvers) names = bench::solverSuiteNames(device.handle.queue());
-  BenchReport report(device, runner, arguments);
-  for (const std::string& name : names) {
-    // After a failure, the other types and matrices are still worth their figures.
-    const auto attempt = [&](const auto& work) {
-      try {
-        work();
-      } catch (const Error& error) {
-        report.failed(name, error.what());
-      }
-    };
-    attempt([&] {
-      const HostMatrix matrix = loadMatrix(name);
-      for (const Type type : types.empty() ? std::vector{matrix.type} : types) {
-        attempt([&] {
-          // Random imaginary parts would make a system indefinite.
-          const bench::Workload workload(device.handle.queue(), matrix, type,
-                                         isGenerated(name) && !arguments.solvers);
-          report.begin(name, workload);
-          if (!arguments.solvers) return runner.run(workload, request, report);
-          bench::measureSolves(device.handle, workload, arguments.options, runner.hasPeer(),
-                               [&](const bench::SolveResult& result) { report.measured(result); });
-        });
-      }
-    });
+std::string readAll(const std::string& path) {
+  Input input(path);
+  std::string content;
+  for (std::array<char, 1 << 16> block{};
+       const size_t count = input.read(block.data(), block.size());)
+    content.append(block.data(), count);
+  return content;
+}
+
+/// Whether every matrix was measured and every result was right.
+bool judge(const Json& document) {
+  int wrong = 0;
+  for (const char* list : {"results", "setups", "operations", "solves"}) {
+    for (const Json& record : document.at(list)) wrong += record.at("correct") ? 0 : 1;
   }
-  if (hasOperations) {
-    const bench::OperationBench bench(
-        device.handle, runner.copyBytesPerMicrosecond(), runner.hasPeer(),
-        [&](const bench::OperationResult& result) { report.measured(result); });
-    operations.measure(bench);
+  const size_t errors = document.at("errors").size();
+  std::fflush(stdout);
+  if (wrong > 0) fmt::print(stderr, "spgpu: {} of the results failed their check\n", wrong);
+  if (errors > 0) fmt::print(stderr, "spgpu: {} of the matrices could not be measured\n", errors);
+  return wrong == 0 && errors == 0;
+}
+
+}  // namespace
+
+ExitStatus runBench(const Arguments& arguments) try {
+  checkUsage(arguments);
+  // Opened now, so that a path that cannot be written costs no run.
+  std::optional<Output> page;
+  std::optional<Output> chart;
+  if (!arguments.report.empty()) page.emplace(arguments.report);
+  if (!arguments.chart.empty()) chart.emplace(arguments.chart);
+
+  std::vector<Portrait> portraits;
+  const Json document = arguments.from.empty() ? Benchmark(arguments).run(portraits)
+                                               : Json::parse(readAll(arguments.from));
+  if (arguments.json) printJson(document);
+  if (arguments.csv) fmt::print("{}", toCsv(document));
+  if (arguments.wantsTable()) {
+    if (!arguments.from.empty()) BenchTable::printOpening(document);
+    BenchTable::printSummary(document);
   }
-  return report.finish() ? success : failure;
+  if (page) {
+    page->write(toPage(document, portraits));
+    page->finish();
+  }
+  if (chart) {
+    chart->write(toChart(document));
+    chart->finish();
+  }
+  return judge(document) ? success : failure;
+} catch (const Json::exception& error) {
+  fail(Status::ioError, arguments.from, " is not what spgpu bench --json prints: ", error.what());
 }
 
 }  // namespace spgpu::cli

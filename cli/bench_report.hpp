@@ -1,11 +1,12 @@
-// The benchmark's figures: a table as they come, or one JSON object at the end.
+// Gathers the benchmark's figures into one JSON object, from which all other output is made.
 #pragma once
 
 #include "bench/operation.hpp"
 #include "bench/runner.hpp"
 #include "bench/solves.hpp"
 #include "cli/arguments.hpp"
-#include "cli/common.hpp"
+#include "cli/bench_table.hpp"
+#include "cli/status_line.hpp"
 
 namespace spgpu::cli {
 
@@ -13,6 +14,8 @@ class BenchReport : public bench::Listener {
  public:
   BenchReport(const Device& device, const bench::Runner& runner, const Arguments& arguments);
 
+  /// The progress that stands below the table until there is other.
+  void announce(const std::string& activity);
   void begin(const std::string& matrix, const bench::Workload& workload);
   void skipped(const std::string& format, const std::string& reason) override;
   void prepared(const bench::Setup& setup) override;
@@ -21,24 +24,21 @@ class BenchReport : public bench::Listener {
   void measured(const bench::SolveResult& result);
   void failed(const std::string& matrix, const std::string& message);
 
-  /// Whether every matrix was measured and every result was right.
-  [[nodiscard]] bool finish() const;
+  [[nodiscard]] Json finish();
 
  private:
-  /// A new element of one of the document's lists, with the keys that they all have.
-  Json& addRecord(const char* list, const std::string& format);
-  void printLine(const std::string& line) const;
+  /// The keys that all records of a matrix in a format start with.
+  [[nodiscard]] Json recordFor(const std::string& format) const;
+  void add(const char* list, Json record);
 
-  bool asJson_;
   bool hasPeer_;
   Json document_;
+  std::optional<BenchTable> table_;
+  StatusLine status_;
+  std::string activity_;
   std::string matrix_;
   Shape shape_;
   Type type_ = Type::realDouble;
-  bool needsSetupHeading_ = false;
-  bool needsHeading_ = false;
-  std::string operationType_;
-  int wrong_ = 0;
 };
 
 }  // namespace spgpu::cli

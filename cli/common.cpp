@@ -2,12 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
-
-#include "io/matrix_market.hpp"
-#include "matrices/generators.hpp"
-#include "runtime/error.hpp"
-
 namespace spgpu::cli {
 
 Device::Device(int requested) : handle(requested), scope(handle.queue().device) {
@@ -26,25 +20,29 @@ void Device::print(std::FILE* stream) const {
   fmt::print(stream, "Device: {}; {}\n", handle.deviceName(), handle.deviceReason());
 }
 
-bool isGenerated(const std::string& name) {
-  std::error_code ignored;
-  return isGeneratorName(name) && !std::filesystem::exists(name, ignored);
-}
-
-HostMatrix loadMatrix(const std::string& name) {
-  if (isGenerated(name)) return generateMatrix(name);
-  std::error_code ignored;
-  require(name == "-" || name.find_first_of("./") != std::string::npos ||
-              std::filesystem::exists(name, ignored),
-          name,
-          " is neither a file nor a generator's KIND:SIZE, such as stencil7:100; --help lists the "
-          "kinds");
-  return readMatrixMarket(name);
-}
-
 void printJson(const Json& document) {
   // A file's name need not be UTF-8.
   fmt::print("{}\n", document.dump(1, ' ', false, Json::error_handler_t::replace));
+}
+
+std::string printable(const std::string& bytes) {
+  const std::string valid =
+      Json::parse(Json(bytes).dump(-1, ' ', false, Json::error_handler_t::replace));
+  std::string shown;
+  for (const unsigned char byte : valid) {
+    if (byte == '\t') {
+      shown += ' ';
+    } else {
+      shown += byte < ' ' || byte == 127 ? "�" : std::string(1, static_cast<char>(byte));
+    }
+  }
+  return shown;
+}
+
+std::string causeOf(const std::exception& error) {
+  const bool lacksMemory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr ||
+                           dynamic_cast<const std::length_error*>(&error) != nullptr;
+  return lacksMemory ? "the host is out of memory" : error.what();
 }
 
 std::string withCommas(int64_t number) {

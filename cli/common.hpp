@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/client.hpp"
-#include "io/host_matrix.hpp"
 
 namespace spgpu::cli {
 
@@ -25,11 +24,13 @@ struct Device {
   DeviceScope scope;
 };
 
-/// An existing file wins over a generator of the same name.
-bool isGenerated(const std::string& name);
-HostMatrix loadMatrix(const std::string& name);
-
 void printJson(const Json& document);
+
+/// Valid UTF-8 without control characters, which a file's name or comment need not be.
+std::string printable(const std::string& bytes);
+
+/// The exception's words, or better ones where they would mean little.
+std::string causeOf(const std::exception& error);
 
 /// "1,234,567".
 std::string withCommas(int64_t number);

@@ -3,12 +3,15 @@
 #include "bench/workload.hpp"
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
-#include "cli/picture.hpp"
+#include "cli/portrait.hpp"
+#include "cli/sources.hpp"
 #include "engine/choice.hpp"
 #include "runtime/error.hpp"
 
 namespace spgpu::cli {
 namespace {
+
+constexpr int64_t cellsInPicture = 24;
 
 struct Description {
   Type type;
@@ -66,12 +69,12 @@ Json toJson(const Shape& shape, const Description& description) {
 
 void print(const std::string& name, const PatternView& pattern, const Description& description) {
   const RowStatistics& rows = description.rows;
-  fmt::print("\n{}: {}, {}\n", name, describeShape(pattern), nameOf(description.type));
+  fmt::print("\n{}: {}, {}\n", printable(name), describeShape(pattern), nameOf(description.type));
   fmt::print("Rows have {} to {} entries, {:.1f} on average; {} are empty.\n",
              withCommas(rows.shortest), withCommas(rows.longest), meanLength(pattern),
              rows.empty > 0 ? withCommas(rows.empty) : "none");
-  fmt::print("\n{}\n  {:<8}{:>12}{:>16}\n", drawPattern(pattern), "format", "size",
-             "bytes an entry");
+  fmt::print("\n{}\n  {:<8}{:>12}{:>16}\n", Picture(pattern, cellsInPicture).toText(), "format",
+             "size", "bytes an entry");
   for (const auto& [format, size] : description.bytes) {
     fmt::print("  {:<8}{:>12}{:16.2f}\n", format, describeBytes(size),
                share(size, pattern.entries));
@@ -86,7 +89,7 @@ ExitStatus runInfo(const Arguments& arguments) {
   const std::vector<Type> types = typesOf(arguments);
   const Device device(deviceOf(arguments));
   const std::string& name = arguments.matrices.front();
-  const HostMatrix matrix = loadMatrix(name);
+  const HostMatrix matrix = load(arguments, name).matrix;
   const Description description =
       describe(device, matrix, types.empty() ? matrix.type : types.front(), arguments.options);
   if (arguments.json) {

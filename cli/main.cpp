@@ -2,6 +2,8 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "cli/common.hpp"
+#include "cli/suggestion.hpp"
 
 using namespace spgpu::cli;
 
@@ -21,12 +23,15 @@ CLI::Option* addList(CLI::App& command, const char* flag, std::vector<std::strin
       ->type_name("LIST");
 }
 
-CLI::App& addCommand(CLI::App& app, const char* name, const char* help, Arguments& arguments) {
+CLI::App& addCommand(CLI::App& app, const char* name, const char* help, const char* examples,
+                     Arguments& arguments) {
   CLI::App& command = *app.add_subcommand(name, help);
-  command.footer(matrixHelp);
+  command.footer(std::string(matrixHelp) + "\n\nExamples:\n" + examples);
   command.add_flag("--json", arguments.json, "Print one JSON object");
   command.add_option("--device", arguments.device, "auto (default), host or a GPU's number");
   command.add_option("--options", arguments.options, "For the matrix, as in \"storage=fp32\"");
+  command.add_option("--reader", arguments.reader, "Of files: spgpu (default) or cholmod")
+      ->check(CLI::IsMember({"spgpu", "cholmod"}).description(""));
   return command;
 }
 
@@ -42,14 +47,19 @@ void addMatrix(CLI::App& command, Arguments& arguments) {
 }
 
 CLI::App& addInfo(CLI::App& app, Arguments& arguments) {
-  CLI::App& info = addCommand(app, "info", "Describe a matrix and how it is stored", arguments);
+  CLI::App& info = addCommand(app, "info", "Describe a matrix and how it is stored",
+                              "  spgpu info matrix.mtx\n"
+                              "  spgpu info stencil7:100 --json",
+                              arguments);
   addMatrix(info, arguments);
   return info;
 }
 
 CLI::App& addMultiply(CLI::App& app, Arguments& arguments) {
-  CLI::App& multiply =
-      addCommand(app, "multiply", "Multiply a matrix by a vector or a block", arguments);
+  CLI::App& multiply = addCommand(app, "multiply", "Multiply a matrix by a vector or a block",
+                                  "  spgpu multiply matrix.mtx x.mtx -o y.mtx\n"
+                                  "  spgpu multiply matrix.mtx x.mtx --op t",
+                                  arguments);
   addMatrix(multiply, arguments);
   multiply.add_option("X", arguments.block, "The columns, as a Matrix Market file")->required();
   multiply.add_option("-o,--output", arguments.output,
@@ -59,11 +69,15 @@ CLI::App& addMultiply(CLI::App& app, Arguments& arguments) {
 }
 
 CLI::App& addSolve(CLI::App& app, Arguments& arguments) {
-  CLI::App& solve = addCommand(app, "solve", "Solve A X = B by a Krylov method", arguments);
+  CLI::App& solve = addCommand(app, "solve", "Solve A X = B by a Krylov method",
+                               "  spgpu solve matrix.mtx b.mtx -o x.mtx\n"
+                               "  spgpu solve stencil7:50:spd --method cg --rtol 1e-10",
+                               arguments);
   addMatrix(solve, arguments);
-  CLI::Option* block = solve.add_option("B", arguments.block,
-                                        "The right-hand sides (default: A times a known solution)");
-  solve.add_option("--columns", arguments.rightSides, "How many of those to make (default: 1)")
+  CLI::Option* block = solve.add_option(
+      "B", arguments.block, "The right-hand sides (default: an archive's, or A times a known X)");
+  solve
+      .add_option("--columns", arguments.rightSides, "Make so many right-hand sides from a known X")
       ->excludes(block)
       ->type_name("N");
   solve.add_option("-o,--output", arguments.solution, "The solution's file")->type_name("FILE");
@@ -87,8 +101,20 @@ CLI::App& addSolve(CLI::App& app, Arguments& arguments) {
 }
 
 void addBench(CLI::App& app, Arguments& arguments) {
-  CLI::App& bench = addCommand(app, "bench", "Check and time products, beside cuSPARSE", arguments);
-  bench.add_option("MATRIX", arguments.matrices, "The matrices");
+  CLI::App& bench =
+      addCommand(app, "bench", "Check and time products, beside cuSPARSE",
+                 "  spgpu bench matrix.mtx\n"
+                 "  spgpu bench folder/ stencil7:100 --format auto --report report.html\n"
+                 "  spgpu bench --suite --columns 1,8,32 --csv > results.csv",
+                 arguments);
+  bench.add_option("MATRIX", arguments.matrices, "The matrices, or folders of them");
+  bench.add_flag("--csv", arguments.csv, "Print a line for each measurement")->excludes("--json");
+  bench.add_option("--report", arguments.report, "Write a page with pictures and bars")
+      ->type_name("FILE.html");
+  bench.add_option("--chart", arguments.chart, "Write a chart of the speeds")
+      ->type_name("FILE.svg");
+  bench.add_option("--from", arguments.from, "Take the figures of an earlier --json")
+      ->type_name("FILE.json");
   bench.add_flag("--suite", arguments.suite, "Run the ten matrices of the standard suite");
   addList(bench, "--type", arguments.types, "float, double, complex-float, complex-double");
   CLI::Option* format =
@@ -121,10 +147,38 @@ void addBench(CLI::App& app, Arguments& arguments) {
   addList(bench, "--size", arguments.sizes, "Of squares (default on a GPU: 4096)")->needs(dense);
 }
 
+/// CLI11 would only say that a word was not expected, or blame what it then finds missing.
+void rejectUnknownWords(CLI::App& app, const std::vector<std::string>& words) {
+  if (app.get_subcommands().empty()) {
+    std::vector<std::string> names{"--help", "--version"};
+    for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+    throw UsageError("there is no subcommand " + printable(words.front()) +
+                     suggest(words.front(), names));
+  }
+  const CLI::App& command = *app.get_subcommands().front();
+  std::vector<std::string> flags;
+  for (const CLI::Option* option : command.get_options()) {
+    for (const std::string& name : option->get_lnames()) flags.push_back("--" + name);
+  }
+  for (const std::string& word : command.remaining()) {
+    const std::string flag = word.substr(0, word.find('='));
+    if (flag.size() > 1 && flag != "--" && flag.front() == '-')
+      throw UsageError(command.get_name() + " has no flag " + printable(flag) +
+                       suggest(flag, flags));
+  }
+}
+
 int run(int count, char** words) {
   CLI::App app("Sparse products at the speed of the memory bus.", "spgpu");
   app.set_version_flag("--version", std::string("spgpu ") + spgpuVersionString());
   app.require_subcommand(0, 1);
+  app.footer(
+      "Examples:\n"
+      "  spgpu info matrix.mtx\n"
+      "  spgpu bench matrix.mtx stencil7:100\n"
+      "  spgpu multiply matrix.mtx x.mtx -o y.mtx\n"
+      "  spgpu solve matrix.mtx b.mtx -o x.mtx\n"
+      "Each subcommand has its own --help.");
   Arguments arguments;
   const CLI::App& info = addInfo(app, arguments);
   addBench(app, arguments);
@@ -133,6 +187,7 @@ int run(int count, char** words) {
   try {
     app.parse(count, words);
   } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() != 0) rejectUnknownWords(app, {words + 1, words + count});
     return app.exit(error) == 0 ? success : badUsage;
   }
   if (app.get_subcommands().empty()) {
@@ -158,7 +213,7 @@ int main(int count, char** words) {
     std::cerr << "spgpu: " << error.what() << "\nRun with --help for more information.\n";
     return badUsage;
   } catch (const std::exception& error) {
-    std::cerr << "spgpu: " << error.what() << '\n';
+    std::cerr << "spgpu: " << printable(causeOf(error)) << '\n';
     return failure;
   }
 }

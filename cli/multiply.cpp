@@ -1,7 +1,8 @@
 #include "bench/workload.hpp"
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
-#include "io/array.hpp"
+#include "cli/sources.hpp"
+#include "io/writer.hpp"
 #include "runtime/error.hpp"
 
 namespace spgpu::cli {
@@ -44,8 +45,8 @@ ExitStatus runMultiply(const Arguments& arguments) {
     throw UsageError("only one of MATRIX and X can be standard input");
   const Device device(deviceOf(arguments));
 
-  const HostMatrix matrix = loadMatrix(name);
-  const HostMatrix block = loadMatrix(arguments.block);
+  const HostMatrix matrix = load(arguments, name).matrix;
+  const HostMatrix block = load(arguments, arguments.block).matrix;
   const Type type = !types.empty()              ? types.front()
                     : isComplexType(block.type) ? block.type
                                                 : matrix.type;
@@ -56,7 +57,10 @@ ExitStatus runMultiply(const Arguments& arguments) {
   const HostArray y = multiply(device, workload, arguments.options, op, HostArray::of(block, type));
 
   const bool hasFile = arguments.output != "-";
-  if (hasFile || !arguments.json) writeMatrixMarket(arguments.output, y);
+  if (hasFile || !arguments.json) {
+    Output output(arguments.output);
+    writeMatrixMarket(output, y);
+  }
   if (!arguments.json) {
     device.print(hasFile ? stdout : stderr);
     return success;

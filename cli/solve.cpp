@@ -6,6 +6,8 @@
 #include "cli/common.hpp"
 #include "cli/solve_monitor.hpp"
 #include "cli/solve_settings.hpp"
+#include "cli/sources.hpp"
+#include "io/writer.hpp"
 #include "runtime/error.hpp"
 
 namespace spgpu::cli {
@@ -50,20 +52,26 @@ ExitStatus runSolve(const Arguments& arguments) {
   checkStreams(arguments);
   SolveSettings settings(arguments);
   const std::vector<Type> types = typesOf(arguments);
-  const int count = countsOf("--columns", {arguments.rightSides}).back();
+  const int count =
+      arguments.rightSides.empty() ? 1 : countsOf("--columns", {arguments.rightSides}).back();
   const Device device(deviceOf(arguments));
   const Queue queue = device.handle.queue();
 
   const std::string& name = arguments.matrices.front();
-  const HostMatrix matrix = loadMatrix(name);
+  const bool wantsOwn = arguments.block.empty() && arguments.rightSides.empty();
+  MatrixFile file = load(arguments, name, wantsOwn ? RightSides::wanted : RightSides::skipped);
+  const HostMatrix& matrix = file.matrix;
   const Shape shape = matrix.pattern.shape();
   require(shape.rows == shape.cols, name, " has ", shape.rows, " rows and ", shape.cols,
           " columns, but must be square");
-  const auto given =
-      arguments.block.empty() ? std::nullopt : std::optional(loadMatrix(arguments.block));
+  std::optional<HostMatrix>& given = file.rightSides;
+  if (!arguments.block.empty()) given = load(arguments, arguments.block).matrix;
+  const std::string origin = !given     ? "A times a known solution"
+                             : wantsOwn ? "the archive's _b.mtx"
+                                        : arguments.block;
   if (given) {
-    require(given->pattern.rows == shape.rows, arguments.block, " has ", given->pattern.rows,
-            " rows, but ", name, " has ", shape.rows);
+    require(given->pattern.rows == shape.rows, origin, " has ", given->pattern.rows, " rows, but ",
+            name, " has ", shape.rows);
   }
   const Type type = !types.empty()                        ? types.front()
                     : given && isComplexType(given->type) ? given->type
@@ -77,7 +85,7 @@ ExitStatus runSolve(const Arguments& arguments) {
   if (!arguments.json) {
     device.print(stream);
     fmt::print(stream, "System: {}, {}; B is {}\nSolver: {}\n", describeShape(shape), nameOf(type),
-               given ? arguments.block : "A times a known solution", settings.words());
+               printable(origin), settings.words());
     std::fflush(stream);
   }
   const client::OwnedMatrix stored =
@@ -102,6 +110,7 @@ ExitStatus runSolve(const Arguments& arguments) {
                      {"type", nameOf(type)},
                      {"rows", shape.rows},
                      {"columns", system.count()},
+                     {"right_sides", origin},
                      {"method", settings.method()},
                      {"preconditioner", settings.preconditioner()}});
     document.update(toJson(summary.worst));

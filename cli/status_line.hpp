@@ -22,7 +22,8 @@ class StatusLine {
 
   void show(const std::string& line) {
     if (!isShown_) return;
-    std::fprintf(stderr, "\r%s\x1b[K", line.c_str());
+    // Wrapping is off meanwhile, since only the last row of a wrapped line could be rewritten.
+    std::fprintf(stderr, "\r\x1b[?7l%s\x1b[K\x1b[?7h", line.c_str());
     next_ = Clock::now() + std::chrono::milliseconds(100);
     isEmpty_ = false;
   }

@@ -2,7 +2,7 @@ set(kinds s d c z)
 set(stamped)
 spgpu_stamp(stamped typed_array.f90.in ${kinds} int8 int16 int32 int64)
 spgpu_stamp(stamped indexed.f90.in ${kinds} int32)
-foreach(part classic converters dense matrix product reductions solve updates)
+foreach(part classic converters dense file matrix product reductions solve updates)
   spgpu_stamp(stamped ${part}.f90.in ${kinds})
 endforeach()
 
@@ -21,6 +21,7 @@ add_library(spgpu_fortran SHARED
   constants.f90
   dense_shapes.f90
   errors.f90
+  files.f90
   handles.f90
   holders.cpp
   matrices.f90

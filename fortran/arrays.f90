@@ -6,7 +6,7 @@ module spgpu_arrays
   use spgpu_objects
   implicit none
   private
-  public :: device_array, allocate_array, share_array, wrap_array, view_array, copy_array
+  public :: device_array, allocate_array, adopt_array, share_array, wrap_array, view_array, copy_array
   public :: address_of, has_shape, are_alike, are_unlike, fits_classic, is_packed
 
   type, extends(shared_object) :: device_array
@@ -148,17 +148,25 @@ contains
     integer(c_int64_t), intent(in) :: extents(2), element_bytes
     include "status.inc"
     type(c_ptr) :: pointer
-    type(allocation), pointer :: memory
     failed = lacks(all(extents >= 0) .and. product(real(extents, c_double)) < 2d0**56, &
                    "spgpu_allocate: the shape is negative, or beyond any memory", stat, errmsg)
     if (failed) return
     failed = fails(c_malloc(handle%address(), pointer, product(extents)*element_bytes), &
                    stat, errmsg)
-    if (failed) return
+    if (.not. failed) call adopt_array(handle, array, pointer, extents, element_bytes)
+  end function
+
+  ! For memory that spgpuFree must release.
+  subroutine adopt_array(handle, array, pointer, extents, element_bytes)
+    type(spgpu_handle), intent(in) :: handle
+    class(device_array), intent(inout) :: array
+    type(c_ptr), intent(in) :: pointer
+    integer(c_int64_t), intent(in) :: extents(2), element_bytes
+    type(allocation), pointer :: memory
     allocate (memory, source=allocation(handle%address(), pointer))
     call adopt(array, pointer, free_array, handle, c_loc(memory))
     call set_shape(array, extents(1), extents(2), extents(1), element_bytes)
-  end function
+  end subroutine
 
   subroutine share_array(array, other)
     class(device_array), intent(inout) :: array
@@ -172,7 +180,10 @@ contains
     type(c_ptr), intent(in) :: pointer
     integer(c_int64_t), intent(in) :: extents(2), pitch, element_bytes
     integer(c_int64_t), target, save :: nothing(2)  ! An empty array lives too, at any address.
-    call borrow_foreign(array, merge(c_loc(nothing), pointer, product(extents) == 0))
+    integer(c_intptr_t) :: offset
+    offset = transfer(pointer, offset) - transfer(array%address(), offset)
+    call borrow_foreign(array, merge(c_loc(nothing), pointer, product(extents) == 0), &
+                        offset >= 0 .and. offset < array%columns()*array%step*element_bytes)
     call set_shape(array, extents(1), extents(2), pitch, element_bytes)
   end subroutine
 
@@ -189,6 +200,8 @@ contains
     if (present(rows)) last(1) = rows(2)
     if (present(columns)) first(2) = columns(1)
     if (present(columns)) last(2) = columns(2)
+    call spoil(view)
+    if (is_unset(array)) return
     if (any(first < 1 .or. last < first - 1 .or. last > [array%height, array%width])) return
     call borrow(view, array, (first(1) - 1 + (first(2) - 1)*array%step)*array%element_bytes)
     call set_shape(view, last(1) - first(1) + 1, last(2) - first(2) + 1, array%step, &

@@ -27,6 +27,12 @@ module spgpu_errors
       type(c_ptr), value :: handle
     end function
 
+    integer(c_int) function c_report(status, call, cause) bind(c, name="spgpuReportFailure")
+      import
+      integer(c_int), value :: status
+      character(kind=c_char), intent(in) :: call(*), cause(*)
+    end function
+
     pure integer(c_size_t) function c_length(string) bind(c, name="strlen")
       import
       type(c_ptr), value :: string
@@ -84,15 +90,6 @@ contains
     is_well = given_or(spgpu_status_success, stat) == spgpu_status_success
   end function
 
-  subroutine report(status, message, stat, errmsg)
-    integer, intent(in) :: status
-    character(*), intent(in) :: message
-    include "status.inc"
-    if (.not. present(stat)) error stop message
-    stat = status
-    if (present(errmsg)) errmsg = message
-  end subroutine
-
   ! For the status of a C call.
   subroutine conclude(status, stat, errmsg)
     integer(c_int), intent(in) :: status
@@ -101,7 +98,8 @@ contains
     if (present(stat)) stat = status
     if (status == spgpu_status_success) return
     call from_c(c_error_message(), message)
-    call report(status, message, stat, errmsg)
+    if (.not. present(stat)) error stop message
+    if (present(errmsg)) errmsg = message
   end subroutine
 
   ! The same where more is to follow.
@@ -123,6 +121,17 @@ contains
     call conclude(status, stat, errmsg)
   end subroutine
 
+  ! The message is "call: cause".
+  subroutine refuse(status, message, stat, errmsg)
+    integer, intent(in) :: status
+    character(*), intent(in) :: message
+    include "status.inc"
+    integer :: colon
+    colon = index(message, ":")
+    call conclude(c_report(status, to_c(message(:colon - 1)), to_c(message(colon + 2:))), &
+                  stat, errmsg)
+  end subroutine
+
   ! For what only Fortran can check, such as the shapes of arrays.
   logical function lacks(condition, message, stat, errmsg)
     logical, intent(in) :: condition
@@ -130,7 +139,7 @@ contains
     include "status.inc"
     lacks = .not. condition
     if (present(stat)) stat = spgpu_status_success
-    if (lacks) call report(spgpu_status_invalid_argument, message, stat, errmsg)
+    if (lacks) call refuse(spgpu_status_invalid_argument, message, stat, errmsg)
   end function
 
   ! For the stat of an allocate statement.
@@ -140,6 +149,6 @@ contains
     include "status.inc"
     lacks_memory = failure /= 0
     if (lacks_memory) &
-      call report(spgpu_status_outofmemory, name//": the host is out of memory", stat, errmsg)
+      call refuse(spgpu_status_outofmemory, name//": the host is out of memory", stat, errmsg)
   end function
 end module spgpu_errors

@@ -146,8 +146,8 @@ contains
   end function
 
   ! The bytes of one value; 0 for an unknown code.
-  integer function spgpu_size_of(values)
-    integer, intent(in) :: values
-    spgpu_size_of = int(c_size_of(values))
+  integer function spgpu_size_of(value_type)
+    integer, intent(in) :: value_type
+    spgpu_size_of = int(c_size_of(value_type))
   end function
 end module spgpu_handles

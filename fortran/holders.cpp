@@ -57,6 +57,7 @@ int64_t spgpuFortranAdopt(void* object, Destroy destroy, int64_t parent,
   return 0;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): a solver holds a matrix, which holds a handle.
 void spgpuFortranRelease(int64_t id, const void* holder) noexcept {
   std::unique_lock lock(table().mutex);
   auto& records = table().records;

@@ -159,17 +159,17 @@ contains
     a%inputs = values%length
   end subroutine
 
-  ! values is spgpu_values_double by default.
-  subroutine spgpu_matrix_read(handle, a, path, values, options, stat, errmsg)
+  ! value_type is spgpu_values_double by default.
+  subroutine spgpu_matrix_read(handle, a, path, value_type, options, stat, errmsg)
     type(spgpu_handle), intent(in) :: handle
     type(spgpu_matrix), intent(inout) :: a
     character(*), intent(in) :: path
-    integer, intent(in), optional :: values
+    integer, intent(in), optional :: value_type
     character(*), intent(in), optional :: options
     include "status.inc"
     type(c_ptr) :: created
-    if (fails(c_read(handle%address(), created, given_or(spgpu_values_double, values), to_c(path), &
-                     to_c(options)), stat, errmsg)) return
+    if (fails(c_read(handle%address(), created, given_or(spgpu_values_double, value_type), &
+                     to_c(path), to_c(options)), stat, errmsg)) return
     call adopt(a, created, destroy_matrix)
     call conclude(c_get_size(created, nnz=a%inputs), stat, errmsg)
   end subroutine
@@ -248,11 +248,11 @@ contains
     if (present(cols)) cols = int(extents(2))
   end subroutine
 
-  subroutine spgpu_matrix_get_type(a, values, stat, errmsg)
+  subroutine spgpu_matrix_get_type(a, value_type, stat, errmsg)
     type(spgpu_matrix), intent(in) :: a
-    integer, intent(out) :: values
+    integer, intent(out) :: value_type
     include "status.inc"
-    call conclude(c_get_type(a%address(), values), stat, errmsg)
+    call conclude(c_get_type(a%address(), value_type), stat, errmsg)
   end subroutine
 
   subroutine spgpu_matrix_get_format(a, name, reason, stat, errmsg)

@@ -5,7 +5,7 @@ module spgpu_objects
   implicit none
   private
   public :: shared_object, spgpu_destroy, adopt, share, borrow, borrow_foreign, borrow_known
-  public :: lives, shifted
+  public :: is_unset, spoil, lives, shifted
 
   type :: shared_object
     private
@@ -14,6 +14,8 @@ module spgpu_objects
   contains
     ! What C knows it by. Null once it is gone.
     procedure, non_overridable :: address
+    ! Whether it has been created or allocated, and is not gone.
+    procedure, non_overridable :: exists => lives
     final :: finalise
   end type
 
@@ -63,6 +65,18 @@ contains
     lives = c_associated(object%pointer)
     if (object%id /= 0) lives = c_lives(object%id)
   end function
+
+  ! As it is at first and after spgpu_destroy, rather than referring to something that is gone.
+  pure logical function is_unset(object)
+    class(shared_object), intent(in) :: object
+    is_unset = object%id == 0 .and. .not. c_associated(object%pointer)
+  end function
+
+  ! Makes a new variable refer to something that is gone.
+  pure subroutine spoil(variable)
+    class(shared_object), intent(inout) :: variable
+    variable%id = -1
+  end subroutine
 
   pure type(c_ptr) function address(self)
     class(shared_object), intent(in) :: self
@@ -128,10 +142,12 @@ contains
     variable%pointer = shifted(other%pointer, bytes)
   end subroutine
 
-  subroutine borrow_foreign(variable, pointer)
+  ! One that points into the variable's own object keeps that.
+  subroutine borrow_foreign(variable, pointer, is_own)
     class(shared_object), intent(inout) :: variable
     type(c_ptr), intent(in) :: pointer
-    call spgpu_destroy(variable)
+    logical, intent(in) :: is_own
+    if (.not. is_own) call spgpu_destroy(variable)
     variable%pointer = pointer
   end subroutine
 
@@ -139,7 +155,7 @@ contains
   subroutine borrow_known(variable, pointer)
     class(shared_object), intent(inout) :: variable
     type(c_ptr), intent(in) :: pointer
-    call borrow_foreign(variable, pointer)
+    call borrow_foreign(variable, pointer, .false.)
     variable%id = c_find(pointer)
   end subroutine
 end module spgpu_objects

@@ -13,6 +13,8 @@ module spgpu_solvers
   public :: callback, solver_state, state_of, create_matrix_free, set_preconditioner
 
   type, extends(shared_object) :: spgpu_solver
+    private
+    type(c_ptr) :: state = c_null_ptr
   contains
     procedure, private :: assign
     generic :: assignment(=) => assign
@@ -131,6 +133,7 @@ contains
     class(spgpu_solver), intent(inout) :: self
     type(spgpu_solver), intent(in) :: other
     call share(self, other)
+    self%state = other%state
   end subroutine
 
   ! Null, once that has been reported, if the solver is gone.
@@ -141,7 +144,7 @@ contains
     type(solver_state), pointer :: state
     state => null()
     if (lacks(lives(s), name//": s has not been created", stat, errmsg)) return
-    call c_f_pointer(s%address(), state)
+    call c_f_pointer(s%state, state)
   end function
 
   ! A solver that is in the middle of a solve refuses, and is then left alone.
@@ -160,7 +163,8 @@ contains
     if (fails(status, stat, errmsg)) then
       deallocate (state)
     else
-      call adopt(s, c_loc(state), destroy_solver)
+      call adopt(s, state%solver, destroy_solver, owner=c_loc(state))
+      s%state = c_loc(state)
     end if
   end subroutine
 

@@ -1,10 +1,14 @@
 target_sources(spgpu_objects PRIVATE
   archive.cpp
   array.cpp
+  assemble.cpp
+  entries.cpp
+  entry_parser.cpp
   header.cpp
   host_matrix.cpp
   input.cpp
   lines.cpp
   matrix_market.cpp
   output.cpp
-  words.cpp)
+  words.cpp
+  writer.cpp)

@@ -1,22 +1,10 @@
 #include "io/array.hpp"
 
-#include <array>
-#include <charconv>
 #include <cstring>
 
 #include "runtime/error.hpp"
 
 namespace spgpu {
-namespace {
-
-void writeNumber(Output& output, double number, char after) {
-  std::array<char, 32> letters{};
-  char* end = std::to_chars(letters.data(), &letters.back(), number).ptr;
-  *end++ = after;
-  output.write({letters.data(), static_cast<size_t>(end - letters.data())});
-}
-
-}  // namespace
 
 HostArray HostArray::zeros(int rows, int cols, Type type, const char* what) {
   requireRoom(hostDevice, static_cast<double>(rows) * cols * sizeOf(type), what);
@@ -35,22 +23,6 @@ HostArray HostArray::of(const HostMatrix& matrix, Type type) {
     }
   }
   return array;
-}
-
-void writeMatrixMarket(const std::string& path, const HostArray& array) {
-  Output output(path);
-  writeMatrixMarket(output, array);
-}
-
-void writeMatrixMarket(Output& output, const HostArray& array) {
-  const bool isComplex = isComplexType(array.type);
-  output.write(text("%%MatrixMarket matrix array ", isComplex ? "complex" : "real", " general\n",
-                    array.rows, ' ', array.cols, '\n'));
-  for (int64_t index = 0; index < int64_t{array.rows} * array.cols; ++index) {
-    writeNumber(output, array[index].real, isComplex ? ' ' : '\n');
-    if (isComplex) writeNumber(output, array[index].imaginary, '\n');
-  }
-  output.finish();
 }
 
 }  // namespace spgpu

@@ -1,8 +1,7 @@
-// Dense blocks on the host, column by column, and their Matrix Market files.
+// Dense blocks on the host, column by column.
 #pragma once
 
 #include "io/host_matrix.hpp"
-#include "io/output.hpp"
 
 namespace spgpu {
 
@@ -23,9 +22,5 @@ struct HostArray {
     });
   }
 };
-
-/// With the digits that give every finite value back exactly. `path` is as for Output.
-void writeMatrixMarket(const std::string& path, const HostArray& array);
-void writeMatrixMarket(Output& output, const HostArray& array);
 
 }  // namespace spgpu

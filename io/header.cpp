@@ -22,8 +22,8 @@ int takeKeyword(const LineReader& lines, std::string_view& banner, const char* w
     if (word == names[index]) return static_cast<int>(index);
     known += text(index > 0 ? ", " : "", names[index]);
   }
-  if (word.empty()) lines.failInLine("the banner lacks the ", what, " (", known, ')');
-  lines.failInLine("the banner's ", what, " is ", quoted(given), "; known are ", known);
+  if (word.empty()) lines.place().failInLine("the banner lacks the ", what, " (", known, ')');
+  lines.place().failInLine("the banner's ", what, " is ", quoted(given), "; known are ", known);
 }
 
 /// What follows "%%MatrixMarket" on the first line that is not blank.
@@ -37,11 +37,12 @@ std::string_view findBanner(LineReader& lines) {
     const std::string lower = lowerCase(word);
     if (lower == "%%matrixmarket" || lower == "%matrixmarket") return *line;
     if (whole.substr(0, 2) == "\xff\xfe" || whole.substr(0, 2) == "\xfe\xff") {
-      lines.failInFile("the text is UTF-16; save it as ASCII or UTF-8");
+      lines.place().failInFile("the text is UTF-16; save it as ASCII or UTF-8");
     }
-    lines.failInLine("expected the banner '%%MatrixMarket matrix ...', but found ", quoted(whole));
+    lines.place().failInLine("expected the banner '%%MatrixMarket matrix ...', but found ",
+                             quoted(whole));
   }
-  lines.failInFile("the file is empty");
+  lines.place().failInFile("the file is empty");
 }
 
 Header readBanner(LineReader& lines) {
@@ -52,22 +53,45 @@ Header readBanner(LineReader& lines) {
   header.field = static_cast<Field>(takeKeyword(lines, banner, "field", fieldNames));
   header.symmetry = static_cast<Symmetry>(takeKeyword(lines, banner, "symmetry", symmetryNames));
   if (const std::string_view extra = takeWord(banner); !extra.empty() && extra[0] != '%') {
-    lines.failInLine("unexpected ", quoted(extra), " after the banner");
+    lines.place().failInLine("unexpected ", quoted(extra), " after the banner");
   }
   if (header.field == Field::pattern && (header.array || header.symmetry == Symmetry::skew)) {
-    lines.failInLine("a pattern has no values, so it cannot be ",
-                     header.array ? "an array" : "skew-symmetric");
+    lines.place().failInLine("a pattern has no values, so it cannot be ",
+                             header.array ? "an array" : "skew-symmetric");
   }
   return header;
 }
 
+std::string_view findSizeLine(LineReader& lines, std::string& comments) {
+  constexpr size_t mostCommentBytes = 4096;
+  while (const std::optional<std::string_view> line = lines.next()) {
+    if (const std::string_view data = withoutComment(*line); !data.empty()) return data;
+    const size_t first = line->find_first_not_of("% \t");
+    if (first != std::string_view::npos && comments.size() < mostCommentBytes) {
+      comments.append(line->substr(first, mostCommentBytes - comments.size())) += '\n';
+    }
+  }
+  lines.place().failInFile("the file ends before its size line");
+}
+
+/// Each row takes memory, so beyond a modest number they must be backed by entries.
+void requireFewEmptyRows(const LineReader& lines, const Header& header) {
+  constexpr int rowsAlwaysRead = 1 << 24;
+  constexpr int mostRowsPerEntry = 64;
+  if (header.rows <= rowsAlwaysRead || divideUp(header.rows, mostRowsPerEntry) <= header.entries)
+    return;
+  lines.place().failInLine(header.rows, " rows for only ", header.entries, " entries; beyond ",
+                           rowsAlwaysRead, " rows, the limit is ", mostRowsPerEntry,
+                           " rows for each entry");
+}
+
 int64_t takeSize(const LineReader& lines, std::string_view& line, const char* what, int64_t most) {
   const std::string_view word = takeWord(line);
-  if (word.empty()) lines.failInLine("the size line lacks the number of ", what);
+  if (word.empty()) lines.place().failInLine("the size line lacks the number of ", what);
   const std::optional<int64_t> size = parseInteger(word);
   if (!size || *size < 0 || *size > most) {
-    lines.failInLine("the number of ", what, " is ", quoted(word),
-                     ", but must be a whole number from 0 to ", most);
+    lines.place().failInLine("the number of ", what, " is ", quoted(word),
+                             ", but must be a whole number from 0 to ", most);
   }
   return *size;
 }
@@ -84,35 +108,31 @@ const char* nameOf(Symmetry symmetry) {
   return symmetryNames.at(static_cast<size_t>(symmetry));
 }
 
-std::optional<std::string_view> nextDataLine(LineReader& lines) {
-  while (const std::optional<std::string_view> line = lines.next()) {
-    // A percent sign glued to a number is no comment: "5%" may mean 0.05.
-    std::string_view rest = *line;
-    std::string_view word = takeWord(rest);
-    if (word.empty() || word[0] == '%') continue;
-    if (line->find('%') == std::string_view::npos) return line;
-    while (!word.empty() && word[0] != '%') word = takeWord(rest);
-    return line->substr(0, word.data() - line->data());
-  }
-  return std::nullopt;
+std::string_view withoutComment(std::string_view line) {
+  // A percent sign glued to a number is no comment: "5%" may mean 0.05.
+  std::string_view rest = line;
+  std::string_view word = takeWord(rest);
+  if (word.empty() || word[0] == '%') return {};
+  while (!word.empty() && word[0] != '%') word = takeWord(rest);
+  return line.substr(0, word.data() - line.data());
 }
 
 Header readHeader(LineReader& lines) {
   Header header = readBanner(lines);
-  std::optional<std::string_view> line = nextDataLine(lines);
-  if (!line) lines.failInFile("the file ends before its size line");
-  header.rows = static_cast<int>(takeSize(lines, *line, "rows", INT_MAX));
-  header.cols = static_cast<int>(takeSize(lines, *line, "columns", INT_MAX));
+  std::string_view line = findSizeLine(lines, header.comments);
+  header.rows = static_cast<int>(takeSize(lines, line, "rows", INT_MAX));
+  header.cols = static_cast<int>(takeSize(lines, line, "columns", INT_MAX));
   header.entries =
-      header.array ? valuesInArray(header) : takeSize(lines, *line, "entries", INT64_MAX);
-  if (const std::string_view extra = takeWord(*line); !extra.empty()) {
-    lines.failInLine("unexpected ", quoted(extra), " after the size of ",
-                     header.array ? "an array" : "the matrix");
+      header.array ? valuesInArray(header) : takeSize(lines, line, "entries", INT64_MAX);
+  if (const std::string_view extra = takeWord(line); !extra.empty()) {
+    lines.place().failInLine("unexpected ", quoted(extra), " after the size of ",
+                             header.array ? "an array" : "the matrix");
   }
   if (header.symmetry != Symmetry::general && header.rows != header.cols) {
-    lines.failInLine("a ", nameOf(header.symmetry), " matrix must be square, but this is ",
-                     header.rows, " x ", header.cols);
+    lines.place().failInLine("a ", nameOf(header.symmetry), " matrix must be square, but this is ",
+                             header.rows, " x ", header.cols);
   }
+  requireFewEmptyRows(lines, header);
   return header;
 }
 

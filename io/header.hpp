@@ -15,12 +15,21 @@ struct Header {
   int rows = 0;
   int cols = 0;
   int64_t entries = 0;  ///< That the file itself holds.
+  std::string comments;
+
+  [[nodiscard]] int partsPerValue() const {
+    return field == Field::pattern ? 0 : field == Field::complex ? 2 : 1;
+  }
+  /// The first row that an array stores of a column.
+  [[nodiscard]] int topOfArrayColumn(int column) const {
+    return symmetry == Symmetry::general ? 0 : symmetry == Symmetry::skew ? column + 1 : column;
+  }
 };
 
 Header readHeader(LineReader& lines);
 
-/// The next line that holds data, without its comment.
-std::optional<std::string_view> nextDataLine(LineReader& lines);
+/// Empty for a line that holds no data.
+std::string_view withoutComment(std::string_view line);
 
 const char* nameOf(Symmetry symmetry);
 

@@ -1,38 +1,38 @@
 #include "io/lines.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <utility>
 
 namespace spgpu {
 
-LineReader::LineReader(std::string name, Read read)
-    : name_(std::move(name)), read_(std::move(read)), buffer_(2 * longestLine) {}
-
 void LineReader::refill() {
-  std::memmove(buffer_.data(), buffer_.data() + first_, last_ - first_);
-  last_ -= first_;
-  first_ = 0;
-  const size_t count = read_(buffer_.data() + last_, buffer_.size() - last_);
-  last_ += count;
-  ended_ = count == 0;
+  constexpr size_t leastBytes = 4096;
+  buffer_.erase(0, std::exchange(first_, 0));
+  const size_t kept = buffer_.size();
+  const size_t wanted = std::max(kept, leastBytes);
+  buffer_.resize(kept + wanted);
+  buffer_.resize(kept + read_(buffer_.data() + kept, wanted));
+  ended_ = buffer_.size() < kept + wanted;
 }
 
 std::optional<std::string_view> LineReader::next() {
+  ++place_.line;
   for (;; refill()) {
     const char* first = buffer_.data() + first_;
-    const char* last = buffer_.data() + last_;
-    const char* end = std::find_if(first, last, [](char c) { return c == '\n' || c == '\r'; });
-    const auto length = static_cast<size_t>(end - first);
-    if (length > longestLine) {
-      failInFile("line ", lineNumber_ + 1, ": longer than the limit of ", longestLine, " bytes");
-    }
+    const char* last = buffer_.data() + buffer_.size();
+    const char* end = std::find_if(first, last, endsLine);
+    place_.requireShort(end - first);
     if (last - end < 2 && !ended_) continue;  // A CR may be the first half of the line's end.
     if (first == last) return std::nullopt;
-    const bool twoBytes = last - end >= 2 && end[0] == '\r' && end[1] == '\n';
-    first_ = std::min(last_, first_ + length + (twoBytes ? 2 : 1));
-    ++lineNumber_;
-    return std::string_view(first, length);
+    first_ = afterLineEnd(end, last) - buffer_.data();
+    return std::string_view(first, end - first);
   }
+}
+
+size_t LineReader::read(char* bytes, size_t count) {
+  const size_t early = buffer_.copy(bytes, count, first_);
+  first_ += early;
+  return early + (early < count && !ended_ ? read_(bytes + early, count - early) : 0);
 }
 
 }  // namespace spgpu

@@ -1,4 +1,4 @@
-// The lines of a text.
+// The lines of a text, which may end in LF, CR LF or CR.
 #pragma once
 
 #include <functional>
@@ -12,39 +12,59 @@
 
 namespace spgpu {
 
-class LineReader {
- public:
-  static constexpr size_t longestLine = 1 << 20;
+constexpr size_t longestLine = 1 << 20;
 
-  /// Fills so many bytes, and gives their number, which is 0 at the end.
-  using Read = std::function<size_t(char*, size_t)>;
+inline bool endsLine(char letter) {
+  return letter == '\n' || letter == '\r';
+}
 
-  /// `name` starts every message.
-  LineReader(std::string name, Read read);
+inline const char* afterLineEnd(const char* lineEnd, const char* end) {
+  if (lineEnd == end) return end;
+  return lineEnd + (lineEnd[0] == '\r' && end - lineEnd > 1 && lineEnd[1] == '\n' ? 2 : 1);
+}
 
-  /// Without its end, which may be LF, CR LF or CR. Valid until the next call.
-  std::optional<std::string_view> next();
+/// What a message starts with.
+struct Place {
+  std::string name;
+  int64_t line = 0;  ///< From 1.
 
   template <class... Parts>
   [[noreturn]] void failInFile(const Parts&... parts) const {
-    fail(Status::ioError, name_, ": ", parts...);
+    fail(Status::ioError, name, ": ", parts...);
   }
   template <class... Parts>
   [[noreturn]] void failInLine(const Parts&... parts) const {
-    failInFile("line ", lineNumber_, ": ", parts...);
+    failInFile("line ", line, ": ", parts...);
   }
+  void requireShort(size_t lineLength) const {
+    if (lineLength > longestLine) failInLine("longer than the limit of ", longestLine, " bytes");
+  }
+};
+
+class LineReader {
+ public:
+  /// Fills so many bytes, and gives their number, which is less only at the end.
+  using Read = std::function<size_t(char*, size_t)>;
+
+  LineReader(std::string name, Read read) : place_{std::move(name)}, read_(std::move(read)) {}
+
+  /// Without its end. Valid until the next call.
+  std::optional<std::string_view> next();
+  /// Of that line.
+  [[nodiscard]] const Place& place() const { return place_; }
+
+  /// What follows it, as a Read.
+  size_t read(char* bytes, size_t count);
 
  private:
-  /// Moves the unread bytes to the front and reads more after them.
+  /// Drops what has been given out, and reads more.
   void refill();
 
-  std::string name_;
+  Place place_;
   Read read_;
-  std::vector<char> buffer_;
+  std::string buffer_;
   size_t first_ = 0;
-  size_t last_ = 0;
   bool ended_ = false;
-  int64_t lineNumber_ = 0;  ///< Of the line last returned, from 1.
 };
 
 }  // namespace spgpu

@@ -30,6 +30,7 @@ Output::Output(const std::string& path)
   }
   if (descriptor < 0) failToWrite();
   file_.reset(gzdopen(descriptor, std::filesystem::path(path).extension() == ".gz" ? "wb" : "wbT"));
+  descriptor_ = descriptor;
   if (file_) return;
   close(descriptor);
   if (!draft_.empty()) unlink(draft_.c_str());
@@ -45,6 +46,9 @@ void Output::write(std::string_view bytes) {
 }
 
 void Output::finish() {
+  // On the disk before it has the name, or a crash could leave an empty file there.
+  if (gzflush(file_.get(), Z_FINISH) != Z_OK || (!draft_.empty() && fsync(descriptor_) != 0))
+    failToWrite();
   if (gzclose(file_.release()) != Z_OK) failToWrite();
   if (!draft_.empty() && rename(draft_.c_str(), target_.c_str()) != 0) failToWrite();
   draft_.clear();

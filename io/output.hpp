@@ -27,7 +27,8 @@ class Output {
 
   std::string name_;
   std::string target_;
-  std::string draft_;  ///< Beside the target. Empty: there is none, or none any more.
+  std::string draft_;    ///< Beside the target. Empty: there is none, or none any more.
+  int descriptor_ = -1;  ///< Belongs to the next.
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
 };
 

@@ -1,7 +1,10 @@
 #include "io/words.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
+#include <cmath>
+#include <cstring>
 
 namespace spgpu {
 namespace {
@@ -29,10 +32,34 @@ bool isTiny(std::string_view number) {
   return power ? *power < leading - point : exponent[0] == '-';
 }
 
+constexpr uint64_t fractionMask = (uint64_t{1} << 52) - 1;
+constexpr uint64_t plainNanFraction = uint64_t{1} << 51;
+
+uint64_t bitsOf(double value) {
+  uint64_t bits = 0;
+  std::memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
+
+/// from_chars drops both the sign and the fraction of "-nan(0x8000000000001)".
+double nanOf(std::string_view word) {
+  uint64_t fraction = 0;
+  const size_t start = word.find("(0x");
+  if (start != std::string_view::npos)
+    std::from_chars(word.data() + start + 3, word.data() + word.size(), fraction, 16);
+  fraction &= fractionMask;
+  const uint64_t bits =
+      bitsOf(word[0] == '-' ? -HUGE_VAL : HUGE_VAL) | (fraction != 0 ? fraction : plainNanFraction);
+  double value = 0;
+  std::memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
 NumberFault parseStandard(std::string_view word, double& value, size_t& used) {
   const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
   used = end - word.data();
   if (error == std::errc::invalid_argument || used < word.size()) return NumberFault::malformed;
+  if (error == std::errc() && std::isnan(value)) value = nanOf(word);
   if (error == std::errc()) return NumberFault::none;
   if (!isTiny(word)) return NumberFault::tooLarge;
   value = word[0] == '-' ? -0.0 : 0.0;
@@ -93,6 +120,15 @@ NumberFault parseReal(std::string_view word, double& value) {
     return NumberFault::malformed;
   }
   return parseStandard(std::string(mantissa).append("e").append(exponent), value, used);
+}
+
+void appendReal(std::string& text, double value) {
+  std::array<char, longestNumber> letters{};
+  text.append(letters.data(), std::to_chars(letters.begin(), letters.end(), value).ptr);
+  const uint64_t fraction = bitsOf(value) & fractionMask;
+  if (!std::isnan(value) || fraction == plainNanFraction) return;
+  text.append("(0x").append(letters.data(),
+                            std::to_chars(letters.begin(), letters.end(), fraction, 16).ptr) += ')';
 }
 
 }  // namespace spgpu

@@ -24,4 +24,9 @@ enum class NumberFault { none, malformed, tooLarge };
 /// Also reads Fortran's exponents (1.0D+03, 1.0-100), inf and nan. What is too small becomes 0.
 NumberFault parseReal(std::string_view word, double& value);
 
+constexpr size_t longestNumber = 32;
+
+/// In the fewest letters from which parseReal gets every bit back.
+void appendReal(std::string& text, double value);
+
 }  // namespace spgpu

@@ -16,18 +16,25 @@ struct Generator {
   Pattern (*pattern)(int size);
   int largestSize;  ///< With fewer than 2^31 rows.
   bool symmetric;
+  double entriesPerCell;  ///< About.
+  int dimensions;         ///< 0: the size is an exponent.
+
+  [[nodiscard]] double bytesFor(int size) const {
+    return (sizeof(int) + sizeof(double)) * entriesPerCell *
+           (dimensions > 0 ? std::pow(size, dimensions) : std::exp2(size));
+  }
 };
 
 constexpr std::array<Generator, 9> generators{{
-    {"stencil5", stencil5Pattern, 46340, true},
-    {"stencil7", stencil7Pattern, 1290, true},
-    {"stencil27", stencil27Pattern, 1290, true},
-    {"elasticity", elasticityPattern, 894, true},
-    {"mesh", meshPattern, 812, true},
-    {"circuit", circuitPattern, INT_MAX, false},
-    {"rmat", rmatPattern, 30, false},
-    {"uniform", uniformPattern, INT_MAX, false},
-    {"spike", spikePattern, INT_MAX, false},
+    {"stencil5", stencil5Pattern, 46340, true, 5, 2},
+    {"stencil7", stencil7Pattern, 1290, true, 7, 3},
+    {"stencil27", stencil27Pattern, 1290, true, 27, 3},
+    {"elasticity", elasticityPattern, 894, true, 243, 3},
+    {"mesh", meshPattern, 812, true, 116, 3},
+    {"circuit", circuitPattern, INT_MAX, false, 7, 1},
+    {"rmat", rmatPattern, 30, false, 16, 0},
+    {"uniform", uniformPattern, INT_MAX, false, 12, 1},
+    {"spike", spikePattern, INT_MAX, false, 5, 1},
 }};
 
 constexpr uint64_t valueStream = 100;
@@ -76,6 +83,7 @@ HostMatrix generateOne(std::string_view name) {
   const std::optional<int64_t> size = parseInteger(sizeText.substr(0, colon));
   require(size && *size >= 1 && *size <= generator->largestSize, name,
           ": the size must be a whole number from 1 to ", generator->largestSize);
+  requireRoom(hostDevice, generator->bytesFor(static_cast<int>(*size)), name);
   Pattern pattern = generator->pattern(static_cast<int>(*size));
   Bytes values = valuesFor(pattern.view(), definite);
   return {std::move(pattern), Type::realDouble, std::move(values)};
@@ -102,6 +110,13 @@ HostMatrix joinDiagonally(const HostMatrix& first, const HostMatrix& second) {
 }
 
 }  // namespace
+
+std::vector<std::string> generatorKinds() {
+  std::vector<std::string> kinds(generators.size());
+  std::transform(generators.begin(), generators.end(), kinds.begin(),
+                 [](const auto& generator) { return generator.kind; });
+  return kinds;
+}
 
 bool isGeneratorName(const std::string& name) {
   return generatorOf(name) != nullptr;

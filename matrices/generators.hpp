@@ -9,6 +9,8 @@
 
 namespace spgpu {
 
+std::vector<std::string> generatorKinds();
+
 /// Whether the name begins with a generator's kind and a colon.
 bool isGeneratorName(const std::string& name);
 

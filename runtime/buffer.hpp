@@ -47,6 +47,16 @@ class Buffer {
   [[nodiscard]] T* data() const { return data_; }
   [[nodiscard]] int64_t size() const { return size_; }
   [[nodiscard]] int64_t bytes() const { return size_ * elementBytes; }
+  /// Keeps all of its memory.
+  void shorten(int64_t size) {
+    memoryTally().current -= (size_ - size) * elementBytes;
+    size_ = size;
+  }
+  /// For spgpuFree to release.
+  [[nodiscard]] T* giveUp() {
+    shorten(0);
+    return std::exchange(data_, nullptr);
+  }
   /// For host buffers only.
   T& operator[](int64_t index) const { return data_[index]; }
 

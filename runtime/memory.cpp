@@ -3,6 +3,7 @@
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
+#include <sys/mman.h>
 
 #include <array>
 #include <cstdlib>
@@ -55,6 +56,16 @@ double freeBytes(int device) {
   return static_cast<double>(free);
 }
 
+void* allocateOnHost(int64_t bytes) {
+  constexpr int64_t hugePage = 1 << 21;
+  void* pointer = std::aligned_alloc(hostAlignment, roundUp(bytes, hostAlignment));
+  if (pointer == nullptr || bytes < 2 * hugePage) return pointer;
+  // The first touch of small pages costs more than most passes over the array.
+  const int64_t head = -reinterpret_cast<intptr_t>(pointer) & (hugePage - 1);
+  madvise(static_cast<char*>(pointer) + head, (bytes - head) / hugePage * hugePage, MADV_HUGEPAGE);
+  return pointer;
+}
+
 // The runtime's own pointer query would start CUDA, which a host handle must not do.
 decltype(&cuPointerGetAttributes) driverPointerQuery() {
   static const auto query = [] {
@@ -72,7 +83,7 @@ void* allocate(int device, int64_t bytes) {
   void* pointer = nullptr;
   if (device == hostDevice) {
     requireRoom(device, static_cast<double>(bytes), "an array");
-    pointer = std::aligned_alloc(hostAlignment, roundUp(bytes, hostAlignment));
+    pointer = allocateOnHost(bytes);
   } else if (const cudaError_t result = cudaMalloc(&pointer, bytes);
              result == cudaErrorMemoryAllocation) {
     cudaGetLastError();

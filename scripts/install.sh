@@ -40,7 +40,7 @@ install_packages() {
 
 install_build_tools() {
   local packages=(g++ gfortran python3 zlib1g-dev libgtest-dev libgmock-dev libopenblas-dev)
-  packages+=(libcli11-dev libfmt-dev nlohmann-json3-dev)
+  packages+=(libcli11-dev libfmt-dev nlohmann-json3-dev libsuitesparse-dev locales)
   has cmake || packages+=(cmake)
   has ninja || packages+=(ninja-build)
   install_packages "${packages[@]}"
@@ -65,6 +65,10 @@ install_python_tools() {
 install_lint_tools() {
   install_packages git shellcheck clang-tidy libomp-dev
   install_python_tools clang-format==14.0.6 ruff==0.6.9 mypy==1.11.2
+}
+
+install_fuzz_tools() {
+  install_packages clang libclang-rt-dev libomp-dev
 }
 
 # CUDA 13 needs a driver from 580 on, and a GPU from compute capability 7.5 on.

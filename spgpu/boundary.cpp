@@ -21,7 +21,9 @@ static_assert(static_cast<int>(Status::unsupported) == SPGPU_UNSUPPORTED &&
 thread_local std::array<char, 2048> lastMessage{};
 
 spgpuStatus_t record(const char* call, const char* cause, Status status) {
-  std::snprintf(lastMessage.data(), lastMessage.size(), "%s: %s", call, cause);
+  decltype(lastMessage) message{};  // The cause may be the last message itself.
+  std::snprintf(message.data(), message.size(), "%s: %s", call, cause);
+  lastMessage = message;
   return static_cast<spgpuStatus_t>(status);
 }
 
@@ -115,6 +117,11 @@ int64_t checkedSize(const char* name, int64_t size, int64_t most) {
 
 const char* spgpuErrorMessage() {
   return spgpu::lastMessage.data();
+}
+
+spgpuStatus_t spgpuReportFailure(spgpuStatus_t status, const char* call, const char* cause) {
+  return spgpu::record(call != nullptr ? call : "", cause != nullptr ? cause : "",
+                       static_cast<spgpu::Status>(status));
 }
 
 const char* spgpuStatusString(spgpuStatus_t status) {

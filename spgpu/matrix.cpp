@@ -81,8 +81,9 @@ spgpuStatus_t spgpuMatrixRead(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_
                               const char* path, const char* options) {
   const auto make = [&](const Queue& queue, Type valueType, const MatrixOptions& parsed) {
     require(path != nullptr, "path is NULL");
-    const HostMatrix file = readMatrixMarket(path);
-    const Bytes values = file.valuesAs(valueType);
+    HostMatrix file = readMatrixMarket(path);
+    const Bytes values = valueType == file.type ? std::move(file.values) : file.valuesAs(valueType);
+    file.values = {};
     return new spgpuMatrixStruct(queue, file.inputPattern(), {valueType, values.data()}, parsed);
   };
   return create(__func__, handle, A, type, options, make);

@@ -55,6 +55,10 @@ const char* spgpuVersionString(void);
 /* A few words for a status. */
 const char* spgpuStatusString(spgpuStatus_t status);
 
+/* Makes "call: cause" this thread's spgpuErrorMessage, and returns status. It is for libraries that
+ * are built on this one. NULL stands for an empty string. */
+spgpuStatus_t spgpuReportFailure(spgpuStatus_t status, const char* call, const char* cause);
+
 /* ---- The device and its memory ---- */
 
 /* What the handle runs on, and why; for instance why SPGPU_DEVICE_AUTO fell back to the host.
@@ -144,6 +148,23 @@ spgpuStatus_t spgpuMatrixExportCsr(spgpuHandle_t handle, spgpuMatrix_t A, spgpuI
 /* Writes the min(rows, cols) values of the diagonal, zero where there is no entry, to the host or
  * the device. It has finished on return. */
 spgpuStatus_t spgpuMatrixExportDiagonal(spgpuHandle_t handle, spgpuMatrix_t A, void* diagonal);
+
+/* ---- Matrix Market files, beside spgpuMatrixRead ----
+ *
+ * Each call has finished on return. "-" is standard input or output. What is written reads back to
+ * the bit, is compressed if path ends in .gz, and appears under that name only once it is whole. */
+
+/* As a general coordinate file. */
+spgpuStatus_t spgpuMatrixWrite(spgpuHandle_t handle, spgpuMatrix_t A, const char* path);
+
+/* Reads any file as a dense, column-major block without gaps, into new memory on the handle's
+ * device that spgpuFree releases. rows and cols may be NULL. On failure *values is NULL. */
+spgpuStatus_t spgpuArrayRead(spgpuHandle_t handle, void** values, spgpuType_t type, int64_t* rows,
+                             int64_t* cols, const char* path);
+
+/* Writes a column-major block, from the host or the device, as an array file. */
+spgpuStatus_t spgpuArrayWrite(spgpuHandle_t handle, const void* values, spgpuType_t type,
+                              int64_t rows, int64_t cols, int64_t ld, const char* path);
 
 /* ---- Products: y = alpha * op(A) * x + beta * y, for one column or for count of them ----
  *

@@ -6,12 +6,16 @@ include(GoogleTest)
 
 add_executable(spgpu_tests
   bench/operands_test.cpp
+  cholmod/judge_test.cpp
+  cli/bench_output_test.cpp
   cli/command_test.cpp
   formats/layout_test.cpp
   io/archive_test.cpp
   io/array_test.cpp
   io/collection_test.cpp
+  io/decimal_test.cpp
   io/matrix_market_test.cpp
+  io/round_trip_test.cpp
   matrices/generators_test.cpp
   solvers/callbacks_test.cpp
   solvers/collection_test.cpp
@@ -23,6 +27,7 @@ add_executable(spgpu_tests
   spgpu/converters_test.cpp
   spgpu/dense_test.cpp
   spgpu/device_scalars_test.cpp
+  spgpu/files_test.cpp
   spgpu/handle_test.cpp
   spgpu/matrix_test.cpp
   spgpu/narrow_test.cpp
@@ -41,6 +46,13 @@ target_compile_options(spgpu_tests PRIVATE -O1)  # More costs the build what it 
 target_link_libraries(spgpu_tests PRIVATE
   spgpu_bench BLAS::BLAS GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json ZLIB::ZLIB)
 add_dependencies(spgpu_tests spgpu_command spgpu_shared)
+if(TARGET spgpu::cholmod)
+  target_sources(spgpu_tests PRIVATE cholmod/conversion_test.cpp)
+endif()
+
+# scripts/fuzz.sh links it. Compiling it here keeps it in step with the reader.
+add_library(fuzz_reader OBJECT fuzz/reader.cpp)
+spgpu_apply_settings(fuzz_reader)
 
 # Tests run side by side, so threads that spin while they wait would starve each other.
 gtest_discover_tests(spgpu_tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60

@@ -1,29 +1,14 @@
-// The spgpu command, run as a user runs it. It is found beside this program.
-#include <sys/wait.h>
-
+#include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "runtime/error.hpp"
+#include "bench/cholmod_reader.hpp"
 #include "tests/support/backend.hpp"
+#include "tests/support/command.hpp"
 
 namespace spgpu::test {
 namespace {
 
 using testing::HasSubstr;
-
-struct Outcome {
-  int status;
-  std::string output;
-};
-
-Outcome run(const std::string& arguments) {
-  const auto program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("spgpu");
-  FILE* pipe = popen(text(program, ' ', arguments).c_str(), "r");
-  std::string output;
-  for (int next = fgetc(pipe); next != EOF; next = fgetc(pipe)) output += static_cast<char>(next);
-  const int status = pclose(pipe);
-  return {WEXITSTATUS(status), output};
-}
 
 class Command : public BackendTest {
  protected:
@@ -93,6 +78,45 @@ TEST_P(Command, SolveSuitsItsMethodToTheMatrix) {
   const nlohmann::json general = runJson(text("solve ", matrix.path()));
   EXPECT_EQ(general["method"], "bicgstab");
   EXPECT_EQ(general["preconditioner"], "none");
+}
+
+TEST_P(Command, SolveTakesAnArchivesRightSidesUnlessToldOtherwise) {
+  const TemporaryFolder folder;
+  std::filesystem::create_directory(folder.path() / "m");
+  std::ofstream(folder.path() / "m/m.mtx") << "%%MatrixMarket matrix array real general\n1 1\n2\n";
+  std::ofstream(folder.path() / "m/m_b.mtx")
+      << "%%MatrixMarket matrix array real general\n1 2\n6\n8\n";
+  const std::filesystem::path archive = folder.path() / "m.tar.gz";
+  ASSERT_EQ(runInShell(text("tar -czf ", archive, " -C ", folder.path(), " m")).status, 0);
+  EXPECT_THAT(run(text("solve - --method cg -o - 2>/dev/null <", archive)).output,
+              testing::EndsWith("\n1 2\n3\n4\n"));
+  EXPECT_EQ(runJson(text("solve ", archive))["right_sides"], "the archive's _b.mtx");
+  EXPECT_EQ(runJson(text("solve --columns 3 ", archive))["columns"], 3);
+  EXPECT_EQ(runJson(text("solve ", archive, " stencil5:1"))["columns"], 1);
+}
+
+TEST(CommandLine, CholmodCanBeTheReader) {
+  if (!bench::hasCholmod()) GTEST_SKIP() << "this build has no CHOLMOD";
+  const TemporaryFile file("%%MatrixMarket matrix coordinate pattern symmetric\n2 2 1\n2 1\n");
+  const TemporaryFile x("%%MatrixMarket matrix array real general\n2 1\n1\n2\n");
+  const std::string product = text("multiply 2>/dev/null ", file.path(), ' ', x.path());
+  EXPECT_THAT(run(product + " --reader cholmod").output, testing::EndsWith("\n2\n1\n"));
+  EXPECT_THAT(run("info --reader cholmod - </dev/null 2>&1").output,
+              HasSubstr("CHOLMOD cannot read it"));
+}
+
+TEST(CommandLine, HelpHasExamplesAndATypoGetsASuggestion) {
+  for (const char* name : {"info", "bench", "multiply", "solve"})
+    EXPECT_THAT(run(text(name, " --help")).output, HasSubstr(text("Examples:\n  spgpu ", name)));
+  for (const auto& [typed, meant] : {std::pair{"bnech mesh:2", "bench"},
+                                     {"benchmark", "bench"},
+                                     {"bench mesh:2 --colums 4", "--columns"},
+                                     {"solve --precond=none", "--preconditioner"},
+                                     {"info mesh:2 --type dubble", "double"},
+                                     {"info stencl7:4", "stencil7"}}) {
+    EXPECT_THAT(run(text(typed, " 2>&1")).output, HasSubstr(text("did you mean ", meant, '?')));
+  }
+  EXPECT_THAT(run("frobnicate 2>&1").output, testing::Not(HasSubstr("did you mean")));
 }
 
 TEST(CommandLine, SolveSaysWhyItFailed) {
@@ -168,6 +192,7 @@ TEST_P(Command, BenchChecksAndTimesEveryCombination) {
 INSTANTIATE_TEST_SUITE_P(, Command, bothBackends, backendName);
 
 TEST(CommandLine, TablesNameTheDevice) {
+  EXPECT_THAT(run("info stencil5:1").output, HasSubstr("│██│"));
   EXPECT_THAT(run("info mesh:3 --device host").output, HasSubstr("Device: host"));
   EXPECT_THAT(run("bench mesh:3 --format csr --device host").output, HasSubstr("Device: host"));
 }

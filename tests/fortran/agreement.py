@@ -61,7 +61,9 @@ def differences(what, in_c, in_fortran):
 
 def main():
     compiler, library, modules, headers, *sources = sys.argv[1:]
-    header = "".join(path.read_text() for path in Path(headers).rglob("*.h"))
+    # CHOLMOD has no Fortran types to bind to.
+    paths = [path for path in Path(headers).rglob("*.h") if path.name != "cholmod.h"]
+    header = "".join(path.read_text() for path in paths)
     header = re.sub(r"/\*.*?\*/", "", header, flags=re.S)
     functions = prototypes(header)
 

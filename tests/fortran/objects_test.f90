@@ -20,6 +20,7 @@ contains
     call test_copies_behind_the_back()
     call test_sections()
     call test_descriptions()
+    call test_files()
     call test_single_kinds()
   end subroutine
 
@@ -111,7 +112,15 @@ contains
     call spgpu_setscal(handle, 0, other%column(6), stat, errmsg)
     call expect_failure("must be allocated")
     call spgpu_upload(handle, table, block, stat, errmsg)
+    call expect(spgpu_error_message() == errmsg, "the message of a failure in Fortran")
     call expect_failure("the same shape")
+    call spgpu_upload(handle, [-1, -2, -3, -4], other%column(5))
+    foreign = other%column(6)
+    call spgpu_upload(handle, table, foreign, stat, errmsg)
+    call expect_failure("must be allocated")
+    call spgpu_wrap(other, other%address(), 20)
+    call spgpu_download(handle, other%section(rows=[17, 20]), copy(:, 1))
+    call expect(all(copy(:, 1) == [-1, -2, -3, -4]) .and. .not. foreign%exists(), "a new shape")
 
     points = [point(1, -1), point(2, -1), point(3, -1)]
     abscissas => points%x
@@ -165,6 +174,28 @@ contains
     call spgpu_synchronize(handle)
     call spgpu_set_stream(handle, c_null_ptr)
     call spgpu_stream_destroy(stream)
+  end subroutine
+
+  subroutine test_files()
+    type(spgpu_matrix) :: a
+    type(spgpu_array_c) :: written, read
+    complex(c_float_complex) :: found(1, 2)
+    character(4096) :: program
+    character(:), allocatable :: path
+    character(4) :: backend
+    integer :: unit
+    call get_command_argument(0, program)
+    call get_command_argument(1, backend)
+    path = trim(program)//"."//trim(backend)//".mtx"
+    call spgpu_matrix_create_coo(handle, a, 2, 2, [2, 2], [1, 2], [(3.0, 1.0), (0.1, -4.0)])
+    call spgpu_matrix_write(handle, a, path)
+    call spgpu_array_read(handle, written, path)
+    call spgpu_array_write(handle, written%section(rows=[2, 2]), path)
+    call spgpu_array_read(handle, read, path)
+    call spgpu_download(handle, read, found)
+    call expect(all(abs(found(1, :) - [(3.0, 1.0), (0.1, -4.0)]) <= 0), "files")
+    open (newunit=unit, file=path)
+    close (unit, status="delete")
   end subroutine
 
   subroutine test_single_kinds()

@@ -4,7 +4,7 @@
 #include <fstream>
 
 #include "io/matrix_market.hpp"
-#include "io/output.hpp"
+#include "io/writer.hpp"
 #include "runtime/error.hpp"
 #include "tests/support/backend.hpp"
 #include "tests/support/dense.hpp"
@@ -25,7 +25,8 @@ TEST(Arrays, EveryBitComesBack) {
     while (numbers.size() < 3000) numbers.emplace_back(part(), part());
     const HostArray array{1000, 3, type, upload({}, encode(type, numbers))};
     for (const char* name : {"plain.mtx", "packed.mtx.gz"}) {
-      writeMatrixMarket(folder.path() / name, array);
+      Output output(folder.path() / name);
+      writeMatrixMarket(output, array);
       const HostArray read = HostArray::of(readMatrixMarket(folder.path() / name), type);
       EXPECT_EQ(read.rows, 1000);
       EXPECT_TRUE(download({}, read.values) == download({}, array.values)) << nameOf(type);

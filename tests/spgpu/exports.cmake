@@ -3,6 +3,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 file(GLOB_RECURSE headers ${HEADERS}/*.h)
+list(FILTER headers EXCLUDE REGEX "cholmod.h$")  # Those calls have a library of their own.
 foreach(header ${headers})
   file(READ ${header} text)
   string(REGEX MATCHALL "\n[a-z][A-Za-z_ *]* [A-Za-z0-9_]+\\(" found "${text}")

@@ -1,0 +1,71 @@
+#include "cli/sources.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "bench/cholmod_reader.hpp"
+#include "cli/suggestion.hpp"
+#include "io/words.hpp"
+#include "matrices/generators.hpp"
+#include "runtime/error.hpp"
+
+namespace spgpu::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool isThere(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(fs::symlink_status(path, ignored));
+}
+
+bool hasMatrixEnding(const fs::path& path) {
+  fs::path name = lowerCase(path.filename().string());
+  if (name.extension() == ".gz") name = name.stem();
+  return name.extension() == ".mtx" || name.extension() == ".tar" || name.extension() == ".tgz";
+}
+
+/// An unpacked archive has NAME/NAME_b.mtx and the like beside its matrix.
+bool isCompanion(const fs::path& path) {
+  const std::string owner = fs::weakly_canonical(path.parent_path()).filename();
+  return path.filename().string().rfind(owner + '_', 0) == 0 &&
+         isThere(path.parent_path() / (owner + ".mtx"));
+}
+
+}  // namespace
+
+bool isGenerated(const std::string& name) {
+  return isGeneratorName(name) && !isThere(name);
+}
+
+MatrixFile load(const Arguments& arguments, const std::string& name, RightSides rightSides) {
+  if (isGenerated(name)) return {generateMatrix(name)};
+  if (name != "-" && name.find_first_of("./") == std::string::npos && !isThere(name)) {
+    fail(Status::ioError, name,
+         " is neither a file nor a generator's KIND:SIZE, such as stencil7:100",
+         suggest(name.substr(0, name.find(':')), generatorKinds()));
+  }
+  if (arguments.reader == "cholmod") return {bench::readThroughCholmod(name)};
+  return readMatrixFile(name, rightSides);
+}
+
+std::vector<std::string> matricesIn(const std::string& name) {
+  std::error_code ignored;
+  if (name == "-" || !fs::is_directory(name, ignored)) return {name};
+  std::vector<std::string> names;
+  for (fs::recursive_directory_iterator entry(name, fs::directory_options::skip_permission_denied);
+       entry != fs::recursive_directory_iterator(); ++entry) {
+    const fs::path& path = entry->path();
+    if (path.filename().string().front() == '.') {
+      entry.disable_recursion_pending();
+    } else if (!entry->is_directory(ignored) && !entry->is_other(ignored) &&
+               hasMatrixEnding(path) && !isCompanion(path)) {
+      names.push_back(path);
+    }
+  }
+  require(!names.empty(), "the folder ", name, " holds no .mtx, .mtx.gz or .tar.gz file");
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
+}  // namespace spgpu::cli

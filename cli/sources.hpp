@@ -1,0 +1,19 @@
+// Where the command's matrices come from: files, folders and generators.
+#pragma once
+
+#include "cli/arguments.hpp"
+#include "io/matrix_market.hpp"
+
+namespace spgpu::cli {
+
+/// An existing file wins over a generator of the same name.
+bool isGenerated(const std::string& name);
+
+MatrixFile load(const Arguments& arguments, const std::string& name,
+                RightSides rightSides = RightSides::skipped);
+
+/// A folder stands for the matrix files in and below it, in order. Any other name stands for
+/// itself.
+std::vector<std::string> matricesIn(const std::string& name);
+
+}  // namespace spgpu::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "tests/support/dense.hpp"
+
+namespace spgpu::test {
+
+inline bool haveOnePattern(const HostMatrix& left, const HostMatrix& right) {
+  return left.pattern.cols == right.pattern.cols &&
+         download({}, left.pattern.offsets) == download({}, right.pattern.offsets) &&
+         download({}, left.pattern.columns) == download({}, right.pattern.columns);
+}
+
+/// To the bit.
+inline testing::AssertionResult areIdentical(const HostMatrix& left, const HostMatrix& right) {
+  if (!haveOnePattern(left, right)) return testing::AssertionFailure() << "the patterns differ";
+  if (left.type != right.type || download({}, left.values) != download({}, right.values))
+    return testing::AssertionFailure() << "the values differ";
+  return testing::AssertionSuccess();
+}
+
+}  // namespace spgpu::test
