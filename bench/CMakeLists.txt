@@ -27,3 +27,9 @@ target_link_libraries(spgpu_bench
 if(TARGET spgpu_cholmod_objects)
   target_link_libraries(spgpu_bench PUBLIC spgpu_cholmod_objects)
 endif()
+
+if(TARGET spgpu::mpi)
+  add_executable(spgpu_mpi_cost mpi_cost.cpp)
+  spgpu_apply_settings(spgpu_mpi_cost)
+  target_link_libraries(spgpu_mpi_cost PRIVATE spgpu_mpi_objects spgpu_bench)
+endif()

@@ -1,4 +1,4 @@
-"""Rewrites the tables of README.md and docs/performance.md from the JSON in bench/results.
+"""Rewrites the tables of the README and the docs from the JSON in bench/results.
 
 A table stands between the lines `<!-- table NAME -->` and `<!-- end -->`. With --check, nothing is
 written, and the exit status says whether the pages are up to date.
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tables import TABLES
 
-PAGES = ("README.md", "docs/performance.md")
+PAGES = ("README.md", "docs/performance.md", "docs/mpi.md")
 BLOCK = re.compile(r"(<!-- table ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 

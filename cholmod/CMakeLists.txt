@@ -9,7 +9,5 @@ foreach(library spgpu_cholmod_objects spgpu_cholmod)
 endforeach()
 target_compile_definitions(spgpu_cholmod_objects INTERFACE SPGPU_HAS_CHOLMOD)
 target_link_libraries(spgpu_cholmod PUBLIC spgpu_shared)
-target_link_options(spgpu_cholmod PRIVATE
-  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--no-undefined)
-set_target_properties(spgpu_cholmod PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINKER_LANGUAGE CXX)
+spgpu_export_only(spgpu_cholmod exports.map)
+set_target_properties(spgpu_cholmod PROPERTIES LINKER_LANGUAGE CXX)

@@ -11,7 +11,7 @@ list(TRANSFORM stamped REPLACE ".*/(.*)\\.f90" "  use spgpu_\\1" OUTPUT_VARIABLE
 list(JOIN USES "\n" USES)
 configure_file(spgpu.f90.in spgpu.f90 @ONLY)
 
-foreach(part c_classic c_reductions c_updates)
+foreach(part c_classic c_reductions c_updates value_runs)
   spgpu_stamp(stamped ${part}.f90.in ${kinds})
 endforeach()
 
@@ -25,6 +25,7 @@ add_library(spgpu_fortran SHARED
   handles.f90
   holders.cpp
   matrices.f90
+  objection.cpp
   objects.f90
   runs.f90
   single_kind.f90
@@ -35,11 +36,11 @@ add_library(spgpu::fortran ALIAS spgpu_fortran)
 spgpu_apply_fortran_settings(spgpu_fortran)
 target_include_directories(spgpu_fortran PRIVATE .)
 target_link_libraries(spgpu_fortran PUBLIC spgpu_shared)
-target_link_options(spgpu_fortran PRIVATE
-  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--no-undefined)
-set_target_properties(spgpu_fortran PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+spgpu_export_only(spgpu_fortran exports.map)
 
+if(TARGET spgpu::mpi)
+  add_subdirectory(mpi)
+endif()
 if(SPGPU_PSBLAS_DIR)
   add_subdirectory(psblas)
 endif()

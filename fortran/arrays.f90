@@ -1,13 +1,14 @@
 ! Columns on a device, whatever their kind: their shape, their memory, and copies to and from them.
 module spgpu_arrays
   use, intrinsic :: iso_c_binding
+  use spgpu_constants, only: spgpu_row_major
   use spgpu_errors
   use spgpu_handles
   use spgpu_objects
   implicit none
   private
   public :: device_array, allocate_array, adopt_array, share_array, wrap_array, view_array, copy_array
-  public :: address_of, has_shape, are_alike, are_unlike, fits_classic, is_packed
+  public :: address_of, has_shape, are_alike, are_unlike, fits_classic, fits_product, is_packed
 
   type, extends(shared_object) :: device_array
     private
@@ -223,4 +224,19 @@ contains
                          together*source%height*source%element_bytes), stat, errmsg)) return
     end do
   end subroutine
+
+  ! Whether y = A x has a meaning for a matrix of these sizes, and for how many columns.
+  logical function fits_product(sizes, x, y, layout, count) result(fits)
+    integer(c_int64_t), intent(in) :: sizes(2)
+    class(device_array), intent(in) :: x, y
+    integer, intent(in) :: layout
+    integer(c_int64_t), intent(out) :: count
+    if (layout == spgpu_row_major) then
+      count = x%rows()
+      fits = has_shape(x, count, sizes(2)) .and. has_shape(y, count, sizes(1))
+    else
+      count = x%columns()
+      fits = has_shape(x, sizes(2), count) .and. has_shape(y, sizes(1), count)
+    end if
+  end function
 end module spgpu_arrays

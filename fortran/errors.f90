@@ -7,6 +7,7 @@ module spgpu_errors
   private
   public :: spgpu_error_message, spgpu_status_string, spgpu_version_string
   public :: conclude, conclude_classic, fails, lacks, lacks_memory, to_c, from_c, given_or, is_well
+  public :: insist
 
   interface
     type(c_ptr) function c_error_message() bind(c, name="spgpuErrorMessage")
@@ -32,6 +33,12 @@ module spgpu_errors
       integer(c_int), value :: status
       character(kind=c_char), intent(in) :: call(*), cause(*)
     end function
+
+    subroutine c_object(handle, cause) bind(c, name="spgpuFortranObject")
+      import
+      type(c_ptr), value :: handle
+      character(kind=c_char), intent(in) :: cause(*)
+    end subroutine
 
     pure integer(c_size_t) function c_length(string) bind(c, name="strlen")
       import
@@ -141,6 +148,14 @@ contains
     if (present(stat)) stat = spgpu_status_success
     if (lacks) call refuse(spgpu_status_invalid_argument, message, stat, errmsg)
   end function
+
+  ! The same before a call that may be collective, which then fails on all ranks.
+  subroutine insist(handle, condition, cause)
+    type(c_ptr), intent(in) :: handle
+    logical, intent(in) :: condition
+    character(*), intent(in) :: cause
+    if (.not. condition) call c_object(handle, to_c(cause))
+  end subroutine
 
   ! For the stat of an allocate statement.
   logical function lacks_memory(failure, name, stat, errmsg)

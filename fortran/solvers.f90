@@ -10,7 +10,7 @@ module spgpu_solvers
   public :: spgpu_solver, spgpu_result, spgpu_monitor, spgpu_solver_create, spgpu_solver_stop_string
   public :: spgpu_solver_set_monitor, spgpu_solver_get_result, spgpu_solver_set_preconditioner
   public :: spgpu_solver_set_tolerances
-  public :: callback, solver_state, state_of, create_matrix_free, set_preconditioner
+  public :: callback, solver_state, state_of, adopt_solver, create_matrix_free, set_preconditioner
 
   type, extends(shared_object) :: spgpu_solver
     private
@@ -168,19 +168,30 @@ contains
     end if
   end subroutine
 
+  subroutine adopt_solver(s, solver, values, rows)
+    type(spgpu_solver), intent(inout) :: s
+    type(c_ptr), intent(in) :: solver
+    integer, intent(in) :: values, rows
+    type(solver_state), pointer :: state
+    allocate (state)
+    state%solver = solver
+    state%values = values
+    state%rows = rows
+    call keep(s, state, 0_c_int)
+  end subroutine
+
   subroutine create_for_matrix(handle, s, a, options, stat, errmsg)
     type(spgpu_handle), intent(in) :: handle
     type(spgpu_solver), intent(inout) :: s
     type(spgpu_matrix), intent(in) :: a
     character(*), intent(in), optional :: options
     include "status.inc"
-    type(solver_state), pointer :: state
-    integer(c_int) :: status
-    allocate (state)
-    status = c_create(handle%address(), state%solver, a%address(), to_c(options))
-    if (status == 0) call spgpu_matrix_get_size(a, rows=state%rows)
-    if (status == 0) call spgpu_matrix_get_type(a, state%values)
-    call keep(s, state, status, stat, errmsg)
+    type(c_ptr) :: created
+    integer :: values, rows
+    if (fails(c_create(handle%address(), created, a%address(), to_c(options)), stat, errmsg)) return
+    call spgpu_matrix_get_size(a, rows=rows)
+    call spgpu_matrix_get_type(a, values)
+    call adopt_solver(s, created, values, rows)
   end subroutine
 
   subroutine create_matrix_free(handle, s, values, rows, apply, object, options, stat, errmsg)

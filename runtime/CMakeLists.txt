@@ -1,10 +1,7 @@
+target_sources(spgpu_basics PRIVATE error.cpp mailbox.cpp memory.cpp queue.cpp residence.cpp)
 target_sources(spgpu_objects PRIVATE
   context.cpp
-  error.cpp
-  mailbox.cpp
-  memory.cpp
   option_words.cpp
   primitives.cu
   primitives_host.cpp
-  queue.cpp
   scratch.cpp)

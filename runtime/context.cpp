@@ -104,16 +104,6 @@ Scratch& Context::scratch() {
   return scratch_[{queue_.stream, isPerThread ? std::this_thread::get_id() : std::thread::id()}];
 }
 
-bool Context::reaches(const void* pointer) const {
-  const Residence residence = residenceOf(pointer);
-  if (residence.kind == Residence::Kind::pageable) return properties_.reachesPageableMemory;
-  if (residence.kind == Residence::Kind::shared || residence.device == queue_.device) return true;
-  if (queue_.onHost()) return false;
-  cudaPointerAttributes attributes{};  // Another GPU's memory has an address here only as a peer.
-  checkCuda(cudaPointerGetAttributes(&attributes, pointer), "describe a pointer");
-  return attributes.devicePointer != nullptr;
-}
-
 cudaStream_t createStream() {
   cudaStream_t stream = nullptr;
   checkCuda(cudaStreamCreate(&stream), "create a stream");

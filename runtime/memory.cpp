@@ -1,8 +1,6 @@
 #include "runtime/memory.hpp"
 
-#include <cuda.h>
 #include <cuda_runtime_api.h>
-#include <dlfcn.h>
 #include <sys/mman.h>
 
 #include <array>
@@ -64,16 +62,6 @@ void* allocateOnHost(int64_t bytes) {
   const int64_t head = -reinterpret_cast<intptr_t>(pointer) & (hugePage - 1);
   madvise(static_cast<char*>(pointer) + head, (bytes - head) / hugePage * hugePage, MADV_HUGEPAGE);
   return pointer;
-}
-
-// The runtime's own pointer query would start CUDA, which a host handle must not do.
-decltype(&cuPointerGetAttributes) driverPointerQuery() {
-  static const auto query = [] {
-    void* driver = dlopen("libcuda.so.1", RTLD_LAZY);
-    void* symbol = driver != nullptr ? dlsym(driver, "cuPointerGetAttributes") : nullptr;
-    return reinterpret_cast<decltype(&cuPointerGetAttributes)>(symbol);
-  }();
-  return query;
 }
 
 }  // namespace
@@ -145,26 +133,6 @@ void fillBytes(const Queue& queue, void* destination, int byte, int64_t bytes) {
   for (int64_t first = 0; first < bytes; first += chunk) {
     std::memset(static_cast<char*>(destination) + first, byte, lesser(chunk, bytes - first));
   }
-}
-
-Residence residenceOf(const void* pointer) {
-  const auto query = driverPointerQuery();
-  if (query == nullptr) return {};
-  unsigned memoryType = 0;
-  unsigned managed = 0;
-  int device = 0;
-  std::array attributes{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
-                        CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
-  std::array<void*, 3> answers{&memoryType, &managed, &device};
-  const CUresult result = query(attributes.size(), attributes.data(), answers.data(),
-                                reinterpret_cast<CUdeviceptr>(pointer));
-  if (result != CUDA_SUCCESS || memoryType == 0) return {};
-  if (managed != 0 || memoryType == CU_MEMORYTYPE_HOST) return {Residence::Kind::shared};
-  return {Residence::Kind::device, device};
-}
-
-bool isLocal(int device, const void* pointer) {
-  return residenceOf(pointer).device == device;
 }
 
 MemoryTally& memoryTally() {

@@ -98,6 +98,11 @@ class Group {
       course.first = course.best = course.residual = residuals[index];
       if (earlier[index].outcome == Outcome::running) report(index, course);
     }
+    shareInterruption();
+  }
+
+  void shareInterruption() {
+    if (driver_.isWatched) driver_.isInterrupted = onAnyRank(space_.ranks, driver_.isInterrupted);
   }
 
   void report(int index, const ColumnResult& soFar) {
@@ -193,6 +198,7 @@ class Group {
       }
       look(driver_.monitor ? Progress::historyLength * r_.count : 0);
       if (driver_.monitor) reportHistory();
+      shareInterruption();
     }
   }
 

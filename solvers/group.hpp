@@ -31,6 +31,7 @@ struct Driver {
   Progress* progress;
   const Monitor& monitor;
   bool& isInterrupted;
+  bool isWatched;    ///< By a monitor, on any rank.
   int interval = 1;  ///< The most iterations between two looks,
   int perBatch = 1;  ///< and those that are queued together,
   /// through this unless it is empty.

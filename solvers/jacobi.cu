@@ -96,15 +96,7 @@ class Jacobi : public Preconditioner {
               {}} {}
 
   void refresh(const Space& space) override {
-    gatherValues(space.queue(), feed_, matrix_.storedValues(), space.type, blocks_.values);
-    const int64_t count = divideUp(space.rows, blocks_.size);
-    const int64_t singular = findFirst(space.queue(), count, FailsToInvert<T>{blocks_});
-    const auto top = static_cast<int>(singular < count ? singular * blocks_.size : 0);
-    require(singular == count || blocks_.size > 1, "A has a zero on the diagonal in row ", top,
-            " (counted from 0), and the preconditioner must divide by it");
-    require(singular == count, "A's diagonal block of rows ", top, " to ",
-            top + blocks_.sizeAt(top) - 1,
-            " (counted from 0) is singular, and block-jacobi must invert it");
+    together(space.ranks, [&] { invert(space); });
     if (!matrix_.isUpdatable()) feed_ = {};
   }
 
@@ -118,6 +110,18 @@ class Jacobi : public Preconditioner {
   }
 
  private:
+  void invert(const Space& space) const {
+    gatherValues(space.queue(), feed_, matrix_.storedValues(), space.type, blocks_.values);
+    const int64_t count = divideUp(space.rows, blocks_.size);
+    const int64_t singular = findFirst(space.queue(), count, FailsToInvert<T>{blocks_});
+    const auto top = static_cast<int>(singular < count ? singular * blocks_.size : 0);
+    require(singular == count || blocks_.size > 1, "A has a zero on the diagonal in row ", top,
+            " (counted from 0), and the preconditioner must divide by it");
+    require(singular == count, "A's diagonal block of rows ", top, " to ",
+            top + blocks_.sizeAt(top) - 1,
+            " (counted from 0) is singular, and block-jacobi must invert it");
+  }
+
   const Matrix& matrix_;
   Vectors<T> values_;
   Blocks<T> blocks_;

@@ -51,15 +51,18 @@ class MatrixOperator : public Operator {
 
 class FunctionOperator : public Operator {
  public:
-  explicit FunctionOperator(ApplyFunction function) : function_(std::move(function)) {}
+  FunctionOperator(ApplyFunction function, std::shared_ptr<Matrix> local)
+      : function_(std::move(function)), local_(std::move(local)) {}
 
   void apply(const Space& /*space*/, const Columns& x, const Columns& y) override {
     function_(x, y);
   }
+  [[nodiscard]] const Matrix* localMatrix() const override { return local_.get(); }
   [[nodiscard]] bool isCapturable() const override { return false; }
 
  private:
   ApplyFunction function_;
+  std::shared_ptr<Matrix> local_;
 };
 
 }  // namespace
@@ -68,8 +71,8 @@ std::unique_ptr<Operator> makeOperator(std::shared_ptr<Matrix> matrix) {
   return std::make_unique<MatrixOperator>(std::move(matrix));
 }
 
-std::unique_ptr<Operator> makeOperator(ApplyFunction function) {
-  return std::make_unique<FunctionOperator>(std::move(function));
+std::unique_ptr<Operator> makeOperator(ApplyFunction function, std::shared_ptr<Matrix> local) {
+  return std::make_unique<FunctionOperator>(std::move(function), std::move(local));
 }
 
 }  // namespace spgpu::solvers

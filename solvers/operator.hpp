@@ -43,6 +43,6 @@ class Operator {
 using ApplyFunction = std::function<void(const Columns& x, const Columns& y)>;
 
 std::unique_ptr<Operator> makeOperator(std::shared_ptr<Matrix> matrix);
-std::unique_ptr<Operator> makeOperator(ApplyFunction function);
+std::unique_ptr<Operator> makeOperator(ApplyFunction function, std::shared_ptr<Matrix> local = {});
 
 }  // namespace spgpu::solvers

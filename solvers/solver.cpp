@@ -1,6 +1,7 @@
 #include "solvers/solver.hpp"
 
 #include <algorithm>
+#include <iomanip>
 
 #include "runtime/error.hpp"
 #include "solvers/pace.hpp"
@@ -33,6 +34,30 @@ std::unique_ptr<Method> makeMethod(const Space& space, const System& system,
                    static_cast<int>(lesser<int64_t>(options.restart, longest)));
 }
 
+/// A rank cannot leave an iteration alone. So a failure is kept for later, and NaN in its place
+/// ends the solve on all ranks at the next sum.
+class Postponing : public Operator {
+ public:
+  Postponing(std::unique_ptr<Operator> inner, std::exception_ptr& failure)
+      : inner_(std::move(inner)), failure_(failure) {}
+
+  void apply(const Space& space, const Columns& x, const Columns& y) override {
+    try {
+      inner_->apply(space, x, y);
+    } catch (...) {
+      if (!failure_) failure_ = std::current_exception();
+      for (int column = 0; column < y.count; ++column)
+        fillBytes(space.queue(), space.columnOf(y, column).data, 0xff,
+                  space.rows * sizeOf(space.type));
+    }
+  }
+  [[nodiscard]] bool isCapturable() const override { return false; }
+
+ private:
+  std::unique_ptr<Operator> inner_;
+  std::exception_ptr& failure_;
+};
+
 bool hasFailed(const ColumnResult& result) {
   return result.outcome >= Outcome::breakdown && result.outcome != Outcome::interrupted;
 }
@@ -45,9 +70,11 @@ Solver::Solver(const Space& space, std::unique_ptr<Operator> matrix, const Solve
       rows_(space.rows),
       ranks_(space.ranks),
       options_(options),
-      matrix_(std::move(matrix)),
-      builtIn_(makePreconditioner(space, *matrix_, options)),
-      progress_(Buffer<Progress>::filled(space.queue(), 1, 0)) {
+      matrix_(std::move(matrix)) {
+  together(ranks_, [&] {
+    builtIn_ = makePreconditioner(space, *matrix_, options);
+    progress_ = Buffer<Progress>::filled(space.queue(), 1, 0);
+  });
   // The first values of an updatable matrix may be mere placeholders.
   const Matrix* stored = matrix_->localMatrix();
   if (stored != nullptr && !stored->isUpdatable()) refreshPreconditioner(space);
@@ -56,7 +83,9 @@ Solver::Solver(const Space& space, std::unique_ptr<Operator> matrix, const Solve
 
 void Solver::setPreconditioner(std::unique_ptr<Operator> preconditioner) {
   method_.reset();
-  given_ = std::move(preconditioner);
+  given_ = preconditioner && ranks_ != nullptr
+               ? std::make_unique<Postponing>(std::move(preconditioner), postponed_)
+               : std::move(preconditioner);
 }
 
 void Solver::setTolerances(double relative, double absolute, int mostIterations) {
@@ -65,11 +94,18 @@ void Solver::setTolerances(double relative, double absolute, int mostIterations)
   options_.mostIterations = mostIterations;
 }
 
+std::string Solver::terms() const {
+  if (ranks_ == nullptr) return {};
+  return text(std::setprecision(17), "rtol ", options_.relativeTolerance, ", atol ",
+              options_.absoluteTolerance, ", max-iterations ", options_.mostIterations,
+              given_ ? ", a" : ", no", " preconditioner callback");
+}
+
 void Solver::refreshPreconditioner(const Space& space) {
   if (given_ || !builtIn_) return;
   const Matrix* stored = matrix_->localMatrix();
   const auto revision = stored != nullptr ? std::optional(stored->revision()) : std::nullopt;
-  if (revision && revision == revision_) return;
+  if (!onAnyRank(ranks_, !revision || revision != revision_)) return;
   revision_.reset();
   builtIn_->refresh(space);
   revision_ = revision;
@@ -88,7 +124,14 @@ void Solver::prepareMethod(const Space& space, int width) {
 }
 
 Driver Solver::driverFor(const Space& space, int width, bool& isInterrupted) {
-  Driver driver{space, options_, *matrix_, *method_, progress_.data(), monitor_, isInterrupted};
+  Driver driver{space,
+                options_,
+                *matrix_,
+                *method_,
+                progress_.data(),
+                monitor_,
+                isInterrupted,
+                onAnyRank(ranks_, monitor_ != nullptr)};
   // Where work is not queued, or ranks must meet anyway, a look costs next to nothing.
   if (space.queue().onHost() || ranks_ != nullptr) return driver;
   driver.interval = lesser(options_.interval, Progress::historyLength);
@@ -107,6 +150,7 @@ Driver Solver::driverFor(const Space& space, int width, bool& isInterrupted) {
 
 void Solver::solve(Context& context, const Columns& b, const Columns& x) {
   results_.clear();
+  postponed_ = nullptr;
   if (b.count == 0) return;
   const Context::Detour detour(context, context.queue().stream, scratch_);
   const Space space{context, type_, rows_, ranks_};
@@ -116,12 +160,12 @@ void Solver::solve(Context& context, const Columns& b, const Columns& x) {
   refreshPreconditioner(space);
   std::vector<ColumnResult> results(b.count);
   bool isInterrupted = false;
-  const auto solveThose = [&](int together, const auto& isWanted) {
-    prepareMethod(space, together);
-    Driver driver = driverFor(space, together, isInterrupted);
-    for (int64_t first = 0; first < b.count; first += together) {
+  const auto solveThose = [&](int atOnce, const auto& isWanted) {
+    together(ranks_, [&] { prepareMethod(space, atOnce); });
+    Driver driver = driverFor(space, atOnce, isInterrupted);
+    for (int64_t first = 0; first < b.count; first += atOnce) {
       if (!isWanted(results[first])) continue;
-      const auto count = static_cast<int>(lesser<int64_t>(together, b.count - first));
+      const auto count = static_cast<int>(lesser<int64_t>(atOnce, b.count - first));
       solveGroup(driver, space.columnOf(b, first, count), space.columnOf(x, first, count), first,
                  results);
     }
@@ -129,6 +173,9 @@ void Solver::solve(Context& context, const Columns& b, const Columns& x) {
   solveThose(width, [](const ColumnResult& /*result*/) { return true; });
   // What failed in a block may be another column's fault, or the block's.
   if (width > 1 && std::any_of(results.begin(), results.end(), hasFailed)) solveThose(1, hasFailed);
+  together(ranks_, [&] {
+    if (postponed_) std::rethrow_exception(postponed_);
+  });
   results_ = std::move(results);
 }
 

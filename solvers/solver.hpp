@@ -18,6 +18,9 @@ class Solver {
   [[nodiscard]] int device() const { return device_; }
   [[nodiscard]] Type type() const { return type_; }
   [[nodiscard]] int64_t rows() const { return rows_; }
+  [[nodiscard]] Ranks* ranks() const { return ranks_; }
+  /// Words for what can be set after creation, and must be the same on all ranks.
+  [[nodiscard]] std::string terms() const;
   /// Of the last solve. Empty if that threw.
   [[nodiscard]] const std::vector<ColumnResult>& results() const { return results_; }
 
@@ -45,6 +48,7 @@ class Solver {
   std::unique_ptr<Preconditioner> builtIn_;
   std::optional<int64_t> revision_;  ///< Of the values that `builtIn_` is made from.
   std::unique_ptr<Operator> given_;
+  std::exception_ptr postponed_;  ///< Its failure, until all ranks can be told.
   Monitor monitor_;
   Buffer<Progress> progress_;
   std::unique_ptr<Method> method_;

@@ -1,32 +1,13 @@
-// Where a solve's vectors live, and the one seam through which sums over their rows pass.
+// Where a solve's vectors live.
 #pragma once
 
 #include <limits>
 #include <memory>
 
 #include "runtime/context.hpp"
-#include "runtime/scalar.hpp"
+#include "solvers/ranks.hpp"
 
 namespace spgpu::solvers {
-
-/// The processes among which the rows are divided. All of them make the same calls in the same
-/// order, since every decision of a solver rests on such sums.
-class Ranks {
- public:
-  virtual ~Ranks() = default;
-  /// Replaces numbers on the queue's device by their sums over all ranks, in the queue's order.
-  virtual void sum(const Queue& queue, Type type, void* numbers, int64_t count) = 0;
-
-  static constexpr int mostTotals = 3;
-  /// Room on the device for the sums of one sweep.
-  double* totals(const Queue& queue) {
-    if (totals_.size() == 0) totals_ = Buffer<double>::filled(queue, mostTotals, 0);
-    return totals_.data();
-  }
-
- private:
-  Buffer<double> totals_;
-};
 
 /// Column-major, in the solver's type.
 struct Columns {

@@ -1,6 +1,5 @@
 target_sources(spgpu_objects PRIVATE
   array_product.cpp
-  boundary.cpp
   classic_product.cpp
   converters.cpp
   dense.cpp
@@ -10,11 +9,14 @@ target_sources(spgpu_objects PRIVATE
   product.cpp
   reductions.cpp
   solver.cpp
+  status.cpp
   updates.cpp)
+target_sources(spgpu_basics PRIVATE boundary.cpp)
 target_link_libraries(spgpu_objects PRIVATE ZLIB::ZLIB)
 
-add_library(spgpu_shared SHARED $<TARGET_OBJECTS:spgpu_objects> $<TARGET_OBJECTS:spgpu_hopper>)
-add_library(spgpu_static STATIC $<TARGET_OBJECTS:spgpu_objects> $<TARGET_OBJECTS:spgpu_hopper>)
+set(objects $<TARGET_OBJECTS:spgpu_basics> $<TARGET_OBJECTS:spgpu_objects> $<TARGET_OBJECTS:spgpu_hopper>)
+add_library(spgpu_shared SHARED ${objects})
+add_library(spgpu_static STATIC ${objects})
 add_library(spgpu::spgpu ALIAS spgpu_shared)
 foreach(library spgpu_shared spgpu_static)
   spgpu_apply_settings(${library})
@@ -31,7 +33,4 @@ target_link_libraries(spgpu_classic INTERFACE spgpu_shared)
 
 # Only the interface is exported. That also hides the CUDA runtime inside, so that the library and
 # its client never consume each other's pending errors.
-set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_link_options(spgpu_shared PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
-set_target_properties(spgpu_shared PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${exports})
+spgpu_export_only(spgpu_shared exports.map)

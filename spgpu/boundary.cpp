@@ -1,57 +1,22 @@
 #include "spgpu/boundary.hpp"
 
-#include <array>
-#include <cstdio>
+#include <climits>
 #include <new>
 
 namespace spgpu {
-namespace {
 
-static_assert(static_cast<int>(Status::unsupported) == SPGPU_UNSUPPORTED &&
-              static_cast<int>(Status::unspecified) == SPGPU_UNSPECIFIED &&
-              static_cast<int>(Status::outOfMemory) == SPGPU_OUTOFMEMORY &&
-              static_cast<int>(Status::invalidArgument) == SPGPU_INVALID_ARGUMENT &&
-              static_cast<int>(Status::ioError) == SPGPU_IO_ERROR &&
-              static_cast<int>(Status::cudaError) == SPGPU_CUDA_ERROR &&
-              static_cast<int>(Status::notPrepared) == SPGPU_NOT_PREPARED &&
-              static_cast<int>(Status::notConverged) == SPGPU_NOT_CONVERGED &&
-              static_cast<int>(Status::breakdown) == SPGPU_BREAKDOWN);
-
-// Of fixed size, so that running out of memory can be reported too.
-thread_local std::array<char, 2048> lastMessage{};
-
-spgpuStatus_t record(const char* call, const char* cause, Status status) {
-  decltype(lastMessage) message{};  // The cause may be the last message itself.
-  std::snprintf(message.data(), message.size(), "%s: %s", call, cause);
-  lastMessage = message;
-  return static_cast<spgpuStatus_t>(status);
-}
-
-}  // namespace
-
-spgpuStatus_t recordFailure(const char* call) noexcept {
+Failure describeFailure() noexcept {
   try {
     throw;
   } catch (const Error& error) {
-    return record(call, error.what(), error.status());
+    return {static_cast<spgpuStatus_t>(error.status()), error.what()};
   } catch (const std::bad_alloc&) {
-    return record(call, "the host is out of memory", Status::outOfMemory);
+    return {SPGPU_OUTOFMEMORY, "the host is out of memory"};
   } catch (const std::exception& error) {
-    return record(call, error.what(), Status::unspecified);
+    return {SPGPU_UNSPECIFIED, error.what()};
   } catch (...) {
-    return record(call, "unknown failure", Status::unspecified);
+    return {SPGPU_UNSPECIFIED, "unknown failure"};
   }
-}
-
-spgpuStatus_t& lastStatusOf(spgpuHandle_t handle) noexcept {
-  thread_local spgpuStatus_t withoutHandle = SPGPU_SUCCESS;
-  return handle != nullptr ? static_cast<const Handle*>(handle)->lastStatus : withoutHandle;
-}
-
-spgpuStatus_t keepStatus(spgpuHandle_t handle, spgpuStatus_t status) noexcept {
-  spgpuStatus_t& last = lastStatusOf(handle);
-  if (last == SPGPU_SUCCESS) last = status;
-  return status;
 }
 
 Matrix& matrixOf(const Context& context, spgpuMatrix_t matrix) {
@@ -113,29 +78,28 @@ int64_t checkedSize(const char* name, int64_t size, int64_t most) {
   return size;
 }
 
+Shape checkedShape(int64_t rows, int64_t cols, int64_t nnz) {
+  constexpr int64_t mostEntries = int64_t{1} << 48;  // Beyond any memory, and far from overflow.
+  return {static_cast<int>(checkedSize("rows", rows, INT_MAX)),
+          static_cast<int>(checkedSize("cols", cols, INT_MAX)),
+          checkedSize("nnz", nnz, mostEntries)};
+}
+
+Indices checkedIndices(const char* typeName, spgpuIndex_t type, const char* name, const void* array,
+                       int64_t count) {
+  const bool wide = isWide(typeName, type);
+  requireArray(name, array, count, type / CHAR_BIT);
+  return {array, wide};
+}
+
+InputPattern checkedCsr(int64_t rows, int64_t cols, int64_t nnz, spgpuIndex_t offsetType,
+                        const void* rowOffsets, spgpuIndex_t indexType, const void* colIndices,
+                        int baseIndex) {
+  const Shape shape = checkedShape(rows, cols, nnz);
+  const int64_t offsets = rows > 0 || nnz > 0 || rowOffsets != nullptr ? rows + 1 : 0;
+  return {shape, true, checkedIndices("offsetType", offsetType, "rowOffsets", rowOffsets, offsets),
+          checkedIndices("indexType", indexType, "colIndices", colIndices, nnz),
+          checkedBase(baseIndex)};
+}
+
 }  // namespace spgpu
-
-const char* spgpuErrorMessage() {
-  return spgpu::lastMessage.data();
-}
-
-spgpuStatus_t spgpuReportFailure(spgpuStatus_t status, const char* call, const char* cause) {
-  return spgpu::record(call != nullptr ? call : "", cause != nullptr ? cause : "",
-                       static_cast<spgpu::Status>(status));
-}
-
-const char* spgpuStatusString(spgpuStatus_t status) {
-  constexpr std::array names{"success",       "unsupported",      "unspecified failure",
-                             "out of memory", "invalid argument", "input or output error",
-                             "CUDA error",    "not prepared",     "not converged",
-                             "breakdown"};
-  return status >= 0 && static_cast<size_t>(status) < names.size() ? names[status]
-                                                                   : "unknown status";
-}
-
-#define SPGPU_QUOTE(major, minor, patch) #major "." #minor "." #patch
-#define SPGPU_VERSION_TEXT(major, minor, patch) SPGPU_QUOTE(major, minor, patch)
-
-const char* spgpuVersionString() {
-  return SPGPU_VERSION_TEXT(SPGPU_VERSION_MAJOR, SPGPU_VERSION_MINOR, SPGPU_VERSION_PATCH);
-}

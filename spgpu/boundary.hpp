@@ -5,7 +5,7 @@
 #include "engine/matrix.hpp"
 #include "runtime/context.hpp"
 #include "runtime/error.hpp"
-#include "spgpu/spgpu.h"
+#include "spgpu/divided.hpp"
 
 struct spgpuMatrixStruct {
   spgpuMatrixStruct(const spgpu::Queue& queue, const spgpu::InputPattern& pattern,
@@ -20,7 +20,10 @@ namespace spgpu {
 struct Handle : SpgpuHandleStruct {
   explicit Handle(int requestedDevice);
 
+  CreateDividedSolver* createDivided;
   Context context;
+  /// What the Fortran module has found wrong with the next collective call, for all ranks to hear.
+  mutable std::string objection;
   mutable spgpuStatus_t lastStatus = SPGPU_SUCCESS;
 };
 
@@ -38,8 +41,30 @@ inline Matrix& matrixOf(spgpuMatrix_t matrix) {
 /// Also checks that the matrix lives on the context's device.
 Matrix& matrixOf(const Context& context, spgpuMatrix_t matrix);
 
-/// Keeps the exception in flight as this thread's message, and returns its status.
-spgpuStatus_t recordFailure(const char* call) noexcept;
+/// A handle's objection, taken at the start of a collective call so that it can never outlast that.
+class Objection {
+ public:
+  explicit Objection(spgpuHandle_t handle)
+      : handle_(handle),
+        cause_(handle != nullptr ? std::exchange(handleOf(handle).objection, {}) : "") {}
+
+  /// Throws the objection, if there is one.
+  [[nodiscard]] Context& context() const {
+    require(cause_.empty(), cause_);
+    return handleOf(handle_).context;
+  }
+
+ private:
+  spgpuHandle_t handle_;
+  std::string cause_;
+};
+
+struct Failure {
+  spgpuStatus_t status;
+  const char* cause;  ///< It lives as long as the exception.
+};
+/// Of the exception in flight.
+Failure describeFailure() noexcept;
 
 template <class Body>
 spgpuStatus_t guard(const char* call, const Body& body) noexcept {
@@ -47,7 +72,8 @@ spgpuStatus_t guard(const char* call, const Body& body) noexcept {
     body();
     return SPGPU_SUCCESS;
   } catch (...) {
-    return recordFailure(call);
+    const Failure failure = describeFailure();
+    return spgpuReportFailure(failure.status, call, failure.cause);
   }
 }
 
@@ -94,6 +120,13 @@ int atLeast(const char* name, int value, int least);
 spgpuOperation_t checkedOperation(const char* name, spgpuOperation_t op);
 int checkedBase(int baseIndex);
 int64_t checkedSize(const char* name, int64_t size, int64_t most);
+Shape checkedShape(int64_t rows, int64_t cols, int64_t nnz);
+Indices checkedIndices(const char* typeName, spgpuIndex_t type, const char* name, const void* array,
+                       int64_t count);
+/// All but what the arrays hold.
+InputPattern checkedCsr(int64_t rows, int64_t cols, int64_t nnz, spgpuIndex_t offsetType,
+                        const void* rowOffsets, spgpuIndex_t indexType, const void* colIndices,
+                        int baseIndex);
 
 template <class T>
 void deliver(T* output, T value) {

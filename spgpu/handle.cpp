@@ -7,7 +7,8 @@ using namespace spgpu;
 
 static_assert(hostDevice == SPGPU_DEVICE_HOST && automaticDevice == SPGPU_DEVICE_AUTO);
 
-Handle::Handle(int requestedDevice) : SpgpuHandleStruct{}, context(requestedDevice) {
+Handle::Handle(int requestedDevice)
+    : SpgpuHandleStruct{}, createDivided(createDividedSolver), context(requestedDevice) {
   const DeviceProperties& properties = context.properties();
   currentStream = defaultStream = context.defaultStream();
   device = context.queue().device;

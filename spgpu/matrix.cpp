@@ -13,21 +13,6 @@ static_assert(static_cast<int>(Type::realFloat) == SPGPU_TYPE_FLOAT &&
               static_cast<int>(Type::complexFloat) == SPGPU_TYPE_COMPLEX_FLOAT &&
               static_cast<int>(Type::complexDouble) == SPGPU_TYPE_COMPLEX_DOUBLE);
 
-constexpr int64_t mostEntries = int64_t{1} << 48;  // Beyond any memory, and far from overflow.
-
-Shape checkedShape(int64_t rows, int64_t cols, int64_t nnz) {
-  return {static_cast<int>(checkedSize("rows", rows, INT_MAX)),
-          static_cast<int>(checkedSize("cols", cols, INT_MAX)),
-          checkedSize("nnz", nnz, mostEntries)};
-}
-
-Indices checkedIndices(const char* typeName, spgpuIndex_t type, const char* name, const void* array,
-                       int64_t count) {
-  const bool wide = isWide(typeName, type);
-  requireArray(name, array, count, type / CHAR_BIT);
-  return {array, wide};
-}
-
 /// What the ways to create a matrix share. make(queue, type, options) returns the new one.
 template <class Make>
 spgpuStatus_t create(const char* call, spgpuHandle_t handle, spgpuMatrix_t* matrix,
@@ -49,12 +34,8 @@ spgpuStatus_t spgpuMatrixCreateCsr(spgpuHandle_t handle, spgpuMatrix_t* A, spgpu
                                    const void* colIndices, const void* values, int baseIndex,
                                    const char* options) {
   const auto make = [&](const Queue& queue, Type valueType, const MatrixOptions& parsed) {
-    const Shape shape = checkedShape(rows, cols, nnz);
-    const int64_t offsets = rows > 0 || nnz > 0 || rowOffsets != nullptr ? rows + 1 : 0;
-    const InputPattern pattern{
-        shape, true, checkedIndices("offsetType", offsetType, "rowOffsets", rowOffsets, offsets),
-        checkedIndices("indexType", indexType, "colIndices", colIndices, nnz),
-        checkedBase(baseIndex)};
+    const InputPattern pattern =
+        checkedCsr(rows, cols, nnz, offsetType, rowOffsets, indexType, colIndices, baseIndex);
     requireValues("values", values, nnz, valueType);
     return new spgpuMatrixStruct(queue, pattern, {valueType, values}, parsed);
   };

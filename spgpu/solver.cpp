@@ -9,6 +9,7 @@ using namespace spgpu;
 using namespace spgpu::solvers;
 
 struct spgpuSolverStruct {
+  std::shared_ptr<DividedSystem> system;  ///< Null unless its rows are divided.
   std::optional<Solver> solver;
   spgpuHandle_t solving = nullptr;  ///< The handle of the solve that is under way.
 };
@@ -145,8 +146,9 @@ template <class Public>
 spgpuStatus_t solve(const char* call, spgpuHandle_t handle, spgpuSolver_t S, int64_t count,
                     const Public* B, int64_t ldb, Public* X, int64_t ldx) {
   using T = Own<Public>;
-  return guard(call, handle, [&](Context& context) {
-    Solver& solver = solverOf(S);
+  Columns b{};
+  Columns x{};
+  const auto accept = [&](const Solver& solver, const Context& context) {
     require(solver.device() == context.queue().device, "S lives on ",
             describeDevice(solver.device()), ", but the handle runs on ",
             describeDevice(context.queue().device));
@@ -161,17 +163,53 @@ spgpuStatus_t solve(const char* call, spgpuHandle_t handle, spgpuSolver_t S, int
       return Columns{const_cast<T*>(check.input(name, data, extent.length > 0 && count > 0)), pitch,
                      static_cast<int>(count)};
     };
-    const Columns b = columnsOf("B", B, "ldb", ldb);
-    const Columns x = columnsOf("X", X, "ldx", ldx);
+    b = columnsOf("B", B, "ldb", ldb);
+    x = columnsOf("X", X, "ldx", ldx);
     require(!overlap(b, x, solver.rows(), sizeof(T)), "B and X overlap");
     requireNoCapture(context);
+  };
+  return guard(call, [&] {
+    const Objection objection(handle);
+    Solver& solver = solverOf(S);
+    const DeviceScope scope(solver.device());
+    together(solver.ranks(), [&] {
+      scope.check();
+      accept(solver, objection.context());
+      return text("a solve of ", count, " column(s), ", solver.terms());
+    });
     const Temporarily solving(S->solving, handle);
-    solver.solve(context, b, x);
+    solver.solve(handleOf(handle).context, b, x);
     requireConvergence(solver.results());
   });
 }
 
 }  // namespace
+
+spgpuSolver_t spgpu::createDividedSolver(spgpuHandle_t handle,
+                                         const std::shared_ptr<DividedSystem>& system,
+                                         const char* options) {
+  const std::shared_ptr<Matrix>& local = system->local()->matrix;
+  const DeviceScope scope(local->device());
+  std::unique_ptr<spgpuSolverStruct> made;
+  std::unique_ptr<Operator> matrix;
+  SolverOptions parsed;
+  together(&system->ranks(), [&] {
+    parsed = parseSolverOptions(options, local->type());
+    made = std::make_unique<spgpuSolverStruct>();
+    made->system = system;
+    matrix = makeOperator(
+        [solver = made.get()](const Columns& x, const Columns& y) {
+          solver->system->apply(solver->solving, x, y);
+        },
+        local);
+  });
+  made->solving = handle;  // A preconditioner may take products.
+  made->solver.emplace(
+      Space{handleOf(handle).context, local->type(), local->stored().shape.rows, &system->ranks()},
+      std::move(matrix), parsed);
+  made->solving = nullptr;
+  return made.release();
+}
 
 spgpuStatus_t spgpuSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpuMatrix_t A,
                                 const char* options) {

@@ -4,6 +4,16 @@ set(BLA_VENDOR OpenBLAS)
 find_package(BLAS REQUIRED)
 include(GoogleTest)
 
+add_library(test_support STATIC
+  support/backend.cpp
+  support/dense.cpp
+  support/laid_out.cpp
+  support/problem.cpp
+  support/shapes.cpp
+  support/subject.cpp)
+spgpu_apply_settings(test_support)
+target_link_libraries(test_support PUBLIC spgpu_client spgpu_matrices GTest::gmock)
+
 add_executable(spgpu_tests
   bench/operands_test.cpp
   cholmod/judge_test.cpp
@@ -34,17 +44,11 @@ add_executable(spgpu_tests
   spgpu/product_test.cpp
   spgpu/reductions_test.cpp
   spgpu/stream_test.cpp
-  spgpu/updates_test.cpp
-  support/backend.cpp
-  support/dense.cpp
-  support/laid_out.cpp
-  support/problem.cpp
-  support/shapes.cpp
-  support/subject.cpp)
+  spgpu/updates_test.cpp)
 spgpu_apply_settings(spgpu_tests)
 target_compile_options(spgpu_tests PRIVATE -O1)  # More costs the build what it saves the run.
 target_link_libraries(spgpu_tests PRIVATE
-  spgpu_bench BLAS::BLAS GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json ZLIB::ZLIB)
+  test_support spgpu_bench BLAS::BLAS GTest::gtest_main nlohmann_json::nlohmann_json ZLIB::ZLIB)
 add_dependencies(spgpu_tests spgpu_command spgpu_shared)
 if(TARGET spgpu::cholmod)
   target_sources(spgpu_tests PRIVATE cholmod/conversion_test.cpp)
@@ -59,9 +63,13 @@ gtest_discover_tests(spgpu_tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
                      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
                      PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
-add_test(NAME Library.ExportsOnlyTheInterface
-  COMMAND ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:spgpu_shared>
-          -DHEADERS=${PROJECT_SOURCE_DIR}/spgpu -P ${CMAKE_CURRENT_SOURCE_DIR}/spgpu/exports.cmake)
+foreach(part shared cholmod mpi)
+  if(TARGET spgpu_${part})
+    add_test(NAME Library.ExportsOnlyTheInterface/${part}
+      COMMAND ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:spgpu_${part}> -DPART=${part}
+              -DHEADERS=${PROJECT_SOURCE_DIR}/spgpu -P ${CMAKE_CURRENT_SOURCE_DIR}/spgpu/exports.cmake)
+  endif()
+endforeach()
 
 add_executable(classic_client spgpu/classic_client.c)
 spgpu_apply_settings(classic_client)
@@ -84,6 +92,9 @@ foreach(header ${headers})
   endforeach()
 endforeach()
 
+if(TARGET spgpu::mpi)
+  add_subdirectory(mpi)
+endif()
 if(TARGET spgpu::fortran)
   add_subdirectory(fortran)
 endif()

@@ -1,6 +1,6 @@
 """Fails where the Fortran module and the C headers disagree on a function or a constant.
 
-usage: agreement.py GFORTRAN LIBRARY MODULES HEADERS SOURCE...
+usage: agreement.py GFORTRAN HEADERS LIBRARY,... MODULES,... SOURCE...
 gfortran itself says which C prototypes the sources stand for.
 """
 
@@ -12,10 +12,10 @@ from pathlib import Path
 
 SAME_TYPES = {
     "int": ["int32_t", "spgpuStatus_t", "spgpuType_t", "spgpuIndex_t", "spgpuOperation_t"]
-    + ["spgpuLayout_t", "spgpuSolverStop_t"],
+    + ["spgpuLayout_t", "spgpuSolverStop_t", "MPI_Comm"],
     "long": ["int64_t", "size_t"],
     "pointer": ["spgpuHandle_t", "spgpuMatrix_t", "spgpuSolver_t", "cudaStream_t"]
-    + ["spgpuSolverApply_t", "spgpuSolverMonitor_t"],
+    + ["spgpuSolverApply_t", "spgpuSolverMonitor_t", "spgpuMpiMatrix_t"],
     "cuFloatComplex": ["__GFORTRAN_FLOAT_COMPLEX"],
     "cuDoubleComplex": ["__GFORTRAN_DOUBLE_COMPLEX"],
 }
@@ -60,28 +60,30 @@ def differences(what, in_c, in_fortran):
 
 
 def main():
-    compiler, library, modules, headers, *sources = sys.argv[1:]
+    compiler, headers, libraries, modules, *sources = sys.argv[1:]
     # CHOLMOD has no Fortran types to bind to.
-    paths = [path for path in Path(headers).rglob("*.h") if path.name != "cholmod.h"]
+    absent = {"cholmod.h"} if "fortran_mpi" in libraries else {"cholmod.h", "mpi.h"}
+    paths = [path for path in Path(headers).rglob("*.h") if path.name not in absent]
     header = "".join(path.read_text() for path in paths)
     header = re.sub(r"/\*.*?\*/", "", header, flags=re.S)
     functions = prototypes(header)
 
     bound = {}
-    flags = ["-fc-prototypes", "-fsyntax-only", f"-I{modules}", f"-I{headers}/../fortran"]
+    flags = ["-fc-prototypes", "-fsyntax-only", f"-I{headers}/../fortran"]
+    flags += [f"-I{folder}" for folder in modules.split(",")]
     for source in sources:
         text = Path(source).read_text()
-        labels = re.findall(r'name="(?!spgpuFortran|strlen)(\w+)"', text)
+        labels = re.findall(r'name="(?!spgpuFortran(?!Mpi)|strlen)(\w+)"', text)
         if not labels:
             continue
         with tempfile.TemporaryDirectory() as folder:
             # It cannot write an assumed type as C, and any pointer will do here.
             Path(folder, "copy.f90").write_text(text.replace("type(*)", "integer(c_int)"))
             found = prototypes(output_of(compiler, *flags, "copy.f90", folder=folder))
-        bound |= {label: found.get(label) for label in labels}
+        bound |= {label.replace("Fortran", ""): found.get(label) for label in labels}
     problems = differences("functions", functions, bound)
 
-    called = re.findall(r"(\w+)$", output_of("nm", "-Du", library), re.M)
+    called = re.findall(r"(\w+)$", output_of("nm", "-Du", *libraries.split(",")), re.M)
     problems += [f"{name}: the module never calls it" for name in functions.keys() - set(called)]
 
     macros = re.findall(r"#define ([A-Z_0-9]+) +\(?(-?\d+)", header)

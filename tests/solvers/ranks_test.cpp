@@ -16,6 +16,10 @@ struct EqualRanks : solvers::Ranks {
     solvers::combine({context, type, count, nullptr}, 0, {}, 4, {numbers, 0});
     ++sums;
   }
+  bool any(bool holds) override { return holds; }
+  void agree(const std::exception_ptr& failure, const std::string& /*terms*/) override {
+    if (failure) std::rethrow_exception(failure);
+  }
 
   Context& context;
   int64_t sums = 0;

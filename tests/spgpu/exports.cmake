@@ -1,9 +1,14 @@
-# A script: the shared LIBRARY exports the functions of the headers in HEADERS and nothing else,
+# A script: the shared LIBRARY exports the functions of its PART of the HEADERS and nothing else,
 # and needs no CUDA library to load.
 cmake_minimum_required(VERSION 3.25)
 
-file(GLOB_RECURSE headers ${HEADERS}/*.h)
-list(FILTER headers EXCLUDE REGEX "cholmod.h$")  # Those calls have a library of their own.
+set(headers ${HEADERS}/${PART}.h)
+set(unwanted "libcu")
+if(PART STREQUAL shared)
+  file(GLOB_RECURSE headers ${HEADERS}/*.h)
+  list(FILTER headers EXCLUDE REGEX "/(cholmod|mpi).h$")
+  set(unwanted "libcu|libmpi|libcholmod")
+endif()
 foreach(header ${headers})
   file(READ ${header} text)
   string(REGEX MATCHALL "\n[a-z][A-Za-z_ *]* [A-Za-z0-9_]+\\(" found "${text}")
@@ -21,6 +26,6 @@ if(NOT declared OR NOT declared STREQUAL exported)
 endif()
 
 execute_process(COMMAND readelf -d ${LIBRARY} OUTPUT_VARIABLE needs COMMAND_ERROR_IS_FATAL ANY)
-if(needs MATCHES "NEEDED[^\n]*(libcu[^\n]*)")
+if(needs MATCHES "NEEDED[^\n]*(${unwanted})")
   message(FATAL_ERROR "the library needs ${CMAKE_MATCH_1}")
 endif()

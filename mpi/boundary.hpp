@@ -1,0 +1,38 @@
+// What this library's entry points share.
+#pragma once
+
+#include "mpi/matrix.hpp"
+#include "spgpu/mpi.h"
+
+struct spgpuMpiMatrixStruct {
+  std::shared_ptr<spgpu::mpi::DistributedMatrix> matrix;  ///< Solvers keep it alive.
+};
+
+namespace spgpu::mpi {
+
+inline DistributedMatrix& distributedOf(spgpuMpiMatrix_t matrix) {
+  require(matrix != nullptr, "A is NULL");
+  return *matrix->matrix;
+}
+
+/// A collective call. All ranks first agree on accept(matrix, context), which checks the arguments
+/// and returns the call's terms. Only then do they run body(matrix).
+template <class Accept, class Body>
+spgpuStatus_t guardTogether(const char* call, spgpuHandle_t handle, spgpuMpiMatrix_t A,
+                            const Accept& accept, const Body& body) noexcept {
+  return guard(call, [&] {
+    const Objection objection(handle);
+    DistributedMatrix& matrix = distributedOf(A);
+    const DeviceScope scope(matrix.stored().device());
+    together(&matrix.ranks(), [&] {
+      scope.check();
+      const Context& context = objection.context();
+      matrixOf(context, matrix.local());
+      requireNoCapture(context);
+      return accept(matrix, context);
+    });
+    body(matrix);
+  });
+}
+
+}  // namespace spgpu::mpi

@@ -1,0 +1,53 @@
+// The ranks of a matrix, on a communicator of its own.
+#pragma once
+
+#include <mpi.h>
+
+#include <vector>
+
+#include "runtime/mailbox.hpp"
+#include "solvers/ranks.hpp"
+
+namespace spgpu::mpi {
+
+/// `action` reads as in "MPI failed to <action>".
+void checkMpi(int result, const char* action);
+
+/// Complex numbers travel as their parts.
+struct Parts {
+  explicit Parts(Type type)
+      : datatype(singleOf(type) == type ? MPI_FLOAT : MPI_DOUBLE),
+        each(isComplexType(type) ? 2 : 1) {}
+
+  MPI_Datatype datatype;
+  int each;
+};
+
+class Communicator : public solvers::Ranks {
+ public:
+  explicit Communicator(MPI_Comm given);
+  ~Communicator() override;
+  Communicator(const Communicator&) = delete;
+  Communicator& operator=(const Communicator&) = delete;
+
+  [[nodiscard]] MPI_Comm get() const { return comm_; }
+  [[nodiscard]] int rank() const { return rank_; }
+  [[nodiscard]] int size() const { return size_; }
+
+  void sum(const Queue& queue, Type type, void* numbers, int64_t count) override;
+  bool any(bool holds) override;
+  void agree(const std::exception_ptr& failure, const std::string& terms) override;
+
+  [[nodiscard]] int64_t total(int64_t share) const;
+  /// Where each rank's share starts, and where the last ends.
+  [[nodiscard]] std::vector<int64_t> bounds(int64_t share) const;
+  [[nodiscard]] int rankInNode() const;
+
+ private:
+  MPI_Comm comm_ = MPI_COMM_NULL;
+  int rank_ = 0;
+  int size_ = 1;
+  Mailbox mailbox_;
+};
+
+}  // namespace spgpu::mpi

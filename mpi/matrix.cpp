@@ -1,0 +1,188 @@
+#include "mpi/matrix.hpp"
+
+#include <cstring>
+
+namespace spgpu::mpi {
+namespace {
+
+Queue queueOf(spgpuHandle_t handle) {
+  return handleOf(handle).context.queue();
+}
+
+Buffer<int64_t> upload(const Queue& queue, const std::vector<int64_t>& numbers) {
+  return Buffer<int64_t>::copyOf(queue, numbers.data(), static_cast<int64_t>(numbers.size()));
+}
+
+RowList listOf(const Buffer<int64_t>& rows) {
+  return {rows.data(), rows.size()};
+}
+
+Bytes pick(const Queue& queue, ValuesView values, const Buffer<int64_t>& sources) {
+  Bytes picked(queue, sources.size() * sizeOf(values.type));
+  gatherRows(queue, values.type, listOf(sources), {const_cast<void*>(values.data), 1, 1, 1},
+             picked.data());
+  return picked;
+}
+
+/// A message that names a value counts it within the part.
+void checkPart(spgpuStatus_t status, const Bytes& picked, bool isLocal) {
+  try {
+    check(status);
+  } catch (const Error& error) {
+    if (picked.size() == 0 || std::strstr(error.what(), "values[") == nullptr) throw;
+    fail(error.status(), "of the entries in ", isLocal ? "its own" : "other ranks'", " columns, ",
+         error.what());
+  }
+}
+
+/// Of packed rows. A single column is a vector, which has the fastest kernels.
+spgpuLayout_t packedLayout(int64_t count) {
+  return count == 1 ? SPGPU_COL_MAJOR : SPGPU_ROW_MAJOR;
+}
+
+void multiplyPart(spgpuHandle_t handle, spgpuMatrix_t matrix, const Product& product) {
+  const auto leadingOf = [&](const Strided& block) {
+    if (product.layout == SPGPU_ROW_MAJOR) return block.rowStride;
+    return block.count > 1 ? block.columnStride : int64_t{INT32_MAX};
+  };
+  const auto call = [&](auto spmm, auto alpha, auto beta) {
+    using Public = decltype(alpha);
+    check(spmm(handle, product.op, product.layout, product.x.count, alpha, matrix,
+               static_cast<const Public*>(product.x.data), leadingOf(product.x), beta,
+               static_cast<Public*>(product.y.data), leadingOf(product.y)));
+  };
+  const cuDoubleComplex alpha{product.alpha.real, product.alpha.imaginary};
+  const cuDoubleComplex beta{product.beta.real, product.beta.imaginary};
+  switch (matrix->matrix->type()) {
+    case Type::realFloat:
+      return call(spgpuSspmm, static_cast<float>(alpha.x), static_cast<float>(beta.x));
+    case Type::realDouble:
+      return call(spgpuDspmm, alpha.x, beta.x);
+    case Type::complexFloat:
+      return call(spgpuCspmm, cuComplexDoubleToFloat(alpha), cuComplexDoubleToFloat(beta));
+    case Type::complexDouble:
+      return call(spgpuZspmm, alpha, beta);
+  }
+}
+
+}  // namespace
+
+void check(spgpuStatus_t status) {
+  if (status == SPGPU_SUCCESS) return;
+  const char* cause = std::strstr(spgpuErrorMessage(), ": ");
+  throw Error(static_cast<Status>(status), cause != nullptr ? cause + 2 : "");
+}
+
+DistributedMatrix::DistributedMatrix(spgpuHandle_t handle, std::unique_ptr<Communicator> ranks,
+                                     const InputPattern& given, ValuesView values,
+                                     const char* options)
+    : ranks_(std::move(ranks)), inputCount_(given.shape.entries) {
+  const Queue queue = queueOf(handle);
+  const std::vector<int64_t> rowBounds = ranks_->bounds(given.shape.rows);
+  const std::vector<int64_t> columnBounds = ranks_->bounds(given.shape.cols);
+  rows_ = {rowBounds[ranks_->rank()], rowBounds.back()};
+  cols_ = {columnBounds[ranks_->rank()], columnBounds.back()};
+
+  Split parts;
+  together(ranks_.get(), [&] { parts = split(queue, given, cols_.first, cols_.all); });
+  HaloPlan plan = planHalo(*ranks_, columnBounds, parts.ghosts);
+  together(ranks_.get(), [&] {
+    store(handle, parts, given.shape.cols, values, options);
+    boundaryRows_ = upload(queue, parts.boundary);
+    lentRows_ = upload(queue, plan.lent);
+    lent_.links = std::move(plan.borrowers);
+    ghosts_.links = std::move(plan.owners);
+    exchange_ = std::make_unique<Exchange>(ranks_->get(), queue.device, values.type);
+    return stored().isUpdatable() ? "updatable=yes" : "updatable=no";
+  });
+  allEntries_ = ranks_->total(stored().stored().shape.entries +
+                              remote_.matrix->matrix->stored().shape.entries);
+}
+
+void DistributedMatrix::store(spgpuHandle_t handle, const Split& parts, int cols, ValuesView values,
+                              const char* options) {
+  const Queue queue = queueOf(handle);
+  const Staged staged(queue, values.data, inputCount_ * sizeOf(values.type));
+  const auto storePart = [&](Stored& stored, const Part& part, int64_t width, const char* words) {
+    const bool hasAll = part.size() == inputCount_;
+    if (!hasAll) stored.sources = upload(queue, part.sources);
+    const Bytes picked = pick(queue, {values.type, staged.data()}, stored.sources);
+    spgpuMatrix_t matrix = nullptr;
+    checkPart(spgpuMatrixCreateCsr(handle, &matrix, static_cast<spgpuType_t>(values.type),
+                                   part.rows(), width, part.size(), SPGPU_INDEX_64,
+                                   part.offsets.data(), SPGPU_INDEX_32, part.columns.data(),
+                                   hasAll ? staged.data() : picked.data(), 0, words),
+              picked, &stored == &local_);
+    stored.matrix.reset(matrix);
+    if (!matrix->matrix->isUpdatable()) stored.sources = {};
+  };
+  storePart(local_, parts.local, cols, options);
+  const std::string likewise = text(stored().isUpdatable() ? "updatable=yes" : "",
+                                    stored().storedType() != values.type ? " storage=fp32" : "");
+  storePart(remote_, parts.remote, static_cast<int64_t>(parts.ghosts.size()), likewise.c_str());
+}
+
+void DistributedMatrix::setValues(spgpuHandle_t handle, const void* values) {
+  const Queue queue = queueOf(handle);
+  const Type type = stored().type();
+  const Staged staged(queue, values, inputCount_ * sizeOf(type));
+  for (const Stored* part : {&local_, &remote_}) {
+    const Bytes picked = pick(queue, {type, staged.data()}, part->sources);
+    checkPart(spgpuMatrixSetValues(handle, part->matrix.get(),
+                                   picked.size() > 0 ? picked.data() : staged.data()),
+              picked, part == &local_);
+    if (picked.size() > 0 || staged.isCopy()) queue.wait();
+  }
+}
+
+void DistributedMatrix::prepare(spgpuHandle_t handle, spgpuOperation_t op, spgpuLayout_t layout,
+                                int64_t count) {
+  const Queue queue = queueOf(handle);
+  if (prepared_.count({queue.stream, op, layout, count}) > 0) return;
+  check(spgpuMatrixPrepare(handle, local(), op, layout, count));
+  check(spgpuMatrixPrepare(handle, remote_.matrix.get(), op, packedLayout(count), count));
+  exchange_->reserve(queue, lent_, count);
+  exchange_->reserve(queue, ghosts_, count);
+  const int64_t bytes = boundaryRows_.size() * count * sizeOf(stored().type());
+  if (bytes > boundary_.size()) boundary_ = {queue, bytes};
+  prepared_.emplace(queue.stream, op, layout, count);
+}
+
+void DistributedMatrix::multiply(spgpuHandle_t handle, const Product& product) {
+  const int64_t count = product.x.count;
+  const auto multiplyLocal = [&] { multiplyPart(handle, local(), product); };
+  if (count == 0) return;
+  if (isZero(product.alpha) || (lent_.links.empty() && ghosts_.links.empty()))
+    return multiplyLocal();
+
+  const Queue queue = queueOf(handle);
+  const Type type = stored().type();
+  const auto multiplyRemote = [&](const Bytes& from, const Bytes& to) {
+    multiplyPart(handle, remote_.matrix.get(),
+                 {product.op,
+                  packedLayout(count),
+                  product.alpha,
+                  {},
+                  {from.data(), count, 1, count},
+                  {to.data(), count, 1, count}});
+  };
+  exchange_->awaitLastProduct(queue);
+  if (product.op == SPGPU_OP_N) {
+    gatherRows(queue, type, listOf(lentRows_), product.x, lent_.packed.data());
+    exchange_->run(queue, lent_, ghosts_, count, multiplyLocal);
+    multiplyRemote(ghosts_.packed, boundary_);
+    addRows(queue, type, listOf(boundaryRows_), boundary_.data(), product.y);
+  } else {
+    // The same way backwards. Several neighbours may add to one row, so they take turns.
+    gatherRows(queue, type, listOf(boundaryRows_), product.x, boundary_.data());
+    multiplyRemote(boundary_, ghosts_.packed);
+    exchange_->run(queue, ghosts_, lent_, count, multiplyLocal);
+    for (const Link& link : lent_.links) {
+      addRows(queue, type, {lentRows_.data() + link.first, link.size},
+              lent_.packed.data() + link.first * count * sizeOf(type), product.y);
+    }
+  }
+  exchange_->markEndOfProduct(queue);
+}
+
+}  // namespace spgpu::mpi

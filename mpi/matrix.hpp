@@ -1,0 +1,81 @@
+// A rank's rows as two ordinary matrices: one for its own columns, and a small one for the halo.
+#pragma once
+
+#include <optional>
+#include <set>
+
+#include "mpi/exchange.hpp"
+#include "mpi/rows.hpp"
+#include "mpi/split.hpp"
+#include "spgpu/boundary.hpp"
+
+namespace spgpu::mpi {
+
+/// Throws the cause that libspgpu gave, less the name of its call.
+void check(spgpuStatus_t status);
+
+/// Y = alpha·op(A)·X + beta·Y
+struct Product {
+  spgpuOperation_t op;
+  spgpuLayout_t layout;
+  ComplexDouble alpha;
+  ComplexDouble beta;
+  Strided x;
+  Strided y;
+};
+
+struct Range {
+  int64_t first = 0;
+  int64_t all = 0;
+};
+
+/// Arguments have been checked, and the device is current.
+class DistributedMatrix {
+ public:
+  /// Collective. `given` has global columns, and counts only the rank's own in its shape.
+  DistributedMatrix(spgpuHandle_t handle, std::unique_ptr<Communicator> ranks,
+                    const InputPattern& given, ValuesView values, const char* options);
+
+  [[nodiscard]] Communicator& ranks() const { return *ranks_; }
+  [[nodiscard]] spgpuMatrix_t local() const { return local_.matrix.get(); }
+  [[nodiscard]] const Matrix& stored() const { return *local()->matrix; }
+  [[nodiscard]] const Range& rows() const { return rows_; }
+  [[nodiscard]] const Range& cols() const { return cols_; }
+  [[nodiscard]] int64_t allEntries() const { return allEntries_; }
+  [[nodiscard]] int64_t inputCount() const { return inputCount_; }
+  [[nodiscard]] const std::vector<Link>& borrowers() const { return lent_.links; }
+  [[nodiscard]] bool isStaged() const { return exchange_->isStaged(); }
+
+  void setValues(spgpuHandle_t handle, const void* values);
+  /// All that a product could fail at on this rank alone.
+  void prepare(spgpuHandle_t handle, spgpuOperation_t op, spgpuLayout_t layout, int64_t count);
+  /// Collective, and prepared.
+  void multiply(spgpuHandle_t handle, const Product& product);
+
+ private:
+  struct Stored {
+    std::unique_ptr<spgpuMatrixStruct, spgpuStatus_t (*)(spgpuMatrix_t)> matrix{nullptr,
+                                                                                spgpuMatrixDestroy};
+    Buffer<int64_t> sources;  ///< Kept if the values may change, and are not all this part's.
+  };
+
+  void store(spgpuHandle_t handle, const Split& parts, int cols, ValuesView values,
+             const char* options);
+
+  std::unique_ptr<Communicator> ranks_;
+  Range rows_;
+  Range cols_;
+  int64_t allEntries_ = 0;
+  int64_t inputCount_;
+  Stored local_;
+  Stored remote_;
+  Buffer<int64_t> boundaryRows_;
+  Buffer<int64_t> lentRows_;
+  Bytes boundary_;  ///< Those rows of a block, packed.
+  Port lent_;
+  Port ghosts_;
+  std::unique_ptr<Exchange> exchange_;
+  std::set<std::tuple<cudaStream_t, spgpuOperation_t, spgpuLayout_t, int64_t>> prepared_;
+};
+
+}  // namespace spgpu::mpi

@@ -1,0 +1,70 @@
+// The entry point that hands a distributed matrix to libspgpu's solvers.
+#include <iterator>
+#include <sstream>
+
+#include "mpi/boundary.hpp"
+
+using namespace spgpu;
+using namespace spgpu::mpi;
+
+namespace {
+
+class System : public DividedSystem {
+ public:
+  explicit System(std::shared_ptr<DistributedMatrix> matrix) : matrix_(std::move(matrix)) {}
+
+  [[nodiscard]] solvers::Ranks& ranks() override { return matrix_->ranks(); }
+  [[nodiscard]] spgpuMatrix_t local() const override { return matrix_->local(); }
+
+  void apply(spgpuHandle_t handle, const solvers::Columns& x, const solvers::Columns& y) override {
+    if (x.count > widest_) {
+      together(&ranks(), [&] { matrix_->prepare(handle, SPGPU_OP_N, SPGPU_COL_MAJOR, x.count); });
+      widest_ = x.count;
+    }
+    matrix_->multiply(handle, {SPGPU_OP_N,
+                               SPGPU_COL_MAJOR,
+                               {1, 0},
+                               {},
+                               {x.data, 1, x.pitch, x.count},
+                               {y.data, 1, y.pitch, y.count}});
+  }
+
+ private:
+  std::shared_ptr<DistributedMatrix> matrix_;
+  int widest_ = 0;
+};
+
+std::string inOrder(const char* options) {
+  std::istringstream stream(options);
+  std::string words;
+  for (const std::string& word :
+       std::set<std::string>(std::istream_iterator<std::string>(stream), {}))
+    words += ' ' + word;
+  return words;
+}
+
+}  // namespace
+
+spgpuStatus_t spgpuMpiSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpuMpiMatrix_t A,
+                                   const char* options) {
+  deliver<spgpuSolver_t>(S, nullptr);
+  if (options == nullptr) options = "";
+  std::shared_ptr<System> system;
+  const auto accept = [&](const DistributedMatrix& matrix, const Context& /*context*/) {
+    require(S != nullptr, "S is NULL");
+    const Shape& shape = matrix.stored().stored().shape;
+    require(shape.rows == shape.cols, "A has ", shape.rows, " rows and ", shape.cols,
+            " columns here, but must be square on every rank");
+    system = std::make_shared<System>(A->matrix);
+    return "a new solver" + inOrder(options);
+  };
+  return guardTogether(__func__, handle, A, accept, [&](DistributedMatrix& matrix) {
+    if (matrix.ranks().size() > 1) {
+      *S = handleOf(handle).createDivided(handle, system, options);
+    } else {
+      // A rank that is alone need never wait, so its iterations can replay as a graph.
+      together(&matrix.ranks(),
+               [&] { check(spgpuSolverCreate(handle, S, matrix.local(), options)); });
+    }
+  });
+}

@@ -1,0 +1,60 @@
+// The one seam between a solver and the processes among which its rows are divided.
+#pragma once
+
+#include <exception>
+#include <string>
+
+#include "runtime/buffer.hpp"
+#include "runtime/scalar.hpp"
+
+namespace spgpu::solvers {
+
+/// All ranks make the same calls in the same order, since every decision of a solver rests on what
+/// these return.
+class Ranks {
+ public:
+  virtual ~Ranks() = default;
+  /// Replaces numbers on the queue's device by their sums over all ranks, in the queue's order.
+  virtual void sum(const Queue& queue, Type type, void* numbers, int64_t count) = 0;
+  /// Whether it holds on any rank.
+  virtual bool any(bool holds) = 0;
+  /// Throws on all ranks if one has a failure, or if their terms differ.
+  virtual void agree(const std::exception_ptr& failure, const std::string& terms) = 0;
+
+  static constexpr int mostTotals = 3;
+  /// Room on the device for the sums of one sweep.
+  double* totals(const Queue& queue) {
+    if (totals_.size() == 0) totals_ = Buffer<double>::filled(queue, mostTotals, 0);
+    return totals_.data();
+  }
+
+ private:
+  Buffer<double> totals_;
+};
+
+// For these two, null stands for a single process.
+
+inline bool onAnyRank(Ranks* ranks, bool holds) {
+  return ranks != nullptr ? ranks->any(holds) : holds;
+}
+
+/// For work that can fail on some ranks alone, and does not itself wait for others. It may return
+/// terms: words for whatever must be the same on all.
+template <class Work>
+void together(Ranks* ranks, const Work& work) {
+  if (ranks == nullptr) return static_cast<void>(work());
+  std::exception_ptr failure;
+  std::string terms;
+  try {
+    if constexpr (std::is_void_v<decltype(work())>) {
+      work();
+    } else {
+      terms = work();
+    }
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  ranks->agree(failure, terms);
+}
+
+}  // namespace spgpu::solvers

@@ -1,0 +1,19 @@
+add_executable(mpi_tests
+  divided.cpp
+  faults_test.cpp
+  main.cpp
+  products_test.cpp
+  solves_test.cpp
+  traffic_test.cpp)
+spgpu_apply_settings(mpi_tests)
+target_compile_options(mpi_tests PRIVATE -O1)
+target_link_libraries(mpi_tests PRIVATE spgpu_mpi_objects test_support)
+
+foreach(ranks 1 2 3 4)
+  foreach(backend host gpu)
+    spgpu_add_mpi_test(Mpi.Generated/${backend}_${ranks} ${ranks} mpi_tests
+                       --gtest_brief=1 --gtest_filter=*/${backend}*-MpiCollection.*)
+    spgpu_add_mpi_test(Mpi.Collection/${backend}_${ranks} ${ranks} mpi_tests
+                       --gtest_brief=1 --gtest_filter=MpiCollection.*/${backend})
+  endforeach()
+endforeach()

@@ -1,0 +1,101 @@
+// Solves across the ranks, against the same solves in one process.
+#include "io/matrix_market.hpp"
+#include "tests/mpi/divided.hpp"
+
+namespace spgpu::test {
+namespace {
+
+void expectAsAlone(const Problem& whole, const Divided& divided, const std::string& options,
+                   int count, double slack) {
+  SCOPED_TRACE(options);
+  const Numbers b = whole.randomColumns(count);
+  const Solution together = divided.solve(divided.solver(options).get(), b, count);
+  EXPECT_TRUE(whole.isSolved(b, together));
+  const auto alone = static_cast<double>(whole.solve(options, b).worst.iterations);
+  EXPECT_NEAR(static_cast<double>(together.worst.iterations), alone, 2 + slack * alone);
+}
+
+using MpiSolves = TypedTest;
+
+TEST_P(MpiSolves, EveryMethodAndPreconditionerDoesAsInOneProcess) {
+  const Problem whole(handle(), makeGrid(7), type());
+  int turn = 0;
+  for (const std::string& method : allMethods) {
+    for (const char* preconditioner : {"none", "jacobi", "block-jacobi", "chebyshev"}) {
+      ++turn;
+      const Divided divided(handle(), {whole.triplets(), type(), allDivisions.at(turn % 3)},
+                            turn % 2 == 0 ? "" : "updatable=yes");
+      expectAsAlone(whole, divided,
+                    text("restart=9 method=", method, " preconditioner=", preconditioner),
+                    method.rfind("block", 0) == 0 ? 3 : 1, 0.25);
+    }
+  }
+}
+
+TEST_P(MpiSolves, MayHaveFewerRowsThanRanks) {
+  const Problem whole(handle(), makeDense(2, {2, 1, 1, 3}), type());
+  const Divided divided(handle(), {whole.triplets(), type(), Division::even});
+  for (const std::string& method : allMethods)
+    expectAsAlone(whole, divided, "method=" + method, 3, 0);
+}
+
+TEST_P(MpiSolves, SeeNewValuesAndKeepTheirMatrixAlive) {
+  Triplets triplets = makeGrid(6);
+  const OwnRows own(triplets, type(), Division::uneven);
+  Divided divided(handle(), own);
+  const client::OwnedSolver solver = divided.solver("method=cg preconditioner=chebyshev");
+  const Numbers b = wholes(36);
+  const Solution before = divided.solve(solver.get(), b);
+  for (Number& value : triplets.values) value *= 4;
+  EXPECT_TRUE(
+      succeeds(spgpuMpiMatrixSetValues(handle(), divided.matrix(), own.valuesOf(triplets).data())));
+  divided.destroy();
+  const Solution after = divided.solve(solver.get(), b);
+  EXPECT_TRUE(Problem(handle(), triplets, type()).isSolved(b, after));
+  EXPECT_EQ(tabulate(36, [&](size_t row) { return 4.0 * after.x[row]; }), before.x);
+}
+
+INSTANTIATE_TEST_SUITE_P(, MpiSolves, TypedTest::all(), TypedTest::name);
+
+using MpiCollection = BackendTest;
+
+Triplets readTriplets(const std::filesystem::path& path) {
+  const HostMatrix matrix = readMatrixMarket(path);
+  const PatternView pattern = matrix.pattern.view();
+  Triplets triplets{pattern.rows,
+                    pattern.cols,
+                    {},
+                    {pattern.columns, pattern.columns + pattern.entries},
+                    decode(matrix.type, download({}, matrix.values))};
+  for (int row = 0; row < pattern.rows; ++row)
+    triplets.rowIndices.resize(pattern.offsets[row + 1], row);
+  return triplets;
+}
+
+TEST_P(MpiCollection, RealMatricesGiveTheSameProductsAndSolves) {
+  const std::filesystem::path folder = dataFolder("matrices");
+  if (folder.empty()) GTEST_SKIP() << "SPGPU_TEST_DATA does not hold the folder matrices";
+  int solved = 0;
+  for (const Record& record : readTable(folder / "index.tsv")) {
+    SCOPED_TRACE(record.at("file"));
+    const Type type = record.at("field") == "complex" ? Type::complexDouble : Type::realDouble;
+    const Problem whole(handle(), readTriplets(folder / record.at("file")), type);
+    const Divided divided(handle(), {whole.triplets(), type, Division::even});
+    for (const Trial& trial : {Trial{}, Trial{{SPGPU_OP_C, SPGPU_COL_MAJOR, 2}}}) {
+      const Numbers x = whole.input(trial);
+      EXPECT_TRUE(whole.isProduct(trial, x, divided.multiply(trial, x, whole.oldOutput(trial))));
+    }
+    const std::string options = "method=cg preconditioner=jacobi max-iterations=";
+    if (record.at("spd") != "yes" ||
+        whole.solve(options + "400", whole.randomColumns(1)).status != SPGPU_SUCCESS)
+      continue;
+    expectAsAlone(whole, divided, options + "500", 1, 0.1);
+    ++solved;
+  }
+  EXPECT_GT(solved, 1);
+}
+
+INSTANTIATE_TEST_SUITE_P(, MpiCollection, bothBackends, backendName);
+
+}  // namespace
+}  // namespace spgpu::test
