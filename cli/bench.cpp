@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <set>
+
 #include "cli/bench_report.hpp"
 #include "cli/commands.hpp"
 #include "cli/exports.hpp"
@@ -100,8 +102,12 @@ void checkUsage(const Arguments& arguments) {
     throw UsageError("bench needs a MATRIX, a folder, --suite, --solvers, --vectors or --dense");
   if (measures && !arguments.from.empty())
     throw UsageError("--from measures nothing, so it takes no matrices");
-  if (arguments.report == "-" || arguments.chart == "-")
-    throw UsageError("--report and --chart need a file's name");
+  // With the name forgotten, the flag would take a matrix's.
+  for (const std::string& name : {arguments.report, arguments.chart}) {
+    if (name == "-" || hasMatrixEnding(name))
+      throw UsageError("--report and --chart each need the name of a file to write, which " +
+                       printable(name) + " is not");
+  }
   checkMatrixOptions(arguments);
 }
 
@@ -120,7 +126,10 @@ bool judge(const Json& document) {
   for (const char* list : {"results", "setups", "operations", "solves"}) {
     for (const Json& record : document.at(list)) wrong += record.at("correct") ? 0 : 1;
   }
-  const size_t errors = document.at("errors").size();
+  std::set<std::string> failed;
+  for (const Json& error : document.at("errors"))
+    failed.insert(error.at("matrix").get<std::string>());
+  const size_t errors = failed.size();
   std::fflush(stdout);
   if (wrong > 0) fmt::print(stderr, "spgpu: {} of the results failed their check\n", wrong);
   if (errors > 0) fmt::print(stderr, "spgpu: {} of the matrices could not be measured\n", errors);

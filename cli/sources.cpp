@@ -19,12 +19,6 @@ bool isThere(const fs::path& path) {
   return fs::exists(fs::symlink_status(path, ignored));
 }
 
-bool hasMatrixEnding(const fs::path& path) {
-  fs::path name = lowerCase(path.filename().string());
-  if (name.extension() == ".gz") name = name.stem();
-  return name.extension() == ".mtx" || name.extension() == ".tar" || name.extension() == ".tgz";
-}
-
 /// An unpacked archive has NAME/NAME_b.mtx and the like beside its matrix.
 bool isCompanion(const fs::path& path) {
   const std::string owner = fs::weakly_canonical(path.parent_path()).filename();
@@ -33,6 +27,12 @@ bool isCompanion(const fs::path& path) {
 }
 
 }  // namespace
+
+bool hasMatrixEnding(const std::string& path) {
+  fs::path name = lowerCase(fs::path(path).filename().string());
+  if (name.extension() == ".gz") name = name.stem();
+  return name.extension() == ".mtx" || name.extension() == ".tar" || name.extension() == ".tgz";
+}
 
 bool isGenerated(const std::string& name) {
   return isGeneratorName(name) && !isThere(name);

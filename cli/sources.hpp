@@ -6,6 +6,9 @@
 
 namespace spgpu::cli {
 
+/// .mtx, .tar.gz and the like.
+bool hasMatrixEnding(const std::string& path);
+
 /// An existing file wins over a generator of the same name.
 bool isGenerated(const std::string& name);
 

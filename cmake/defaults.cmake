@@ -4,11 +4,12 @@ file(STRINGS ${CMAKE_CURRENT_SOURCE_DIR}/spgpu/spgpu.h SPGPU_VERSION REGEX "defi
 list(TRANSFORM SPGPU_VERSION REPLACE ".* " "")
 list(JOIN SPGPU_VERSION . SPGPU_VERSION)
 
-if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
-  return()
+# A parent project's variables are not ours to set.
+set(architectures_variable SPGPU_ARCHITECTURES)
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel")
+  set(architectures_variable CMAKE_CUDA_ARCHITECTURES)
 endif()
-
-set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel")
 
 # One architecture keeps the build short: this machine's GPU, or Hopper where there is none.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
@@ -20,5 +21,5 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   endif()
   list(TRANSFORM architectures REPLACE "\\." "")
   list(REMOVE_DUPLICATES architectures)
-  set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "GPU architectures to build for")
+  set(${architectures_variable} "${architectures}" CACHE STRING "GPU architectures to build for")
 endif()

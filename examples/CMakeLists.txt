@@ -7,6 +7,11 @@ endforeach()
 target_link_libraries(example_own_cg PRIVATE CUDA::cudart_static)
 set_tests_properties(Example.multiply PROPERTIES PASS_REGULAR_EXPRESSION "^y = -2 -2 14\n$")
 
+add_executable(example_solve solve.cpp)
+spgpu_apply_settings(example_solve)
+target_link_libraries(example_solve PRIVATE spgpu::spgpu)
+add_test(NAME Example.solve COMMAND example_solve)
+
 if(TARGET spgpu::fortran)
   add_executable(example_heat heat.f90)
   spgpu_apply_fortran_settings(example_heat)

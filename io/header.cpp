@@ -9,7 +9,10 @@ namespace spgpu {
 namespace {
 
 constexpr std::array formatNames{"coordinate", "array"};
-constexpr std::array fieldNames{"real", "integer", "complex", "pattern"};
+constexpr std::array fieldNames{"real",    "integer", "complex",
+                                "pattern", "double",  "unsigned-integer"};
+constexpr std::array fields{Field::real,    Field::integer, Field::complex,
+                            Field::pattern, Field::real,    Field::integer};
 constexpr std::array symmetryNames{"general", "symmetric", "skew-symmetric", "hermitian"};
 
 template <size_t Count>
@@ -26,6 +29,22 @@ int takeKeyword(const LineReader& lines, std::string_view& banner, const char* w
   lines.place().failInLine("the banner's ", what, " is ", quoted(given), "; known are ", known);
 }
 
+void refuseOtherEncodings(const LineReader& lines, std::string_view line) {
+  const auto startsWith = [&](std::string_view mark) {
+    return line.substr(0, mark.size()) == mark;
+  };
+  if (startsWith("\xff\xfe") || startsWith("\xfe\xff"))
+    lines.place().failInFile("the text is UTF-16; save it as ASCII or UTF-8");
+  for (const auto& [mark, packer] : {std::pair{"BZh", "bzip2"},
+                                     {"\3757zXZ", "xz"},
+                                     {"\x28\xb5\x2f\xfd", "zstd"},
+                                     {"PK\3\4", "zip"},
+                                     {"\x1f\x8b", "a second gzip"}}) {
+    if (startsWith(mark))
+      lines.place().failInFile("it is packed with ", packer, "; unpack it first");
+  }
+}
+
 /// What follows "%%MatrixMarket" on the first line that is not blank.
 std::string_view findBanner(LineReader& lines) {
   constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
@@ -36,9 +55,7 @@ std::string_view findBanner(LineReader& lines) {
     if (word.empty()) continue;
     const std::string lower = lowerCase(word);
     if (lower == "%%matrixmarket" || lower == "%matrixmarket") return *line;
-    if (whole.substr(0, 2) == "\xff\xfe" || whole.substr(0, 2) == "\xfe\xff") {
-      lines.place().failInFile("the text is UTF-16; save it as ASCII or UTF-8");
-    }
+    refuseOtherEncodings(lines, whole);
     lines.place().failInLine("expected the banner '%%MatrixMarket matrix ...', but found ",
                              quoted(whole));
   }
@@ -50,7 +67,7 @@ Header readBanner(LineReader& lines) {
   takeKeyword(lines, banner, "object", std::array{"matrix"});
   Header header;
   header.array = takeKeyword(lines, banner, "format", formatNames) == 1;
-  header.field = static_cast<Field>(takeKeyword(lines, banner, "field", fieldNames));
+  header.field = fields.at(takeKeyword(lines, banner, "field", fieldNames));
   header.symmetry = static_cast<Symmetry>(takeKeyword(lines, banner, "symmetry", symmetryNames));
   if (const std::string_view extra = takeWord(banner); !extra.empty() && extra[0] != '%') {
     lines.place().failInLine("unexpected ", quoted(extra), " after the banner");
@@ -112,7 +129,8 @@ std::string_view withoutComment(std::string_view line) {
   // A percent sign glued to a number is no comment: "5%" may mean 0.05.
   std::string_view rest = line;
   std::string_view word = takeWord(rest);
-  if (word.empty() || word[0] == '%') return {};
+  constexpr std::string_view endOfDosText = "\x1a";
+  if (word.empty() || word[0] == '%' || line == endOfDosText) return {};
   while (!word.empty() && word[0] != '%') word = takeWord(rest);
   return line.substr(0, word.data() - line.data());
 }

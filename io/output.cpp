@@ -5,6 +5,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include <array>
+#include <climits>
 #include <filesystem>
 #include <random>
 
@@ -14,31 +16,40 @@ namespace spgpu {
 
 Output::Output(const std::string& path)
     : name_(path == "-" ? "standard output" : path), file_(nullptr, gzclose) {
+  const char* mode = std::filesystem::path(path).extension() == ".gz" ? "wb" : "wbT";
   struct stat old {};
   const bool exists = stat(path.c_str(), &old) == 0;
-  int descriptor = -1;
+  if (path.empty()) fail(Status::ioError, "the name of the file to write is empty");
   if (path == "-") {
-    descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    descriptor_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
   } else if (exists && !S_ISREG(old.st_mode)) {
-    descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+    descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC);
   } else if (!exists || access(path.c_str(), W_OK) == 0) {
-    target_ = exists ? std::filesystem::canonical(path).string() : path;  // A link stays a link.
-    draft_ =
-        std::filesystem::path(target_).replace_filename(text(".spgpu-", std::random_device()()));
-    descriptor = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                      exists ? old.st_mode & 0777 : 0666);
+    std::array<char, PATH_MAX> resolved{};  // A link stays a link.
+    target_ = realpath(path.c_str(), resolved.data()) != nullptr ? resolved.data() : path.c_str();
+    openDraft(exists ? old.st_mode & 0777 : 0666);
   }
-  if (descriptor < 0) failToWrite();
-  file_.reset(gzdopen(descriptor, std::filesystem::path(path).extension() == ".gz" ? "wb" : "wbT"));
-  descriptor_ = descriptor;
+  if (descriptor_ < 0) failToWrite();
+  file_.reset(gzdopen(descriptor_, mode));
   if (file_) return;
-  close(descriptor);
-  if (!draft_.empty()) unlink(draft_.c_str());
+  close(descriptor_);
+  if (hasDraft_) unlink(draft_.c_str());
   throw std::bad_alloc();
 }
 
+void Output::openDraft(unsigned permissions) {
+  const std::string folder = target_.substr(0, target_.rfind('/') + 1) + '.';
+  draft_ = text(folder, "spgpu-", std::random_device()());
+  // A file without a name vanishes even if the process is killed. Not every file system has them.
+  if (access("/proc/self/fd", X_OK) == 0)
+    descriptor_ = open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, permissions);
+  if (descriptor_ >= 0) return;
+  descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
+  hasDraft_ = descriptor_ >= 0;
+}
+
 Output::~Output() {
-  if (!draft_.empty()) unlink(draft_.c_str());
+  if (hasDraft_) unlink(draft_.c_str());
 }
 
 void Output::write(std::string_view bytes) {
@@ -46,12 +57,19 @@ void Output::write(std::string_view bytes) {
 }
 
 void Output::finish() {
+  const bool isDrafted = !target_.empty();
   // On the disk before it has the name, or a crash could leave an empty file there.
-  if (gzflush(file_.get(), Z_FINISH) != Z_OK || (!draft_.empty() && fsync(descriptor_) != 0))
+  if (gzflush(file_.get(), Z_FINISH) != Z_OK || (isDrafted && fsync(descriptor_) != 0))
     failToWrite();
+  if (isDrafted && !hasDraft_) {
+    const std::string nameless = text("/proc/self/fd/", descriptor_);
+    if (linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+      failToWrite();
+    hasDraft_ = true;
+  }
   if (gzclose(file_.release()) != Z_OK) failToWrite();
-  if (!draft_.empty() && rename(draft_.c_str(), target_.c_str()) != 0) failToWrite();
-  draft_.clear();
+  if (isDrafted && rename(draft_.c_str(), target_.c_str()) != 0) failToWrite();
+  hasDraft_ = false;
 }
 
 void Output::failToWrite() const {

@@ -23,12 +23,14 @@ class Output {
   void finish();
 
  private:
+  void openDraft(unsigned permissions);
   [[noreturn]] void failToWrite() const;
 
   std::string name_;
   std::string target_;
-  std::string draft_;    ///< Beside the target. Empty: there is none, or none any more.
-  int descriptor_ = -1;  ///< Belongs to the next.
+  std::string draft_;      ///< A name beside the target,
+  bool hasDraft_ = false;  ///< and whether a file bears it now.
+  int descriptor_ = -1;    ///< Belongs to the next.
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
 };
 

@@ -1,4 +1,13 @@
 target_sources(spgpu_objects PRIVATE
+  dense/dispatch.cpp
+  dense/host.cpp
+  host/block.cpp
+  host/product.cpp
+  host/reduction.cpp
+  host/update.cpp
+  indexed.cu)
+
+add_library(spgpu_kernels OBJECT
   cuda/block.cu
   cuda/csr.cu
   cuda/diagonal.cu
@@ -8,20 +17,14 @@ target_sources(spgpu_objects PRIVATE
   cuda/raw_csr.cu
   cuda/reduction.cu
   cuda/update.cu
-  dense/dispatch.cpp
-  dense/host.cpp
   dense/inner.cu
   dense/narrow.cu
   dense/narrow_warps.cu
   dense/outer.cu
   dense/tall.cu
   dense/tiled.cu
-  dense/vector.cu
-  host/block.cpp
-  host/product.cpp
-  host/reduction.cpp
-  host/update.cpp
-  indexed.cu)
+  dense/vector.cu)
+spgpu_apply_settings(spgpu_kernels)
 
 # These instructions exist on one kind of GPU alone, whichever others the build is for.
 add_library(spgpu_hopper OBJECT dense/narrow_groups.cu)

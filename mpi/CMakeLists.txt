@@ -15,7 +15,7 @@ add_library(spgpu_mpi SHARED $<TARGET_OBJECTS:spgpu_mpi_objects> $<TARGET_OBJECT
 add_library(spgpu::mpi ALIAS spgpu_mpi)
 foreach(library spgpu_mpi_objects spgpu_mpi)
   spgpu_apply_settings(${library})
-  target_link_libraries(${library} PUBLIC MPI::MPI_C)
+  target_link_libraries(${library} PUBLIC $<BUILD_INTERFACE:MPI::MPI_C>)
   # C++ programs would otherwise need the bindings that MPI 3 removed.
   target_compile_definitions(${library} PUBLIC OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 endforeach()

@@ -81,6 +81,7 @@ DistributedMatrix::DistributedMatrix(spgpuHandle_t handle, std::unique_ptr<Commu
   const std::vector<int64_t> rowBounds = ranks_->bounds(given.shape.rows);
   const std::vector<int64_t> columnBounds = ranks_->bounds(given.shape.cols);
   rows_ = {rowBounds[ranks_->rank()], rowBounds.back()};
+  ranks_->firstRow = rows_.first;
   cols_ = {columnBounds[ranks_->rank()], columnBounds.back()};
 
   Split parts;

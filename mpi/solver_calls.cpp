@@ -1,7 +1,4 @@
 // The entry point that hands a distributed matrix to libspgpu's solvers.
-#include <iterator>
-#include <sstream>
-
 #include "mpi/boundary.hpp"
 
 using namespace spgpu;
@@ -34,15 +31,6 @@ class System : public DividedSystem {
   int widest_ = 0;
 };
 
-std::string inOrder(const char* options) {
-  std::istringstream stream(options);
-  std::string words;
-  for (const std::string& word :
-       std::set<std::string>(std::istream_iterator<std::string>(stream), {}))
-    words += ' ' + word;
-  return words;
-}
-
 }  // namespace
 
 spgpuStatus_t spgpuMpiSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpuMpiMatrix_t A,
@@ -56,7 +44,7 @@ spgpuStatus_t spgpuMpiSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpu
     require(shape.rows == shape.cols, "A has ", shape.rows, " rows and ", shape.cols,
             " columns here, but must be square on every rank");
     system = std::make_shared<System>(A->matrix);
-    return "a new solver" + inOrder(options);
+    return "a new solver";
   };
   return guardTogether(__func__, handle, A, accept, [&](DistributedMatrix& matrix) {
     if (matrix.ranks().size() > 1) {

@@ -36,6 +36,7 @@ class Error : public std::runtime_error {
 template <class... Parts>
 std::string text(const Parts&... parts) {
   std::ostringstream stream;
+  stream.exceptions(std::ios::badbit);  // Or a lack of memory would only cut the text short.
   stream.imbue(std::locale::classic());
   (stream << ... << parts);
   return stream.str();

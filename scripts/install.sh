@@ -41,7 +41,7 @@ install_packages() {
 install_build_tools() {
   local packages=(g++ gfortran python3 zlib1g-dev libgtest-dev libgmock-dev libopenblas-dev)
   packages+=(libcli11-dev libfmt-dev nlohmann-json3-dev libsuitesparse-dev locales)
-  packages+=(libopenmpi-dev openmpi-bin)
+  packages+=(libopenmpi-dev openmpi-bin git make pkg-config)
   has cmake || packages+=(cmake)
   has ninja || packages+=(ninja-build)
   install_packages "${packages[@]}"
@@ -90,7 +90,7 @@ install_toolkit() {
     # cuda-nvcc itself would bring a second C++ compiler.
     "$conda" create --yes --quiet --prefix "$tools/cuda" --override-channels --channel conda-forge \
       "cuda-version=$(toolkit_version)" \
-      cuda-nvcc-impl cuda-cudart-static cuda-cccl libcusparse-dev libcublas-dev
+      cuda-nvcc-impl cuda-cudart-static cuda-cccl cuda-nvtx-dev libcusparse-dev libcublas-dev
     return
   done
   die "there is no nvcc 12 or later. Install the CUDA Toolkit $(toolkit_version), with cuSPARSE and cuBLAS (the" \

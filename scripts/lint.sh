@@ -19,7 +19,10 @@ files '*.py' | xargs -0 ruff format --no-cache --line-length 100 --check
 files '*.py' | xargs -0 ruff check --no-cache --line-length 100 --select E,F,I,B,UP
 files '*.py' ':!tests' | xargs -0 mypy --strict --cache-dir "$build/mypy"
 
-echo "docs/performance.md against bench/results"
+echo "includes point downward"
+python3 scripts/layers.py
+
+echo "the docs against bench/results"
 python3 bench/report.py --check
 
 echo "clang-tidy"

@@ -4,7 +4,7 @@
 set -euo pipefail
 tests=$1
 shift
-[[ $# -gt 0 ]] || set -- memcheck racecheck
+[[ $# -gt 0 ]] || set -- memcheck racecheck initcheck synccheck
 
 # The storages left out run the same kernels as others.
 wanted='*.EveryKernel/gpu*:*.EveryKindOfHack/gpu_mixed*:*.CsrCuts*/gpu_D:*.Ellcsput*/gpu*'

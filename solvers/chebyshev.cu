@@ -20,9 +20,10 @@ template <class T>
 struct Draw {
   T* v;
   const T* inverse;
+  int64_t firstRow;  ///< Ranks that drew the same numbers could miss an eigenvector.
 
   SPGPU_HOST_DEVICE void operator()(int64_t row) const {
-    const double uniform = static_cast<double>(scramble(row)) * 0x1p-63 - 1;
+    const double uniform = static_cast<double>(scramble(firstRow + row)) * 0x1p-63 - 1;
     v[row] = fromParts<T>(inverse != nullptr ? uniform * std::sqrt(modulus(inverse[row])) : uniform,
                           0.0);
   }
@@ -80,7 +81,8 @@ class Chebyshev : public Preconditioner {
 
   void refresh(const Space& space) override {
     if (jacobi_) jacobi_->refresh(space);
-    forEach(space.queue(), space.rows, Draw<T>{vectors_[0], inverse()});
+    forEach(space.queue(), space.rows,
+            Draw<T>{vectors_[0], inverse(), space.ranks != nullptr ? space.ranks->firstRow : 0});
     for (int step = 0; step < ChebyshevPolicy::powerSteps; ++step) {
       system_.apply(space, vectors_.columns(0), vectors_.columns(1));
       sweep(space, PowerStep<T>{largest_.data(), scaling(), step == 0}, reads(vectors_[1]),

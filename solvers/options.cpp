@@ -1,5 +1,8 @@
 #include "solvers/options.hpp"
 
+#include <iomanip>
+
+#include "runtime/error.hpp"
 #include "runtime/option_words.hpp"
 
 namespace spgpu::solvers {
@@ -8,14 +11,16 @@ namespace {
 constexpr double toleranceForSingle = 1e-5;
 constexpr int longestRestart = 2000;
 constexpr int highestDegree = 100;
+const std::initializer_list<std::string_view> methodNames = {"cg", "bicgstab", "gmres", "block-cg",
+                                                             "block-gmres"};
+const std::initializer_list<std::string_view> preconditionerNames = {"none", "jacobi",
+                                                                     "block-jacobi", "chebyshev"};
 
 void apply(SolverOptions& options, const OptionWord& word) {
   if (word.key == "method") {
-    options.method = static_cast<MethodKind>(
-        word.choice({"cg", "bicgstab", "gmres", "block-cg", "block-gmres"}));
+    options.method = static_cast<MethodKind>(word.choice(methodNames));
   } else if (word.key == "preconditioner") {
-    options.preconditioner = static_cast<PreconditionerKind>(
-        word.choice({"none", "jacobi", "block-jacobi", "chebyshev"}));
+    options.preconditioner = static_cast<PreconditionerKind>(word.choice(preconditionerNames));
   } else if (word.key == "rtol") {
     options.relativeTolerance = word.tolerance();
   } else if (word.key == "atol") {
@@ -46,6 +51,14 @@ SolverOptions parseSolverOptions(std::string_view words, Type type) {
     apply(options, word);
   }
   return options;
+}
+
+std::string SolverOptions::terms() const {
+  return text(std::setprecision(17), "method=", methodNames.begin()[static_cast<int>(method)],
+              " preconditioner=", preconditionerNames.begin()[static_cast<int>(preconditioner)],
+              " rtol=", relativeTolerance, " atol=", absoluteTolerance,
+              " max-iterations=", mostIterations, " restart=", restart, " jacobi-block=", blockSize,
+              " chebyshev-degree=", degree);
 }
 
 }  // namespace spgpu::solvers

@@ -1,7 +1,7 @@
 // The options of a solver, from their `key=value` words.
 #pragma once
 
-#include <string_view>
+#include <string>
 
 #include "runtime/scalar.hpp"
 
@@ -26,6 +26,8 @@ struct SolverOptions {
   GraphUse graph = GraphUse::automatic;
 
   [[nodiscard]] bool takesBlocks() const { return method >= MethodKind::blockCg; }
+  /// Words for those that must be the same on all ranks.
+  [[nodiscard]] std::string terms() const;
 };
 
 SolverOptions parseSolverOptions(std::string_view words, Type type);

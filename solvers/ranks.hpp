@@ -21,6 +21,8 @@ class Ranks {
   /// Throws on all ranks if one has a failure, or if their terms differ.
   virtual void agree(const std::exception_ptr& failure, const std::string& terms) = 0;
 
+  int64_t firstRow = 0;  ///< This rank's, among those of all.
+
   static constexpr int mostTotals = 3;
   /// Room on the device for the sums of one sweep.
   double* totals(const Queue& queue) {

@@ -1,7 +1,6 @@
 #include "solvers/solver.hpp"
 
 #include <algorithm>
-#include <iomanip>
 
 #include "runtime/error.hpp"
 #include "solvers/pace.hpp"
@@ -96,9 +95,7 @@ void Solver::setTolerances(double relative, double absolute, int mostIterations)
 
 std::string Solver::terms() const {
   if (ranks_ == nullptr) return {};
-  return text(std::setprecision(17), "rtol ", options_.relativeTolerance, ", atol ",
-              options_.absoluteTolerance, ", max-iterations ", options_.mostIterations,
-              given_ ? ", a" : ", no", " preconditioner callback");
+  return options_.terms() + (given_ ? ", and a preconditioner callback" : "");
 }
 
 void Solver::refreshPreconditioner(const Space& space) {

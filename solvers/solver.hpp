@@ -19,7 +19,7 @@ class Solver {
   [[nodiscard]] Type type() const { return type_; }
   [[nodiscard]] int64_t rows() const { return rows_; }
   [[nodiscard]] Ranks* ranks() const { return ranks_; }
-  /// Words for what can be set after creation, and must be the same on all ranks.
+  /// Words for what must be the same on all ranks.
   [[nodiscard]] std::string terms() const;
   /// Of the last solve. Empty if that threw.
   [[nodiscard]] const std::vector<ColumnResult>& results() const { return results_; }

@@ -87,9 +87,11 @@ spgpuStatus_t spgpuZdiaspmm(spgpuHandle_t handle, int64_t count, cuDoubleComplex
                             int64_t rows, int64_t cols, int64_t diags, const cuDoubleComplex* x,
                             int64_t xpitch, cuDoubleComplex beta);
 
-/* ---- Reductions that leave their results on the device: the same bits as those of vector.h ----
- */
+/* ---- Reductions that leave their results on the device, with the bits of those in vector.h ----
+ *
+ * An m form takes count columns that lie pitch elements apart, and gives a result for each. */
 
+/* The sum of conj(a[i]) * b[i]. */
 spgpuStatus_t spgpuSdotDevice(spgpuHandle_t handle, float* result, int64_t n, const float* a,
                               const float* b);
 spgpuStatus_t spgpuDdotDevice(spgpuHandle_t handle, double* result, int64_t n, const double* a,
@@ -110,6 +112,7 @@ spgpuStatus_t spgpuZmdotDevice(spgpuHandle_t handle, cuDoubleComplex* results, i
                                const cuDoubleComplex* a, const cuDoubleComplex* b, int64_t count,
                                int64_t pitch);
 
+/* The Euclidean norm. */
 spgpuStatus_t spgpuSnrm2Device(spgpuHandle_t handle, float* result, int64_t n, const float* x);
 spgpuStatus_t spgpuDnrm2Device(spgpuHandle_t handle, double* result, int64_t n, const double* x);
 spgpuStatus_t spgpuCnrm2Device(spgpuHandle_t handle, float* result, int64_t n,

@@ -1,9 +1,19 @@
 #include "spgpu/boundary.hpp"
 
+#include <nvtx3/nvToolsExt.h>
+
 #include <climits>
 #include <new>
 
 namespace spgpu {
+
+ProfilerRange::ProfilerRange(const char* call) noexcept {
+  nvtxRangePushA(call);
+}
+
+ProfilerRange::~ProfilerRange() {
+  nvtxRangePop();
+}
 
 Failure describeFailure() noexcept {
   try {

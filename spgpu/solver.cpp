@@ -202,6 +202,7 @@ spgpuSolver_t spgpu::createDividedSolver(spgpuHandle_t handle,
           solver->system->apply(solver->solving, x, y);
         },
         local);
+    return parsed.terms();
   });
   made->solving = handle;  // A preconditioner may take products.
   made->solver.emplace(

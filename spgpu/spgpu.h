@@ -90,20 +90,22 @@ spgpuStatus_t spgpuSynchronize(spgpuHandle_t handle);
  *   updatable=no|yes                    whether spgpuMatrixSetValues may be called
  *   storage=native|fp32                 fp32 keeps the values of a double matrix as floats */
 
+/* rowOffsets has rows + 1 elements, from baseIndex to nnz + baseIndex. */
 spgpuStatus_t spgpuMatrixCreateCsr(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
                                    int64_t rows, int64_t cols, int64_t nnz, spgpuIndex_t offsetType,
                                    const void* rowOffsets, spgpuIndex_t indexType,
                                    const void* colIndices, const void* values, int baseIndex,
                                    const char* options);
 
+/* All three arrays have nnz elements. */
 spgpuStatus_t spgpuMatrixCreateCoo(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
                                    int64_t rows, int64_t cols, int64_t nnz, spgpuIndex_t indexType,
                                    const void* rowIndices, const void* colIndices,
                                    const void* values, int baseIndex, const char* options);
 
 /* Reads a Matrix Market file: plain, gzip, or in a .tar.gz of the SuiteSparse collection.
- * A real file may be read as a complex type, but not
- * the reverse. For spgpuMatrixSetValues, the entries are in the order of spgpuMatrixExportCsr. */
+ * A real file may be read as a complex type, but not the reverse. For spgpuMatrixSetValues, the
+ * entries are in the order of spgpuMatrixExportCsr. */
 spgpuStatus_t spgpuMatrixRead(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
                               const char* path, const char* options);
 
@@ -127,6 +129,7 @@ spgpuStatus_t spgpuMatrixPrepare(spgpuHandle_t handle, spgpuMatrix_t A, spgpuOpe
 /* nnz counts duplicates once. */
 spgpuStatus_t spgpuMatrixGetSize(spgpuMatrix_t A, int64_t* rows, int64_t* cols, int64_t* nnz);
 
+/* The type of its products, whatever the option storage says. */
 spgpuStatus_t spgpuMatrixGetType(spgpuMatrix_t A, spgpuType_t* type);
 
 /* The layout's name, and why it was chosen. The strings live as long as the matrix. Names other

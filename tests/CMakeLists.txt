@@ -2,6 +2,7 @@ find_package(GTest 1.11 REQUIRED CONFIG)
 find_package(nlohmann_json 3.10 REQUIRED)
 set(BLA_VENDOR OpenBLAS)
 find_package(BLAS REQUIRED)
+find_package(Python 3.9 COMPONENTS Interpreter)
 include(GoogleTest)
 
 add_library(test_support STATIC
@@ -14,7 +15,7 @@ add_library(test_support STATIC
 spgpu_apply_settings(test_support)
 target_link_libraries(test_support PUBLIC spgpu_client spgpu_matrices GTest::gmock)
 
-add_executable(spgpu_tests
+add_library(test_objects OBJECT
   bench/operands_test.cpp
   cholmod/judge_test.cpp
   cli/bench_output_test.cpp
@@ -33,8 +34,10 @@ add_executable(spgpu_tests
   solvers/methods_test.cpp
   solvers/objects_test.cpp
   solvers/ranks_test.cpp
+  spgpu/arguments_test.cpp
   spgpu/array_product_test.cpp
   spgpu/converters_test.cpp
+  spgpu/cpp_header_test.cpp
   spgpu/dense_test.cpp
   spgpu/device_scalars_test.cpp
   spgpu/files_test.cpp
@@ -43,25 +46,54 @@ add_executable(spgpu_tests
   spgpu/narrow_test.cpp
   spgpu/product_test.cpp
   spgpu/reductions_test.cpp
+  spgpu/sharing_test.cpp
   spgpu/stream_test.cpp
   spgpu/updates_test.cpp)
-spgpu_apply_settings(spgpu_tests)
-target_compile_options(spgpu_tests PRIVATE -O1)  # More costs the build what it saves the run.
-target_link_libraries(spgpu_tests PRIVATE
+spgpu_apply_settings(test_objects)
+target_compile_options(test_objects PRIVATE -O1)  # More costs the build what it saves the run.
+target_link_libraries(test_objects PUBLIC
   test_support spgpu_bench BLAS::BLAS GTest::gtest_main nlohmann_json::nlohmann_json ZLIB::ZLIB)
-add_dependencies(spgpu_tests spgpu_command spgpu_shared)
 if(TARGET spgpu::cholmod)
-  target_sources(spgpu_tests PRIVATE cholmod/conversion_test.cpp)
+  target_sources(test_objects PRIVATE cholmod/conversion_test.cpp)
 endif()
+
+add_executable(spgpu_tests)
+spgpu_apply_settings(spgpu_tests)
+target_link_libraries(spgpu_tests PRIVATE test_objects)
+add_dependencies(spgpu_tests spgpu_command spgpu_shared)
+include(sanitized.cmake)
+
+add_executable(allocation_tests allocation/allocators.cpp allocation/failures_test.cpp)
+target_link_options(allocation_tests PRIVATE
+  LINKER:--wrap=aligned_alloc,--wrap=cudaMalloc,--wrap=cudaHostAlloc)
+add_executable(huge_tests huge/huge_test.cu)
+foreach(tests allocation_tests huge_tests)
+  spgpu_apply_settings(${tests})
+  target_link_libraries(${tests} PRIVATE test_support GTest::gtest_main)
+endforeach()
+
+# It takes most of an 80 GB GPU, so only `ctest -C Huge` has it.
+add_test(NAME Huge.MoreThan2To31 COMMAND huge_tests CONFIGURATIONS Huge)
+set_tests_properties(Huge.MoreThan2To31 PROPERTIES
+  LABELS huge RUN_SERIAL ON SKIP_REGULAR_EXPRESSION "no usable GPU")
+
+add_library(nvtx_listener MODULE profiler/listener.c)
+spgpu_apply_settings(nvtx_listener)
+add_test(NAME Library.NamesItsCallsInAProfiler COMMAND example_multiply)
+set_tests_properties(Library.NamesItsCallsInAProfiler PROPERTIES
+  ENVIRONMENT NVTX_INJECTION64_PATH=$<TARGET_FILE:nvtx_listener>
+  PASS_REGULAR_EXPRESSION "spgpuMatrixCreateCsr\\(\\).*spgpuDspmv\\(\\)")
 
 # scripts/fuzz.sh links it. Compiling it here keeps it in step with the reader.
 add_library(fuzz_reader OBJECT fuzz/reader.cpp)
 spgpu_apply_settings(fuzz_reader)
 
 # Tests run side by side, so threads that spin while they wait would starve each other.
-gtest_discover_tests(spgpu_tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
-                     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-                     PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+foreach(tests spgpu_tests allocation_tests)
+  gtest_discover_tests(${tests} NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
+                       WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+                       PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+endforeach()
 
 foreach(part shared cholmod mpi)
   if(TARGET spgpu_${part})
@@ -92,6 +124,10 @@ foreach(header ${headers})
   endforeach()
 endforeach()
 
+add_subdirectory(docs)
+if(SPGPU_INSTALL)
+  add_subdirectory(install)
+endif()
 if(TARGET spgpu::mpi)
   add_subdirectory(mpi)
 endif()

@@ -200,7 +200,8 @@ TEST(CommandLine, TablesNameTheDevice) {
 TEST(CommandLine, BadUsageExitsWithTwo) {
   for (const char* arguments :
        {"", "frobnicate", "info", "bench", "bench mesh:3 --columns 0", "bench mesh:3 --type half",
-        "bench mesh:3 --format coo", "info mesh:3 --device gpu", "info mesh:3 --options a=b"}) {
+        "bench mesh:3 --format coo", "bench --report a.mtx mesh:3", "info mesh:3 --device gpu",
+        "info mesh:3 --options a=b"}) {
     const Outcome outcome = run(text(arguments, " 2>&1"));
     EXPECT_EQ(outcome.status, 2) << arguments;
     EXPECT_THAT(outcome.output, HasSubstr("--help")) << arguments;

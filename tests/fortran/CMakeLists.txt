@@ -21,7 +21,6 @@ add_test(NAME Fortran.StopsWithoutStat COMMAND fortran_tests host fail)
 set_tests_properties(Fortran.StopsWithoutStat PROPERTIES
   PASS_REGULAR_EXPRESSION "ERROR STOP spgpuMatrixRead: no such file: cannot open")
 
-find_package(Python 3.9 COMPONENTS Interpreter)
 foreach(target spgpu_fortran spgpu_fortran_mpi)
   if(TARGET ${target})
     get_target_property(own ${target} SOURCES)

@@ -68,8 +68,10 @@ TEST_F(Archives, AnyOtherNameWillDoOnlyIfItIsAlone) {
   EXPECT_THAT(refusalOf(pack()), HasSubstr("holds no .mtx file"));
   add("first.mtx", 4);
   EXPECT_EQ(readMatrixMarket(pack()).pattern.rows, 4);
+  add("first_b.mtx", 3);
+  EXPECT_EQ(readMatrixFile(pack(), RightSides::wanted).rightSides.value().pattern.rows, 3);
   add("second.mtx", 5);
-  EXPECT_THAT(refusalOf(pack()), HasSubstr("'./first.mtx', './second.mtx'"));
+  EXPECT_THAT(refusalOf(pack()), HasSubstr("'./first_b.mtx', './second.mtx'"));
   add("a/a.mtx", 6);
   add("b/b.mtx", 7);
   EXPECT_THAT(refusalOf(pack()), HasSubstr("more than one matrix"));

@@ -1,6 +1,8 @@
 // Writing dense blocks.
 #include "io/array.hpp"
 
+#include <fcntl.h>
+
 #include <fstream>
 
 #include "io/matrix_market.hpp"
@@ -45,6 +47,11 @@ TEST(Outputs, LeaveTheOldFileUnlessTheyFinishAndKeepLinks) {
   EXPECT_EQ(content(), "old");
   Output output(link);
   output.write("new");
+  if (const int probe = open(folder.path().c_str(), O_WRONLY | O_TMPFILE, 0600); probe >= 0) {
+    close(probe);
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2)
+        << "a kill would leave it";
+  }
   output.finish();
   EXPECT_EQ(content(), "new");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2);

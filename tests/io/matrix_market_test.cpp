@@ -48,6 +48,19 @@ TEST(MatrixMarket, ReadsEveryField) {
   EXPECT_EQ(read("coordinate complex general\n1 1 1\n1 1 1 -1\n"), (Dense{{1.0 - i}}));
 }
 
+TEST(MatrixMarket, ReadsOtherWritersHabits) {
+  EXPECT_EQ(read("coordinate unsigned-integer general\n1 1 1\n1 1 7\n"), (Dense{{7}}));
+  EXPECT_EQ(read("array double general\r\n1 1\r\n0.5\r\n\x1a"), (Dense{{0.5}}));
+}
+
+TEST(MatrixMarket, NamesAnotherCompression) {
+  for (const auto& [start, words] : {std::pair{"BZh91AY", "with bzip2"}, {"\3757zXZ", "with xz"}}) {
+    const TemporaryFile file(start);
+    EXPECT_THAT([&] { readMatrixMarket(file.path()); },
+                testing::ThrowsMessage<Error>(HasSubstr(words)));
+  }
+}
+
 TEST(MatrixMarket, MirrorsEverySymmetry) {
   EXPECT_EQ(read("coordinate real symmetric\n2 2 2\n1 1 5\n2 1 3\n"), (Dense{{5, 3}, {3, 0}}));
   EXPECT_EQ(read("coordinate real skew-symmetric\n2 2 1\n2 1 3\n"), (Dense{{0, -3}, {3, 0}}));

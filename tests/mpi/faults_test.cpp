@@ -94,6 +94,12 @@ TEST_P(MpiFaults, InSolvers) {
   if (rankCount() == 1) return;  // All that follows is then the ordinary solver's.
 
   const client::OwnedSolver solver = divided.solver("method=cg preconditioner=chebyshev");
+  EXPECT_TRUE(
+      isBlamed(spgpuMpiSolverCreate(handle(), &refused, divided.matrix(), spoilt("", "method=cg")),
+               "method=cg"));
+  EXPECT_TRUE(
+      isBlamed(divided.solve(spoilt(solver.get(), divided.solver("method=cg").get()), b).status,
+               "preconditioner=none"));
   const auto x = upload(queue(), std::vector<double>(own.rows.size));
   const auto right = upload(queue(), std::vector<double>(own.rows.size));
   const auto solve = [&](int count, const double* given) {
@@ -102,7 +108,7 @@ TEST_P(MpiFaults, InSolvers) {
   EXPECT_TRUE(isBlamed(solve(1, spoilt<double*>(right.data(), nullptr)), "B is NULL"));
   EXPECT_TRUE(isBlamed(solve(spoilt(1, 0), right.data()), "0 column(s)"));
   spgpuSolverSetTolerances(solver.get(), spoilt(1e-8, 0.5), 0, 100);
-  EXPECT_TRUE(isBlamed(solve(1, right.data()), "rtol 0.5"));
+  EXPECT_TRUE(isBlamed(solve(1, right.data()), "rtol=0.5"));
   spgpuSolverSetTolerances(solver.get(), 1e-8, 0, 100);
 
   const std::vector<double> zeros(own.columns.size());

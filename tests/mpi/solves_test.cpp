@@ -32,6 +32,25 @@ TEST_P(MpiSolves, EveryMethodAndPreconditionerDoesAsInOneProcess) {
   }
 }
 
+TEST_P(MpiSolves, ChebyshevSeesAnEigenvectorInWhichTheRanksDifferOnlyBySign) {
+  constexpr int half = 60;
+  Triplets fields{2 * half, 2 * half};
+  const auto add = [&](int row, int column, double value) {
+    fields.rowIndices.push_back(row);
+    fields.colIndices.push_back(column);
+    fields.values.emplace_back(value);
+  };
+  for (int row = 0; row < 2 * half; ++row) {
+    add(row, row, 5.1);
+    add(row, (row + half) % (2 * half), -3);
+    if (row % half > 0) add(row, row - 1, -1);
+    if (row % half < half - 1) add(row, row + 1, -1);
+  }
+  const Problem whole(handle(), fields, type());
+  expectAsAlone(whole, Divided(handle(), {whole.triplets(), type(), Division::even}),
+                "method=cg preconditioner=chebyshev chebyshev-degree=3", 1, 0.1);
+}
+
 TEST_P(MpiSolves, MayHaveFewerRowsThanRanks) {
   const Problem whole(handle(), makeDense(2, {2, 1, 1, 3}), type());
   const Divided divided(handle(), {whole.triplets(), type(), Division::even});

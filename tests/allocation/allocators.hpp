@@ -1,0 +1,15 @@
+// This program's allocators count, and can fail on request.
+#pragma once
+
+#include <cstdint>
+
+namespace spgpu::test {
+
+/// Lets so many allocations through, on the host or a GPU, and fails the next one.
+void failAllocationAfter(int64_t count);
+/// Ends that, and returns whether it came to pass.
+bool stopFailing();
+
+int64_t liveAllocations();
+
+}  // namespace spgpu::test

@@ -1,0 +1,149 @@
+// Each allocation of a call fails in turn.
+#include "io/writer.hpp"
+#include "matrices/generators.hpp"
+#include "tests/allocation/allocators.hpp"
+#include "tests/support/problem.hpp"
+
+namespace spgpu::test {
+namespace {
+
+constexpr Type type = Type::realDouble;
+
+class FailedAllocations : public BackendTest {
+ protected:
+  /// `attempt` makes its objects, passes the call under test to `spoil`, and checks that they still
+  /// work. When it returns, all that it allocated must be gone.
+  template <class Attempt>
+  void failEach(const Attempt& attempt) {
+    attempt([](const auto& call) { return call(); });  // What is made once in a process is no leak.
+    int64_t failures = 0;
+    for (bool hasFailed = true; hasFailed && !HasFailure(); ++failures) {
+      const std::array before{liveAllocations(), memoryTally().current};
+      attempt([&](const auto& call) {
+        failAllocationAfter(failures);
+        const spgpuStatus_t status = call();
+        hasFailed = stopFailing();
+        // A sort can do without its buffer.
+        EXPECT_TRUE(status == SPGPU_SUCCESS || (hasFailed && status == SPGPU_OUTOFMEMORY))
+            << "allocation " << failures << ": " << spgpuErrorMessage();
+        return status;
+      });
+      EXPECT_EQ((std::array{liveAllocations(), memoryTally().current}), before)
+          << "allocation " << failures;
+    }
+    EXPECT_GT(failures, 2);
+  }
+
+  [[nodiscard]] client::Handle newHandle() const { return client::Handle(queue().device); }
+};
+
+TEST_P(FailedAllocations, InCreation) {
+  const Triplets small = makeShape("rmat:6");
+  const Triplets large = makeShape("stencil5:180+circuit:700");  // For which auto chooses.
+  for (const auto& [triplets, options] : {std::pair{&small, "format=csr updatable=yes"},
+                                          {&small, "format=ell"},
+                                          {&small, "format=hell storage=fp32"},
+                                          {&small, "format=dia"},
+                                          {&small, "format=hdia updatable=yes"},
+                                          {&large, "updatable=yes"}}) {
+    SCOPED_TRACE(options);
+    const Triplets& given = *triplets;
+    const char* words = options;
+    const RawBytes values = encode(type, given.values);
+    std::optional<client::MatrixFacts> usual;
+    failEach([&](const auto& spoil) {
+      spgpuMatrix_t made = nullptr;
+      const spgpuStatus_t status = spoil([&] {
+        return spgpuMatrixCreateCoo(handle(), &made, SPGPU_TYPE_DOUBLE, given.rows, given.cols,
+                                    given.size(), SPGPU_INDEX_32, given.rowIndices.data(),
+                                    given.colIndices.data(), values.data(), 0, words);
+      });
+      const client::OwnedMatrix matrix(made);
+      ASSERT_EQ(made != nullptr, status == SPGPU_SUCCESS);
+      if (made == nullptr) return;
+      const client::MatrixFacts facts = client::factsOf(made);
+      if (!usual) usual = facts;
+      EXPECT_EQ(std::tie(facts.reason, facts.bytes), std::tie(usual->reason, usual->bytes));
+    });
+  }
+}
+
+TEST_P(FailedAllocations, InPreparationUpdateAndExport) {
+  const Triplets triplets = makeShape("rmat:7");
+  const Trial trial{{SPGPU_OP_T, SPGPU_COL_MAJOR, 3}};
+  for (const Storage& storage :
+       {Storage{"csr", Format::csr}, {"hdia", Format::hdia}, {"mixed", Format::mixed}}) {
+    SCOPED_TRACE(storage.name);
+    failEach([&](const auto& spoil) {
+      const client::Handle own = newHandle();
+      const Subject subject(own, triplets, type, storage);
+      const RawBytes values = encode(type, subject.triplets().values);
+      std::vector<int64_t> room(triplets.size() + triplets.rows + 1);
+      spoil([&] {
+        spgpuStatus_t status =
+            spgpuMatrixPrepare(own, subject.matrix(), trial.op, trial.layout, trial.count);
+        if (status == SPGPU_SUCCESS)
+          status = spgpuMatrixSetValues(own, subject.matrix(), values.data());
+        if (status == SPGPU_SUCCESS)
+          status = spgpuMatrixExportCsr(own, subject.matrix(), 32, room.data(), 32, room.data(),
+                                        room.data(), 0);
+        return status;
+      });
+      EXPECT_TRUE(subject.multipliesRight(trial));
+    });
+  }
+}
+
+TEST_P(FailedAllocations, InASolve) {
+  const Problem problem(handle(), makeDense(3, {4, 1, 0, 1, 5, 1, 0, 1, 6}), type);
+  const Numbers b = problem.randomColumns(2);
+  const std::array preconditioners{"chebyshev", "block-jacobi", "jacobi", "none", "jacobi"};
+  for (size_t method = 0; method < allMethods.size(); ++method) {
+    const std::string options =
+        text("method=", allMethods.at(method), " preconditioner=", preconditioners.at(method));
+    SCOPED_TRACE(options);
+    failEach([&](const auto& spoil) {
+      const Columns right(queue(), type, 2, {}, b);
+      const Columns x(queue(), type, 2, {}, Numbers(b.size()));
+      spgpuSolver_t made = nullptr;
+      spoil([&] {
+        const spgpuStatus_t status =
+            spgpuSolverCreate(handle(), &made, problem.matrix(), options.c_str());
+        return status == SPGPU_SUCCESS ? spgpuDsolve(handle(), made, 2, right, 3, x, 3) : status;
+      });
+      const client::OwnedSolver solver(made);
+      EXPECT_TRUE(made == nullptr || problem.isSolved(b, problem.solve(made, b)));
+    });
+  }
+}
+
+TEST_P(FailedAllocations, InFilesAndANewHandle) {
+  const TemporaryFolder folder;
+  const std::string from = folder.path() / "from.mtx";
+  const std::string to = folder.path() / "to.mtx";
+  const HostMatrix original = generateMatrix("circuit:1000");
+  Output output(from);
+  writeMatrixMarket(output, original.pattern.view(), {type, original.values.data()});
+  failEach([&](const auto& spoil) {
+    spgpuHandle_t own = nullptr;
+    spgpuMatrix_t made = nullptr;
+    const spgpuStatus_t last = spoil([&] {
+      spgpuStatus_t status = spgpuCreate(&own, queue().device);
+      if (status == SPGPU_SUCCESS)
+        status = spgpuMatrixRead(own, &made, SPGPU_TYPE_DOUBLE, from.c_str(), nullptr);
+      return status == SPGPU_SUCCESS ? spgpuMatrixWrite(own, made, to.c_str()) : status;
+    });
+    spgpuMatrixDestroy(made);
+    spgpuDestroy(own);
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}),
+              last == SPGPU_SUCCESS ? 2 : 1);
+    if (last != SPGPU_SUCCESS) return;
+    EXPECT_EQ(std::filesystem::file_size(to), std::filesystem::file_size(from));
+    std::filesystem::remove(to);
+  });
+}
+
+INSTANTIATE_TEST_SUITE_P(, FailedAllocations, bothBackends, backendName);
+
+}  // namespace
+}  // namespace spgpu::test

@@ -1,0 +1,24 @@
+set(components)
+foreach(part cholmod fortran fortran_mpi mpi)
+  if(TARGET spgpu::${part})
+    list(APPEND components ${part})
+  endif()
+endforeach()
+
+foreach(way package pkg-config fetch)
+  add_test(NAME Install.AConsumerRuns/${way}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consume.sh ${way} ${PROJECT_BINARY_DIR} ${components})
+  set_tests_properties(Install.AConsumerRuns/${way} PROPERTIES
+    LABELS install RUN_SERIAL ON TIMEOUT 3000
+    ENVIRONMENT "CUDACXX=${CMAKE_CUDA_COMPILER};CUDAToolkit_ROOT=${CUDAToolkit_LIBRARY_ROOT}"
+    ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${CUDAToolkit_BIN_DIR})
+endforeach()
+
+# The consumer's own project builds these. They are here so that the lint knows their flags.
+add_library(consumer_sources OBJECT EXCLUDE_FROM_ALL consumer/classic.c)
+spgpu_apply_settings(consumer_sources)
+target_link_libraries(consumer_sources PRIVATE spgpu::classic)
+if(TARGET spgpu::cholmod)
+  target_sources(consumer_sources PRIVATE consumer/cholmod.c)
+  target_link_libraries(consumer_sources PRIVATE spgpu::cholmod)
+endif()

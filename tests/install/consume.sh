@@ -1,0 +1,61 @@
+#!/usr/bin/env bash
+# Builds and runs a user's programs outside the checkout, in one of the ways to get spgpu.
+# usage: consume.sh package|pkg-config|fetch BUILD [COMPONENT...]
+set -euo pipefail
+way=$1
+build=$(realpath "$2")
+shift 2
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+cp -r "$root/tests/install/consumer" "$root"/examples/{multiply.c,solve.cpp,heat.f90} .
+mv multiply.c solve.cpp heat.f90 consumer
+cp "$root/examples/mpi_poisson.c" consumer/mpi.c
+
+consume_with_cmake() {
+  rm -rf out
+  cmake -S consumer -B out "$@"
+  cmake --build out --parallel "$(nproc)"
+  ctest --test-dir out --output-on-failure --no-tests=error
+}
+
+case $way in
+  package)
+    cpack --config "$build/CPackConfig.cmake" -B .
+    mkdir moved
+    tar -xf spgpu-*.tar.gz -C moved --strip-components=1
+    if grep -rIl -e "$root" -e "$build" moved; then exit 1; fi
+    moved/bin/spgpu info stencil5:3
+    consume_with_cmake -DCMAKE_PREFIX_PATH="$work/moved"
+    languages=CXX
+    [[ $* != *fortran* ]] || languages+=";Fortran"
+    consume_with_cmake -DCMAKE_PREFIX_PATH="$work/moved" -DMORE_LANGUAGES="$languages" \
+      -DCOMPONENTS="$(IFS=';' && echo "$*")"
+    ;;
+  pkg-config)
+    cmake --install "$build" --prefix first
+    mv first moved
+    PKG_CONFIG_PATH=$(dirname "$(find "$work/moved" -name spgpu.pc)")
+    export PKG_CONFIG_PATH
+    libdir=$(pkg-config --variable=libdir spgpu)
+    read -ra flags < <(pkg-config --cflags --libs spgpu)
+    cc consumer/multiply.c "${flags[@]}" -o shared
+    cc consumer/classic.c -I"$(pkg-config --variable=classicincludedir spgpu)" "${flags[@]}" -o classic
+    LD_LIBRARY_PATH=$libdir ./shared
+    LD_LIBRARY_PATH=$libdir ./classic
+    rm "$libdir"/libspgpu.so*
+    read -ra flags < <(pkg-config --static --cflags --libs spgpu)
+    cc consumer/multiply.c "${flags[@]}" -o static
+    ./static
+    ;;
+  fetch)
+    # A repository of the files as they are now, whether or not the checkout is one.
+    git init --quiet --initial-branch=main source
+    tar -C "$root" --exclude='./build*' --exclude='./.*' -cf - . | tar -C source -xf -
+    git -C source add .
+    git -C source -c user.name=test -c user.email=test@localhost commit --quiet -m source
+    consume_with_cmake -DSPGPU_URL="file://$work/source"
+    ;;
+  *) exit 2 ;;
+esac

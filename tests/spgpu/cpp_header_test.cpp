@@ -1,0 +1,104 @@
+// <spgpu/spgpu.hpp>. It shares names with the library's own classes, so no other header of ours is
+// here.
+#include <gmock/gmock.h>
+
+#include <spgpu/spgpu.hpp>
+
+namespace {
+
+using testing::HasSubstr;
+using testing::Property;
+using testing::Throws;
+using testing::ThrowsMessage;
+
+template <class T>
+class CppHeader : public testing::Test {
+ protected:
+  using Values = std::vector<T>;
+
+  /// i, or for a real type 1.
+  static T unit() {
+    if constexpr (std::is_floating_point_v<T>) {
+      return 1;
+    } else {
+      return {0, 1};
+    }
+  }
+
+  /// [2 u; 0 4]
+  [[nodiscard]] spgpu::Matrix<T> makeMatrix() const {
+    const std::vector<int64_t> offsets{0, 2, 3};
+    const std::vector columns{0, 1, 1};
+    const Values values{2, unit(), 4};
+    return spgpu::Matrix<T>::fromCsr(handle, 2, 2, 3, offsets.data(), columns.data(),
+                                     values.data());
+  }
+
+  spgpu::Handle handle;
+};
+
+using ValueTypes = testing::Types<float, double, std::complex<float>, std::complex<double>>;
+TYPED_TEST_SUITE(CppHeader, ValueTypes, );
+
+TYPED_TEST(CppHeader, MultipliesAndSolves) {
+  using T = TypeParam;
+  const spgpu::Handle& handle = this->handle;
+  const T u = this->unit();
+  const spgpu::Matrix<T> A = this->makeMatrix();
+  spgpu::Array<T> x(handle, std::vector<T>{1, 2});
+  spgpu::Array<T> y(handle, 2);
+  spgpu::spmv(handle, SPGPU_OP_N, u, A, x, 0, y);
+  EXPECT_EQ(y.download(), (std::vector<T>{u * T(2) * (T(1) + u), u * T(8)}));
+  spgpu::spmv(handle, SPGPU_OP_T, 1, A, x.data(), 0, y.data());
+  EXPECT_EQ(y.download(), (std::vector<T>{2, u + T(8)}));
+
+  spgpu::Solver<T> solver(handle, A);
+  EXPECT_EQ(solver.solve(handle, x, y).stop, SPGPU_STOP_CONVERGED);
+  EXPECT_LT(std::abs(y.download()[1] - T(0.5)), 1e-4);
+  solver.setTolerances(0, 0, 0);
+  EXPECT_THAT([&] { solver.solve(handle, y, x); },
+              Throws<spgpu::Error>(Property(&spgpu::Error::status, SPGPU_NOT_CONVERGED)));
+  EXPECT_EQ(solver.result().stop, SPGPU_STOP_ITERATIONS);
+}
+
+TYPED_TEST(CppHeader, HasTheDenseProducts) {
+  using T = TypeParam;
+  const spgpu::Handle& handle = this->handle;
+  const T u = this->unit();
+  const spgpu::Array<T> x(handle, std::vector<T>{u});
+  spgpu::Array<T> sums(handle, std::vector<T>(4));
+  spgpu::geru(handle, 1, 1, 2, x.data(), 1, x.data(), 1, sums.data(), 1);
+  spgpu::gerc(handle, 1, 1, 3, x.data(), 1, x.data(), 1, sums.data() + 1, 1);
+  spgpu::gemv(handle, SPGPU_OP_C, 1, 1, 4, x.data(), 1, x.data(), 1, 0, sums.data() + 2, 1);
+  spgpu::gemm(handle, SPGPU_OP_N, SPGPU_OP_T, 1, 1, 1, 5, x.data(), 1, x.data(), 1, 0,
+              sums.data() + 3, 1);
+  EXPECT_EQ(sums.download(), (std::vector<T>{T(2) * u * u, 3, 4, T(5) * u * u}));
+}
+
+TYPED_TEST(CppHeader, OwnsItsObjectsAndThrowsTheLibrarysWords) {
+  using T = TypeParam;
+  const spgpu::Handle& handle = this->handle;
+  const std::vector indices{1, 1};
+  const std::vector<T> values{1, 2};
+  auto first = spgpu::Matrix<T>::fromCoo(handle, 1, 3, 2, indices.data(), indices.data(),
+                                         values.data(), 1, "format=ell updatable=yes");
+  spgpu::Matrix<T> A = std::move(first);
+  A.setValues(handle, std::vector<T>{3, 4}.data());
+  const std::string path = testing::TempDir() + "spgpu-" + std::to_string(getpid()) + ".mtx";
+  A.write(handle, path);
+  EXPECT_EQ(A.format(), "ell");
+  A = spgpu::Matrix<T>::read(handle, path);
+  std::remove(path.c_str());
+  EXPECT_EQ(std::tuple(A.rows(), A.cols(), A.nnz()), std::tuple(1, 3, 1));
+
+  const spgpu::Array<T> x(spgpu::Handle(), std::vector<T>{1, 1, 1});
+  spgpu::Array<T> y(handle, 1);
+  spgpu::spmv(handle, SPGPU_OP_N, 1, A, x, 0, y);
+  EXPECT_EQ(y.download()[0], T(7));
+  EXPECT_THAT([&] { spgpu::spmv(handle, SPGPU_OP_T, 1, A, x, 0, y); },
+              ThrowsMessage<spgpu::Error>(HasSubstr("less than the 3 rows")));
+  EXPECT_THROW(spgpu::Array<T>(handle, INT64_MAX / 2), spgpu::Error);
+  EXPECT_THROW(spgpu::Handle(4096), spgpu::Error);
+}
+
+}  // namespace
