@@ -27,6 +27,7 @@ measure() {
         spike:30000 --classic --columns 1,8,32
       ;;
     solvers) run --solvers ;;
+    mpi) mpiexec -n 1 "${spgpu}_mpi_cost" stencil7:200:spd ;;
     vectors) run --vectors --elements 100,30000,1000000,8000000,32000000 ;;
     dense) run --dense ;;
     tall)
@@ -41,7 +42,8 @@ measure() {
 }
 
 [[ $# -gt 0 ]] ||
-  set -- suite transposed types columns single-storage real others classic solvers vectors dense tall
+  set -- suite transposed types columns single-storage real others classic solvers mpi vectors \
+    dense tall
 for part in "$@"; do
   measure "$part" >"$folder/$part.json"
   echo "$part: done after $SECONDS s"

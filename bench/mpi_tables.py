@@ -2,13 +2,22 @@
 
 import math
 
-from runs import Run
+from runs import Run, load, name_of
 
 Table = list[list[str]]
 
 WAIT_MICROSECONDS = 10
 HOP_MICROSECONDS = 3
 LINK_BYTES_PER_MICROSECOND = 25e3
+
+
+def mpi_cost() -> Table:
+    run = load("mpi")
+    plain, divided = run["without_mpi_microseconds"], run["iteration_microseconds"]
+    return [
+        ["An iteration of CG on", "Without MPI", "With one rank"],
+        [name_of(run), f"{plain:.1f} µs", f"{divided:.1f} µs ({divided / plain:.3f}×)"],
+    ]
 
 
 def alone(rows: float) -> float:

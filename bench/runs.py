@@ -7,10 +7,14 @@ from typing import Any
 Record = dict[str, Any]
 
 
+def load(part: str) -> Record:
+    path = Path(__file__).parent / "results" / f"{part}.json"
+    return dict(json.loads(path.read_text(encoding="utf-8")))
+
+
 class Run:
     def __init__(self, part: str) -> None:
-        path = Path(__file__).parent / "results" / f"{part}.json"
-        self.document: Record = json.loads(path.read_text(encoding="utf-8"))
+        self.document = load(part)
         records = [
             *self.document["results"],
             *self.document["setups"],
@@ -18,7 +22,7 @@ class Run:
             *self.document["solves"],
         ]
         if self.document["errors"] or not all(record["correct"] for record in records):
-            raise ValueError(f"{path} holds a failed check")
+            raise ValueError(f"{part}.json holds a failed check")
 
     def select(self, kind: str, **wanted: object) -> list[Record]:
         return [record for record in self.document[kind] if wanted.items() <= record.items()]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from statistics import geometric_mean
 
-from mpi_tables import mpi_estimate
+from mpi_tables import mpi_cost, mpi_estimate
 from runs import Record, Run, name_of, speedup, time_of
 
 Table = list[list[str]]
@@ -296,6 +296,7 @@ TABLES: dict[str, Callable[[], Table]] = {
     table.__name__.replace("_", "-"): table
     for table in (
         headline,
+        mpi_cost,
         mpi_estimate,
         machine,
         spmv,

@@ -14,7 +14,6 @@ namespace spgpu::cli {
 struct Arguments {
   std::vector<std::string> matrices;
   std::string device = "auto";
-  bool json = false;
   std::string reader = "spgpu";
   std::string options;
   std::vector<std::string> types;  ///< None: double, or complex-double for a complex file.
@@ -27,24 +26,26 @@ struct Arguments {
   std::string solution;    ///< Empty, here and for the history: it is not written.
   std::string history;
 
-  bool suite = false;
-  bool solvers = false;
-  bool vectors = false;
   std::vector<std::string> elements{"1000", "30000", "1000000", "8000000"};
-  bool dense = false;
   std::vector<std::string> kinds{"tall", "vector", "square", "narrow"};
   std::vector<std::string> rows;  ///< None, here and for the sizes: as suits the device.
   std::vector<std::string> sizes;
   std::vector<std::string> widths{"2", "4", "8", "16", "32"};
-  bool noPeer = false;
   std::vector<std::string> formats{"auto", "csr", "ell", "hell", "dia", "hdia"};
   std::vector<std::string> columns{"1", "8"};
   std::vector<std::string> layouts{"col"};
   std::vector<std::string> operations{"n"};
-  bool csv = false;
   std::string report;  ///< Empty, here and in the next two: there is no such file.
   std::string chart;
   std::string from;
+
+  bool json = false;
+  bool csv = false;
+  bool suite = false;
+  bool solvers = false;
+  bool vectors = false;
+  bool dense = false;
+  bool noPeer = false;
 
   [[nodiscard]] bool wantsTable() const { return !json && !csv; }
 };

@@ -33,11 +33,11 @@ class Benchmark {
       const std::string& name = names[index];
       const std::string count = text('[', index + 1, '/', names.size(), "] ");
       attempt(name, [&] {
-        report_.announce(count + (isGenerated(name) ? "making " : "reading ") + name);
+        report_.announce(text(count, isGenerated(name) ? "making " : "reading ", name));
         const MatrixFile file = load(arguments_, name);
         if (!arguments_.report.empty())
           portraits.emplace_back(name, file.matrix.pattern.view(), file.comments);
-        report_.announce(count + "timing " + name);
+        report_.announce(text(count, "timing ", name));
         for (const Type type : types_.empty() ? std::vector{file.matrix.type} : types_) {
           attempt(name, [&] { measure(name, file.matrix, type); });
         }
@@ -114,10 +114,12 @@ void checkUsage(const Arguments& arguments) {
 std::string readAll(const std::string& path) {
   Input input(path);
   std::string content;
-  for (std::array<char, 1 << 16> block{};
-       const size_t count = input.read(block.data(), block.size());)
+  std::array<char, 1 << 16> block{};
+  while (true) {
+    const size_t count = input.read(block.data(), block.size());
+    if (count == 0) return content;
     content.append(block.data(), count);
-  return content;
+  }
 }
 
 /// Whether every matrix was measured and every result was right.

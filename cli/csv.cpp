@@ -8,7 +8,7 @@ namespace {
 std::string fieldOf(const Json& value) {
   if (value.is_null()) return {};
   if (!value.is_string()) return value.dump();
-  const std::string word = printable(value);
+  std::string word = printable(value);
   // A spreadsheet would run what starts like a formula, even in quotes.
   const bool looksLikeFormula =
       word.find_first_of("=+-@") == word.find_first_not_of(' ') && !word.empty();

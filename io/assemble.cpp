@@ -177,8 +177,8 @@ HostMatrix assembleAs(std::vector<Slab>& slabs, const Header& header, const Plac
 }  // namespace
 
 HostMatrix assemble(std::vector<Slab> slabs, const Header& header, const Place& file) {
-  return (header.field == Field::complex ? assembleAs<ComplexDouble>
-                                         : assembleAs<double>)(slabs, header, file);
+  if (header.field == Field::complex) return assembleAs<ComplexDouble>(slabs, header, file);
+  return assembleAs<double>(slabs, header, file);
 }
 
 }  // namespace spgpu

@@ -1,4 +1,4 @@
-"""Compiles each code sample of the README and the docs, with the names that its page takes as given.
+"""Compiles each code sample of the README and the docs, with the names its page takes as given.
 
 usage: samples.py ROOT LANGUAGE[:WORD] COMPILER [FLAG...]
 A sample that has one of OPTIONAL_WORDS is compiled only when that word is asked for.
@@ -52,7 +52,9 @@ def main():
     language, _, word = wanted.partition(":")
     compiled = 0
     for page in [Path(root, "README.md"), *sorted(Path(root, "docs").glob("*.md"))]:
-        for sample in re.findall(f"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.S | re.M):
+        for sample in re.findall(
+            f"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.S | re.M
+        ):
             if next((other for other in OPTIONAL_WORDS if other in sample), "") != word:
                 continue
             print(f"{page.name}: {sample.splitlines()[0]}", flush=True)

@@ -176,13 +176,11 @@ spgpuStatus_t createAndDrop(spgpuHandle_t handle, Object* output, Rest... rest) 
   const spgpuStatus_t status = Create(handle, output, rest...);
   if (status != SPGPU_SUCCESS) {
     EXPECT_TRUE(output == nullptr || *output == nullptr);
-  } else if constexpr (std::is_same_v<Object, spgpuMatrix_t>) {
-    spgpuMatrixDestroy(*output);
-  } else if constexpr (std::is_same_v<Object, spgpuSolver_t>) {
-    spgpuSolverDestroy(*output);
-  } else {
-    spgpuFree(handle, *output);
+    return status;
   }
+  if constexpr (std::is_same_v<Object, spgpuMatrix_t>) spgpuMatrixDestroy(*output);
+  if constexpr (std::is_same_v<Object, spgpuSolver_t>) spgpuSolverDestroy(*output);
+  if constexpr (std::is_same_v<Object, void*>) spgpuFree(handle, *output);
   return status;
 }
 
