@@ -20,6 +20,8 @@ endif()
 option(SPGPU_BUILD_FORTRAN "Build the Fortran module" ${SPGPU_HAS_FORTRAN})
 set(SPGPU_PSBLAS_DIR "" CACHE PATH "An installed PSBLAS with CUDA, for which to build the storage class")
 
+# Debian 12's CMake, 3.25.1, fails on a toolkit without nvToolsExt if a project asks for 3.25.
+set(CMAKE_MINIMUM_REQUIRED_VERSION 3.24)
 find_package(CUDAToolkit 12 REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(ZLIB REQUIRED)

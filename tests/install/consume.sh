@@ -15,7 +15,8 @@ cp "$root/examples/mpi_poisson.c" consumer/mpi.c
 
 consume_with_cmake() {
   rm -rf out
-  cmake -S consumer -B out "$@"
+  # Recent toolkits have no nvToolsExt, so one that happens to be installed must not be used.
+  cmake -S consumer -B out -DCUDA_nvToolsExt_LIBRARY=OFF "$@"
   cmake --build out --parallel "$(nproc)"
   ctest --test-dir out --output-on-failure --no-tests=error
 }
