@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <set>
 
 #include "io/archive.hpp"
@@ -45,7 +46,8 @@ MatrixFile readArchive(const std::string& path, Input& input, RightSides rightSi
                        const std::filesystem::path& wanted = {}) {
   Archive archive(input);
   std::optional<MatrixFile> matrix;
-  std::optional<HostMatrix> b;
+  std::filesystem::path home;
+  std::map<std::filesystem::path, std::optional<HostMatrix>> rightSidesIn;
   std::set<std::string> names;
   while (const std::optional<std::string> name = archive.nextFile()) {
     const std::filesystem::path file = *name;
@@ -58,11 +60,12 @@ MatrixFile readArchive(const std::string& path, Input& input, RightSides rightSi
         input.fail("the archive holds more than one matrix (", listOf(names),
                    "); unpack it and name one");
       matrix = readText(shown, archive);
+      home = file.parent_path();
     } else if (rightSides == RightSides::wanted && file.stem() == stem + "_b") {
-      b = readText(shown, archive).matrix;
+      rightSidesIn[file.parent_path()] = readText(shown, archive).matrix;
     }
   }
-  if (matrix) return {std::move(matrix->matrix), matrix->comments, std::move(b)};
+  if (matrix) return {std::move(matrix->matrix), matrix->comments, std::move(rightSidesIn[home])};
   if (names.empty()) input.fail("the archive holds no .mtx file");
   const std::optional<std::string> principal = principalOf(names);
   std::error_code ignored;

@@ -6,28 +6,58 @@
 #include <zlib.h>
 
 #include <array>
+#include <cerrno>
 #include <climits>
 #include <filesystem>
 #include <random>
 
 #include "io/input.hpp"
+#include "io/words.hpp"
 
 namespace spgpu {
+namespace {
+
+/// Where a chain of links ends, whether or not a file is there.
+std::string followLinks(std::string path) {
+  constexpr int mostLinks = 40;
+  std::array<char, PATH_MAX> next{};
+  for (int links = 0; links < mostLinks; ++links) {
+    const ssize_t length = readlink(path.c_str(), next.data(), next.size());
+    if (length <= 0) break;
+    path.resize(next[0] == '/' ? 0 : path.rfind('/') + 1);
+    path.append(next.data(), length);
+  }
+  return path;
+}
+
+}  // namespace
+
+int descriptorNamed(const std::string& path) {
+  if (path == "-" || path == "/dev/stdout") return STDOUT_FILENO;
+  if (path == "/dev/stderr") return STDERR_FILENO;
+  for (const std::string_view folder : {"/dev/fd/", "/proc/self/fd/"}) {
+    if (path.rfind(folder, 0) != 0) continue;
+    const int64_t number = parseInteger(path.substr(folder.size())).value_or(-1);
+    if (number >= 0 && number <= INT_MAX) return static_cast<int>(number);
+  }
+  return -1;
+}
 
 Output::Output(const std::string& path)
     : name_(path == "-" ? "standard output" : path), file_(nullptr, gzclose) {
   const char* mode = std::filesystem::path(path).extension() == ".gz" ? "wb" : "wbT";
+  if (path.empty()) fail(Status::ioError, "the name of the file to write is empty");
   struct stat old {};
   const bool exists = stat(path.c_str(), &old) == 0;
-  if (path.empty()) fail(Status::ioError, "the name of the file to write is empty");
-  if (path == "-") {
-    descriptor_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+  if (!exists && errno == ELOOP) failToWrite();
+  if (const int given = descriptorNamed(path); given >= 0) {
+    descriptor_ = fcntl(given, F_DUPFD_CLOEXEC, 0);
   } else if (exists && !S_ISREG(old.st_mode)) {
     descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC);
   } else if (!exists || access(path.c_str(), W_OK) == 0) {
-    std::array<char, PATH_MAX> resolved{};  // A link stays a link.
-    target_ = realpath(path.c_str(), resolved.data()) != nullptr ? resolved.data() : path.c_str();
+    target_ = followLinks(path);  // A link stays a link.
     openDraft(exists ? old.st_mode & 0777 : 0666);
+    if (exists && descriptor_ >= 0) fchmod(descriptor_, old.st_mode & 0777);  // Despite the umask.
   }
   if (descriptor_ < 0) failToWrite();
   file_.reset(gzdopen(descriptor_, mode));

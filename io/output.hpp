@@ -9,10 +9,12 @@ struct gzFile_s;
 
 namespace spgpu {
 
+/// The open file that "-", /dev/stdout, /dev/fd/3 and the like stand for, or else -1.
+int descriptorNamed(const std::string& path);
+
 class Output {
  public:
-  /// "-" is standard output. A name that ends in .gz is compressed. A pipe or device is written
-  /// in place.
+  /// A name that ends in .gz is compressed. A pipe, a device or a descriptor is written in place.
   explicit Output(const std::string& path);
   ~Output();
   Output(const Output&) = delete;

@@ -53,6 +53,15 @@ TEST_F(Archives, TheMatrixIsNamedAfterItsFolder) {
   }
 }
 
+TEST_F(Archives, TheRightSidesAreThoseBesideTheMatrix) {
+  add("before/before_b.mtx", 1);
+  add("plate/plate.mtx", 2);
+  add("sequel/sequel_b.mtx", 4);
+  EXPECT_FALSE(readMatrixFile(pack(), RightSides::wanted).rightSides);
+  add("plate/plate_b.mtx", 3);
+  EXPECT_EQ(readMatrixFile(pack(), RightSides::wanted).rightSides.value().pattern.rows, 3);
+}
+
 TEST_F(Archives, LongNamesAreReadInEveryDialect) {
   const std::string name(80, 'n');
   add(name + '/' + name + ".mtx", 2);

@@ -58,5 +58,33 @@ TEST(Outputs, LeaveTheOldFileUnlessTheyFinishAndKeepLinks) {
   EXPECT_THROW(Output(folder.path() / "missing" / "file"), Error);
 }
 
+void writeWhole(const std::string& path, const char* content) {
+  Output output(path);
+  output.write(content);
+  output.finish();
+}
+
+TEST(Outputs, FollowLinksToNothingAndKeepPermissions) {
+  namespace fs = std::filesystem;
+  const TemporaryFolder folder;
+  fs::create_symlink("file", folder.path() / "second");
+  fs::create_symlink(folder.path() / "second", folder.path() / "first");
+  writeWhole(folder.path() / "first", "old");
+  fs::permissions(folder.path() / "file", fs::perms::all);
+  writeWhole(folder.path() / "first", "new");
+  EXPECT_EQ(text(std::ifstream(folder.path() / "file").rdbuf()), "new");
+  EXPECT_EQ(fs::status(folder.path() / "file").permissions(), fs::perms::all);
+  fs::create_symlink("loop", folder.path() / "loop");
+  EXPECT_THROW(Output(folder.path() / "loop"), Error);
+}
+
+TEST(Outputs, AddToADescriptorThatTheyAreNamedAfter) {
+  const TemporaryFile log("before ");
+  const int descriptor = open(log.path(), O_WRONLY | O_APPEND);
+  writeWhole(text("/dev/fd/", descriptor), "after");
+  close(descriptor);
+  EXPECT_EQ(text(std::ifstream(log.path()).rdbuf()), "before after");
+}
+
 }  // namespace
 }  // namespace spgpu::test
