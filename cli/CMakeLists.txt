@@ -17,6 +17,7 @@ add_executable(spgpu_command
   chart.cpp
   common.cpp
   csv.cpp
+  destinations.cpp
   info.cpp
   main.cpp
   multiply.cpp

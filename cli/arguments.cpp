@@ -110,6 +110,7 @@ void checkMatrixOptions(const Arguments& arguments) {
       throw UsageError("--options: leave format out; bench takes --format, and info shows all");
     }
     for (const std::string& format : arguments.formats) {
+      positionOf("--format", bench::layoutOf(format), formatWords);
       const MatrixOptions options =
           parseMatrixOptions(arguments.options + " format=" + bench::layoutOf(format));
       if (bench::isClassic(format)) checkClassic(arguments, format, options);

@@ -1,6 +1,7 @@
 // The command line, as words and as what they mean.
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <stdexcept>
@@ -10,6 +11,8 @@
 #include "bench/client.hpp"
 
 namespace spgpu::cli {
+
+inline constexpr std::array formatWords{"auto", "csr", "ell", "hell", "dia", "hdia"};
 
 struct Arguments {
   std::vector<std::string> matrices;
@@ -31,7 +34,7 @@ struct Arguments {
   std::vector<std::string> rows;  ///< None, here and for the sizes: as suits the device.
   std::vector<std::string> sizes;
   std::vector<std::string> widths{"2", "4", "8", "16", "32"};
-  std::vector<std::string> formats{"auto", "csr", "ell", "hell", "dia", "hdia"};
+  std::vector<std::string> formats{formatWords.begin(), formatWords.end()};
   std::vector<std::string> columns{"1", "8"};
   std::vector<std::string> layouts{"col"};
   std::vector<std::string> operations{"n"};

@@ -100,14 +100,6 @@ void checkUsage(const Arguments& arguments) {
                         arguments.vectors || arguments.dense;
   if (!measures && arguments.from.empty())
     throw UsageError("bench needs a MATRIX, a folder, --suite, --solvers, --vectors or --dense");
-  if (measures && !arguments.from.empty())
-    throw UsageError("--from measures nothing, so it takes no matrices");
-  // With the name forgotten, the flag would take a matrix's.
-  for (const std::string& name : {arguments.report, arguments.chart}) {
-    if (name == "-" || hasMatrixEnding(name))
-      throw UsageError("--report and --chart each need the name of a file to write, which " +
-                       printable(name) + " is not");
-  }
   checkMatrixOptions(arguments);
 }
 
@@ -151,8 +143,9 @@ ExitStatus runBench(const Arguments& arguments) try {
   std::vector<Portrait> portraits;
   const Json document = arguments.from.empty() ? Benchmark(arguments).run(portraits)
                                                : Json::parse(readAll(arguments.from));
+  const std::string csv = toCsv(document);  // First, since it finds a foreign document out.
   if (arguments.json) printJson(document);
-  if (arguments.csv) fmt::print("{}", toCsv(document));
+  if (arguments.csv) fmt::print("{}", csv);
   if (arguments.wantsTable()) {
     if (!arguments.from.empty()) BenchTable::printOpening(document);
     BenchTable::printSummary(document);

@@ -1,9 +1,14 @@
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
 #include <iostream>
+#include <set>
 
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
+#include "cli/destinations.hpp"
 #include "cli/suggestion.hpp"
+#include "io/output.hpp"
 
 using namespace spgpu::cli;
 
@@ -21,6 +26,15 @@ CLI::Option* addList(CLI::App& command, const char* flag, std::vector<std::strin
       ->delimiter(',')
       ->allow_extra_args(false)
       ->type_name("LIST");
+}
+
+/// An empty name is most likely a shell variable that was not set.
+CLI::Option* addFile(CLI::App& command, const char* name, std::string& path, const char* help) {
+  const auto tidy = [](const std::string& word) {
+    if (word.empty()) throw CLI::ValidationError("the name is empty");
+    return spgpu::descriptorNamed(word) == STDOUT_FILENO ? "-" : word;
+  };
+  return command.add_option(name, path, help)->transform(tidy)->type_name("FILE");
 }
 
 CLI::App& addCommand(CLI::App& app, const char* name, const char* help, const char* examples,
@@ -61,9 +75,9 @@ CLI::App& addMultiply(CLI::App& app, Arguments& arguments) {
                                   "  spgpu multiply matrix.mtx x.mtx --op t",
                                   arguments);
   addMatrix(multiply, arguments);
-  multiply.add_option("X", arguments.block, "The columns, as a Matrix Market file")->required();
-  multiply.add_option("-o,--output", arguments.output,
-                      "The product's file (default: standard output)");
+  addFile(multiply, "X", arguments.block, "The columns, as a Matrix Market file")->required();
+  addFile(multiply, "-o,--output", arguments.output,
+          "The product's file (default: standard output)");
   addWord(multiply, "--op", arguments.operations, "n (default), t or c");
   return multiply;
 }
@@ -74,15 +88,15 @@ CLI::App& addSolve(CLI::App& app, Arguments& arguments) {
                                "  spgpu solve stencil7:50:spd --method cg --rtol 1e-10",
                                arguments);
   addMatrix(solve, arguments);
-  CLI::Option* block = solve.add_option(
-      "B", arguments.block, "The right-hand sides (default: an archive's, or A times a known X)");
+  CLI::Option* block =
+      addFile(solve, "B", arguments.block,
+              "The right-hand sides (default: an archive's, or A times a known X)");
   solve
       .add_option("--columns", arguments.rightSides, "Make so many right-hand sides from a known X")
       ->excludes(block)
       ->type_name("N");
-  solve.add_option("-o,--output", arguments.solution, "The solution's file")->type_name("FILE");
-  solve.add_option("--history", arguments.history, "A CSV file for each iteration's residual")
-      ->type_name("FILE");
+  addFile(solve, "-o,--output", arguments.solution, "The solution's file");
+  addFile(solve, "--history", arguments.history, "A CSV file for each iteration's residual");
   const auto addKey = [&](const std::string& key, const char* kind, const char* help) {
     const auto keep = [&arguments, key](const std::string& value) {
       arguments.solverOptions[key] = value;
@@ -109,11 +123,10 @@ void addBench(CLI::App& app, Arguments& arguments) {
                  arguments);
   bench.add_option("MATRIX", arguments.matrices, "The matrices, or folders of them");
   bench.add_flag("--csv", arguments.csv, "Print a line for each measurement")->excludes("--json");
-  bench.add_option("--report", arguments.report, "Write a page with pictures and bars")
+  addFile(bench, "--report", arguments.report, "Write a page with pictures and bars")
       ->type_name("FILE.html");
-  bench.add_option("--chart", arguments.chart, "Write a chart of the speeds")
-      ->type_name("FILE.svg");
-  bench.add_option("--from", arguments.from, "Take the figures of an earlier --json")
+  addFile(bench, "--chart", arguments.chart, "Write a chart of the speeds")->type_name("FILE.svg");
+  addFile(bench, "--from", arguments.from, "Take the figures of an earlier --json")
       ->type_name("FILE.json");
   bench.add_flag("--suite", arguments.suite, "Run the ten matrices of the standard suite");
   addList(bench, "--type", arguments.types, "float, double, complex-float, complex-double");
@@ -145,6 +158,19 @@ void addBench(CLI::App& app, Arguments& arguments) {
   addList(bench, "--widths", arguments.widths, "Of tall blocks (default: 2,4,8,16,32)")
       ->needs(dense);
   addList(bench, "--size", arguments.sizes, "Of squares (default on a GPU: 4096)")->needs(dense);
+}
+
+/// Those of bench that would be ignored.
+void rejectIdleFlags(const CLI::App& bench) {
+  const std::set<std::string> ofOutput{"--from", "--json", "--csv", "--report", "--chart"};
+  const std::set<std::string> ofProducts{"--format", "--classic", "--columns", "--layout", "--op"};
+  for (const CLI::Option* option : bench.parse_order()) {
+    const std::string name = option->get_name();
+    if (bench.count("--from") > 0 && ofOutput.count(name) == 0)
+      throw UsageError("--from measures nothing, so it takes no " + name);
+    if (bench.count("--solvers") > 0 && ofProducts.count(name) > 0)
+      throw UsageError("--solvers times no products, so it takes no " + name);
+  }
 }
 
 /// CLI11 would only say that a word was not expected, or blame what it then finds missing.
@@ -194,6 +220,8 @@ int run(int count, char** words) {
     std::cerr << app.help();
     return badUsage;
   }
+  if (app.got_subcommand("bench")) rejectIdleFlags(*app.get_subcommands().front());
+  checkDestinations(arguments);
   const ExitStatus status = (info.parsed()       ? runInfo
                              : multiply.parsed() ? runMultiply
                              : solve.parsed()    ? runSolve

@@ -54,7 +54,8 @@ ExitStatus runMultiply(const Arguments& arguments) {
   require(block.pattern.rows == workload.inputRows(op), arguments.block, " has ",
           block.pattern.rows, " rows, but ", name, " has ", workload.inputRows(op),
           op == SPGPU_OP_N ? " columns" : " rows");
-  const HostArray y = multiply(device, workload, arguments.options, op, HostArray::of(block, type));
+  const HostArray y =
+      multiply(device, workload, arguments.options, op, blockOf(block, type, arguments.block));
 
   const bool hasFile = arguments.output != "-";
   if (hasFile || !arguments.json) {

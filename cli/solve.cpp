@@ -52,8 +52,9 @@ ExitStatus runSolve(const Arguments& arguments) {
   checkStreams(arguments);
   SolveSettings settings(arguments);
   const std::vector<Type> types = typesOf(arguments);
-  const int count =
-      arguments.rightSides.empty() ? 1 : countsOf("--columns", {arguments.rightSides}).back();
+  const std::vector<int> counts =
+      arguments.rightSides.empty() ? std::vector{1} : countsOf("--columns", {arguments.rightSides});
+  if (counts.size() > 1) throw UsageError("--columns: solve takes one count, not a range");
   const Device device(deviceOf(arguments));
   const Queue queue = device.handle.queue();
 
@@ -77,8 +78,8 @@ ExitStatus runSolve(const Arguments& arguments) {
                     : given && isComplexType(given->type) ? given->type
                                                           : matrix.type;
   const bench::Workload workload(queue, matrix, type, false);
-  const bench::LinearSystem system(
-      workload, given ? HostArray::of(*given, type) : bench::knownRightSides(workload, count));
+  const bench::LinearSystem system(workload, given ? blockOf(*given, type, origin)
+                                                   : bench::knownRightSides(workload, counts[0]));
   settings.fillIn(matrix, system.count());
 
   std::FILE* stream = arguments.solution == "-" || arguments.history == "-" ? stderr : stdout;
@@ -110,7 +111,9 @@ ExitStatus runSolve(const Arguments& arguments) {
                      {"type", nameOf(type)},
                      {"rows", shape.rows},
                      {"columns", system.count()},
-                     {"right_sides", origin},
+                     {"right_sides", !given     ? "generated"
+                                     : wantsOwn ? "archive"
+                                                : "file"},
                      {"method", settings.method()},
                      {"preconditioner", settings.preconditioner()}});
     document.update(toJson(summary.worst));

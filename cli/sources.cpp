@@ -49,6 +49,12 @@ MatrixFile load(const Arguments& arguments, const std::string& name, RightSides 
   return readMatrixFile(name, rightSides);
 }
 
+HostArray blockOf(const HostMatrix& matrix, Type type, const std::string& origin) try {
+  return HostArray::of(matrix, type);
+} catch (const Error& error) {
+  fail(error.status(), origin, ": ", error.what());
+}
+
 std::vector<std::string> matricesIn(const std::string& name) {
   std::error_code ignored;
   if (name == "-" || !fs::is_directory(name, ignored)) return {name};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/arguments.hpp"
+#include "io/array.hpp"
 #include "io/matrix_market.hpp"
 
 namespace spgpu::cli {
@@ -14,6 +15,9 @@ bool isGenerated(const std::string& name);
 
 MatrixFile load(const Arguments& arguments, const std::string& name,
                 RightSides rightSides = RightSides::skipped);
+
+/// As dense columns of that type. A failure names their origin.
+HostArray blockOf(const HostMatrix& matrix, Type type, const std::string& origin);
 
 /// A folder stands for the matrix files in and below it, in order. Any other name stands for
 /// itself.

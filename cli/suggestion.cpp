@@ -28,6 +28,7 @@ size_t slipsBetween(const std::string& typed, const std::string& meant) {
 
 std::string suggest(const std::string& word, const std::vector<std::string>& known) {
   constexpr size_t shortestStem = 4;
+  if (std::find(known.begin(), known.end(), word) != known.end()) return {};
   const std::string typed = lowerCase(word);
   size_t fewest = 2 + std::min<size_t>(typed.size() / 5, 2);
   std::string best;
@@ -39,7 +40,7 @@ std::string suggest(const std::string& word, const std::vector<std::string>& kno
     fewest = slips;
     best = meant;
   }
-  return best.empty() || best == word ? "" : "; did you mean " + best + "?";
+  return best.empty() ? "" : "; did you mean " + best + "?";
 }
 
 }  // namespace spgpu::cli

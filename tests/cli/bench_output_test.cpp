@@ -99,11 +99,12 @@ TEST_F(BenchOutput, TheTableEndsWithMeansAndLosses) {
                                        {"cusparse_best", {{"microseconds", peer / 2.0}}}});
   }
   write("run.json", document.dump());
-  const std::string table = inFolder(bench("--from run.json")).output;
+  const std::string again = commandPath() + " bench --from run.json";
+  const std::string table = inFolder(again).output;
   EXPECT_THAT(table, ContainsRegex("A x +double +csr +2 +50% +2.00× +1.00×"));
   EXPECT_THAT(table, testing::EndsWith("1 of 2.\n  0.25× on mesh:3: A x, double, csr\n"));
   write("run.json", "{}");
-  EXPECT_THAT(inFolder(bench("--from run.json 2>&1")).output, HasSubstr("run.json is not what"));
+  EXPECT_THAT(inFolder(again + " 2>&1").output, HasSubstr("run.json is not what"));
 }
 
 TEST_F(BenchOutput, TheReadmeHasTheChartOfTheResults) {

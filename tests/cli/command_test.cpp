@@ -90,7 +90,7 @@ TEST_P(Command, SolveTakesAnArchivesRightSidesUnlessToldOtherwise) {
   ASSERT_EQ(runInShell(text("tar -czf ", archive, " -C ", folder.path(), " m")).status, 0);
   EXPECT_THAT(run(text("solve - --method cg -o - 2>/dev/null <", archive)).output,
               testing::EndsWith("\n1 2\n3\n4\n"));
-  EXPECT_EQ(runJson(text("solve ", archive))["right_sides"], "the archive's _b.mtx");
+  EXPECT_EQ(runJson(text("solve ", archive))["right_sides"], "archive");
   EXPECT_EQ(runJson(text("solve --columns 3 ", archive))["columns"], 3);
   EXPECT_EQ(runJson(text("solve ", archive, " stencil5:1"))["columns"], 1);
 }
@@ -113,10 +113,12 @@ TEST(CommandLine, HelpHasExamplesAndATypoGetsASuggestion) {
                                      {"bench mesh:2 --colums 4", "--columns"},
                                      {"solve --precond=none", "--preconditioner"},
                                      {"info mesh:2 --type dubble", "double"},
+                                     {"bench mesh:2 --format hel", "hell"},
                                      {"info stencl7:4", "stencil7"}}) {
     EXPECT_THAT(run(text(typed, " 2>&1")).output, HasSubstr(text("did you mean ", meant, '?')));
   }
-  EXPECT_THAT(run("frobnicate 2>&1").output, testing::Not(HasSubstr("did you mean")));
+  for (const char* typed : {"frobnicate", "info stencil7"})
+    EXPECT_THAT(run(text(typed, " 2>&1")).output, testing::Not(HasSubstr("did you mean")));
 }
 
 TEST(CommandLine, SolveSaysWhyItFailed) {
@@ -201,11 +203,30 @@ TEST(CommandLine, BadUsageExitsWithTwo) {
   for (const char* arguments :
        {"", "frobnicate", "info", "bench", "bench mesh:3 --columns 0", "bench mesh:3 --type half",
         "bench mesh:3 --format coo", "bench --report a.mtx mesh:3", "info mesh:3 --device gpu",
-        "info mesh:3 --options a=b"}) {
+        "info mesh:3 --options a=b", "solve mesh:3 --columns 2-3", "solve mesh:3 ''",
+        "solve mesh:3 -o ''", "bench --solvers --op t", "bench --from a.json --type s",
+        "bench --from a.json mesh:3"}) {
     const Outcome outcome = run(text(arguments, " 2>&1"));
     EXPECT_EQ(outcome.status, 2) << arguments;
     EXPECT_THAT(outcome.output, HasSubstr("--help")) << arguments;
   }
+}
+
+TEST(CommandLine, NoOutputReplacesAnotherFileOfTheSameLine) {
+  const TemporaryFolder folder;
+  const std::string block = "%%MatrixMarket matrix array real general\n1 1\n2\n";
+  const auto runThere = [&](const char* arguments) {
+    return runInShell(text("cd ", folder.path(), " && \"", commandPath(), "\" 2>&1 ", arguments));
+  };
+  for (const char* name : {"a", "b.mtx"}) std::ofstream(folder.path() / name) << block;
+  for (const char* arguments :
+       {"solve a --history b.mtx", "solve a -o new --history ./new", "solve b.mtx a -o a",
+        "multiply a b.mtx -o ./a", "bench --from a --report a", "bench a --report new --chart new"})
+    EXPECT_EQ(runThere(arguments).status, 2) << arguments;
+  EXPECT_EQ(runThere("solve a -o /dev/null --history /dev/null").status, 0);
+  EXPECT_EQ(runThere("multiply a a -o /dev/stdout >>b.mtx").status, 0);
+  EXPECT_THAT(text(std::ifstream(folder.path() / "b.mtx").rdbuf()),
+              testing::AllOf(testing::StartsWith(block), testing::EndsWith("\n1 1\n4\n")));
 }
 
 TEST(CommandLine, BadInputExitsWithOneAndSparesTheOtherMatrices) {
@@ -215,6 +236,12 @@ TEST(CommandLine, BadInputExitsWithOneAndSparesTheOtherMatrices) {
   EXPECT_THAT(outcome.output, HasSubstr("line 3"));
   EXPECT_THAT(outcome.output, HasSubstr("mesh:2: 32 × 32"));
   EXPECT_EQ(run(text("info ", file.path(), " 2>&1")).status, 1);
+  const TemporaryFile complex("%%MatrixMarket matrix array complex general\n1 1\n2 3\n");
+  EXPECT_THAT(run(text("multiply --type d stencil5:1 ", complex.path(), " 2>&1")).output,
+              HasSubstr(text(complex.path(), ": the matrix has complex values")));
+  EXPECT_EQ(runInShell(text("echo {} | \"", commandPath(), "\" bench --from - --json 2>/dev/null"))
+                .output,
+            "");
 }
 
 }  // namespace

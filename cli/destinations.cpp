@@ -1,0 +1,44 @@
+#include "cli/destinations.hpp"
+
+#include <filesystem>
+
+#include "cli/common.hpp"
+#include "cli/sources.hpp"
+#include "runtime/error.hpp"
+
+namespace spgpu::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Empty for what is written in place, and so loses nothing.
+fs::path placeOf(const std::string& name) {
+  std::error_code ignored;
+  if (name.empty() || name == "-" || fs::is_other(name, ignored)) return {};
+  return fs::weakly_canonical(fs::absolute(name, ignored), ignored);
+}
+
+}  // namespace
+
+void checkDestinations(const Arguments& arguments) {
+  std::map<fs::path, std::string> uses{{placeOf(arguments.block), "an input"},
+                                       {placeOf(arguments.from), "an input"}};
+  for (const std::string& name : arguments.matrices) uses.emplace(placeOf(name), "an input");
+  const std::pair<std::string, std::string> outputs[] = {{"-o", arguments.output},
+                                                         {"-o", arguments.solution},
+                                                         {"--history", arguments.history},
+                                                         {"--report", arguments.report},
+                                                         {"--chart", arguments.chart}};
+  for (const auto& [flag, name] : outputs) {
+    // With the name forgotten, the flag would take a matrix's.
+    if (flag != "-o" && (hasMatrixEnding(name) || (name == "-" && flag != "--history"))) {
+      throw UsageError(
+          text(flag, " needs the name of a file to write, which ", printable(name), " is not"));
+    }
+    const auto [use, isNew] = uses.emplace(placeOf(name), "given to " + flag);
+    if (!isNew && !use->first.empty())
+      throw UsageError(text(flag, " would replace ", printable(name), ", which is ", use->second));
+  }
+}
+
+}  // namespace spgpu::cli
