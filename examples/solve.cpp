@@ -11,8 +11,8 @@ int main() try {
   const spgpu::Handle handle;
   const auto A = spgpu::Matrix<Complex>::fromCsr(handle, 2, 2, 4, offsets.data(), columns.data(),
                                                  values.data());
-  const spgpu::Array<Complex> b(handle, std::vector<Complex>{3, 0});
-  spgpu::Array<Complex> x(handle, std::vector<Complex>(2));
+  const spgpu::Array<Complex> b(handle, {3, 0});
+  spgpu::Array<Complex> x(handle, {0, 0});
   const spgpu::SolveResult result = spgpu::Solver(handle, A, "method=cg").solve(handle, b, x);
 
   const std::vector<Complex> solution = x.download();

@@ -10,7 +10,9 @@
 
 #include <stdint.h>
 
+#define SPGPU_INSIDE_NEW_HEADER
 #include "classic/core.h"
+#undef SPGPU_INSIDE_NEW_HEADER
 
 typedef int spgpuIndex_t;
 #define SPGPU_INDEX_32 32 /* int32_t */

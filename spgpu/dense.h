@@ -10,7 +10,9 @@
 
 #include <stdint.h>
 
+#define SPGPU_INSIDE_NEW_HEADER
 #include "classic/core.h"
+#undef SPGPU_INSIDE_NEW_HEADER
 
 typedef int spgpuOperation_t;
 #define SPGPU_OP_N 0 /* A */

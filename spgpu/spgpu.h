@@ -9,12 +9,15 @@
 
 #include <stdint.h>
 
-#include "arrays.h"
+#define SPGPU_INSIDE_NEW_HEADER
 #include "classic/core.h"
 #include "classic/dia.h"
 #include "classic/ell.h"
 #include "classic/hdia.h"
 #include "classic/hell.h"
+#undef SPGPU_INSIDE_NEW_HEADER
+
+#include "arrays.h"
 #include "dense.h"
 
 #define SPGPU_VERSION_MAJOR 1

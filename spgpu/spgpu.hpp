@@ -6,7 +6,9 @@
 
 #include <complex>
 #include <cstdint>
+#include <initializer_list>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <tuple>
@@ -30,7 +32,7 @@ class Error : public std::runtime_error {
   spgpuStatus_t status_;
 };
 
-/// For the status of any C call.
+/// For the status that a C call has just returned.
 inline void check(spgpuStatus_t status) {
   if (status != SPGPU_SUCCESS) throw Error(status);
 }
@@ -82,6 +84,30 @@ void call(const Forms& forms, Arguments... arguments) {
   check(std::get<typeOf<T>() - SPGPU_TYPE_FLOAT>(forms)(toC(arguments)...));
 }
 
+/// A string or NULL, as an argument.
+class Text {
+ public:
+  // NOLINTBEGIN(google-explicit-constructor): callers never name this type.
+  Text(const char* letters = nullptr) noexcept : letters_(letters) {}
+  Text(const std::string& letters) noexcept : letters_(letters.c_str()) {}
+  // NOLINTEND(google-explicit-constructor)
+  [[nodiscard]] const char* get() const noexcept { return letters_; }
+
+ private:
+  const char* letters_;
+};
+
+[[noreturn]] inline void refuse(const char* call, const std::string& cause) {
+  throw Error(spgpuReportFailure(SPGPU_INVALID_ARGUMENT, call, cause.c_str()));
+}
+
+inline void requireSize(const char* call, const char* name, std::int64_t size,
+                        std::int64_t wanted) {
+  if (size == wanted) return;
+  refuse(call, name + (" has " + std::to_string(size)) + " elements, but needs " +
+                   std::to_string(wanted));
+}
+
 struct Destroy {
   void operator()(spgpuMatrix_t matrix) const noexcept { spgpuMatrixDestroy(matrix); }
   void operator()(spgpuSolver_t solver) const noexcept { spgpuSolverDestroy(solver); }
@@ -131,6 +157,13 @@ class Array {
       : Array(handle, static_cast<std::int64_t>(elements.size())) {
     upload(elements.data());
   }
+  Array(const Handle& handle, std::initializer_list<T> elements)
+      : Array(handle, static_cast<std::int64_t>(elements.size())) {
+    upload(elements.begin());
+  }
+  /// A size is a whole number.
+  template <class Size, class = std::enable_if_t<std::is_floating_point_v<Size>>>
+  Array(const Handle& handle, Size size) = delete;
 
   [[nodiscard]] T* data() noexcept { return elements_.get(); }
   [[nodiscard]] const T* data() const noexcept { return elements_.get(); }
@@ -164,36 +197,39 @@ class Array {
 template <class T>
 class Matrix {
  public:
-  /// Takes over one that a C call has made.
-  explicit Matrix(spgpuMatrix_t matrix) noexcept : matrix_(matrix) {}
+  /// Takes over one that a C call has made. One of another type is destroyed, and refused.
+  explicit Matrix(spgpuMatrix_t matrix) : matrix_(matrix) {
+    spgpuType_t type = detail::typeOf<T>();
+    if (matrix != nullptr) check(spgpuMatrixGetType(matrix, &type));
+    if (type != detail::typeOf<T>())
+      detail::refuse("spgpu::Matrix", "matrix has values of another type");
+  }
 
   template <class Offset, class Index>
   static Matrix fromCsr(const Handle& handle, std::int64_t rows, std::int64_t cols,
                         std::int64_t nnz, const Offset* rowOffsets, const Index* colIndices,
-                        const T* values, int baseIndex = 0, const std::string& options = {}) {
+                        const T* values, int baseIndex = 0, detail::Text options = {}) {
     spgpuMatrix_t matrix = nullptr;
     check(spgpuMatrixCreateCsr(handle.get(), &matrix, detail::typeOf<T>(), rows, cols, nnz,
                                detail::indexOf<Offset>(), rowOffsets, detail::indexOf<Index>(),
-                               colIndices, values, baseIndex, options.c_str()));
+                               colIndices, values, baseIndex, options.get()));
     return Matrix(matrix);
   }
 
   template <class Index>
   static Matrix fromCoo(const Handle& handle, std::int64_t rows, std::int64_t cols,
                         std::int64_t nnz, const Index* rowIndices, const Index* colIndices,
-                        const T* values, int baseIndex = 0, const std::string& options = {}) {
+                        const T* values, int baseIndex = 0, detail::Text options = {}) {
     spgpuMatrix_t matrix = nullptr;
     check(spgpuMatrixCreateCoo(handle.get(), &matrix, detail::typeOf<T>(), rows, cols, nnz,
                                detail::indexOf<Index>(), rowIndices, colIndices, values, baseIndex,
-                               options.c_str()));
+                               options.get()));
     return Matrix(matrix);
   }
 
-  static Matrix read(const Handle& handle, const std::string& path,
-                     const std::string& options = {}) {
+  static Matrix read(const Handle& handle, const std::string& path, detail::Text options = {}) {
     spgpuMatrix_t matrix = nullptr;
-    check(
-        spgpuMatrixRead(handle.get(), &matrix, detail::typeOf<T>(), path.c_str(), options.c_str()));
+    check(spgpuMatrixRead(handle.get(), &matrix, detail::typeOf<T>(), path.c_str(), options.get()));
     return Matrix(matrix);
   }
 
@@ -243,9 +279,9 @@ class Solver {
  public:
   /// Takes over one that a C call has made.
   explicit Solver(spgpuSolver_t solver) noexcept : solver_(solver) {}
-  Solver(const Handle& handle, const Matrix<T>& A, const std::string& options = {}) {
+  Solver(const Handle& handle, const Matrix<T>& A, detail::Text options = {}) : rows_(A.rows()) {
     spgpuSolver_t solver = nullptr;
-    check(spgpuSolverCreate(handle.get(), &solver, A.get(), options.c_str()));
+    check(spgpuSolverCreate(handle.get(), &solver, A.get(), options.get()));
     solver_.reset(solver);
   }
 
@@ -261,6 +297,8 @@ class Solver {
                     handle.get(), get(), count, B, ldb, X, ldx);
   }
   SolveResult solve(const Handle& handle, const Array<T>& b, Array<T>& x) {
+    if (rows_) detail::requireSize("spgpu::Solver::solve", "b", b.size(), *rows_);
+    detail::requireSize("spgpu::Solver::solve", "x", x.size(), b.size());
     solve(handle, 1, b.data(), b.size(), x.data(), x.size());
     return result();
   }
@@ -274,6 +312,7 @@ class Solver {
 
  private:
   std::unique_ptr<spgpuSolverStruct, detail::Destroy> solver_;
+  std::optional<std::int64_t> rows_;  ///< Unknown for one that was taken over.
 };
 
 template <class T>
@@ -291,11 +330,14 @@ void spmm(const Handle& handle, spgpuOperation_t op, spgpuLayout_t layout, std::
                   layout, count, alpha, A.get(), X, ldx, beta, Y, ldy);
 }
 
-/// The same as spmv on whole arrays, which are checked for being long enough.
+/// The same as spmv on whole arrays, whose sizes are checked.
 template <class T>
 void spmv(const Handle& handle, spgpuOperation_t op, detail::Given<T> alpha, const Matrix<T>& A,
           const Array<T>& x, detail::Given<T> beta, Array<T>& y) {
-  spmm(handle, op, SPGPU_COL_MAJOR, 1, alpha, A, x.data(), x.size(), beta, y.data(), y.size());
+  const bool isPlain = op == SPGPU_OP_N;
+  detail::requireSize("spgpu::spmv", "x", x.size(), isPlain ? A.cols() : A.rows());
+  detail::requireSize("spgpu::spmv", "y", y.size(), isPlain ? A.rows() : A.cols());
+  spmv(handle, op, alpha, A, x.data(), beta, y.data());
 }
 
 /// For real values, these two are both ger.

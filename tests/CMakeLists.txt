@@ -111,7 +111,8 @@ foreach(backend host gpu)
   set_tests_properties(ClassicClient.RunsAsPsblasDoes/${backend} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
-# Each flat header must compile alone and twice over, as C and as C++.
+# Each flat header must compile alone and twice over, as C and as C++, and bring spGPU's macros even
+# after spgpu.h.
 add_library(classic_headers OBJECT)
 spgpu_apply_settings(classic_headers)
 target_link_libraries(classic_headers PRIVATE spgpu::classic)
@@ -122,6 +123,10 @@ foreach(header ${headers})
     file(CONFIGURE OUTPUT ${source} CONTENT "#include <${header}>\n#include <${header}>\n")
     target_sources(classic_headers PRIVATE ${source})
   endforeach()
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/headers/${header}.late.c)
+  file(CONFIGURE OUTPUT ${source}
+       CONTENT "#include <spgpu/spgpu.h>\n#include <${header}>\nextern __device int* p;\n")
+  target_sources(classic_headers PRIVATE ${source})
 endforeach()
 
 add_subdirectory(docs)

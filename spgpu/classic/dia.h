@@ -1,10 +1,10 @@
 /* DIA. On diagonal d, row r has the value dM[r + d * dMPitch] and the column r + offsets[d]. */
+#include "core.h" /* Outside the guard, for its macros. */
+
 #ifndef SPGPU_CLASSIC_DIA_H
 #define SPGPU_CLASSIC_DIA_H
 
 #include <cuComplex.h>
-
-#include "core.h"
 
 #define DIA_PITCH_ALIGN_BYTE 128
 

@@ -1,11 +1,11 @@
 /* ELL. Entry k of row r has the value cM[r + k * cMPitch] and the column rP[r + k * rPPitch], which
  * counts from baseIndex. rS holds the lengths of the rows. */
+#include "core.h" /* Outside the guard, for its macros. */
+
 #ifndef SPGPU_CLASSIC_ELL_H
 #define SPGPU_CLASSIC_ELL_H
 
 #include <cuComplex.h>
-
-#include "core.h"
 
 #define ELL_PITCH_ALIGN_BYTE 128
 

@@ -1,10 +1,10 @@
 /* HDIA: DIA for each hack of hackSize rows. Hack q has the diagonals d from hackOffsets[q] to below
  * hackOffsets[q + 1], where row r has the value dM[r % hackSize + d * hackSize] and the column
  * r + offsets[d]. */
+#include "core.h" /* Outside the guard, for its macros. */
+
 #ifndef SPGPU_CLASSIC_HDIA_H
 #define SPGPU_CLASSIC_HDIA_H
-
-#include "core.h"
 
 #define DIA_PITCH_ALIGN_BYTE 128
 

@@ -1,12 +1,12 @@
 /* HELL: ELL for each hack of hackSize rows. Entry k of row r, for k below rS[r], is in slot
  * hackOffsets[r / hackSize] + r % hackSize + k * hackSize of the values cM and the columns rP,
  * which count from baseIndex. */
+#include "core.h" /* Outside the guard, for its macros. */
+
 #ifndef SPGPU_CLASSIC_HELL_H
 #define SPGPU_CLASSIC_HELL_H
 
 #include <cuComplex.h>
-
-#include "core.h"
 
 #define HELL_PITCH_ALIGN_BYTE 128
 

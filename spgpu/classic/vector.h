@@ -4,10 +4,10 @@
  * A size or count of 0 or less does nothing. An operand that is "not read" may be NULL. An output
  * may be the same array as an input, but may not overlap it otherwise. The forms with an m work
  * on count columns, which are pitch elements apart in every operand. */
+#include "core.h" /* Outside the guard, for its macros. */
+
 #ifndef SPGPU_CLASSIC_VECTOR_H
 #define SPGPU_CLASSIC_VECTOR_H
-
-#include "core.h"
 
 #ifdef __cplusplus
 extern "C" {

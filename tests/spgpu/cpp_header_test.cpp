@@ -4,6 +4,10 @@
 
 #include <spgpu/spgpu.hpp>
 
+#if defined(__host) || defined(__device) || defined(cuFloatComplex_isZero)
+#error "spGPU's macros have reached a program that did not ask for them"
+#endif
+
 namespace {
 
 using testing::HasSubstr;
@@ -96,9 +100,30 @@ TYPED_TEST(CppHeader, OwnsItsObjectsAndThrowsTheLibrarysWords) {
   spgpu::spmv(handle, SPGPU_OP_N, 1, A, x, 0, y);
   EXPECT_EQ(y.download()[0], T(7));
   EXPECT_THAT([&] { spgpu::spmv(handle, SPGPU_OP_T, 1, A, x, 0, y); },
-              ThrowsMessage<spgpu::Error>(HasSubstr("less than the 3 rows")));
+              ThrowsMessage<spgpu::Error>(HasSubstr("spgpu::spmv: x has 3 elements, but needs 1")));
   EXPECT_THROW(spgpu::Array<T>(handle, INT64_MAX / 2), spgpu::Error);
   EXPECT_THROW(spgpu::Handle(4096), spgpu::Error);
+}
+
+TYPED_TEST(CppHeader, MisreadsNoArgument) {
+  using T = TypeParam;
+  const spgpu::Handle& handle = this->handle;
+  EXPECT_EQ(spgpu::Array<T>(handle, {5}).download(), std::vector<T>{5});
+  static_assert(!std::is_constructible_v<spgpu::Array<T>, spgpu::Handle, double>);
+
+  spgpu::Solver<T> solver(handle, this->makeMatrix(), nullptr);
+  spgpu::Array<T> right(handle, {1, 1});
+  spgpu::Array<T> tooLong(handle, {1, 1, 1, 1});
+  EXPECT_THAT([&] { solver.solve(handle, tooLong, right); },
+              ThrowsMessage<spgpu::Error>(HasSubstr("b has 4 elements, but needs 2")));
+  EXPECT_THROW(solver.solve(handle, right, tooLong), spgpu::Error);
+
+  const int offset = 0;
+  spgpuMatrix_t other = nullptr;
+  spgpu::check(spgpuMatrixCreateCsr(
+      handle.get(), &other, std::is_same_v<T, float> ? SPGPU_TYPE_DOUBLE : SPGPU_TYPE_FLOAT, 0, 0,
+      0, SPGPU_INDEX_32, &offset, SPGPU_INDEX_32, nullptr, nullptr, 0, nullptr));
+  EXPECT_THROW(spgpu::Matrix<T>{other}, spgpu::Error);
 }
 
 }  // namespace
