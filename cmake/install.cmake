@@ -20,7 +20,7 @@ target_include_directories(spgpu_classic INTERFACE $<INSTALL_INTERFACE:${header_
 install(FILES spgpu/arrays.h spgpu/dense.h spgpu/spgpu.h spgpu/spgpu.hpp DESTINATION ${header_folder})
 install(DIRECTORY spgpu/classic DESTINATION ${header_folder})
 install(FILES LICENSE README.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC PATTERN CMakeLists.txt EXCLUDE)
 
 foreach(part cholmod mpi)
   if(TARGET spgpu_${part})
@@ -58,6 +58,11 @@ set(pkgconfig_folder ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${pkgconfig_folder}
            OUTPUT_VARIABLE to_headers)
 list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_headers)
+# The toolkit's headers are not pedantic C. But -isystem on /usr/include would break C++.
+set(cuda_flag "-isystem ")
+if(cuda_headers IN_LIST CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES)
+  set(cuda_flag -I)
+endif()
 list(TRANSFORM SPGPU_STATIC_NEEDS PREPEND -l OUTPUT_VARIABLE static_flags)
 list(JOIN static_flags " " static_flags)
 configure_file(cmake/spgpu.pc.in spgpu.pc @ONLY)

@@ -10,7 +10,7 @@ program heat
   type(spgpu_matrix) :: a
   type(spgpu_solver) :: solver
   type(spgpu_array_d) :: b, u
-  type(spgpu_result) :: result
+  type(spgpu_solve_result) :: result
   integer :: i
   integer, parameter :: nodes(*) = [(i, i=1, n)]
   real(real64) :: temperature(n), error

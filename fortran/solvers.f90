@@ -7,9 +7,9 @@ module spgpu_solvers
   use spgpu_objects
   implicit none
   private
-  public :: spgpu_solver, spgpu_result, spgpu_monitor, spgpu_solver_create, spgpu_solver_stop_string
+  public :: spgpu_solver, spgpu_solve_result, spgpu_monitor, spgpu_solver_create
   public :: spgpu_solver_set_monitor, spgpu_solver_get_result, spgpu_solver_set_preconditioner
-  public :: spgpu_solver_set_tolerances
+  public :: spgpu_solver_set_tolerances, spgpu_solver_stop_string
   public :: callback, solver_state, state_of, adopt_solver, create_matrix_free, set_preconditioner
 
   type, extends(shared_object) :: spgpu_solver
@@ -21,7 +21,7 @@ module spgpu_solvers
   end type
 
   ! Of one column. The residuals are the true ones.
-  type :: spgpu_result
+  type :: spgpu_solve_result
     integer :: stop = 0
     integer :: iterations = 0
     real(c_double) :: residual = 0, relative_residual = 0
@@ -282,7 +282,7 @@ contains
   ! Of the last solve, and by default of its first column.
   subroutine spgpu_solver_get_result(s, result, column, stat, errmsg)
     type(spgpu_solver), intent(in) :: s
-    type(spgpu_result), intent(out) :: result
+    type(spgpu_solve_result), intent(out) :: result
     integer, intent(in), optional :: column
     include "status.inc"
     type(solver_state), pointer :: state

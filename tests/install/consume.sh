@@ -41,13 +41,12 @@ case $way in
     export PKG_CONFIG_PATH
     libdir=$(pkg-config --variable=libdir spgpu)
     read -ra flags < <(pkg-config --cflags --libs spgpu)
-    cc consumer/multiply.c "${flags[@]}" -o shared
+    cc -std=c99 -pedantic-errors consumer/multiply.c "${flags[@]}" -o shared
     cc consumer/classic.c -I"$(pkg-config --variable=classicincludedir spgpu)" "${flags[@]}" -o classic
     LD_LIBRARY_PATH=$libdir ./shared
     LD_LIBRARY_PATH=$libdir ./classic
-    rm "$libdir"/libspgpu.so*
     read -ra flags < <(pkg-config --static --cflags --libs spgpu)
-    cc consumer/multiply.c "${flags[@]}" -o static
+    cc consumer/multiply.c "$libdir/libspgpu.a" -Wl,--as-needed "${flags[@]}" -o static
     ./static
     ;;
   fetch)
