@@ -44,7 +44,6 @@ struct MatrixFacts {
 };
 MatrixFacts factsOf(spgpuMatrix_t matrix);
 
-/// Of a matrix in double precision.
 HostMatrix exportMatrix(spgpuHandle_t handle, spgpuMatrix_t matrix);
 
 struct SolverDeleter {

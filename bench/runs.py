@@ -1,12 +1,14 @@
 """The results of one run of `spgpu bench --json`, for the tables of the docs."""
 
 import json
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 Record = dict[str, Any]
 
 
+@cache
 def load(part: str) -> Record:
     path = Path(__file__).parent / "results" / f"{part}.json"
     return dict(json.loads(path.read_text(encoding="utf-8")))

@@ -7,7 +7,6 @@
 #include "runtime/scalar.hpp"
 
 using namespace spgpu;
-using spgpu::cholmod::check;
 using spgpu::cholmod::guard;
 
 namespace {
@@ -48,8 +47,8 @@ OwnedTriplet exportTriplet(spgpuHandle_t handle, spgpuMatrix_t matrix, const voi
   int64_t cols = 0;
   int64_t count = 0;
   spgpuType_t code = 0;
-  check(spgpuMatrixGetSize(matrix, &rows, &cols, &count));
-  check(spgpuMatrixGetType(matrix, &code));
+  relay(spgpuMatrixGetSize(matrix, &rows, &cols, &count));
+  relay(spgpuMatrixGetType(matrix, &code));
   require(isWide(common) || count <= INT_MAX, "A has ", count,
           " entries, so common must be started by cholmod_l_start");
   const auto type = static_cast<Type>(code);
@@ -62,7 +61,7 @@ OwnedTriplet exportTriplet(spgpuHandle_t handle, spgpuMatrix_t matrix, const voi
   withType(type, [&](auto zero) {
     using T = decltype(zero);
     std::vector<T> values(count);
-    check(spgpuMatrixExportCsr(handle, matrix, SPGPU_INDEX_64, offsets.data(),
+    relay(spgpuMatrixExportCsr(handle, matrix, SPGPU_INDEX_64, offsets.data(),
                                isWide(common) ? SPGPU_INDEX_64 : SPGPU_INDEX_32, triplet->j,
                                values.data(), 0));
     std::transform(values.begin(), values.end(), static_cast<DoubleOf<T>*>(triplet->x),

@@ -7,7 +7,6 @@
 #include "runtime/scalar.hpp"
 
 using namespace spgpu;
-using spgpu::cholmod::check;
 using spgpu::cholmod::guard;
 
 namespace {
@@ -56,7 +55,7 @@ class Entries {
         columns[place] = entry.column;
         values[place] = convert<T>(entry.value);
       }
-      check(spgpuMatrixCreateCoo(
+      relay(spgpuMatrixCreateCoo(
           handle, matrix, static_cast<spgpuType_t>(type_), static_cast<int64_t>(source_.nrow),
           static_cast<int64_t>(source_.ncol), static_cast<int64_t>(values.size()), SPGPU_INDEX_32,
           rows.data(), columns.data(), values.data(), 0, options));

@@ -15,6 +15,8 @@
 namespace spgpu::cli {
 namespace {
 
+constexpr std::array checkedLists{"results", "setups", "operations", "solves"};
+
 class Benchmark {
  public:
   /// Refuses bad usage before it opens the device.
@@ -114,10 +116,17 @@ std::string readAll(const std::string& path) {
   }
 }
 
+/// Another program's JSON fails here, before any of it is printed.
+Json readEarlierRun(const std::string& path) {
+  Json document = Json::parse(readAll(path));
+  for (const char* list : checkedLists) static_cast<void>(document.at(list));
+  return document;
+}
+
 /// Whether every matrix was measured and every result was right.
 bool judge(const Json& document) {
   int wrong = 0;
-  for (const char* list : {"results", "setups", "operations", "solves"}) {
+  for (const char* list : checkedLists) {
     for (const Json& record : document.at(list)) wrong += record.at("correct") ? 0 : 1;
   }
   std::set<std::string> failed;
@@ -141,11 +150,10 @@ ExitStatus runBench(const Arguments& arguments) try {
   if (!arguments.chart.empty()) chart.emplace(arguments.chart);
 
   std::vector<Portrait> portraits;
-  const Json document = arguments.from.empty() ? Benchmark(arguments).run(portraits)
-                                               : Json::parse(readAll(arguments.from));
-  const std::string csv = toCsv(document);  // First, since it finds a foreign document out.
+  const Json document =
+      arguments.from.empty() ? Benchmark(arguments).run(portraits) : readEarlierRun(arguments.from);
   if (arguments.json) printJson(document);
-  if (arguments.csv) fmt::print("{}", csv);
+  if (arguments.csv) fmt::print("{}", toCsv(document));
   if (arguments.wantsTable()) {
     if (!arguments.from.empty()) BenchTable::printOpening(document);
     BenchTable::printSummary(document);

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <numeric>
 
+#include "mpi/running.hpp"
 #include "spgpu/boundary.hpp"
 
 namespace spgpu::mpi {
@@ -21,14 +22,6 @@ struct Notice {
     checkMpi(MPI_Bcast(this, sizeof *this, MPI_BYTE, root, comm), "tell of a failure");
   }
 };
-
-bool isRunning() {
-  int started = 0;
-  int ended = 0;
-  MPI_Initialized(&started);
-  MPI_Finalized(&ended);
-  return started != 0 && ended == 0;
-}
 
 template <size_t Count>
 std::array<int64_t, Count> leastOf(std::array<int64_t, Count> numbers, MPI_Comm comm) {

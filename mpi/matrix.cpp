@@ -27,7 +27,7 @@ Bytes pick(const Queue& queue, ValuesView values, const Buffer<int64_t>& sources
 /// A message that names a value counts it within the part.
 void checkPart(spgpuStatus_t status, const Bytes& picked, bool isLocal) {
   try {
-    check(status);
+    relay(status);
   } catch (const Error& error) {
     if (picked.size() == 0 || std::strstr(error.what(), "values[") == nullptr) throw;
     fail(error.status(), "of the entries in ", isLocal ? "its own" : "other ranks'", " columns, ",
@@ -47,7 +47,7 @@ void multiplyPart(spgpuHandle_t handle, spgpuMatrix_t matrix, const Product& pro
   };
   const auto call = [&](auto spmm, auto alpha, auto beta) {
     using Public = decltype(alpha);
-    check(spmm(handle, product.op, product.layout, product.x.count, alpha, matrix,
+    relay(spmm(handle, product.op, product.layout, product.x.count, alpha, matrix,
                static_cast<const Public*>(product.x.data), leadingOf(product.x), beta,
                static_cast<Public*>(product.y.data), leadingOf(product.y)));
   };
@@ -66,12 +66,6 @@ void multiplyPart(spgpuHandle_t handle, spgpuMatrix_t matrix, const Product& pro
 }
 
 }  // namespace
-
-void check(spgpuStatus_t status) {
-  if (status == SPGPU_SUCCESS) return;
-  const char* cause = std::strstr(spgpuErrorMessage(), ": ");
-  throw Error(static_cast<Status>(status), cause != nullptr ? cause + 2 : "");
-}
 
 DistributedMatrix::DistributedMatrix(spgpuHandle_t handle, std::unique_ptr<Communicator> ranks,
                                      const InputPattern& given, ValuesView values,
@@ -140,8 +134,8 @@ void DistributedMatrix::prepare(spgpuHandle_t handle, spgpuOperation_t op, spgpu
                                 int64_t count) {
   const Queue queue = queueOf(handle);
   if (prepared_.count({queue.stream, op, layout, count}) > 0) return;
-  check(spgpuMatrixPrepare(handle, local(), op, layout, count));
-  check(spgpuMatrixPrepare(handle, remote_.matrix.get(), op, packedLayout(count), count));
+  relay(spgpuMatrixPrepare(handle, local(), op, layout, count));
+  relay(spgpuMatrixPrepare(handle, remote_.matrix.get(), op, packedLayout(count), count));
   exchange_->reserve(queue, lent_, count);
   exchange_->reserve(queue, ghosts_, count);
   const int64_t bytes = boundaryRows_.size() * count * sizeOf(stored().type());

@@ -8,11 +8,9 @@
 #include "mpi/rows.hpp"
 #include "mpi/split.hpp"
 #include "spgpu/boundary.hpp"
+#include "spgpu/relay.hpp"
 
 namespace spgpu::mpi {
-
-/// Throws the cause that libspgpu gave, less the name of its call.
-void check(spgpuStatus_t status);
 
 /// Y = alpha·op(A)·X + beta·Y
 struct Product {

@@ -87,13 +87,13 @@ spgpuStatus_t spgpuMpiMatrixGetRange(spgpuMpiMatrix_t A, int64_t* firstRow, int6
     const DistributedMatrix& matrix = distributedOf(A);
     deliver(firstRow, matrix.rows().first);
     deliver(firstCol, matrix.cols().first);
-    check(spgpuMatrixGetSize(matrix.local(), rows, cols, nullptr));
+    relay(spgpuMatrixGetSize(matrix.local(), rows, cols, nullptr));
   });
 }
 
 spgpuStatus_t spgpuMpiMatrixGetFormat(spgpuMpiMatrix_t A, const char** name, const char** reason) {
   return guard(__func__,
-               [&] { check(spgpuMatrixGetFormat(distributedOf(A).local(), name, reason)); });
+               [&] { relay(spgpuMatrixGetFormat(distributedOf(A).local(), name, reason)); });
 }
 
 spgpuStatus_t spgpuMpiMatrixGetHalo(spgpuMpiMatrix_t A, int64_t* messages, int64_t* values,

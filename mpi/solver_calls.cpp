@@ -52,7 +52,7 @@ spgpuStatus_t spgpuMpiSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpu
     } else {
       // A rank that is alone need never wait, so its iterations can replay as a graph.
       together(&matrix.ranks(),
-               [&] { check(spgpuSolverCreate(handle, S, matrix.local(), options)); });
+               [&] { relay(spgpuSolverCreate(handle, S, matrix.local(), options)); });
     }
   });
 }

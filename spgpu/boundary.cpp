@@ -88,6 +88,11 @@ int64_t checkedSize(const char* name, int64_t size, int64_t most) {
   return size;
 }
 
+const char* checkedPath(const char* path) {
+  require(path != nullptr, "path is NULL");
+  return path;
+}
+
 Shape checkedShape(int64_t rows, int64_t cols, int64_t nnz) {
   constexpr int64_t mostEntries = int64_t{1} << 48;  // Beyond any memory, and far from overflow.
   return {static_cast<int>(checkedSize("rows", rows, INT_MAX)),

@@ -130,6 +130,7 @@ int atLeast(const char* name, int value, int least);
 spgpuOperation_t checkedOperation(const char* name, spgpuOperation_t op);
 int checkedBase(int baseIndex);
 int64_t checkedSize(const char* name, int64_t size, int64_t most);
+const char* checkedPath(const char* path);
 Shape checkedShape(int64_t rows, int64_t cols, int64_t nnz);
 Indices checkedIndices(const char* typeName, spgpuIndex_t type, const char* name, const void* array,
                        int64_t count);

@@ -7,15 +7,6 @@
 
 using namespace spgpu;
 
-namespace {
-
-const char* checkedPath(const char* path) {
-  require(path != nullptr, "path is NULL");
-  return path;
-}
-
-}  // namespace
-
 spgpuStatus_t spgpuMatrixWrite(spgpuHandle_t handle, spgpuMatrix_t A, const char* path) {
   return guard(__func__, handle, [&](const Context& context) {
     const Matrix& matrix = matrixOf(context, A);

@@ -61,8 +61,7 @@ spgpuStatus_t spgpuMatrixCreateCoo(spgpuHandle_t handle, spgpuMatrix_t* A, spgpu
 spgpuStatus_t spgpuMatrixRead(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
                               const char* path, const char* options) {
   const auto make = [&](const Queue& queue, Type valueType, const MatrixOptions& parsed) {
-    require(path != nullptr, "path is NULL");
-    HostMatrix file = readMatrixMarket(path);
+    HostMatrix file = readMatrixMarket(checkedPath(path));
     const Bytes values = valueType == file.type ? std::move(file.values) : file.valuesAs(valueType);
     file.values = {};
     return new spgpuMatrixStruct(queue, file.inputPattern(), {valueType, values.data()}, parsed);

@@ -1,15 +1,12 @@
 // The two MPI families keep a communicator as a pointer or as an int, so Fortran cannot name its
 // type. These take Fortran's own integer.
+#include "mpi/running.hpp"
 #include "spgpu/mpi.h"
 
 namespace {
 
 MPI_Comm converted(int comm) {
-  int started = 0;
-  int ended = 0;
-  MPI_Initialized(&started);
-  MPI_Finalized(&ended);
-  return started != 0 && ended == 0 ? MPI_Comm_f2c(comm) : MPI_COMM_NULL;
+  return spgpu::mpi::isRunning() ? MPI_Comm_f2c(comm) : MPI_COMM_NULL;
 }
 
 }  // namespace
