@@ -17,16 +17,37 @@ SPGPU_INLINE bool isUnmarked(const int64_t* mark) {
 #endif
 }
 
+SPGPU_INLINE bool hasEntry(const PatternView& pattern, int64_t row, int column) {
+  const int64_t end = pattern.offsets[row + 1];
+  const int64_t entry = lowerBound(pattern.columns, pattern.offsets[row], end, column);
+  return entry < end && pattern.columns[entry] == column;
+}
+
+/// Sorting takes 32 bytes a key, so an entry has none if it continues a diagonal within its hack.
+Buffer<uint64_t> keysOfDiagonals(const Queue& queue, const PatternView& pattern, int64_t height,
+                                 const KeyCoder& coder) {
+  const Buffer<int64_t> ranks(queue, pattern.entries + 1);
+  int64_t* rank = ranks.data();
+  forEachEntry(queue, pattern, [=] SPGPU_HOST_DEVICE(int64_t row, int64_t entry) {
+    const bool continues =
+        row % height > 0 && hasEntry(pattern, row - 1, pattern.columns[entry] - 1);
+    rank[entry] = continues ? 0 : 1;
+  });
+  Buffer<uint64_t> keys(queue, sizesToOffsets(queue, rank, pattern.entries));
+  uint64_t* key = keys.data();
+  forEachEntry(queue, pattern, [=] SPGPU_HOST_DEVICE(int64_t row, int64_t entry) {
+    if (rank[entry + 1] > rank[entry])
+      key[rank[entry]] = coder.key(row / height, pattern.columns[entry] - row + pattern.rows);
+  });
+  return keys;
+}
+
 // The diagonals of the hacks are themselves a pattern, with a hack for a row.
 
 Pattern sortDiagonals(const Queue& queue, const PatternView& pattern, int64_t height) {
   const auto hacks = static_cast<int>(divideUp(pattern.rows, height));
   const KeyCoder coder(hacks, int64_t{pattern.rows} + pattern.cols);
-  Buffer<uint64_t> keys(queue, pattern.entries);
-  uint64_t* key = keys.data();
-  forEachEntry(queue, pattern, [=] SPGPU_HOST_DEVICE(int64_t row, int64_t entry) {
-    key[entry] = coder.key(row / height, pattern.columns[entry] - row + pattern.rows);
-  });
+  Buffer<uint64_t> keys = keysOfDiagonals(queue, pattern, height, coder);
   return compressKeys(queue, hacks, 0, coder, std::move(keys), -pattern.rows).pattern;
 }
 
