@@ -66,8 +66,12 @@ include(sanitized.cmake)
 add_executable(allocation_tests allocation/allocators.cpp allocation/failures_test.cpp)
 target_link_options(allocation_tests PRIVATE
   LINKER:--wrap=aligned_alloc,--wrap=cudaMalloc,--wrap=cudaHostAlloc)
+add_executable(device_tests devices/twin.cpp devices/two_gpus_test.cpp)
+target_link_options(device_tests PRIVATE
+  LINKER:--wrap=cudaGetDeviceCount,--wrap=cudaGetDevice,--wrap=cudaSetDevice,--wrap=cudaMalloc
+  LINKER:--wrap=cudaDeviceGetAttribute,--wrap=cudaGetDeviceProperties,--wrap=cudaGetDeviceProperties_v2)
 add_executable(huge_tests huge/huge_test.cu)
-foreach(tests allocation_tests huge_tests)
+foreach(tests allocation_tests device_tests huge_tests)
   spgpu_apply_settings(${tests})
   target_link_libraries(${tests} PRIVATE test_support GTest::gtest_main)
 endforeach()
@@ -89,7 +93,7 @@ add_library(fuzz_reader OBJECT fuzz/reader.cpp)
 spgpu_apply_settings(fuzz_reader)
 
 # Tests run side by side, so threads that spin while they wait would starve each other.
-foreach(tests spgpu_tests allocation_tests)
+foreach(tests spgpu_tests allocation_tests device_tests)
   gtest_discover_tests(${tests} NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
                        WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
                        PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)

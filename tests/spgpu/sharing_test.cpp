@@ -115,30 +115,14 @@ TEST_P(Sharing, TheLibraryPrintsNothing) {
 
 INSTANTIATE_TEST_SUITE_P(, Sharing, bothBackends, backendName);
 
-using GpuSharing = GpuTest;
+using GpuReset = GpuTest;
 
-TEST_F(GpuSharing, TheCallersCurrentDeviceStays) {
-  int count = 0;
-  ASSERT_EQ(cudaGetDeviceCount(&count), cudaSuccess);
-  if (count < 2) GTEST_SKIP() << "it takes two GPUs";
-  const int other = (queue().device + 1) % count;
-  const client::Handle elsewhere(other);
-  spgpuMatrix_t matrix = nullptr;
-  ASSERT_TRUE(succeeds(spgpuMatrixCreateCoo(elsewhere, &matrix, SPGPU_TYPE_FLOAT, 9, 9, 0, 32,
-                                            nullptr, nullptr, nullptr, 0, nullptr)));
-  EXPECT_TRUE(isRefused(spgpuMatrixPrepare(handle(), matrix, SPGPU_OP_T, SPGPU_COL_MAJOR, 1),
-                        "A lives on GPU"));
-  spgpuMatrixDestroy(matrix);
-  int current = -1;
-  cudaGetDevice(&current);
-  EXPECT_EQ(current, queue().device);
-}
-
-TEST(GpuReset, ANewHandleWorksAfterIt) {
+TEST_F(GpuReset, ANewHandleWorksAfterIt) {
+  close();
   for (int turn = 0; turn < 2; ++turn) {
     {
       const client::Handle handle(SPGPU_DEVICE_AUTO);
-      if (handle.queue().onHost()) GTEST_SKIP() << handle.deviceReason();
+      ASSERT_FALSE(handle.queue().onHost()) << handle.deviceReason();
       const Problem problem(handle, makeGrid(20), type);
       const Numbers b = problem.randomColumns(3);
       EXPECT_TRUE(problem.isSolved(b, problem.solve("method=block-cg", b)));

@@ -20,6 +20,7 @@ class HandleTest : public testing::Test {
  protected:
   /// Skips the test if there is no GPU for it, or fails it under SPGPU_REQUIRE_GPU=1.
   void open(Backend backend);
+  void close() { handle_.reset(); }
 
   [[nodiscard]] const client::Handle& handle() const { return *handle_; }
   [[nodiscard]] Queue queue() const { return handle_->queue(); }
