@@ -27,13 +27,11 @@ bool takesDeviceMemory() {
 Exchange::Exchange(MPI_Comm comm, int device, Type type)
     : comm_(comm), type_(type), isStaged_(device != hostDevice && !takesDeviceMemory()) {
   if (device == hostDevice) return;
-  cudaStream_t stream = nullptr;
-  checkCuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
-  aside_ = {stream, Release{device}};
-  for (Event* kept : {&link_, &end_}) {
+  aside_ = createSideStream(device);
+  for (Owned<cudaEvent_t>* kept : {&link_, &end_}) {
     cudaEvent_t event = nullptr;
     checkCuda(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "create an event");
-    *kept = {event, Release{device}};
+    *kept = {event, ReleaseOn{device}};
   }
 }
 
@@ -116,16 +114,6 @@ void Exchange::awaitLastProduct(const Queue& queue) const {
 
 void Exchange::markEndOfProduct(const Queue& queue) const {
   if (end_) checkCuda(cudaEventRecord(end_.get(), queue.stream), "record an event");
-}
-
-void Exchange::Release::operator()(cudaStream_t stream) const noexcept {
-  const DeviceScope scope(device);
-  if (cudaStreamDestroy(stream) != cudaSuccess) cudaGetLastError();
-}
-
-void Exchange::Release::operator()(cudaEvent_t event) const noexcept {
-  const DeviceScope scope(device);
-  if (cudaEventDestroy(event) != cudaSuccess) cudaGetLastError();
 }
 
 }  // namespace spgpu::mpi

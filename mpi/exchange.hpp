@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "mpi/plan.hpp"
+#include "runtime/owned.hpp"
 
 namespace spgpu::mpi {
 
@@ -31,13 +32,6 @@ class Exchange {
   void markEndOfProduct(const Queue& queue) const;
 
  private:
-  struct Release {
-    int device;
-    void operator()(cudaStream_t stream) const noexcept;
-    void operator()(cudaEvent_t event) const noexcept;
-  };
-  using Event = std::unique_ptr<CUevent_st, Release>;
-
   /// Makes one stream wait for what the other has been given.
   void order(cudaStream_t earlier, cudaStream_t later) const;
   [[nodiscard]] int64_t bytesOf(const Port& port, int64_t count) const;
@@ -49,10 +43,9 @@ class Exchange {
   Type type_;
   bool isStaged_;
   std::vector<MPI_Request> requests_;
-  std::unique_ptr<CUstream_st, Release> aside_{nullptr,
-                                               {}};  ///< For copies beside the local product.
-  Event link_{nullptr, {}};
-  Event end_{nullptr, {}};
+  Owned<cudaStream_t> aside_;  ///< For copies beside the local product.
+  Owned<cudaEvent_t> link_;
+  Owned<cudaEvent_t> end_;
 };
 
 }  // namespace spgpu::mpi

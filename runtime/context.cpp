@@ -4,6 +4,7 @@
 #include <omp.h>
 
 #include "runtime/error.hpp"
+#include "runtime/owned.hpp"
 #include "runtime/primitives.hpp"
 
 namespace spgpu {
@@ -92,9 +93,7 @@ Context::Context(int device) {
 }
 
 Context::~Context() {
-  if (queue_.onHost()) return;
-  const DeviceScope scope(queue_.device);
-  if (cudaStreamDestroy(defaultStream_) != cudaSuccess) cudaGetLastError();
+  if (!queue_.onHost()) ReleaseOn{queue_.device}(defaultStream_);
 }
 
 Scratch& Context::scratch() {

@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 
 #include "runtime/error.hpp"
+#include "runtime/owned.hpp"
 
 namespace spgpu {
 namespace {
@@ -12,12 +13,13 @@ class Aside {
  public:
   explicit Aside(int device) : queue_{device} {
     if (queue_.onHost()) return;
-    checkCuda(cudaStreamCreateWithFlags(&queue_.stream, cudaStreamNonBlocking), "create a stream");
+    stream_ = createSideStream(device);
+    queue_.stream = stream_.get();
     cudaThreadExchangeStreamCaptureMode(&mode_);
   }
   ~Aside() {
     if (queue_.onHost()) return;
-    cudaStreamDestroy(queue_.stream);
+    stream_.reset();
     cudaThreadExchangeStreamCaptureMode(&mode_);
   }
   Aside(const Aside&) = delete;
@@ -27,6 +29,7 @@ class Aside {
 
  private:
   Queue queue_;
+  Owned<cudaStream_t> stream_;
   cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
 };
 

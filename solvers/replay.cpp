@@ -10,7 +10,7 @@ void Replay::run(Context& context, Scratch& scratch, int key, const std::functio
   const auto known = graphs_.find(key);
   if (known == graphs_.end()) {
     work();
-    graphs_.emplace(key, Graph{nullptr, {}});
+    graphs_.emplace(key, nullptr);
     return;
   }
   if (!known->second) known->second = capture(context, scratch, work);
@@ -19,12 +19,8 @@ void Replay::run(Context& context, Scratch& scratch, int key, const std::functio
 
 Replay::Graph Replay::capture(Context& context, Scratch& scratch,
                               const std::function<void()>& work) {
-  const Release release{context.queue().device};
-  if (!stream_) {
-    cudaStream_t stream = nullptr;
-    checkCuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
-    stream_ = {stream, release};
-  }
+  const int device = context.queue().device;
+  if (!stream_) stream_ = createSideStream(device);
   const Context::Detour detour(context, stream_.get(), scratch);
   checkCuda(cudaStreamBeginCapture(stream_.get(), cudaStreamCaptureModeThreadLocal),
             "begin a capture");
@@ -41,17 +37,7 @@ Replay::Graph Replay::capture(Context& context, Scratch& scratch,
   const cudaError_t result = cudaGraphInstantiate(&graph, captured, 0);
   cudaGraphDestroy(captured);
   checkCuda(result, "instantiate a graph");
-  return {graph, release};
-}
-
-void Replay::Release::operator()(cudaGraphExec_t graph) const noexcept {
-  const DeviceScope scope(device);
-  if (cudaGraphExecDestroy(graph) != cudaSuccess) cudaGetLastError();
-}
-
-void Replay::Release::operator()(cudaStream_t stream) const noexcept {
-  const DeviceScope scope(device);
-  if (cudaStreamDestroy(stream) != cudaSuccess) cudaGetLastError();
+  return {graph, ReleaseOn{device}};
 }
 
 }  // namespace spgpu::solvers

@@ -3,9 +3,9 @@
 
 #include <functional>
 #include <map>
-#include <memory>
 
 #include "runtime/context.hpp"
+#include "runtime/owned.hpp"
 
 namespace spgpu::solvers {
 
@@ -18,19 +18,14 @@ class Replay {
   void forget() { graphs_.clear(); }
 
  private:
-  struct Release {
-    int device;
-    void operator()(cudaGraphExec_t graph) const noexcept;
-    void operator()(cudaStream_t stream) const noexcept;
-  };
-  using Graph = std::unique_ptr<CUgraphExec_st, Release>;
+  using Graph = Owned<cudaGraphExec_t>;
 
   Graph capture(Context& context, Scratch& scratch, const std::function<void()>& work);
 
   std::map<int, Graph> graphs_;
   /// The caller's stream may be one that cannot be captured, or whose capture other threads' work
   /// on CUDA's legacy stream would ruin.
-  std::unique_ptr<CUstream_st, Release> stream_{nullptr, {}};
+  Owned<cudaStream_t> stream_;
 };
 
 }  // namespace spgpu::solvers
