@@ -3,16 +3,14 @@
 namespace spgpu::cuda {
 namespace {
 
-/// Wide blocks of doubles need more loads in flight than registers hold, which the ring gives.
+/// Wide blocks of doubles need more loads in flight than registers hold, which the ring gives. It
+/// also has a tile of 48, where those in registers would be half empty.
 template <class T>
 bool suitsRegisters(const Gemm<T>& job, bool fastDoubles) {
   const int64_t widest = greater(job.m, job.n);
-  if (!std::is_same_v<RealOf<T>, double> || !fastDoubles) return widest <= thinWidth;
-  if (!isComplex<T>) return widest <= 16;
-  // A ring for 64 columns is half empty here. Tiles in registers do better, until the blocks that
-  // share rows have drifted further apart than L2 reaches.
-  constexpr int64_t mostRowsInStep = 1 << 19;
-  return widest <= 12 || (widest > 32 && widest <= 48 && job.k <= mostRowsInStep);
+  if (fastDoubles && std::is_same_v<RealOf<T>, double>) return widest <= (isComplex<T> ? 12 : 16);
+  if (fastDoubles && isComplex<T> && widest > 32 && widest <= 48) return false;
+  return widest <= thinWidth;
 }
 
 }  // namespace

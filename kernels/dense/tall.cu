@@ -13,6 +13,8 @@ struct TallPolicy {
   static constexpr int warps = threads / warpLanes;
   /// A wide factor takes long to copy, so its blocks stay for several tiles.
   static constexpr int mostTurns = Rows::width >= 16 ? 8 : 1;
+  template <class T>
+  static constexpr int smallLoads = Rows::width >= 16 ? 64 / sizeof(T) : 1;
 };
 
 /// Tensor cores take four rows of the small factor at a time.
@@ -20,17 +22,34 @@ SPGPU_INLINE int paddedDepth(int64_t k) {
   return static_cast<int>(roundUp(k, 4));
 }
 
-template <class T>
+/// Neighbouring threads lie along a line of the factor in memory, and each has `Batch` loads in
+/// flight, since the whole block waits for them.
+template <int Threads, int Batch, class T>
 __device__ __forceinline__ void fillSmall(const Gemm<T>& job, T* small, int width, int pitch) {
   const int depth = paddedDepth(job.k);
-#pragma unroll 4
-  for (int index = threadIdx.x; index < width * depth; index += blockDim.x) {
-    const int column = job.b.alongInner ? index / depth : index % width;
-    const int inner = job.b.alongInner ? index % depth : index / width;
-    const bool exists = column < job.n && inner < job.k;
-    const T factor =
-        conjugateIf(job.b.conjugate, loadIf<Access::reused>(exists, job.b.at(column, inner)));
-    small[inner * pitch + column] = exists ? times(job.alpha, factor) : T{};
+  const int lines = job.b.alongInner ? width : depth;
+  const int lineBits = warpLanes - __clz((job.b.alongInner ? depth : width) - 1);
+  const int place = threadIdx.x & ((1 << lineBits) - 1);
+  const int together = Threads >> lineBits;
+#pragma unroll 1
+  for (int first = threadIdx.x >> lineBits; first < lines; first += Batch * together) {
+    const auto forEachFactor = [&](const auto& body) {
+      unrolled<Batch>([&](int round) {
+        const int line = first + round * together;
+        const int column = job.b.alongInner ? line : place;
+        const int inner = job.b.alongInner ? place : line;
+        body(round, column, inner, column < job.n && inner < job.k);
+      });
+    };
+    T factors[Batch];
+    forEachFactor([&](int round, int column, int inner, bool exists) {
+      factors[round] = loadIf<Access::reused>(exists, job.b.at(column, inner));
+    });
+    forEachFactor([&](int round, int column, int inner, bool exists) {
+      if (column >= width || inner >= depth) return;
+      small[inner * pitch + column] =
+          exists ? times(job.alpha, conjugateIf(job.b.conjugate, factors[round])) : T{};
+    });
   }
 }
 
@@ -47,7 +66,8 @@ __global__ void __launch_bounds__(Policy::threads, residentBlocks(Policy::thread
   int64_t top = int64_t{blockIdx.x} * turns * height;
 
   awaitEarlierKernels();
-  fillSmall(job, small, Rows::width << groupBits, pitch);
+  fillSmall<Policy::threads, Policy::template smallLoads<T>>(job, small, Rows::width << groupBits,
+                                                             pitch);
   __syncthreads();
 #pragma unroll 1
   for (int turn = 0; turn < turns && top < job.m; ++turn, top += height) {

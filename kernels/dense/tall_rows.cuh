@@ -12,8 +12,8 @@ namespace spgpu::cuda {
 template <class Values, class Read, class Start, class Add>
 __device__ __forceinline__ void inTurns(int depth, int round, const Read& read, const Start& start,
                                         const Add& add) {
-  Values even;
-  Values odd;
+  Values even{};
+  Values odd{};
   read(even, 0);
   read(odd, round);
   start();
@@ -50,6 +50,7 @@ struct LaneRows {
     using Factors = Packet<T, packet>;
     top += threadIdx.x % warpLanes;
     const auto rows = static_cast<int>(lesser<int64_t>(job.m - top, height));
+    if (rows <= 0) return;
     const auto columns = static_cast<int>(job.n) - left;
     const auto depth = static_cast<int>(job.k);
     T sums[width][perLane];
@@ -72,9 +73,10 @@ struct LaneRows {
     const auto read = [&](Values& values, int first) {
       unrolled<unroll>([&](int step) {
         unrolled<perLane>([&](int down) {
-          // X may be Y itself.
-          values[step][down] = loadIf<Access::updated>(
-              first + step < depth && down * warpLanes < rows, x + down * warpLanes);
+          // X may be Y itself. A value that does not exist reaches no result, and need not be 0.
+          T& value = values[step][down];
+          value = loadIf<Access::updated>(first + step < depth && down * warpLanes < rows,
+                                          x + down * warpLanes, value);
         });
         x = pinned(x + job.a.innerStride);
       });

@@ -1,4 +1,4 @@
-// The two ways for 256 threads to keep a tile of C and add the product of two slabs to it.
+// The two ways for a block to keep a tile of C and add the product of two slabs to it.
 // forEachRun calls visit(row, column, sums) with a packet of sums down a column.
 #pragma once
 
@@ -68,13 +68,14 @@ struct ThreadTileSums {
   Elements sums[Across][Down / packet]{};
 };
 
-/// Warps lie 2 by 4, and each has `Down` by `Across` tiles of the tensor cores.
-template <class T, int Down, int Across, int Depth, int Stages = 3>
+/// Each warp has `Down` by `Across` tiles of the tensor cores.
+template <class T, int Down, int Across, int Depth, int Stages = 3, int WarpsDown = 2,
+          int WarpsAcross = 4>
 struct TensorTileSums {
   using Tile = DoubleTile<T>;
-  static constexpr int threads = 256;
-  static constexpr int rows = 2 * Down * Tile::rows;
-  static constexpr int columns = 4 * Across * Tile::columns;
+  static constexpr int threads = WarpsDown * WarpsAcross * warpLanes;
+  static constexpr int rows = WarpsDown * Down * Tile::rows;
+  static constexpr int columns = WarpsAcross * Across * Tile::columns;
   static constexpr int depth = Depth;
   static constexpr int stages = Stages;
   static constexpr bool takesTurnedSlabs = true;
@@ -82,11 +83,11 @@ struct TensorTileSums {
   /// Complex tiles are bound by arithmetic even where they are mostly padding.
   static constexpr bool skipsPadding = isComplex<T>;
 
-  __device__ static int top() { return threadIdx.x / warpLanes % 2 * Down * Tile::rows; }
+  __device__ static int top() { return threadIdx.x / warpLanes % WarpsDown * Down * Tile::rows; }
   __device__ static int left() {
-    const int pair = threadIdx.x / (2 * warpLanes);
+    const int place = threadIdx.x / (WarpsDown * warpLanes);
     // The shuffle tells the compiler that all lanes will skip the same tiles.
-    return (skipsPadding ? __shfl_sync(~0U, pair, 0) : pair) * Across * Tile::columns;
+    return (skipsPadding ? __shfl_sync(~0U, place, 0) : place) * Across * Tile::columns;
   }
 
   template <int Inners>
@@ -133,5 +134,9 @@ struct TensorTileSums {
 
   Tile tiles[Across][Down];
 };
+
+/// A square in which each warp has 8 whole columns, so that padding idles only whole warps.
+template <class T, int Side, int Depth, int Stages>
+using StripSums = TensorTileSums<T, Side / 16, 1, Depth, Stages, 1, Side / 8>;
 
 }  // namespace spgpu::cuda

@@ -154,9 +154,14 @@ void multiplyTiled(Context& context, const Gemm<T>& job, [[maybe_unused]] Abilit
   } else if constexpr (std::is_same_v<T, ComplexDouble>) {
     if (abilities.fastDoubles) {
       if (widest <= 32) return launchTiled<TensorTileSums<T, 1, 1, 32>>(context, job);
+      if (widest <= 48) return launchTiled<StripSums<T, 48, 16, 3>>(context, job);
+      if (widest <= 56) return launchTiled<StripSums<T, 64, 16, 2>>(context, job);
       return launchTiled<TensorTileSums<T, 2, 2, 16, 2>>(context, job);
     }
-  } else if constexpr (std::is_same_v<T, float>) {
+  } else if constexpr (std::is_same_v<T, ComplexFloat>) {
+    if (abilities.fastDoubles && widest > 32 && widest <= 48)
+      return launchTiled<StripSums<T, 48, 32, 3>>(context, job);
+  } else {
     using Deep = ThreadTileSums<T, 32>;
     if (Ring<Deep, T>::bytes <= abilities.sharedBytes) return launchTurned<Deep>(context, job);
   }

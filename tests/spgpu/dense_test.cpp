@@ -133,6 +133,8 @@ TEST_P(Dense, GemmInEveryTranspositionOnRaggedSizes) {
                             {9, 1, 40},
                             {3, 2, 5},
                             {33, 17, 65},
+                            {48, 48, 70},
+                            {51, 44, 70},
                             {65, 66, 7},
                             {131, 70, 150},
                             {20, 70, 1500}}) {
@@ -168,7 +170,7 @@ TEST_P(Dense, TallAndThinInEveryWidth) {
 
 // Part of the small set for compute-sanitizer.
 TEST_P(Dense, EveryKernel) {
-  for (const int width : {1, 2, 4, 8, 16, 19, 33}) {
+  for (const int width : {1, 2, 4, 8, 16, 19, 33, 50}) {
     ASSERT_TRUE(multipliesRight(SPGPU_OP_C, SPGPU_OP_N, {width, width, 1204}, true));
     ASSERT_TRUE(multipliesRight(SPGPU_OP_N, SPGPU_OP_N, {601, width, width}));
   }
