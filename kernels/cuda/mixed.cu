@@ -66,6 +66,11 @@ __device__ __forceinline__ void prefetchJagged(const MixedView& matrix, const Ha
   prefetch(matrix.indicesOf<char>(hack), slots * (hack.kind == HackKind::narrow ? 2 : 4));
 }
 
+template <class Tile>
+int rowsInWave(Launcher launcher) {
+  return launcher.multiprocessors * residentBlocks(Tile::threads, Tile::registers) * Tile::threads;
+}
+
 template <>
 struct Traversal<MixedView> : PlainTraversal {
   static constexpr Depth depthFor4Bytes{7, 48};
@@ -86,6 +91,13 @@ struct Traversal<MixedView> : PlainTraversal {
     static constexpr Access matrixAccess = Access::reused;
   };
 
+  /// There, longer rows that just overflow one wave of blocks do better with more threads.
+  struct ForOneWave {
+    static constexpr Depth depthFor4Bytes{3, 32};
+    static constexpr Depth depthFor8Bytes{3, 40};
+    static constexpr Access matrixAccess = Access::reused;
+  };
+
   /// Jagged rows of some length gather faster when two lanes split a sector between them.
   static int widestThinRow(const MixedView& matrix) {
     constexpr int64_t leastMeanLength = 10;
@@ -98,7 +110,16 @@ struct Traversal<MixedView> : PlainTraversal {
                            const Product<T, Stored>& product) {
     if (matrix.popular.places == 0 &&
         matrix.indexBytes + matrix.slots * int64_t{sizeof(Stored)} <= launcher.cacheBytes) {
-      return launchProduct<VectorTile<ForCached, T>>(launcher, matrix, product);
+      using Usual = VectorTile<ForCached, T>;
+      if constexpr (!isComplex<T>) {
+        using Lean = VectorTile<ForOneWave, T>;
+        if (matrix.rows > rowsInWave<Usual>(launcher) &&
+            matrix.rows <= rowsInWave<Lean>(launcher) && matrix.mostSteps > Usual::unroll &&
+            matrix.longRows.count == 0) {
+          return launchProduct<Lean>(launcher, matrix, product);
+        }
+      }
+      return launchProduct<Usual>(launcher, matrix, product);
     }
     if constexpr (sizeof(T) <= widestPopularElement) {
       if (matrix.popular.places > 0) {

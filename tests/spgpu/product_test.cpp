@@ -5,7 +5,7 @@
 
 #include "engine/plan.hpp"
 #include "spgpu/boundary.hpp"
-#include "tests/support/subject.hpp"
+#include "tests/support/problem.hpp"
 
 namespace spgpu::test {
 namespace {
@@ -230,6 +230,22 @@ TEST_F(GpuTest, EveryKernelForLargeMatrices) {
                         .multipliesRight({}));
       }
     }
+  }
+}
+
+// Likewise: it is told of one multiprocessor, whose usual wave these 1,372 rows overflow.
+TEST_F(GpuTest, EveryKernelForOneWave) {
+  const_cast<DeviceProperties&>(handleOf(handle()).context.properties()).multiProcessorCount = 1;
+  Triplets mesh = makeShape("mesh:7");
+  for (int64_t entry = 0; entry < mesh.size(); ++entry) {
+    if (mesh.rowIndices[entry] == mesh.colIndices[entry]) mesh.values[entry] = 10;
+  }
+  for (const auto& [type, single] :
+       {std::pair{Type::realFloat, false}, {Type::realDouble, false}, {Type::realDouble, true}}) {
+    const Problem problem(handle(), mesh, type, {"", Format::mixed, 32, single});
+    EXPECT_TRUE(problem.multipliesRight({}));
+    const Numbers b = problem.randomColumns(1);
+    EXPECT_TRUE(problem.isSolved(b, problem.solve("method=bicgstab rtol=1e-4", b), 1e-4));
   }
 }
 
