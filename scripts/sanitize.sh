@@ -12,7 +12,12 @@ wanted+=':*Updates.*/gpu*:DeviceScalars.*/gpu*:*.EveryKernelFor*'
 wanted+=':*.EveryKernelOf*/gpu*:*.EveryKernelWith*/gpu*'
 wanted+=':Creation.*/gpu:Export.*/gpu*'
 repeats='*_auto:*_ell:*_hell7:*_hdia48'
+# The tools are bound by the host, so several processes share the GPU.
+shards=$(($(nproc) < 8 ? $(nproc) : 8))
+export SPGPU_REQUIRE_GPU=1 GTEST_TOTAL_SHARDS=$shards OMP_WAIT_POLICY=passive
 for tool in "$@"; do
-  SPGPU_REQUIRE_GPU=1 compute-sanitizer --tool "$tool" --error-exitcode 1 \
+  echo "sanitize.sh: $tool, after $SECONDS s"
+  seq 0 $((shards - 1)) | xargs -P "$shards" -I SHARD env GTEST_SHARD_INDEX=SHARD \
+    compute-sanitizer --tool "$tool" --error-exitcode 1 \
     "$tests" --gtest_brief=1 --gtest_filter="$wanted-$repeats"
 done
