@@ -22,6 +22,10 @@ measure() {
       run stencil5:700 stencil7:101 stencil27:57 elasticity:30 mesh:45 circuit:700000 rmat:20 \
         uniform:600000 stencil7:120+circuit:1000000 elasticity:30+mesh:40+rmat:18
       ;;
+    growth)
+      run stencil5:9487 stencil7:431 stencil27:276 elasticity:138 mesh:172 circuit:60000000 \
+        rmat:25 uniform:40000000 --format auto --columns 1,8
+      ;;
     classic)
       run stencil5:3000 stencil7:200 stencil27:128 elasticity:64 mesh:80 circuit:6000000 rmat:22 \
         spike:30000 --classic --columns 1,8,32
@@ -32,7 +36,7 @@ measure() {
     dense) run --dense ;;
     tall)
       run --dense --kind tall --type float,double,complex-float,complex-double \
-        --rows 200000,4000000 --widths 2,3,4,7,8,16,17,32,33,63
+        --rows 200000,4000000 --widths 2,3,4,7,8,16,17,32,33,47,49,63
       ;;
     *)
       echo "measure.sh: there is no part called $1" >&2
@@ -42,8 +46,8 @@ measure() {
 }
 
 [[ $# -gt 0 ]] ||
-  set -- suite transposed types columns single-storage real others classic solvers mpi vectors \
-    dense tall
+  set -- suite transposed types columns single-storage real others growth classic solvers mpi \
+    vectors dense tall
 for part in "$@"; do
   measure "$part" >"$folder/$part.json"
   echo "$part: done after $SECONDS s"

@@ -100,6 +100,25 @@ def others() -> Table:
     return side_by_side(["SpMV", "8 columns"], [run.products(), run.products(8)])
 
 
+def growth() -> Table:
+    """Each figure is per entry, over that of the suite's matrix of the same kind."""
+    runs = Run("growth"), Run("suite")
+
+    def figures(run: Run, setup: Record) -> list[float]:
+        products = [time_of(run.products(count, matrix=setup["matrix"])[0]) for count in (1, 8)]
+        totals = [*products, setup["creation_microseconds"], setup["bytes"], setup["peak_bytes"]]
+        return [total / setup["nnz"] for total in totals]
+
+    headings = ["SpMV", "8 columns", "Creation", "At rest", "Peak"]
+    table = [["Matrix", "Entries", *headings, "SpMV's time"]]
+    for large, small in zip(*(run.select("setups", format="auto") for run in runs), strict=False):
+        pairs = zip(figures(runs[0], large), figures(runs[1], small), strict=True)
+        ratios = [f"{new / old:.2f}" for new, old in pairs]
+        (product,) = runs[0].products(matrix=large["matrix"])
+        table.append([name_of(large), f"{large['nnz'] / 1e6:.0f} M", *ratios, timed(product)])
+    return table
+
+
 def real() -> Table:
     return side_by_side(["SpMV"], [Run("real").products()])
 
@@ -303,6 +322,7 @@ TABLES: dict[str, Callable[[], Table]] = {
         spmm,
         types,
         others,
+        growth,
         real,
         single_storage,
         column_counts,
