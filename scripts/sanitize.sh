@@ -17,7 +17,7 @@ shards=$(($(nproc) < 8 ? $(nproc) : 8))
 export SPGPU_REQUIRE_GPU=1 GTEST_TOTAL_SHARDS=$shards OMP_WAIT_POLICY=passive
 for tool in "$@"; do
   echo "sanitize.sh: $tool, after $SECONDS s"
-  seq 0 $((shards - 1)) | xargs -P "$shards" -I SHARD env GTEST_SHARD_INDEX=SHARD \
+  seq 0 $((shards - 1)) | xargs -P "$shards" -I {} env GTEST_SHARD_INDEX={} \
     compute-sanitizer --tool "$tool" --error-exitcode 1 \
     "$tests" --gtest_brief=1 --gtest_filter="$wanted-$repeats"
 done
