@@ -12,6 +12,8 @@ struct ChoicePolicy {
   /// A thread a row keeps a GPU busy if the entries would fill this many rows as long as the
   /// longest hack. Otherwise the product waits for that hack, where CSR would share its rows out.
   static constexpr int fewestRows = 30000;
+  /// Diagonals of dense blocks wait for no index, so their hacks are over sooner.
+  static constexpr int fewestRowsOfBlocks = 20000;
   /// Rows this short are over before a hack has said where they lie. Whole diagonals need no hack,
   /// and win if they have next to no fill.
   static constexpr int64_t mostWholeDiagonals = 16;
@@ -91,7 +93,7 @@ std::string describe(const MixedLayout& layout, int64_t entries) {
 // The next two say why CSR is the better layout, or give null: before building, and after.
 
 const char* caseForCsr(const PatternView& pattern) {
-  if (pattern.rows < ChoicePolicy::fewestRows) {
+  if (pattern.rows < ChoicePolicy::fewestRowsOfBlocks) {
     return "the matrix is small, so latency decides, and in CSR several threads share a row";
   }
   return pattern.entries > mostMixedEntries ? "only CSR can address this many entries" : nullptr;
@@ -107,7 +109,10 @@ const char* caseForCsr(const Queue& queue, const PatternView& pattern, const Mix
   }
   // The widest elements have half as many loads in flight.
   const int64_t steps = census.mostSteps * (vectorBytes > 8 ? 2 : 1);
-  if (pattern.entries > ChoicePolicy::fewestRows * steps) return nullptr;
+  const int fewestRows = 2 * census.blockDiagonal > pattern.entries
+                             ? ChoicePolicy::fewestRowsOfBlocks
+                             : ChoicePolicy::fewestRows;
+  if (pattern.rows >= fewestRows && pattern.entries > fewestRows * steps) return nullptr;
   return "the longer rows would hold up so small a product, and in CSR several threads share a row";
 }
 

@@ -219,6 +219,15 @@ TEST_P(LargeProduct, AutomaticChoices) {
 
 INSTANTIATE_TEST_SUITE_P(, LargeProduct, bothBackends, backendName);
 
+TEST_F(GpuTest, DenseBlocksLeaveCsrAtFewerRows) {
+  for (const auto& [name, format] :
+       {std::pair{"elasticity:18", "csr"}, {"elasticity:20", "mixed"}, {"stencil27:29", "csr"}}) {
+    const Subject subject(handle(), makeShape(name), Type::realDouble, allStorages().front());
+    EXPECT_EQ(client::factsOf(subject.matrix()).format, format) << name;
+    EXPECT_TRUE(subject.multipliesRight({})) << name;
+  }
+}
+
 // The kernels for matrices beyond the cache, on small ones: the handle is told that it has none.
 TEST_F(GpuTest, EveryKernelForLargeMatrices) {
   const_cast<DeviceProperties&>(handleOf(handle()).context.properties()).cacheBytes = 0;
