@@ -1,9 +1,9 @@
 """Rewrites the tables of the README and the docs from the JSON in bench/results.
 
-A table stands between the lines `<!-- table NAME -->` and `<!-- end -->`. With --check, nothing is
-written, and the exit status says whether the pages are up to date.
+A table stands between the lines `<!-- table NAME -->` and `<!-- end -->`.
 """
 
+import argparse
 import re
 import sys
 from pathlib import Path
@@ -21,11 +21,14 @@ def render(match: re.Match[str]) -> str:
 
 
 def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="write nothing; fail on a stale page")
+    check = parser.parse_args().check
     for name in PAGES:
         page = Path(__file__).parent.parent / name
         old = page.read_text(encoding="utf-8")
         new = BLOCK.sub(render, old)
-        if "--check" not in sys.argv:
+        if not check:
             page.write_text(new, encoding="utf-8")
         elif new != old:
             print(f"{name} is out of date; run python3 bench/report.py", file=sys.stderr)
