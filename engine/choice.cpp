@@ -26,6 +26,10 @@ struct ChoicePolicy {
   static constexpr int64_t fewestEntriesForTable = 8000000;
   static constexpr double leastPopularShare = 0.2;
   static constexpr double tableShareOfSharedMemory = 0.56;
+  /// Ranks cost a pass over x in every product. They repay it where x outgrows L2 and is gathered
+  /// often and from all over, with the share above in a table of this size.
+  static constexpr int placesThatShowSkew = 65536;
+  static constexpr int64_t fewestReadsPerRank = 4;
   /// Where the tests name the layout: small enough for small matrices to miss it too.
   static constexpr int placesOfSmallTable = 61;
 };
@@ -87,6 +91,8 @@ std::string describe(const MixedLayout& layout, int64_t entries) {
     parts += text("; ", std::lround(100 * layout.popular.share),
                   "% lie in a few popular columns, whose part of x is kept in shared memory");
   }
+  if (layout.ranking.count > 0)
+    parts += "; x is gathered from a copy with its busiest columns first";
   return "of the entries, " + parts;
 }
 
@@ -127,18 +133,28 @@ std::optional<DiagonalLayout> planWholeDiagonals(const Queue& queue, const Patte
   return layout;
 }
 
+bool gainsFromRanking(const Queue& queue, const PatternView& pattern, const Locality& locality,
+                      int vectorBytes) {
+  return !queue.onHost() && locality.isMostlyDistant() &&
+         int64_t{pattern.cols} * vectorBytes > cacheBytesOf(queue.device) &&
+         pattern.entries >= ChoicePolicy::fewestReadsPerRank * pattern.cols &&
+         findPopularColumns(queue, pattern, ChoicePolicy::placesThatShowSkew).share >=
+             ChoicePolicy::leastPopularShare;
+}
+
 PopularColumns choosePopularColumns(const Queue& queue, const PatternView& pattern,
-                                    const MixedCensus& census, int vectorBytes) {
+                                    const MixedLayout& layout, int vectorBytes) {
   if (queue.onHost() || vectorBytes > widestPopularElement ||
       pattern.entries < ChoicePolicy::fewestEntriesForTable ||
-      2 * (census.wide + census.longRows) < pattern.entries) {
+      2 * (layout.census.wide + layout.census.longRows) < pattern.entries) {
     return {};
   }
   const auto tableBytes =
       static_cast<int>(ChoicePolicy::tableShareOfSharedMemory * sharedBytesPerBlock(queue.device));
   PopularColumns popular = findPopularColumns(
       queue, pattern, tableBytes / (vectorBytes + static_cast<int>(sizeof(int))));
-  if (popular.share < ChoicePolicy::leastPopularShare) return {};
+  // A matrix with ranks has shown its skew already.
+  if (layout.ranking.count == 0 && popular.share < ChoicePolicy::leastPopularShare) return {};
   return popular;
 }
 
@@ -167,15 +183,22 @@ Choice chooseLayout(const Queue& queue, Pattern pattern, Type type, const Matrix
                  " nearly full diagonal(s), which need no index"),
             locality, std::move(*whole)};
   }
-  MixedLayout layout = buildMixed(queue, view, valueBytes, map);
+  const bool ranks = chooses ? gainsFromRanking(queue, view, locality, sizeOf(type))
+                             : options.format == Format::ranked;
+  MixedLayout layout =
+      buildMixed(queue, view, ranks ? rankColumns(queue, pattern) : Ranking{}, valueBytes, map);
   if (const char* reason =
-          chooses ? caseForCsr(queue, view, layout.census, sizeOf(type)) : nullptr) {
+          chooses && !ranks ? caseForCsr(queue, view, layout.census, sizeOf(type)) : nullptr) {
     return inCsr(reason);
   }
-  layout.popular = options.format == Format::popular
-                       ? findPopularColumns(queue, view, ChoicePolicy::placesOfSmallTable)
-                       : choosePopularColumns(queue, view, layout.census, sizeOf(type));
-  const Format format = layout.popular.columns.size() > 0 ? Format::popular : Format::mixed;
+  if (chooses) {
+    layout.popular = choosePopularColumns(queue, view, layout, sizeOf(type));
+  } else if (options.format != Format::mixed) {
+    layout.popular = findPopularColumns(queue, view, ChoicePolicy::placesOfSmallTable);
+  }
+  const Format format = ranks                               ? Format::ranked
+                        : layout.popular.columns.size() > 0 ? Format::popular
+                                                            : Format::mixed;
   return {format, describe(layout, view.entries), locality, std::move(layout)};
 }
 

@@ -44,9 +44,13 @@ struct Prepared {
 /// Copies the pass's columns of X into scratch, and points the product there.
 template <class T, class Stored>
 void packInput(const Prepared& prepared, Product<T, Stored>& product) {
-  const Packing<T> packing{product.x, prepared.stored.shape.cols, product.count,
+  const Ranking* ranking = rankingOf(prepared.stored.choice.layout);
+  const Packing<T> packing{product.x,
+                           prepared.stored.shape.cols,
+                           product.count,
                            reinterpret_cast<T*>(prepared.scratch.bytes()),
-                           packedWidth(product.count, sizeof(T))};
+                           packedWidth(prepared.plan, product.count, sizeof(T)),
+                           ranking != nullptr ? ranking->ranks.data() : nullptr};
   if (prepared.queue.onHost()) {
     host::pack(packing);
   } else {

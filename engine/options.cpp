@@ -7,7 +7,8 @@
 namespace spgpu {
 
 const char* nameOf(Format format) {
-  constexpr std::array names{"auto", "csr", "ell", "hell", "dia", "hdia", "mixed", "mixed-popular"};
+  constexpr std::array names{"auto", "csr",   "ell",           "hell",        "dia",
+                             "hdia", "mixed", "mixed-popular", "mixed-ranked"};
   return names.at(static_cast<size_t>(format));
 }
 

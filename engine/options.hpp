@@ -5,8 +5,8 @@
 
 namespace spgpu {
 
-/// The last two cannot be asked for by name: only `automatic` leads to them.
-enum class Format { automatic, csr, ell, hell, dia, hdia, mixed, popular };
+/// The last three cannot be asked for by name: only `automatic` leads to them.
+enum class Format { automatic, csr, ell, hell, dia, hdia, mixed, popular, ranked };
 
 const char* nameOf(Format format);
 

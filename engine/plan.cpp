@@ -17,7 +17,6 @@ struct PlanPolicy {
   /// Row-major rows up to this size are packed if they would straddle memory atoms.
   static constexpr int widestStraddlingRow = 256;
   static constexpr int widestStraddlingPopularRow = 192;  ///< Half of whose reads hit in L2.
-  static constexpr double mostlyDistant = 0.5;
 };
 
 LongRowsView longRowsOf(const Layout& layout) {
@@ -36,9 +35,8 @@ bool gainsFromPacking(const StoredMatrix& matrix, double share, int64_t count) {
 /// Whether reads from all over x find one column in the cache, but would not find two.
 bool cacheHoldsOneColumn(const StoredMatrix& matrix, int valueBytes, int64_t cacheBytes) {
   const int64_t columnBytes = int64_t{matrix.shape.cols} * valueBytes;
-  return matrix.choice.format != Format::popular &&
-         matrix.choice.locality.distant > PlanPolicy::mostlyDistant && columnBytes < cacheBytes &&
-         2 * columnBytes > cacheBytes;
+  return matrix.choice.format != Format::popular && matrix.choice.locality.isMostlyDistant() &&
+         columnBytes < cacheBytes && 2 * columnBytes > cacheBytes;
 }
 
 /// Equal passes, so that none is left with a few columns.
@@ -49,13 +47,8 @@ int columnsPerPass(int64_t count, int valueBytes, int mostBytes) {
   return static_cast<int>(roundUp(share, PlanPolicy::memoryAtomBytes / valueBytes));
 }
 
-}  // namespace
-
-int columnsPerColumnMajorPass(int64_t count, int valueBytes) {
-  return columnsPerPass(count, valueBytes, PlanPolicy::columnPassBytes);
-}
-
-int packedWidth(int count, int valueBytes) {
+/// Whole sectors, or a fraction that never straddles one.
+int paddedWidth(int count, int valueBytes) {
   const int64_t bytes = greater(count * valueBytes, 16);
   const int64_t padded = bytes <= PlanPolicy::memoryAtomBytes
                              ? int64_t{1} << bitsFor(bytes)
@@ -63,29 +56,42 @@ int packedWidth(int count, int valueBytes) {
   return static_cast<int>(padded / valueBytes);
 }
 
+}  // namespace
+
+int columnsPerColumnMajorPass(int64_t count, int valueBytes) {
+  return columnsPerPass(count, valueBytes, PlanPolicy::columnPassBytes);
+}
+
+int packedWidth(const ProductPlan& plan, int count, int valueBytes) {
+  return plan.interleaved ? paddedWidth(count, valueBytes) : 1;
+}
+
 ProductPlan planProduct(const StoredMatrix& matrix, int valueBytes, Order order, int64_t count,
                         int64_t cacheBytes) {
   const Locality& locality = matrix.choice.locality;
+  const Ranking* ranking = rankingOf(matrix.choice.layout);
   ProductPlan plan;
-  if (order == Order::columnMajor) {
+  if (ranking != nullptr) {
+    plan.packs = true;
+  } else if (order == Order::columnMajor) {
     if (count == 2 && cacheHoldsOneColumn(matrix, valueBytes, cacheBytes))
       count = 1;  // Two passes.
     plan.packs = count > 1 && gainsFromPacking(matrix, locality.scattered, count);
   } else if (count * valueBytes <= (matrix.choice.format == Format::popular
                                         ? PlanPolicy::widestStraddlingPopularRow
                                         : PlanPolicy::widestStraddlingRow)) {
-    plan.packs = count > 1 && packedWidth(static_cast<int>(count), valueBytes) != count &&
-                 locality.distant > PlanPolicy::mostlyDistant &&
-                 gainsFromPacking(matrix, locality.distant, count);
+    plan.packs = count > 1 && paddedWidth(static_cast<int>(count), valueBytes) != count &&
+                 locality.isMostlyDistant() && gainsFromPacking(matrix, locality.distant, count);
   }
-  plan.interleaved = plan.packs || order == Order::rowMajor;
+  plan.interleaved = plan.packs ? count > 1 : order == Order::rowMajor;
   const int passBytes = plan.packs         ? PlanPolicy::packedPassBytes
                         : plan.interleaved ? mostPassBytes
                                            : PlanPolicy::columnPassBytes;
   plan.passColumns = columnsPerPass(count, valueBytes, passBytes);
 
   if (plan.packs) {
-    const int64_t elements = int64_t{matrix.shape.cols} * packedWidth(plan.passColumns, valueBytes);
+    const int64_t rows = ranking != nullptr ? ranking->count : matrix.shape.cols;
+    const int64_t elements = rows * packedWidth(plan, plan.passColumns, valueBytes);
     plan.packedBytes = roundUp(elements * valueBytes, PlanPolicy::sectorBytes);
   }
   const int64_t partials = longRowsOf(matrix.choice.layout).partials;

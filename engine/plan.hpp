@@ -23,7 +23,7 @@ ProductPlan planProduct(const StoredMatrix& matrix, int valueBytes, Order order,
 /// For a block that is not packed.
 int columnsPerColumnMajorPass(int64_t count, int valueBytes);
 
-/// The elements in a row of packed X: whole sectors, or a fraction that never straddles one.
-int packedWidth(int count, int valueBytes);
+/// The elements in a row of packed X, in a pass of `count` columns.
+int packedWidth(const ProductPlan& plan, int count, int valueBytes);
 
 }  // namespace spgpu

@@ -11,4 +11,5 @@ target_sources(spgpu_objects PRIVATE
   long_rows.cu
   mixed.cu
   popular.cu
+  ranking.cu
   statistics.cu)

@@ -47,18 +47,23 @@ class HackSurvey {
     return pattern_.columns[entry(lane, rank)];
   }
 
-  /// All but its place in the arrays.
-  [[nodiscard]] SPGPU_HOST_DEVICE Hack cheapest(int valueBytes) const {
+  /// The hack that holds columns in any order, all but its place in the arrays.
+  [[nodiscard]] SPGPU_HOST_DEVICE Hack plainest() const {
     const auto longest =
         static_cast<uint8_t>(lanes::greatest([&](int lane) { return length(lane); }));
-    Hack jagged{0, 0, longRows_, HackKind::wide, longest, 0, 1, 0};
+    return {0, 0, longRows_, entries_ > 0 ? HackKind::wide : HackKind::diagonal, longest, 0, 1, 0};
+  }
+
+  /// Likewise for rows that ascend, which all the rest needs too.
+  [[nodiscard]] SPGPU_HOST_DEVICE Hack cheapest(int valueBytes) const {
+    Hack jagged = plainest();
+    if (entries_ == 0) return jagged;
     Hack diagonal{0, 0, longRows_, HackKind::diagonal, 0, 0, 1, 0};
-    if (entries_ == 0) return diagonal;
 
     // Diagonals win if their fill costs less than 16-bit columns would.
     const int budget =
         lesser(entries_ * (valueBytes + 2) / (bandRows * valueBytes + 8), Hack::mostSteps);
-    if (longest <= budget) {
+    if (jagged.steps <= budget) {
       if (fitsOnDiagonals(diagonal, budget)) return diagonal;
       if (findBlocks(diagonal) && fitsOnDiagonals(diagonal, budget)) return diagonal;
     }

@@ -113,8 +113,10 @@ struct BlockSlots {
   int64_t* slots;
   int64_t rows;
   int size;
+  const int* columnsByRank;  ///< Null unless the layout holds ranks.
 
-  SPGPU_HOST_DEVICE void operator()(int64_t row, int column, int64_t slot) const {
+  SPGPU_HOST_DEVICE void operator()(int64_t row, int stored, int64_t slot) const {
+    const int column = columnsByRank != nullptr ? columnsByRank[stored] : stored;
     const int place = column - static_cast<int>(row) / size * size;
     if (row < rows && place >= 0 && place < size) slots[place * rows + row] = slot;
   }
@@ -133,7 +135,11 @@ void exportAs(const Queue& queue, const From* indices, int64_t count, int base, 
 }  // namespace
 
 Recovered recoverPattern(const Queue& queue, const Shape& shape, const Layout& layout) {
-  return std::visit([&](const auto& stored) { return recover(queue, shape, stored); }, layout);
+  Recovered recovered =
+      std::visit([&](const auto& stored) { return recover(queue, shape, stored); }, layout);
+  if (const Ranking* ranking = rankingOf(layout))
+    restoreColumns(queue, *ranking, recovered.pattern);
+  return recovered;
 }
 
 Canonical transposeSlots(const Queue& queue, const Recovered& recovered) {
@@ -157,7 +163,9 @@ SlotMap diagonalBlockSlots(const Queue& queue, const Shape& shape, const Layout&
   const int64_t rows = lesser(shape.rows, shape.cols);
   SlotMap map{rows * size, Buffer<int64_t>::filled(queue, rows * size, 0xff)};
   static_assert(noEntry == -1);
-  const BlockSlots blocks{map.entries.data(), rows, size};
+  const Ranking* ranking = rankingOf(layout);
+  const Buffer<int> columns = ranking != nullptr ? columnsByRank(queue, *ranking) : Buffer<int>();
+  const BlockSlots blocks{map.entries.data(), rows, size, columns.data()};
   std::visit([&](const auto& stored) { visitEntries(queue, shape, stored, blocks); }, layout);
   return map;
 }

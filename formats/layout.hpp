@@ -18,6 +18,12 @@ inline int64_t bytesOf(const Layout& layout) {
   return std::visit([](const auto& stored) { return stored.bytes(); }, layout);
 }
 
+/// Null if the layout holds the columns' own numbers.
+inline const Ranking* rankingOf(const Layout& layout) {
+  const auto* mixed = std::get_if<MixedLayout>(&layout);
+  return mixed != nullptr && mixed->ranking.count > 0 ? &mixed->ranking : nullptr;
+}
+
 struct Recovered {
   Pattern pattern;
   Buffer<int64_t> slots;  ///< Where the layout keeps each entry's value. Empty: entry i in slot i.

@@ -26,13 +26,13 @@ SPGPU_INLINE int64_t* countOf(MixedCensus& census, const Hack& hack) {
   return hack.blockRows == 1 ? &census.diagonal : &census.blockDiagonal;
 }
 
-MixedCensus chooseKinds(const Queue& queue, const PatternView& pattern, int valueBytes, Hack* hacks,
-                        HackPlaces places) {
+MixedCensus chooseKinds(const Queue& queue, const PatternView& pattern, bool rowsAscend,
+                        int valueBytes, Hack* hacks, HackPlaces places) {
   const auto totals = Buffer<MixedCensus>::filled(queue, 1, 0);
   MixedCensus* census = totals.data();
   lanes::forEach(queue, bandCount(pattern.rows), [=] SPGPU_HOST_DEVICE(int64_t band) {
     const HackSurvey survey(pattern, band);
-    const Hack hack = survey.cheapest(valueBytes);
+    const Hack hack = rowsAscend ? survey.cheapest(valueBytes) : survey.plainest();
     const int entries = survey.entries();
     const int slots = hack.kind == HackKind::diagonal ? hack.steps * bandRows : entries;
     lanes::once([&] {
@@ -174,18 +174,20 @@ void packLongRows(const Queue& queue, const PatternView& pattern, const MixedLay
 
 }  // namespace
 
-MixedLayout buildMixed(const Queue& queue, const PatternView& pattern, int valueBytes,
-                       SlotMap& map) {
+MixedLayout buildMixed(const Queue& queue, const PatternView& pattern, Ranking ranking,
+                       int valueBytes, SlotMap& map) {
   const int64_t bands = bandCount(pattern.rows);
   MixedLayout layout;
   layout.rows = pattern.rows;
   layout.hacks = {queue, bands};
+  layout.ranking = std::move(ranking);
 
   const Buffer<int64_t> groups(queue, 2 * (bands + 1));
   const Buffer<uint32_t> longRows(queue, bands);
   const HackPlaces places{groups.data(), groups.data() + bands + 1, longRows.data()};
   MixedCensus& census = layout.census;
-  census = chooseKinds(queue, pattern, valueBytes, layout.hacks.data(), places);
+  census = chooseKinds(queue, pattern, layout.ranking.count == 0, valueBytes, layout.hacks.data(),
+                       places);
   const int64_t onDiagonals = census.diagonal + census.blockDiagonal;
   const int64_t jagged = census.narrow + census.wide;
   census.longRows = pattern.entries - onDiagonals - jagged;

@@ -5,6 +5,7 @@
 #include "formats/feed.hpp"
 #include "formats/long_rows.hpp"
 #include "formats/popular.hpp"
+#include "formats/ranking.hpp"
 
 namespace spgpu {
 
@@ -164,6 +165,7 @@ struct MixedLayout {
   LongRows longRows;
   Buffer<int> longColumns;
   PopularColumns popular;
+  Ranking ranking;  ///< If there is one, the layout holds ranks in place of columns.
   MixedCensus census{};
 
   [[nodiscard]] MixedView view() const {
@@ -179,14 +181,15 @@ struct MixedLayout {
   }
   [[nodiscard]] int64_t bytes() const {
     return hacks.bytes() + lengths.bytes() + indices.bytes() + longRows.pieces.bytes() +
-           longColumns.bytes() + popular.columns.bytes();
+           longColumns.bytes() + popular.columns.bytes() + ranking.ranks.bytes();
   }
 };
 
 /// The 32-bit groups of a hack reach this far, with room to spare for padding.
 constexpr int64_t mostMixedEntries = int64_t{1} << 33;
 
-MixedLayout buildMixed(const Queue& queue, const PatternView& pattern, int valueBytes,
-                       SlotMap& map);
+/// `ranking` is what rankColumns has done to the pattern, if anything.
+MixedLayout buildMixed(const Queue& queue, const PatternView& pattern, Ranking ranking,
+                       int valueBytes, SlotMap& map);
 
 }  // namespace spgpu

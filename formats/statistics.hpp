@@ -18,6 +18,8 @@ RowStatistics measureRows(const Queue& queue, const PatternView& pattern);
 struct Locality {
   double scattered = 0;  ///< Not in the same few sectors: a warp's read of x does not coalesce.
   double distant = 0;    ///< Not even near: the read is unlikely to hit in the L1 cache.
+
+  [[nodiscard]] bool isMostlyDistant() const { return distant > 0.5; }
 };
 
 Locality measureLocality(const Queue& queue, const PatternView& pattern);

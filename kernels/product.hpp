@@ -94,7 +94,12 @@ struct Packing {
   int rows;
   int count;
   T* packed;
-  int width;  ///< A multiple of 16 bytes.
+  int width;         ///< A multiple of 16 bytes, or 1.
+  const int* ranks;  ///< Those of a Ranking, which say where each row goes. Null: the same place.
+
+  [[nodiscard]] SPGPU_INLINE int64_t targetOf(int64_t row) const {
+    return ranks != nullptr ? ranks[row] : row;
+  }
 };
 
 namespace host {

@@ -64,6 +64,12 @@ void* allocateOnHost(int64_t bytes) {
   return pointer;
 }
 
+int attributeOf(int device, cudaDeviceAttr attribute) {
+  int value = 0;
+  checkCuda(cudaDeviceGetAttribute(&value, attribute, device), "describe the device");
+  return value;
+}
+
 }  // namespace
 
 void* allocate(int device, int64_t bytes) {
@@ -106,10 +112,11 @@ void requireRoom(int device, double bytes, std::string_view what) {
 }
 
 int sharedBytesPerBlock(int device) {
-  int bytes = 0;
-  checkCuda(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device),
-            "describe the device");
-  return bytes;
+  return attributeOf(device, cudaDevAttrMaxSharedMemoryPerBlockOptin);
+}
+
+int cacheBytesOf(int device) {
+  return attributeOf(device, cudaDevAttrL2CacheSize);
 }
 
 void copyBytes(const Queue& queue, void* destination, const void* source, int64_t bytes) {

@@ -18,6 +18,9 @@ void requireRoom(int device, double bytes, std::string_view what);
 /// The most shared memory that one block can have on a GPU.
 int sharedBytesPerBlock(int device);
 
+/// The size of a GPU's L2 cache.
+int cacheBytesOf(int device);
+
 /// Copies between any two places, after the queue's earlier work, and waits for the copy.
 void copyBytes(const Queue& queue, void* destination, const void* source, int64_t bytes);
 

@@ -7,7 +7,7 @@ shift
 [[ $# -gt 0 ]] || set -- memcheck racecheck initcheck synccheck
 
 # The storages left out run the same kernels as others.
-wanted='*.EveryKernel/gpu*:*.EveryKindOfHack/gpu_mixed*:*.CsrCuts*/gpu_D:*.Ellcsput*/gpu*'
+wanted='*.EveryKernel/gpu*:*.EveryKindOfHack/gpu_mixed*:*.EveryKindOfHack/gpu_ranked:*.CsrCuts*/gpu_D:*.Ellcsput*/gpu*'
 wanted+=':*Updates.*/gpu*:DeviceScalars.*/gpu*:*.EveryKernelFor*'
 wanted+=':*.EveryKernelOf*/gpu*:*.EveryKernelWith*/gpu*'
 wanted+=':Creation.*/gpu:Export.*/gpu*'

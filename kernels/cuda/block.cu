@@ -53,10 +53,31 @@ __global__ void __launch_bounds__(BlockPolicy::threads)
     const unsigned row = index / packets;
     const unsigned packet = index % packets;
     if (row >> rowBits != 0 || top + row >= packing.rows) continue;
-    store<Access::plain>(
-        reinterpret_cast<Columns*>(packing.packed) + (top + row) * packets + packet,
-        load<Access::plain>(tile + row * pitch + packet));
+    const int64_t target = packing.targetOf(top + row);
+    if (target == Ranking::unused) continue;
+    store<Access::plain>(reinterpret_cast<Columns*>(packing.packed) + target * packets + packet,
+                         load<Access::plain>(tile + row * pitch + packet));
   }
+}
+
+/// One column has nothing to turn around, and is only moved to its ranks.
+template <class T>
+__global__ void __launch_bounds__(BlockPolicy::threads) packVectorKernel(const Packing<T> packing) {
+  constexpr int items = BlockPolicy::itemsPerThread;
+  const int64_t first = int64_t{blockIdx.x} * BlockPolicy::tileItems + threadIdx.x;
+  int targets[items];
+  T elements[items];
+  awaitEarlierKernels();
+  unrolled<items>([&](int item) {
+    const int64_t row = first + item * BlockPolicy::threads;
+    targets[item] =
+        loadIf<Access::streamed>(row < packing.rows, packing.ranks + row, Ranking::unused);
+    elements[item] = loadIf<Access::streamed>(row < packing.rows, packing.source.at(row, 0));
+  });
+  unrolled<items>([&](int item) {
+    if (targets[item] != Ranking::unused)
+      store<Access::plain>(packing.packed + targets[item], elements[item]);
+  });
 }
 
 template <class T>
@@ -76,6 +97,10 @@ __global__ void scaleKernel(const int64_t rows, const int64_t count, const Epilo
 
 template <class T>
 void pack(Launcher launcher, const Packing<T>& packing) {
+  if (packing.width == 1 && packing.ranks != nullptr) {
+    return launch(launcher, packVectorKernel<T>,
+                  {divideUp(packing.rows, BlockPolicy::tileItems), BlockPolicy::threads}, packing);
+  }
   const int packets = packing.width / widestPacket<T>;
   const int rowBits = bitsFor(BlockPolicy::tileItems) - bitsFor(packets);
   launch(launcher, packKernel<T>,

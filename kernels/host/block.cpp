@@ -10,8 +10,10 @@ template <class T>
 void pack(const Packing<T>& packing) {
 #pragma omp parallel for if (int64_t{packing.rows} * packing.width > elementsWorthThreads)
   for (int64_t row = 0; row < packing.rows; ++row) {
+    const int64_t target = packing.targetOf(row);
+    if (target == Ranking::unused) continue;
     for (int column = 0; column < packing.width; ++column) {
-      packing.packed[row * packing.width + column] =
+      packing.packed[target * packing.width + column] =
           column < packing.count ? *packing.source.at(row, column) : T{};
     }
   }

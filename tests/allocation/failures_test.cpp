@@ -71,8 +71,10 @@ TEST_P(FailedAllocations, InCreation) {
 TEST_P(FailedAllocations, InPreparationUpdateAndExport) {
   const Triplets triplets = makeShape("rmat:7");
   const Trial trial{{SPGPU_OP_T, SPGPU_COL_MAJOR, 3}};
-  for (const Storage& storage :
-       {Storage{"csr", Format::csr}, {"hdia", Format::hdia}, {"mixed", Format::mixed}}) {
+  for (const Storage& storage : {Storage{"csr", Format::csr},
+                                 {"hdia", Format::hdia},
+                                 {"mixed", Format::mixed},
+                                 {"ranked", Format::ranked}}) {
     SCOPED_TRACE(storage.name);
     failEach([&](const auto& spoil) {
       const client::Handle own = newHandle();

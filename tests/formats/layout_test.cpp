@@ -70,6 +70,17 @@ TEST_P(Layouts, JaggedHacksHaveNoPaddingBetweenSteps) {
   EXPECT_EQ(values(), padded({{1, 3, 4, 2, 5, 6}}, 8));
 }
 
+TEST_P(Layouts, RanksPutBusyColumnsFirstAndKeepTheOrderOfTheEntries) {
+  //  . . 1 . 2
+  //  3 . . . 4
+  //  . . 5 6 7
+  const Triplets graph{3, 5, {0, 0, 1, 1, 2, 2, 2}, {2, 4, 0, 4, 2, 3, 4}, {1, 2, 3, 4, 5, 6, 7}};
+  const Ranking& ranking = build<MixedLayout>(graph, Format::ranked).ranking;
+  EXPECT_THAT(download(queue(), ranking.ranks), ElementsAre(2, Ranking::unused, 0, 3, 1));
+  EXPECT_EQ(ranking.count, 4);
+  EXPECT_EQ(values(), padded({{1, 3, 5, 2, 4, 6, 7}}, 8));
+}
+
 // The product suite relies on these shapes to reach every path.
 TEST_P(Layouts, TheTestShapesHaveEveryKind) {
   const MixedCensus census = build<MixedLayout>(makeShape("everyKind"), Format::mixed).census;

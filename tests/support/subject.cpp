@@ -44,6 +44,7 @@ const std::vector<Storage>& allStorages() {
                                              {"hdia48", Format::hdia, 48},
                                              {"mixed", Format::mixed},
                                              {"popular", Format::popular},
+                                             {"ranked", Format::ranked},
                                              {"csrSingle", Format::csr, 32, true},
                                              {"hellSingle", Format::hell, 32, true},
                                              {"hdiaSingle", Format::hdia, 32, true},
