@@ -69,6 +69,11 @@ Pattern markDiagonals(const Queue& queue, const PatternView& pattern) {
   return found;
 }
 
+int reachOf(const Queue& queue, const Buffer<int>& offsets) {
+  if (offsets.size() == 0) return 0;
+  return greater(-fetch(queue, offsets.data()), fetch(queue, offsets.data() + offsets.size() - 1));
+}
+
 }  // namespace
 
 DiagonalLayout planDiagonal(const Queue& queue, const PatternView& pattern, int hackSize) {
@@ -83,6 +88,7 @@ DiagonalLayout planDiagonal(const Queue& queue, const PatternView& pattern, int 
   layout.slots = found.columns.size() * height;
   if (hackSize > 0) layout.hackStarts = std::move(found.offsets);
   layout.offsets = std::move(found.columns);
+  if (hackSize == 0) layout.reach = reachOf(queue, layout.offsets);
   return layout;
 }
 

@@ -13,6 +13,7 @@ struct DiagonalView {
   Indices hackStarts;            ///< In diagonals. Null: there is only one hack,
   int64_t diagonals = 0;         ///< and it has all of them.
   const int* offsets = nullptr;  ///< Column less row.
+  int reach = 0;  ///< How far the outermost of whole diagonals lies from the main one, if known.
 
   /// Absent entries on a stored diagonal are zeros, which products must not multiply.
   static constexpr bool hasFill = true;
@@ -63,12 +64,13 @@ struct DiagonalLayout {
   int cols = 0;
   unsigned hackSize = 1;
   int64_t slots = 0;
+  int reach = 0;
   Buffer<int64_t> hackStarts;
   Buffer<int> offsets;
   Buffer<uint32_t> present;  ///< A bit a slot tells stored zeros from fill. No product reads it.
 
   [[nodiscard]] DiagonalView view() const {
-    return {rows, cols, hackSize, {hackStarts.data(), true}, offsets.size(), offsets.data()};
+    return {rows, cols, hackSize, {hackStarts.data(), true}, offsets.size(), offsets.data(), reach};
   }
   /// Once filled.
   [[nodiscard]] int64_t bytes() const {

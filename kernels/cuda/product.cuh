@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/cuda/sharing.cuh"
+#include "kernels/cuda/strips.cuh"
 #include "kernels/cuda/tiles.cuh"
 
 namespace spgpu::cuda {
@@ -20,6 +21,10 @@ template <class View>
 constexpr bool servesObjects =
     !std::is_same_v<View, PaddedEllView> && !std::is_same_v<View, RawCsrView>;
 
+/// A plane of one column is small enough to need none.
+template <class Tile, class View>
+constexpr bool hasStrips = std::is_same_v<View, DiagonalView> && !Tile::isVector;
+
 struct Schedule {
   int laneBits;     ///< 2^laneBits lanes lie across the columns of interleaved X.
   unsigned groups;  ///< Of columns. Neighbouring blocks take them, and share the matrix in L2.
@@ -27,6 +32,7 @@ struct Schedule {
   /// The share of the blocks that take pieces, in units of 2^-32. They are spread evenly among the
   /// others, since pieces are bound by throughput and the rows left beside them by latency.
   unsigned pieceShare;
+  Strips strips{};
 };
 
 /// The work of one warp of one block: a piece, or some rows.
@@ -66,8 +72,10 @@ __global__ __launch_bounds__(Tile::threads, residentBlocks(Tile::threads, Tile::
   // The shuffle tells the compiler that all lanes agree, so that they cannot diverge.
   const unsigned warp = __shfl_sync(wholeWarp, threadIdx.x / warpLanes, 0);
   Sums<Tile, T, Stored> sums(product, schedule.laneBits, group);
+  const unsigned turn = blockIdx.x / groups;
+  const unsigned block = hasStrips<Tile, View> ? schedule.strips.blockAt(turn) : turn;
   awaitEarlierKernels();
-  multiplyAsWarp(matrix, schedule, blockIdx.x / groups, warp, sums, product.counters + group);
+  multiplyAsWarp(matrix, schedule, block, warp, sums, product.counters + group);
 }
 
 /// Fills the table once, and then does the work of many blocks of the kernel above. Which warp
@@ -115,7 +123,13 @@ void launchProduct(Launcher launcher, const View& matrix, const Product<T, Store
     if (product.epilogue.parts.w != nullptr)
       return launchProduct<DotsTile<Tile>>(launcher, matrix, product);
   }
-  const Schedule schedule = scheduleFor<Tile>(matrix, product.count);
+  Schedule schedule = scheduleFor<Tile>(matrix, product.count);
+  if constexpr (hasStrips<Tile, View>) {
+    const int blockRows = Tile::threads >> schedule.laneBits;
+    schedule.strips = Strips::across(schedule.blocks, matrix.reach / blockRows,
+                                     blockRows * product.count * sizeof(T), launcher.cacheBytes);
+    if (schedule.strips.width > 0) schedule.blocks = schedule.strips.turns();
+  }
   if constexpr (Tile::hasTable) {
     launch(launcher, productWithTableKernel<Tile, View, T, Stored>,
            {launcher.multiprocessors, Tile::residentThreads, Table<T>{matrix.popular}.bytes()},

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "engine/plan.hpp"
+#include "runtime/hash.hpp"
 #include "spgpu/boundary.hpp"
 #include "tests/support/problem.hpp"
 
@@ -242,6 +243,22 @@ TEST_F(GpuTest, EveryKernelForLargeMatrices) {
   }
 }
 
+// Likewise. Of these caches, the second leaves the last strip of a plane partly empty.
+TEST_F(GpuTest, EveryKernelForGridsInStrips) {
+  const Subject grid(handle(), makeShape("stencil7:26"), Type::realDouble, {"", Format::dia});
+  auto& properties = const_cast<DeviceProperties&>(handleOf(handle()).context.properties());
+  for (const auto layout : {SPGPU_COL_MAJOR, SPGPU_ROW_MAJOR}) {
+    for (const int count : {3, 19}) {
+      // With a beta, a row that is taken twice is as wrong as one that is left out.
+      const Trial trial{{SPGPU_OP_N, layout, count}, 2, 3};
+      for (const int cacheBytes : {0, count * 20000}) {
+        properties.cacheBytes = cacheBytes;
+        EXPECT_TRUE(grid.multipliesRight(trial)) << count << " columns, " << cacheBytes;
+      }
+    }
+  }
+}
+
 // Likewise: it is told of one multiprocessor, whose usual wave these 1,372 rows overflow.
 TEST_F(GpuTest, EveryKernelForOneWave) {
   const_cast<DeviceProperties&>(handleOf(handle()).context.properties()).multiProcessorCount = 1;
@@ -262,6 +279,23 @@ TEST_F(GpuTest, ALargeGraphKeepsItsPopularColumnsInSharedMemory) {
   const Subject subject(handle(), makeShape("rmat:20"), Type::realDouble, allStorages().front());
   EXPECT_EQ(client::factsOf(subject.matrix()).format, "mixed-popular");
   EXPECT_TRUE(subject.multipliesRight({}));
+}
+
+TEST_F(GpuTest, ColumnsAreRankedIfXOutgrowsTheCacheAndSomeAreBusy) {
+  constexpr int length = 8;
+  const int cols = cacheBytesOf(handle().queue().device) / 16 + 1000;
+  for (const bool isSkewed : {false, true}) {
+    Triplets graph{cols, cols, {}, {}, {}};
+    for (int64_t entry = 0; entry < int64_t{length} * cols; ++entry) {
+      const uint64_t choices = isSkewed && entry % 2 == 0 ? 10000 : cols;
+      graph.rowIndices.push_back(static_cast<int>(entry / length));
+      graph.colIndices.push_back(static_cast<int>(scramble(scramble(entry) % choices) % cols));
+      graph.values.emplace_back(1, entry % 3);
+    }
+    const Subject subject(handle(), std::move(graph), Type::complexDouble, allStorages().front());
+    EXPECT_EQ(client::factsOf(subject.matrix()).format, isSkewed ? "mixed-ranked" : "mixed");
+    EXPECT_TRUE(subject.multipliesRight({}));
+  }
 }
 
 }  // namespace
