@@ -133,14 +133,13 @@ void DistributedMatrix::setValues(spgpuHandle_t handle, const void* values) {
 void DistributedMatrix::prepare(spgpuHandle_t handle, spgpuOperation_t op, spgpuLayout_t layout,
                                 int64_t count) {
   const Queue queue = queueOf(handle);
-  if (prepared_.count({queue.stream, op, layout, count}) > 0) return;
+  // Every time: each handle, stream and solver has scratch of its own.
   relay(spgpuMatrixPrepare(handle, local(), op, layout, count));
   relay(spgpuMatrixPrepare(handle, remote_.matrix.get(), op, packedLayout(count), count));
   exchange_->reserve(queue, lent_, count);
   exchange_->reserve(queue, ghosts_, count);
   const int64_t bytes = boundaryRows_.size() * count * sizeOf(stored().type());
   if (bytes > boundary_.size()) boundary_ = {queue, bytes};
-  prepared_.emplace(queue.stream, op, layout, count);
 }
 
 void DistributedMatrix::multiply(spgpuHandle_t handle, const Product& product) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <set>
 
 #include "mpi/exchange.hpp"
 #include "mpi/rows.hpp"
@@ -73,7 +72,6 @@ class DistributedMatrix {
   Port lent_;
   Port ghosts_;
   std::unique_ptr<Exchange> exchange_;
-  std::set<std::tuple<cudaStream_t, spgpuOperation_t, spgpuLayout_t, int64_t>> prepared_;
 };
 
 }  // namespace spgpu::mpi

@@ -63,9 +63,13 @@ target_link_libraries(spgpu_tests PRIVATE test_objects)
 add_dependencies(spgpu_tests spgpu_command spgpu_shared)
 include(sanitized.cmake)
 
-add_executable(allocation_tests allocation/allocators.cpp allocation/failures_test.cpp)
-target_link_options(allocation_tests PRIVATE
+add_library(failing_allocators OBJECT allocation/allocators.cpp)
+spgpu_apply_settings(failing_allocators)
+target_link_libraries(failing_allocators PRIVATE test_support)
+target_link_options(failing_allocators INTERFACE
   LINKER:--wrap=aligned_alloc,--wrap=cudaMalloc,--wrap=cudaHostAlloc)
+add_executable(allocation_tests allocation/failures_test.cpp)
+target_link_libraries(allocation_tests PRIVATE failing_allocators)
 add_executable(device_tests devices/twin.cpp devices/two_gpus_test.cpp)
 target_link_options(device_tests PRIVATE
   LINKER:--wrap=cudaGetDeviceCount,--wrap=cudaGetDevice,--wrap=cudaSetDevice,--wrap=cudaMalloc

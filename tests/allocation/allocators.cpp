@@ -11,10 +11,11 @@ namespace {
 
 constexpr int64_t never = INT64_MAX;
 std::atomic<int64_t> left{never};
+std::atomic<size_t> least{0};
 std::atomic<int64_t> live{0};
 
-bool isGranted() {
-  return left-- != 0;
+bool isGranted(size_t bytes) {
+  return bytes < least || left-- != 0;
 }
 
 void* granted(void* memory) {
@@ -25,7 +26,8 @@ void* granted(void* memory) {
 
 }  // namespace
 
-void spgpu::test::failAllocationAfter(int64_t count) {
+void spgpu::test::failAllocationAfter(int64_t count, size_t leastBytes) {
+  least = leastBytes;
   left = count;
 }
 
@@ -44,19 +46,19 @@ cudaError_t __real_cudaMalloc(void** pointer, size_t bytes);
 cudaError_t __real_cudaHostAlloc(void** pointer, size_t bytes, unsigned flags);
 
 void* __wrap_aligned_alloc(size_t alignment, size_t bytes) {
-  return isGranted() ? __real_aligned_alloc(alignment, bytes) : nullptr;
+  return isGranted(bytes) ? __real_aligned_alloc(alignment, bytes) : nullptr;
 }
 cudaError_t __wrap_cudaMalloc(void** pointer, size_t bytes) {
-  return isGranted() ? __real_cudaMalloc(pointer, bytes) : cudaErrorMemoryAllocation;
+  return isGranted(bytes) ? __real_cudaMalloc(pointer, bytes) : cudaErrorMemoryAllocation;
 }
 cudaError_t __wrap_cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
-  return isGranted() ? __real_cudaHostAlloc(pointer, bytes, flags) : cudaErrorMemoryAllocation;
+  return isGranted(bytes) ? __real_cudaHostAlloc(pointer, bytes, flags) : cudaErrorMemoryAllocation;
 }
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
 void* operator new(size_t bytes) {
-  return granted(isGranted() ? std::malloc(bytes > 0 ? bytes : 1) : nullptr);
+  return granted(isGranted(bytes) ? std::malloc(bytes > 0 ? bytes : 1) : nullptr);
 }
 
 void operator delete(void* memory) noexcept {

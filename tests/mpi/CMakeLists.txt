@@ -7,7 +7,7 @@ add_executable(mpi_tests
   traffic_test.cpp)
 spgpu_apply_settings(mpi_tests)
 target_compile_options(mpi_tests PRIVATE -O1)
-target_link_libraries(mpi_tests PRIVATE spgpu_mpi_objects test_support)
+target_link_libraries(mpi_tests PRIVATE spgpu_mpi_objects failing_allocators test_support)
 
 foreach(ranks 1 2 3 4)
   foreach(backend host gpu)

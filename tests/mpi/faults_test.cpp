@@ -1,4 +1,5 @@
 // The last rank alone is at fault. Every rank must hear of it, and all must then work as before.
+#include "tests/allocation/allocators.hpp"
 #include "tests/mpi/divided.hpp"
 
 namespace spgpu::test {
@@ -83,6 +84,27 @@ TEST_P(MpiFaults, InProductsAndUpdates) {
                                                spoilt<const void*>(huge.data(), nullptr)),
                        "values is NULL"));
   EXPECT_TRUE(succeeds(spmm(2, 1, x.data(), rows)));
+}
+
+// The matrix has run this product before, but with the scratch of another handle.
+TEST_P(MpiFaults, InTheGrowthOfScratch) {
+  constexpr int count = 32;
+  const OwnRows scattered(makeShape("uniform:120000"), Type::realDouble, Division::even);
+  const Divided divided(handle(), scattered);
+  const int rows = scattered.rows.size;
+  const auto x = upload(queue(), std::vector<double>(count * rows, 1));
+  const auto y = upload(queue(), std::vector<double>(count * rows));
+  const auto multiplyOn = [&](spgpuHandle_t given) {
+    return spgpuMpiDspmm(given, SPGPU_OP_N, SPGPU_COL_MAJOR, count, 1, divided.matrix(), x.data(),
+                         rows, 0, y.data(), rows);
+  };
+  const client::Handle second(queue().device);
+  for (const client::Handle* each : {&handle(), &second}) spgpuSetStream(*each, cudaStreamLegacy);
+  ASSERT_TRUE(succeeds(multiplyOn(handle())));
+  if (isLastRank()) failAllocationAfter(0, x.bytes());
+  EXPECT_TRUE(isBlamed(multiplyOn(second), "allocate", SPGPU_OUTOFMEMORY));
+  EXPECT_EQ(stopFailing(), isLastRank());
+  EXPECT_TRUE(succeeds(multiplyOn(second)));
 }
 
 TEST_P(MpiFaults, InSolvers) {
