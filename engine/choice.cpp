@@ -27,8 +27,8 @@ struct ChoicePolicy {
   static constexpr double leastPopularShare = 0.2;
   static constexpr double tableShareOfSharedMemory = 0.56;
   /// Ranks cost a pass over x in every product. They repay it where x outgrows L2 and is gathered
-  /// often and from all over, with the share above in a table of this size.
-  static constexpr int placesThatShowSkew = 65536;
+  /// often and from all over, with the share above in one column for so many bytes of L2.
+  static constexpr int cacheBytesPerBusyColumn = 800;
   static constexpr int64_t fewestReadsPerRank = 4;
   /// Where the tests name the layout: small enough for small matrices to miss it too.
   static constexpr int placesOfSmallTable = 61;
@@ -135,11 +135,12 @@ std::optional<DiagonalLayout> planWholeDiagonals(const Queue& queue, const Patte
 
 bool gainsFromRanking(const Queue& queue, const PatternView& pattern, const Locality& locality,
                       int vectorBytes) {
-  return !queue.onHost() && locality.isMostlyDistant() &&
-         int64_t{pattern.cols} * vectorBytes > cacheBytesOf(queue.device) &&
+  if (queue.onHost() || !locality.isMostlyDistant()) return false;
+  const int cacheBytes = cacheBytesOf(queue.device);
+  const int places = cacheBytes / ChoicePolicy::cacheBytesPerBusyColumn;
+  return int64_t{pattern.cols} * vectorBytes > cacheBytes &&
          pattern.entries >= ChoicePolicy::fewestReadsPerRank * pattern.cols &&
-         findPopularColumns(queue, pattern, ChoicePolicy::placesThatShowSkew).share >=
-             ChoicePolicy::leastPopularShare;
+         findPopularColumns(queue, pattern, places).share >= ChoicePolicy::leastPopularShare;
 }
 
 PopularColumns choosePopularColumns(const Queue& queue, const PatternView& pattern,

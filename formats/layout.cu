@@ -7,6 +7,7 @@ namespace spgpu {
 namespace {
 
 /// Calls visit(lane, column, slot) for the true entries of a band, each row's in ascending order.
+/// A layout with ranks gives the column's rank in its place.
 template <class View>
 struct BandWalker {
   View view;
@@ -87,7 +88,7 @@ Recovered recover(const Queue& queue, const Shape& shape, const MixedLayout& lay
                      layout.longRows.pieceLength);
 }
 
-/// Queues visit(row, column, slot) for every entry, in no order.
+/// Queues visit(row, column or rank, slot) for every entry, in no order.
 template <class Stored, class Visit>
 void visitEntries(const Queue& queue, const Shape& shape, const Stored& layout, Visit visit) {
   const auto view = layout.view();

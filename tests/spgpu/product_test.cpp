@@ -287,7 +287,7 @@ TEST_F(GpuTest, ColumnsAreRankedIfXOutgrowsTheCacheAndSomeAreBusy) {
   for (const bool isSkewed : {false, true}) {
     Triplets graph{cols, cols, {}, {}, {}};
     for (int64_t entry = 0; entry < int64_t{length} * cols; ++entry) {
-      const uint64_t choices = isSkewed && entry % 2 == 0 ? 10000 : cols;
+      const uint64_t choices = isSkewed && entry % 2 == 0 ? cols / 300 : cols;
       graph.rowIndices.push_back(static_cast<int>(entry / length));
       graph.colIndices.push_back(static_cast<int>(scramble(scramble(entry) % choices) % cols));
       graph.values.emplace_back(1, entry % 3);

@@ -49,6 +49,7 @@ const std::vector<Storage>& allStorages() {
                                              {"hellSingle", Format::hell, 32, true},
                                              {"hdiaSingle", Format::hdia, 32, true},
                                              {"popularSingle", Format::popular, 32, true},
+                                             {"rankedSingle", Format::ranked, 32, true},
                                              {"mixedSingle", Format::mixed, 32, true}};
   return storages;
 }
