@@ -28,10 +28,16 @@ class Entries {
     return Indices{array, source_.itype == CHOLMOD_LONG}[place];
   }
 
+  [[nodiscard]] bool isInOtherTriangle(int64_t row, int64_t column) const {
+    return source_.stype > 0 ? row > column : source_.stype < 0 && row < column;
+  }
+
   void add(int64_t row, int64_t column, int64_t place) {
     require(static_cast<size_t>(row) < source_.nrow && static_cast<size_t>(column) < source_.ncol,
             "source's entry ", place, " is in row ", row, " and column ", column, ", outside its ",
             source_.nrow, " x ", source_.ncol);
+    // CHOLMOD moves a triplet's entry from the other triangle without conjugating it.
+    if (isInOtherTriangle(row, column)) std::swap(row, column);
     const ComplexDouble value = valueAt(place);
     entries_.push_back({static_cast<int>(row), static_cast<int>(column), value});
     if (source_.stype != 0 && row != column) {
@@ -134,8 +140,7 @@ spgpuStatus_t spgpuMatrixCreateCholmodSparse(spgpuHandle_t handle, spgpuMatrix_t
               "source's column ", column, " lies outside its nzmax of ", source->nzmax);
       for (int64_t place = first; place < first + count; ++place) {
         const int64_t row = entries.index("i", source->i, place);
-        const bool isIgnored = source->stype > 0 ? row > column : source->stype < 0 && row < column;
-        if (!isIgnored) entries.add(row, column, place);
+        if (!entries.isInOtherTriangle(row, column)) entries.add(row, column, place);
       }
     }
     entries.create(handle, A, options);

@@ -12,9 +12,9 @@ extern "C" {
 
 /* Both take either width of index, and every xtype; a pattern's values are 1. Symmetric storage
  * means what it does to CHOLMOD: a complex matrix is Hermitian, a cholmod_sparse's entries in the
- * other triangle are ignored, and a triplet's are mirrored. Complex values as a real type are an
- * error. For spgpuMatrixSetValues, the entries are in the order of spgpuMatrixExportCsr. On
- * failure *A is NULL. */
+ * other triangle are ignored, and a triplet's move to the stored one, unconjugated. Complex values
+ * as a real type are an error. For spgpuMatrixSetValues, the entries are in the order of
+ * spgpuMatrixExportCsr. On failure *A is NULL. */
 spgpuStatus_t spgpuMatrixCreateCholmodSparse(spgpuHandle_t handle, spgpuMatrix_t* A,
                                              spgpuType_t type, const cholmod_sparse* source,
                                              const char* options);

@@ -89,6 +89,10 @@ TEST_P(Cholmod, EveryStorageGivesItsMatrix) {
   for (const int xtype : {CHOLMOD_COMPLEX, CHOLMOD_ZOMPLEX}) {
     make(-1, xtype, {{1, 0, 1.0 + i}, {0, 0, 4}});
     expectBoth({4, 1.0 + i, 1.0 - i, 0});
+    make(-1, xtype, {{0, 1, 1.0 + i}, {1, 0, 2.0 * i}});
+    expectBoth({0, 1.0 + 3.0 * i, 1.0 - 3.0 * i, 0});
+    make(1, xtype, {{1, 0, 1.0 + i}});
+    expectBoth({0, 1.0 - i, 1.0 + i, 0});
   }
 }
 
