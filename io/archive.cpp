@@ -25,6 +25,7 @@ struct HeaderField {
 constexpr HeaderField nameField{0, 100};
 constexpr HeaderField sizeField{124, 12};
 constexpr HeaderField checksumField{148, 8};
+constexpr HeaderField targetField{157, 100};
 constexpr HeaderField magicField{257, 6};
 constexpr HeaderField prefixField{345, 155};
 constexpr size_t kindPlace = 156;
@@ -93,7 +94,7 @@ bool Archive::startsWithHeader(std::string_view bytes) {
          numberIn(bytes, checksumField) == sum;
 }
 
-std::optional<std::string> Archive::nextFile() {
+std::optional<Archive::Member> Archive::next() {
   Overrides overrides;
   for (std::array<char, blockBytes> block{};;) {
     skipRest();
@@ -106,17 +107,17 @@ std::optional<std::string> Archive::nextFile() {
     const std::optional<int64_t> size = numberIn(header, sizeField);
     if (!startsWithHeader(header) || !size) input_.fail("the tar archive has a damaged header");
     const char kind = header[kindPlace];
-    const bool isFile = kind == '0' || kind == '\0';
+    const bool isFile = kind == '0' || kind == '\0' || kind == '7';
     left_ = isFile ? overrides.size.value_or(*size) : *size;
     padding_ = roundUp(left_, blockBytes) - left_;
-    if (isFile) return overrides.path.value_or(pathIn(header));
     if (kind == 'L') {
       overrides.path = readExtension();
       overrides.path->resize(std::min(overrides.path->find('\0'), overrides.path->size()));
-    } else if (kind != 'x') {
-      overrides = {};
-    } else if (!overrides.readPax(readExtension())) {
-      input_.fail("the tar archive has a damaged header");
+    } else if (kind == 'x') {
+      if (!overrides.readPax(readExtension())) input_.fail("the tar archive has a damaged header");
+    } else if (kind != 'K' && kind != 'g') {  // A long target, and words on the whole archive.
+      return Member{overrides.path.value_or(pathIn(header)), isFile,
+                    std::string(targetField.textIn(header))};
     }
   }
 }

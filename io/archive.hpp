@@ -15,9 +15,15 @@ class Archive {
 
   explicit Archive(Input& input) : input_(input) {}
 
-  /// Moves to the next regular file and gives its path. At the end, the input has been checked.
-  std::optional<std::string> nextFile();
-  /// Of that file. Fewer than `count` only at its end.
+  struct Member {
+    std::string path;
+    bool isRegular;      ///< Or else a link, a folder, a sparse file or the like.
+    std::string target;  ///< Of a link. A long one is cut short.
+  };
+
+  /// Moves to the next member. At the end, the input has been checked.
+  std::optional<Member> next();
+  /// Of that member. Fewer than `count` only at its end.
   size_t read(char* bytes, size_t count);
 
  private:

@@ -12,6 +12,8 @@
 namespace spgpu {
 namespace {
 
+using Path = std::filesystem::path;
+
 template <class Source>
 MatrixFile readText(const std::string& name, Source& source) {
   LineReader lines(name, [&](char* bytes, size_t count) { return source.read(bytes, count); });
@@ -39,35 +41,87 @@ std::string listOf(const std::set<std::string>& names) {
   return list;
 }
 
+/// The Matrix Market files of an archive that it cannot give: links, and compressed ones. Another
+/// file must not be taken for one of them.
+class Unreadable {
+ public:
+  explicit Unreadable(const Input& input) : input_(input) {}
+
+  void note(const Archive::Member& member) {
+    Path file = member.path;
+    if (file.extension() == ".gz") file.replace_extension();
+    if (file.extension() == ".mtx") members_.emplace(file, member);
+  }
+
+  void refuseIfThere(const Path& file) const {
+    if (const auto found = members_.find(file); found != members_.end()) refuse(found->second);
+  }
+
+  /// `principal` is the file that would be read instead, if there is any.
+  void refuseIfOneIsTheMatrix(const std::optional<std::string>& principal) const {
+    for (const auto& [file, member] : members_) {
+      if (principal && Path(member.target).filename() == Path(*principal).filename()) continue;
+      const std::string companions = Path(file).replace_extension().string() + '_';
+      if (!principal || file.stem() == file.parent_path().filename() ||
+          principal->rfind(companions, 0) == 0)
+        refuse(member);
+    }
+  }
+
+ private:
+  [[noreturn]] void refuse(const Archive::Member& member) const {
+    input_.fail("in the archive, ", spgpu::quoted(std::string_view(member.path)), " is ",
+                !member.target.empty() ? "a link"
+                : member.isRegular     ? "compressed"
+                                       : "not a regular file",
+                "; unpack the archive and name the files");
+  }
+
+  const Input& input_;
+  std::map<Path, Archive::Member> members_;
+};
+
 /// The collection's archives hold NAME/NAME.mtx, beside right-hand sides and the like. Any other
 /// name will do if it has no rival; as that shows last, the archive is then read again.
 // NOLINTNEXTLINE(misc-no-recursion): once at most.
 MatrixFile readArchive(const std::string& path, Input& input, RightSides rightSides,
-                       const std::filesystem::path& wanted = {}) {
+                       const Path& wanted = {}) {
   Archive archive(input);
   std::optional<MatrixFile> matrix;
-  std::filesystem::path home;
-  std::map<std::filesystem::path, std::optional<HostMatrix>> rightSidesIn;
+  Path source;
+  std::map<Path, std::optional<HostMatrix>> rightSidesIn;
   std::set<std::string> names;
-  while (const std::optional<std::string> name = archive.nextFile()) {
-    const std::filesystem::path file = *name;
-    if (file.extension() != ".mtx" || file.filename().string().front() == '.') continue;
-    names.insert(*name);
-    const std::string shown = text(input.name(), ": ", spgpu::quoted(std::string_view(*name)));
+  Unreadable unreadable(input);
+  while (const std::optional<Archive::Member> member = archive.next()) {
+    const Path file = member->path;
+    if (file.filename().string().rfind('.', 0) == 0) continue;
+    if (!member->isRegular || file.extension() != ".mtx") {
+      unreadable.note(*member);
+      continue;
+    }
+    names.insert(member->path);
+    const std::string shown =
+        text(input.name(), ": ", spgpu::quoted(std::string_view(member->path)));
     const std::string stem = wanted.empty() ? file.parent_path().filename() : wanted.stem();
     if (file.stem() == stem) {
       if (matrix)
         input.fail("the archive holds more than one matrix (", listOf(names),
                    "); unpack it and name one");
       matrix = readText(shown, archive);
-      home = file.parent_path();
+      source = file;
     } else if (rightSides == RightSides::wanted && file.stem() == stem + "_b") {
       rightSidesIn[file.parent_path()] = readText(shown, archive).matrix;
     }
   }
-  if (matrix) return {std::move(matrix->matrix), matrix->comments, std::move(rightSidesIn[home])};
+  if (matrix) {
+    std::optional<HostMatrix>& found = rightSidesIn[source.parent_path()];
+    if (rightSides == RightSides::wanted && !found)
+      unreadable.refuseIfThere(source.replace_extension() += "_b.mtx");
+    return {std::move(matrix->matrix), matrix->comments, std::move(found)};
+  }
+  const std::optional<std::string> principal = names.empty() ? std::nullopt : principalOf(names);
+  unreadable.refuseIfOneIsTheMatrix(principal);
   if (names.empty()) input.fail("the archive holds no .mtx file");
-  const std::optional<std::string> principal = principalOf(names);
   std::error_code ignored;
   if (!principal || !wanted.empty() || path == "-" ||
       !std::filesystem::is_regular_file(path, ignored))

@@ -86,6 +86,33 @@ TEST_F(Archives, AnyOtherNameWillDoOnlyIfItIsAlone) {
   EXPECT_THAT(refusalOf(pack()), HasSubstr("more than one matrix"));
 }
 
+TEST_F(Archives, NoOtherFileIsTakenForALink) {
+  const std::filesystem::path plate = folder.path() / "in/plate";
+  add("plate/plate_b.mtx", 3);
+  std::filesystem::create_symlink(std::string(120, 'x'), plate / "plate.mtx");
+  for (const char* flags : {"--format=gnu", "--format=pax"})
+    EXPECT_THAT(refusalOf(pack(flags)), HasSubstr("'./plate/plate.mtx' is a link")) << flags;
+
+  std::filesystem::remove(plate / "plate.mtx");
+  add("data", 2);
+  std::filesystem::create_hard_link(folder.path() / "in/data", plate / "plate.mtx");
+  EXPECT_THAT(refusalOf(pack()), HasSubstr("'./plate/plate.mtx' is a link"));
+
+  std::filesystem::remove(plate / "plate.mtx");
+  write("plate/plate.mtx.gz", "whatever");
+  EXPECT_THAT(refusalOf(pack()), HasSubstr("'./plate/plate.mtx.gz' is compressed"));
+}
+
+TEST_F(Archives, ALinkMattersOnlyIfItsFileIsWanted) {
+  const std::filesystem::path plate = folder.path() / "in/plate";
+  add("plate/final.mtx", 2);
+  std::filesystem::create_symlink("final.mtx", plate / "plate.mtx");
+  std::filesystem::create_symlink("elsewhere", plate / "final_b.mtx");
+  EXPECT_EQ(readMatrixMarket(pack()).pattern.rows, 2);
+  EXPECT_THAT([&] { readMatrixFile(pack(), RightSides::wanted); },
+              testing::ThrowsMessage<Error>(HasSubstr("'./plate/final_b.mtx' is a link")));
+}
+
 TEST_F(Archives, AFaultNamesItsFileAndLine) {
   write("a/a.mtx", "%%MatrixMarket matrix coordinate real general\n1 1 1\n1 1 x\n");
   EXPECT_THAT(refusalOf(pack()), HasSubstr("a/a.mtx': line 3: the value 'x'"));
