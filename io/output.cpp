@@ -8,6 +8,7 @@
 #include <array>
 #include <cerrno>
 #include <climits>
+#include <csignal>
 #include <filesystem>
 #include <random>
 
@@ -16,6 +17,33 @@
 
 namespace spgpu {
 namespace {
+
+/// A write to a closed pipe, or past the limit on a file's size, raises a signal that would kill
+/// the caller. While this lives, the thread's writes only fail.
+class WriteSignalsHeld {
+ public:
+  WriteSignalsHeld() {
+    sigset_t pending;
+    sigpending(&pending);
+    sigemptyset(&held_);
+    for (const int signal : {SIGPIPE, SIGXFSZ}) {
+      if (sigismember(&pending, signal) == 0)
+        sigaddset(&held_, signal);  // Else it is the caller's.
+    }
+    pthread_sigmask(SIG_BLOCK, &held_, &callers_);
+  }
+  ~WriteSignalsHeld() {
+    const timespec noWait{};
+    while (sigtimedwait(&held_, nullptr, &noWait) > 0) continue;
+    pthread_sigmask(SIG_SETMASK, &callers_, nullptr);
+  }
+  WriteSignalsHeld(const WriteSignalsHeld&) = delete;
+  WriteSignalsHeld& operator=(const WriteSignalsHeld&) = delete;
+
+ private:
+  sigset_t held_{};
+  sigset_t callers_{};
+};
 
 /// Where a chain of links ends, whether or not a file is there.
 std::string followLinks(std::string path) {
@@ -79,14 +107,18 @@ void Output::openDraft(unsigned permissions) {
 }
 
 Output::~Output() {
+  const WriteSignalsHeld held;
+  file_.reset();
   if (hasDraft_) unlink(draft_.c_str());
 }
 
 void Output::write(std::string_view bytes) {
+  const WriteSignalsHeld held;
   if (gzfwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) failToWrite();
 }
 
 void Output::finish() {
+  const WriteSignalsHeld held;
   const bool isDrafted = !target_.empty();
   // On the disk before it has the name, or a crash could leave an empty file there.
   if (gzflush(file_.get(), Z_FINISH) != Z_OK || (isDrafted && fsync(descriptor_) != 0))

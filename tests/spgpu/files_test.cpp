@@ -1,5 +1,9 @@
 // Matrices and dense blocks to and from files, through the public calls.
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <clocale>
+#include <csignal>
 #include <fstream>
 
 #include "io/matrix_market.hpp"
@@ -34,6 +38,35 @@ TEST_P(Files, AMatrixIsWrittenWithItsShortestDigits) {
     EXPECT_TRUE(failsWith(spgpuMatrixWrite(handle(), matrix.get(), "/dev/full"), SPGPU_IO_ERROR,
                           "No space left"));
   }
+}
+
+TEST(Writing, ToAClosedPipeOrPastTheSizeLimitFailsWithoutASignal) {
+  const client::Handle handle(SPGPU_DEVICE_HOST);
+  const std::vector<double> values(100000, 0.125);
+  const auto write = [&](int64_t rows, const std::string& path) {
+    return spgpuArrayWrite(handle, values.data(), SPGPU_TYPE_DOUBLE, rows, 1, rows, path.c_str());
+  };
+  const auto inherited = std::signal(SIGPIPE, SIG_DFL);
+  std::array<int, 2> ends{};
+  ASSERT_EQ(pipe(ends.data()), 0);
+  close(ends[0]);
+  for (const int64_t rows : {1, 100000})
+    EXPECT_TRUE(failsWith(write(rows, text("/dev/fd/", ends[1])), SPGPU_IO_ERROR, "Broken pipe"));
+  close(ends[1]);
+  std::signal(SIGPIPE, inherited);
+
+  const TemporaryFile file("");
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit small{1000, usual.rlim_max};
+  setrlimit(RLIMIT_FSIZE, &small);
+  const spgpuStatus_t status = write(100000, file.path());
+  setrlimit(RLIMIT_FSIZE, &usual);
+  EXPECT_TRUE(failsWith(status, SPGPU_IO_ERROR, "File too large"));
+
+  sigset_t blocked;
+  pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
+  EXPECT_EQ(sigismember(&blocked, SIGPIPE), 0);
 }
 
 TEST_P(Files, ABlockComesBackWithoutItsGaps) {
