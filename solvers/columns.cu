@@ -35,6 +35,18 @@ void combine(const Space& space, double gain, const Columns& x, double keep, con
   });
 }
 
+void subtractFrom(const Space& space, const Columns& b, const Columns& x, const Columns& r) {
+  withType(space.type, [&](auto zero) {
+    using T = decltype(zero);
+    const T one = fromParts<T>(1, 0);
+    update<Chain<T, 2>>(
+        space.context, {{space.rows},
+                        {reads(static_cast<const T*>(x.data)), reads(static_cast<const T*>(b.data)),
+                         updates(static_cast<T*>(r.data))},
+                        {{zero, one}, {one, -one}}});
+  });
+}
+
 void findNorm(const Space& space, const Columns& column, double* result) {
   withType(space.type, [&](auto zero) {
     using T = decltype(zero);

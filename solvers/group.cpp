@@ -64,12 +64,10 @@ class Group {
               static_cast<int64_t>(offsetof(Progress, history) + history * sizeof(double)));
   }
 
-  /// The norms of R = B + gain·R.
-  std::vector<double> measure(double gain) {
-    for (int index = 0; index < b_.count; ++index) {
-      combine(space_, 1, column(b_, index), gain, column(r_, index));
+  /// The norms of the columns of R.
+  std::vector<double> measure() {
+    for (int index = 0; index < b_.count; ++index)
       findNorm(space_, column(r_, index), driver_.progress->history.data() + index);
-    }
     std::vector<double> norms(b_.count);
     copyBytes(space_.queue(), norms.data(), driver_.progress->history.data(),
               b_.count * int64_t{sizeof(double)});
@@ -79,12 +77,16 @@ class Group {
   /// Leaves the true residuals of `x` in R, and returns their norms.
   std::vector<double> measureResiduals(const Columns& x) {
     driver_.matrix.apply(space_, space_.columnOf(x, 0, b_.count), space_.columnOf(r_, 0, b_.count));
-    return measure(-1);
+    for (int index = 0; index < b_.count; ++index)
+      subtractFrom(space_, column(b_, index), column(x, index), column(r_, index));
+    return measure();
   }
 
   void begin(const ColumnResult* earlier) {
     const SolverOptions& options = driver_.options;
-    const std::vector<double> rightSides = measure(0);
+    for (int index = 0; index < b_.count; ++index)
+      combine(space_, 1, column(b_, index), 0, column(r_, index));
+    const std::vector<double> rightSides = measure();
     for (int index = 0; index < b_.count; ++index) {
       if (rightSides[index] == 0) combine(space_, 0, {}, 0, column(x_, index));
     }

@@ -158,6 +158,19 @@ TEST_P(Endings, NanStopsItsOwnColumnAlone) {
   }
 }
 
+TEST_P(Endings, AnUnknownThatNoRowReadsStaysFinite) {
+  const Problem problem(handle(), Triplets{2, 2, {0, 1}, {0, 0}, {2, 3}}, type());
+  for (const std::string& method : allMethods) {
+    const Solution solution = problem.solve("method=" + method, {1, 1});
+    EXPECT_NE(solution.status, SPGPU_SUCCESS) << method;
+    for (const Number& element : solution.x)
+      EXPECT_TRUE(std::isfinite(std::abs(element))) << method;
+    EXPECT_TRUE(endsWith(problem.solve("method=" + method, {2, 3}, {1, NAN}), SPGPU_STOP_NOT_FINITE,
+                         "first guess"))
+        << method;
+  }
+}
+
 TEST_P(Endings, NanInTheMatrixIsReported) {
   const Problem problem(handle(), makeDiagonal({1, NAN, 3}), type());
   for (const std::string& method : allMethods) {
