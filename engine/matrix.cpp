@@ -65,7 +65,7 @@ const StoredMatrix& Matrix::transposed(const Queue& queue) {
 
 void Matrix::setValues(const Queue& queue, const void* values) {
   require(options_.updatable, "A was created without the option updatable=yes");
-  const bool waits = storedType() != type_ || (inputCount_ > 0 && !isLocal(device_, values));
+  const bool waits = storedType() != type_ || (inputCount_ > 0 && !isLocal(queue, values));
   const bool captured = queue.isCapturing();
   require(!waits || !captured,
           "the stream is being captured, so values must be on the matrix's GPU, and A must not "

@@ -12,13 +12,13 @@ namespace cuda {
 
 struct Launcher {
   explicit Launcher(const Context& context, Mode mode = Mode::run)
-      : stream(context.queue().stream),
+      : queue(context.queue()),
         mode(mode),
         overlaps(context.properties().overlapsLaunches),
         multiprocessors(context.properties().multiProcessorCount),
         cacheBytes(context.properties().cacheBytes) {}
 
-  cudaStream_t stream;
+  Queue queue;
   Mode mode;
   bool overlaps;  ///< Whether a kernel may start while the one before it ends.
   int multiprocessors;

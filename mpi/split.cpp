@@ -11,7 +11,7 @@ namespace {
 class HostIndices {
  public:
   HostIndices(const Queue& queue, const Indices& given, int64_t count) : indices_(given) {
-    if (count == 0 || isLocal(hostDevice, given.data)) return;
+    if (count == 0 || isLocal(Queue{}, given.data)) return;
     copy_ = {Queue{}, given.bytes(count)};
     copyBytes(queue, copy_.data(), given.data, copy_.size());
     indices_.data = copy_.data();

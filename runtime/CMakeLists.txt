@@ -1,13 +1,17 @@
 target_sources(spgpu_basics PRIVATE
+  cuda_driver.cpp
   error.cpp
+  graph_builder.cpp
+  launch.cpp
   mailbox.cpp
   memory.cpp
+  option_words.cpp
   owned.cpp
   queue.cpp
   residence.cpp)
 target_sources(spgpu_objects PRIVATE
   context.cpp
-  option_words.cpp
   primitives.cu
   primitives_host.cpp
-  scratch.cpp)
+  scratch.cpp
+  stream_scratch.cpp)

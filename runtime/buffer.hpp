@@ -76,6 +76,14 @@ class Buffer {
 
 using Bytes = Buffer<unsigned char>;
 
+/// For a block whose bytes may be too many to count. `what` reads as in "<what> needs 3 GB".
+inline Bytes allocateBlock(const Queue& queue, int64_t rows, int64_t cols, int elementBytes,
+                           std::string_view what) {
+  requireRoom(queue.device, static_cast<double>(rows) * static_cast<double>(cols) * elementBytes,
+              what);
+  return {queue, rows * cols * elementBytes};
+}
+
 /// Waits for the queue and returns one element.
 template <class T>
 T fetch(const Queue& queue, const T* element) {
@@ -88,7 +96,7 @@ T fetch(const Queue& queue, const T* element) {
 class Staged {
  public:
   Staged(const Queue& queue, const void* source, int64_t bytes)
-      : copy_(isLocal(queue.device, source) ? Bytes() : Bytes::copyOf(queue, source, bytes)),
+      : copy_(isLocal(queue, source) ? Bytes() : Bytes::copyOf(queue, source, bytes)),
         data_(isCopy() ? copy_.data() : source) {}
 
   [[nodiscard]] const void* data() const { return data_; }

@@ -29,6 +29,18 @@ std::string obstacleTo(int device) {
   return cudaGetErrorString(result);
 }
 
+/// The static library runs on the runtime of the program, which may come from another toolkit.
+void requireOwnRuntime() {
+  int linked = 0;
+  if (cudaRuntimeGetVersion(&linked) != cudaSuccess) {
+    cudaGetLastError();
+  } else if (linked / 1000 != CUDART_VERSION / 1000) {
+    fail(Status::unsupported, "libspgpu.a was built with CUDA ", CUDART_VERSION / 1000,
+         ", but is linked with the runtime of CUDA ", linked / 1000,
+         "; use one toolkit for both, or the shared library");
+  }
+}
+
 int currentDevice() {
   int device = 0;
   if (cudaGetDevice(&device) == cudaSuccess) return device;
@@ -64,8 +76,7 @@ DeviceProperties gpuProperties(int device) {
           architecture,
           floatsPerDouble,
           architecture >= 90 && CUDART_VERSION >= 12030,  // Graphs have it since 12.3.
-          // Access by page faults alone is so slow that a pageable pointer is surely a mistake.
-          gpu.pageableMemoryAccessUsesHostPageTables != 0};
+          gpu.pageableMemoryAccess != 0};
 }
 
 }  // namespace
@@ -75,6 +86,7 @@ Context::Context(int device) {
     fail(Status::unspecified, "device is ", device,
          "; use a GPU's number, SPGPU_DEVICE_AUTO or SPGPU_DEVICE_HOST");
   }
+  if (device != hostDevice) requireOwnRuntime();
   if (device == automaticDevice) {
     device = currentDevice();
     const std::string obstacle = obstacleTo(device);
@@ -98,9 +110,7 @@ Context::~Context() {
 
 Scratch& Context::scratch() {
   if (borrowed_.second != nullptr && borrowed_.first == queue_.stream) return *borrowed_.second;
-  // That one name stands for another stream in every thread.
-  const bool isPerThread = queue_.stream == cudaStreamPerThread;
-  return scratch_[{queue_.stream, isPerThread ? std::this_thread::get_id() : std::thread::id()}];
+  return queue_.stream == defaultStream_ ? defaultScratch_ : otherScratch_.of(queue_);
 }
 
 cudaStream_t createStream() {

@@ -2,13 +2,11 @@
 #pragma once
 
 #include <array>
-#include <map>
 #include <string>
-#include <thread>
 
 #include "runtime/mailbox.hpp"
 #include "runtime/queue.hpp"
-#include "runtime/scratch.hpp"
+#include "runtime/stream_scratch.hpp"
 
 namespace spgpu {
 
@@ -54,16 +52,16 @@ class Context {
   /// The current stream's scratch.
   Scratch& scratch();
 
-  /// While it lives, work goes to this stream and scratch. A graph that is captured meanwhile then
+  /// While it lives, work goes to this queue and scratch. A graph that is made meanwhile then
   /// points into nothing that belongs to the context.
   class Detour {
    public:
-    Detour(Context& context, cudaStream_t stream, Scratch& scratch)
+    Detour(Context& context, Queue queue, Scratch& scratch)
         : context_(context),
-          stream_(std::exchange(context.queue_.stream, stream)),
-          borrowed_(std::exchange(context.borrowed_, {stream, &scratch})) {}
+          queue_(std::exchange(context.queue_, queue)),
+          borrowed_(std::exchange(context.borrowed_, {queue.stream, &scratch})) {}
     ~Detour() {
-      context_.queue_.stream = stream_;
+      context_.queue_ = queue_;
       context_.borrowed_ = borrowed_;
     }
     Detour(const Detour&) = delete;
@@ -71,7 +69,7 @@ class Context {
 
    private:
     Context& context_;
-    cudaStream_t stream_;
+    Queue queue_;
     std::pair<cudaStream_t, Scratch*> borrowed_;
   };
 
@@ -85,7 +83,8 @@ class Context {
   cudaStream_t defaultStream_ = nullptr;
   DeviceProperties properties_;
   std::string reason_ = "it was asked for";
-  std::map<std::pair<cudaStream_t, std::thread::id>, Scratch> scratch_;
+  Scratch defaultScratch_;
+  StreamScratch otherScratch_;
   std::pair<cudaStream_t, Scratch*> borrowed_;
   Mailbox mailbox_;
 };

@@ -1,8 +1,7 @@
 // Pinned host memory, in which kernels leave results for a host that waits for them.
 #pragma once
 
-#include <memory>
-
+#include "runtime/owned.hpp"
 #include "runtime/portable.hpp"
 
 namespace spgpu {
@@ -10,14 +9,11 @@ namespace spgpu {
 class Mailbox {
  public:
   /// At least so many bytes, at one address for both sides. What it held before may be lost.
+  /// The GPU that uses it must be current.
   void* reserve(int64_t bytes);
 
  private:
-  struct Release {
-    void operator()(void* memory) const noexcept;
-  };
-
-  std::unique_ptr<void, Release> memory_;
+  Owned<void*> memory_;
   int64_t bytes_ = 0;
 };
 

@@ -7,10 +7,10 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
-#include <limits>
 #include <optional>
 
 #include "runtime/error.hpp"
+#include "runtime/graph_builder.hpp"
 
 namespace spgpu {
 namespace {
@@ -18,6 +18,7 @@ namespace {
 constexpr int64_t hostAlignment = 64;
 // Asking what is free costs more than an allocation smaller than this.
 constexpr double bytesWorthAsking = 1e9;
+constexpr double beyondAnyMemory = 1e15;  // In kB, and still countable in bytes.
 
 std::optional<double> numberAfter(const char* key, const std::string& path) {
   std::ifstream file(path);
@@ -31,8 +32,7 @@ std::optional<double> numberAfter(const char* key, const std::string& path) {
 
 // Linux grants nearly any allocation and kills the process later, so ask first.
 double freeHostBytes() {
-  double bytes = 1024 * numberAfter("MemAvailable:", "/proc/meminfo")
-                            .value_or(std::numeric_limits<double>::infinity());
+  double bytes = 1024 * numberAfter("MemAvailable:", "/proc/meminfo").value_or(beyondAnyMemory);
   // Of what a container holds, only the memory without a file behind it cannot be taken back.
   for (const auto& [limitFile, usageFile, key] :
        {std::array{"memory.max", "memory.stat", "anon"},
@@ -121,16 +121,23 @@ int cacheBytesOf(int device) {
 
 void copyBytes(const Queue& queue, void* destination, const void* source, int64_t bytes) {
   if (bytes == 0) return;
-  if (queue.onHost() && isLocal(hostDevice, destination) && isLocal(hostDevice, source)) {
+  int device = queue.device;
+  // The host has no GPU of its own, and the current one may be a GPU that the program never uses.
+  if (device == hostDevice)
+    device = greater(residenceOf(destination).device, residenceOf(source).device);
+  if (device == hostDevice) {
     std::memmove(destination, source, bytes);
     return;
   }
+  const DeviceScope scope(device);
+  scope.check();
   checkCuda(cudaMemcpyAsync(destination, source, bytes, cudaMemcpyDefault, queue.stream), "copy");
-  checkCuda(cudaStreamSynchronize(queue.stream), "finish a copy");
+  Queue{device, queue.stream, queue.graph}.wait();
 }
 
 void fillBytes(const Queue& queue, void* destination, int byte, int64_t bytes) {
   if (bytes == 0) return;
+  if (queue.graph != nullptr) return queue.graph->addFill(destination, byte, bytes);
   if (!queue.onHost()) {
     checkCuda(cudaMemsetAsync(destination, byte, bytes, queue.stream), "fill memory");
     return;

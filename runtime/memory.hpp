@@ -36,8 +36,12 @@ struct Residence {
 /// Never starts CUDA in a process that has not started it.
 Residence residenceOf(const void* pointer);
 
-/// Whether `device` reads the memory at full speed, so that staging a copy would gain nothing.
-bool isLocal(int device, const void* pointer);
+/// The same, but it also knows what cudaMallocAsync has promised to a graph under capture.
+Residence residenceOf(const Queue& queue, const void* pointer);
+
+/// Whether the queue's device reads the memory at full speed, so that staging a copy would gain
+/// nothing.
+bool isLocal(const Queue& queue, const void* pointer);
 
 /// Bytes that this thread has allocated less those it has released, and the most that has been
 /// since `peak` was last set. The benchmark reports the memory of a creation from it.

@@ -16,12 +16,20 @@ void destroyOn(int device, cudaError_t (*destroy)(Object), Object object) noexce
 
 }  // namespace
 
+void ReleaseOn::operator()(void* pinned) const noexcept {
+  destroyOn(device, cudaFreeHost, pinned);
+}
+
 void ReleaseOn::operator()(cudaStream_t stream) const noexcept {
   destroyOn(device, cudaStreamDestroy, stream);
 }
 
 void ReleaseOn::operator()(cudaEvent_t event) const noexcept {
   destroyOn(device, cudaEventDestroy, event);
+}
+
+void ReleaseOn::operator()(cudaGraph_t graph) const noexcept {
+  destroyOn(device, cudaGraphDestroy, graph);
 }
 
 void ReleaseOn::operator()(cudaGraphExec_t graph) const noexcept {

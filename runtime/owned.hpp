@@ -1,4 +1,5 @@
-// CUDA's streams, events and graphs, destroyed with their owner whichever device is current.
+// CUDA's streams, events, graphs and pinned memory, released with their owner whichever device is
+// current.
 #pragma once
 
 #include <driver_types.h>
@@ -11,8 +12,10 @@ namespace spgpu {
 struct ReleaseOn {
   int device = 0;
 
+  void operator()(void* pinned) const noexcept;
   void operator()(cudaStream_t stream) const noexcept;
   void operator()(cudaEvent_t event) const noexcept;
+  void operator()(cudaGraph_t graph) const noexcept;
   void operator()(cudaGraphExec_t graph) const noexcept;
 };
 

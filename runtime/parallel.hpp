@@ -6,6 +6,7 @@
 
 #include "runtime/buffer.hpp"
 #include "runtime/error.hpp"
+#include "runtime/launch.hpp"
 
 namespace spgpu {
 
@@ -33,11 +34,8 @@ void forEach(const Queue& queue, int64_t count, const Body& body, int64_t weight
   }
 #ifdef __CUDACC__
   const int threads = weight > 1 ? 64 : 256;  // Few, heavy calls must still spread over the GPU.
-  cudaLaunchConfig_t launch{};
-  launch.gridDim = static_cast<unsigned>(lesser<int64_t>(divideUp(count, threads), 1 << 24));
-  launch.blockDim = threads;
-  launch.stream = queue.stream;
-  checkCuda(cudaLaunchKernelEx(&launch, forEachKernel<Body>, count, body), "launch a kernel");
+  const Grid grid{lesser<int64_t>(divideUp(count, threads), 1 << 24), threads};
+  launchKernel(queue, forEachKernel<Body>, grid, false, count, body);
 #endif
 }
 

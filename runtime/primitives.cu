@@ -35,16 +35,24 @@ void sortOnDevice(const Queue& queue, Buffer<uint64_t>& keys, Buffer<int64_t>& o
 
 }  // namespace
 
-int64_t sizesToOffsets(const Queue& queue, int64_t* sizes, int64_t count) {
+int64_t sizesToOffsets(const Queue& queue, int64_t* sizes, int64_t count, int longestPiece) {
   fillBytes(queue, sizes + count, 0, sizeof *sizes);
   if (queue.onHost()) {
     host::scan(sizes, count + 1);
-  } else {
-    runWithWorkspace(queue, "scan", [&](void* workspace, size_t& bytes) {
-      return cub::DeviceScan::ExclusiveSum(workspace, bytes, sizes, sizes, count + 1, queue.stream);
-    });
+    return sizes[count];
   }
-  return fetch(queue, sizes + count);
+  int64_t total = 0;
+  for (int64_t first = 0; first <= count; first += longestPiece) {
+    const auto length = static_cast<int>(lesser<int64_t>(longestPiece, count + 1 - first));
+    int64_t* piece = sizes + first;
+    const int64_t lastSize = first + length <= count ? fetch(queue, piece + length - 1) : 0;
+    runWithWorkspace(queue, "scan", [&](void* workspace, size_t& bytes) {
+      return cub::DeviceScan::ExclusiveScan(workspace, bytes, piece, piece, std::plus<int64_t>(),
+                                            total, length, queue.stream);
+    });
+    total = fetch(queue, piece + length - 1) + lastSize;
+  }
+  return total;
 }
 
 Buffer<int64_t> sortKeys(const Queue& queue, Buffer<uint64_t>& keys, int bits) {

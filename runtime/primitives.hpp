@@ -5,8 +5,10 @@
 
 namespace spgpu {
 
-/// Turns sizes[0..count) into offsets[0..count] in place, and returns the total.
-int64_t sizesToOffsets(const Queue& queue, int64_t* sizes, int64_t count);
+/// Turns sizes[0..count) into offsets[0..count] in place, and returns the total. A GPU scans in
+/// pieces, since before CUDA 12.8 CUB counts them in an int.
+int64_t sizesToOffsets(const Queue& queue, int64_t* sizes, int64_t count,
+                       int longestPiece = 1 << 30);
 
 /// Sorts keys below 2^bits stably, and returns where each one was before.
 Buffer<int64_t> sortKeys(const Queue& queue, Buffer<uint64_t>& keys, int bits);

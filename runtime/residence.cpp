@@ -1,28 +1,29 @@
 // Where a pointer lies, and who can reach it.
-#include <cuda.h>
 #include <cuda_runtime_api.h>
-#include <dlfcn.h>
+#include <fcntl.h>
+#include <unistd.h>
 
 #include "runtime/context.hpp"
+#include "runtime/cuda_driver.hpp"
 #include "runtime/error.hpp"
 
 namespace spgpu {
 namespace {
 
-// The runtime's own pointer query would start CUDA, which a host handle must not do.
-decltype(&cuPointerGetAttributes) driverPointerQuery() {
-  static const auto query = [] {
-    void* driver = dlopen("libcuda.so.1", RTLD_LAZY);
-    void* symbol = driver != nullptr ? dlsym(driver, "cuPointerGetAttributes") : nullptr;
-    return reinterpret_cast<decltype(&cuPointerGetAttributes)>(symbol);
-  }();
-  return query;
+/// The kernel reads it for us, and answers with an error where a load would fault.
+bool hostCanRead(const void* pointer) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) return false;
+  const bool wasRead = write(ends[1], pointer, 1) == 1;
+  for (const int end : ends) close(end);
+  return wasRead;
 }
 
 }  // namespace
 
 Residence residenceOf(const void* pointer) {
-  const auto query = driverPointerQuery();
+  // The runtime's own query would start CUDA, which a host handle must not do.
+  const auto query = cudaDriver().getPointerAttributes;
   if (query == nullptr) return {};
   unsigned memoryType = 0;
   unsigned managed = 0;
@@ -37,12 +38,20 @@ Residence residenceOf(const void* pointer) {
   return {Residence::Kind::device, device};
 }
 
-bool isLocal(int device, const void* pointer) {
-  return residenceOf(pointer).device == device;
+// Until its graph is launched, such memory is a bare address that the driver does not know.
+Residence residenceOf(const Queue& queue, const void* pointer) {
+  const Residence known = residenceOf(pointer);
+  const bool isPromised =
+      known.kind == Residence::Kind::pageable && queue.isCapturing() && !hostCanRead(pointer);
+  return isPromised ? Residence{Residence::Kind::device, queue.device} : known;
+}
+
+bool isLocal(const Queue& queue, const void* pointer) {
+  return residenceOf(queue, pointer).device == queue.device;
 }
 
 bool Context::reaches(const void* pointer) const {
-  const Residence residence = residenceOf(pointer);
+  const Residence residence = residenceOf(queue_, pointer);
   if (residence.kind == Residence::Kind::pageable) return properties_.reachesPageableMemory;
   if (residence.kind == Residence::Kind::shared || residence.device == queue_.device) return true;
   if (queue_.onHost()) return false;

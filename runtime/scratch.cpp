@@ -1,45 +1,15 @@
 #include "runtime/scratch.hpp"
 
-#include <cuda_runtime_api.h>
-
-#include "runtime/error.hpp"
 #include "runtime/owned.hpp"
 
 namespace spgpu {
-namespace {
-
-/// A stream of its own, on which this thread may allocate and wait while another is captured.
-class Aside {
- public:
-  explicit Aside(int device) : queue_{device} {
-    if (queue_.onHost()) return;
-    stream_ = createSideStream(device);
-    queue_.stream = stream_.get();
-    cudaThreadExchangeStreamCaptureMode(&mode_);
-  }
-  ~Aside() {
-    if (queue_.onHost()) return;
-    stream_.reset();
-    cudaThreadExchangeStreamCaptureMode(&mode_);
-  }
-  Aside(const Aside&) = delete;
-  Aside& operator=(const Aside&) = delete;
-
-  [[nodiscard]] const Queue& queue() const { return queue_; }
-
- private:
-  Queue queue_;
-  Owned<cudaStream_t> stream_;
-  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
-};
-
-}  // namespace
 
 void Scratch::reserve(const Queue& queue, ScratchSize size) {
   if (holds(size)) return;
-  const Aside aside(queue.device);
-  grow(aside.queue(), bytes_, size.bytes, false);
-  grow(aside.queue(), counters_, size.counters * counterBytes, true);
+  const Owned<cudaStream_t> stream = queue.onHost() ? nullptr : createSideStream(queue.device);
+  const Queue aside{queue.device, stream.get()};
+  grow(aside, bytes_, size.bytes, false);
+  grow(aside, counters_, size.counters * counterBytes, true);
 }
 
 void Scratch::grow(const Queue& queue, Bytes& block, int64_t bytes, bool zeroed) {

@@ -21,6 +21,8 @@ class Scratch {
   /// Touches no stream of the caller's, so that a capture survives it.
   void reserve(const Queue& queue, ScratchSize size);
 
+  /// Within a factor of two, for the outgrown blocks.
+  [[nodiscard]] int64_t footprint() const { return bytes_.size() + counters_.size(); }
   [[nodiscard]] unsigned char* bytes() const { return bytes_.data(); }
   /// Zero between kernels: a kernel that counts must leave them so.
   [[nodiscard]] unsigned* counters() const { return reinterpret_cast<unsigned*>(counters_.data()); }

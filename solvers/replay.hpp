@@ -1,4 +1,4 @@
-// Work that comes round again is captured in a CUDA graph, and replayed from then on.
+// Work that comes round again is put into a CUDA graph, and replayed from then on.
 #pragma once
 
 #include <functional>
@@ -11,21 +11,16 @@ namespace spgpu::solvers {
 
 class Replay {
  public:
+  using Work = std::function<void()>;
+
   /// Queues the work, which must be the same whenever the key is. The first time it runs
-  /// directly, so that it can allocate, and a short solve captures nothing.
-  void run(Context& context, Scratch& scratch, int key, const std::function<void()>& work);
+  /// directly, so that it can allocate, and a short solve makes no graph.
+  void run(Context& context, Scratch& scratch, int key, const Work& work, bool hasCallbacks);
 
   void forget() { graphs_.clear(); }
 
  private:
-  using Graph = Owned<cudaGraphExec_t>;
-
-  Graph capture(Context& context, Scratch& scratch, const std::function<void()>& work);
-
-  std::map<int, Graph> graphs_;
-  /// The caller's stream may be one that cannot be captured, or whose capture other threads' work
-  /// on CUDA's legacy stream would ruin.
-  Owned<cudaStream_t> stream_;
+  std::map<int, Owned<cudaGraphExec_t>> graphs_;
 };
 
 }  // namespace spgpu::solvers

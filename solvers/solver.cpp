@@ -140,7 +140,7 @@ Driver Solver::driverFor(const Space& space, int width, bool& isInterrupted) {
                         vectorsMoved * rows_ * width * sizeOf(type_);
   driver.perBatch = lesser(iterationsPerBatch(bytes), driver.interval);
   driver.replay = [this, &space](int key, const std::function<void()>& work) {
-    replay_.run(space.context, scratch_, key, work);
+    replay_.run(space.context, scratch_, key, work, hasCallbacks());
   };
   return driver;
 }
@@ -149,7 +149,7 @@ void Solver::solve(Context& context, const Columns& b, const Columns& x) {
   results_.clear();
   postponed_ = nullptr;
   if (b.count == 0) return;
-  const Context::Detour detour(context, context.queue().stream, scratch_);
+  const Context::Detour detour(context, context.queue(), scratch_);
   const Space space{context, type_, rows_, ranks_};
   // Groups of equal size, so that one set of vectors and graphs serves all.
   const auto width = static_cast<int>(

@@ -51,7 +51,7 @@ void requireArray(const char* name, const void* array, int64_t count, int alignm
 }
 
 void requireValues(const char* name, const void* values, int64_t count, Type type) {
-  const bool byParts = isComplexType(type) && isLocal(hostDevice, values);
+  const bool byParts = isComplexType(type) && isLocal(Queue{}, values);
   requireArray(name, values, count, sizeOf(type) / (byParts ? 2 : 1));
 }
 

@@ -112,8 +112,7 @@ spgpuStatus_t spgpuMatrixCreateCoo(spgpuHandle_t handle, spgpuMatrix_t* A, spgpu
 spgpuStatus_t spgpuMatrixRead(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
                               const char* path, const char* options);
 
-/* NULL is ignored. Work that is queued on the matrix finishes first, so no stream may be
- * under capture. */
+/* NULL is ignored. Work that is queued on the matrix finishes first. */
 spgpuStatus_t spgpuMatrixDestroy(spgpuMatrix_t A);
 
 /* New values for the old pattern, as many and in the same order as at creation, from the host or
@@ -225,7 +224,8 @@ spgpuStatus_t spgpuZspmm(spgpuHandle_t handle, spgpuOperation_t op, spgpuLayout_
  * stay the same during a solve, and may be called a few times more than the iterations need. Any
  * status but SPGPU_SUCCESS ends the solve with that status; the two that promise results become
  * SPGPU_UNSPECIFIED. With graph=yes it is also called while the stream is being captured, and what
- * it queued then is replayed in its place. */
+ * it queued then is replayed in its place. As with any capture, a cudaDeviceSynchronize on another
+ * thread then makes both fail. */
 typedef spgpuStatus_t (*spgpuSolverApply_t)(void* data, spgpuHandle_t handle, int64_t count,
                                             const void* X, int64_t ldx, void* Y, int64_t ldy);
 

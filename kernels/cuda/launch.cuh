@@ -2,6 +2,7 @@
 
 #include "kernels/launcher.hpp"
 #include "runtime/error.hpp"
+#include "runtime/launch.hpp"
 
 namespace spgpu::cuda {
 
@@ -30,36 +31,13 @@ __device__ __forceinline__ void awaitEarlierKernels() {
 #endif
 }
 
-struct Grid {
-  int64_t blocks;
-  int threads;
-  int sharedBytes = 0;
-};
-
 template <class... Parameters, class... Arguments>
 void launch(Launcher launcher, void (*kernel)(Parameters...), Grid grid,
             const Arguments&... arguments) {
-  if (grid.sharedBytes > sharedBytesWithoutAsking) {
-    checkCuda(
-        cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, grid.sharedBytes),
-        "reserve shared memory");
-  }
-  if (launcher.mode == Mode::load) {
-    cudaFuncAttributes attributes{};
-    checkCuda(cudaFuncGetAttributes(&attributes, kernel), "load a kernel");
-  } else if (grid.blocks > 0) {
-    cudaLaunchConfig_t configuration{};
-    configuration.gridDim = static_cast<unsigned>(grid.blocks);
-    configuration.blockDim = grid.threads;
-    configuration.dynamicSmemBytes = grid.sharedBytes;
-    configuration.stream = launcher.stream;
-    cudaLaunchAttribute early{};
-    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    early.val.programmaticStreamSerializationAllowed = 1;
-    configuration.attrs = &early;
-    configuration.numAttrs = launcher.overlaps ? 1 : 0;
-    checkCuda(cudaLaunchKernelEx(&configuration, kernel, arguments...), "launch a kernel");
-  }
+  if (launcher.mode == Mode::load || grid.sharedBytes > sharedBytesWithoutAsking)
+    loadKernel(launcher.queue.device, reinterpret_cast<const void*>(kernel), grid.sharedBytes);
+  if (launcher.mode == Mode::run && grid.blocks > 0)
+    launchKernel(launcher.queue, kernel, grid, launcher.overlaps, arguments...);
 }
 
 }  // namespace spgpu::cuda

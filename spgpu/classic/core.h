@@ -52,12 +52,13 @@ typedef const SpgpuHandleStruct* spgpuHandle_t;
 extern "C" {
 #endif
 
-/* Makes a handle with a new blocking stream, and leaves the thread's current device as it was.
+/* Makes a handle with a new blocking stream, and leaves the thread's CUDA context as it was.
  * device is a GPU's number, SPGPU_DEVICE_AUTO or SPGPU_DEVICE_HOST. A GPU that cannot be used
  * gives SPGPU_UNSPECIFIED. On any failure *pHandle is NULL. */
 spgpuStatus_t spgpuCreate(spgpuHandle_t* pHandle, int device);
 
-/* Releases the handle, its default stream and its scratch. NULL is ignored. */
+/* Releases the handle, its default stream and its scratch. NULL is ignored. Like every call that
+ * destroys or frees, it leaves the captures of other streams valid. */
 void spgpuDestroy(spgpuHandle_t pHandle);
 
 /* Makes a blocking stream on the handle's device, without making it current. A host handle
@@ -68,7 +69,11 @@ void spgpuStreamCreate(spgpuHandle_t pHandle, cudaStream_t* stream);
 void spgpuStreamDestroy(cudaStream_t stream);
 
 /* Later calls are queued on this stream; 0 selects the handle's default stream. It does not wait.
- * A host handle ignores it. */
+ * A host handle ignores it.
+ *
+ * The default stream is ordered with CUDA's legacy stream 0. In a program that is built with
+ * --default-stream per-thread, 0 means another stream, which it is not ordered with: pass
+ * cudaStreamPerThread here. */
 void spgpuSetStream(spgpuHandle_t pHandle, cudaStream_t stream);
 
 /* The current stream; 0 for a NULL handle. */
