@@ -65,6 +65,11 @@ module spgpu_handles
       type(c_ptr), value :: handle
     end function
 
+    integer(c_int) function c_check_release(handle) bind(c, name="spgpuFortranCheckRelease")
+      import
+      type(c_ptr), value :: handle
+    end function
+
     integer(c_size_t) function c_size_of(values) bind(c, name="spgpuSizeOf")
       import
       integer(c_int), value :: values
@@ -91,7 +96,11 @@ contains
     include "status.inc"
     type(c_ptr) :: created
     if (fails(c_create(created, given_or(spgpu_device_auto, device)), stat, errmsg)) return
-    call adopt(handle, created, destroy_handle)
+    if (fails(c_check_release(created), stat, errmsg)) then
+      call c_destroy(created)
+    else
+      call adopt(handle, created, destroy_handle)
+    end if
   end subroutine
 
   ! The GPU's number or spgpu_device_host, its name, and why the handle runs there.

@@ -1,7 +1,17 @@
-// A fault that only Fortran can see must not keep a rank out of a collective call. It is left with
-// the handle instead, and that call then fails on all ranks.
-#include "spgpu/boundary.hpp"
+// The Fortran module's use of libspgpu's private services.
+#include "spgpu/services.hpp"
 
-extern "C" void spgpuFortranObject(spgpuHandle_t handle, const char* cause) noexcept {
-  if (handle != nullptr) static_cast<const spgpu::Handle*>(handle)->objection = cause;
+extern "C" {
+
+/// Every handle passes this at its creation.
+spgpuStatus_t spgpuFortranCheckRelease(spgpuHandle_t handle) noexcept {
+  if (spgpu::findServices(handle) != nullptr) return SPGPU_SUCCESS;
+  return spgpuReportFailure(SPGPU_UNSUPPORTED, "spgpu_create", spgpu::mixedReleases);
+}
+
+/// A fault that only Fortran can see must not keep a rank out of a collective call. It is left with
+/// the handle instead, and that call then fails on all ranks.
+void spgpuFortranObject(spgpuHandle_t handle, const char* cause) noexcept {
+  if (handle != nullptr) spgpu::findServices(handle)->rejectNextCall(handle, cause);
+}
 }

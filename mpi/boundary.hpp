@@ -15,6 +15,9 @@ inline DistributedMatrix& distributedOf(spgpuMpiMatrix_t matrix) {
   return *matrix->matrix;
 }
 
+/// Collective. Its sums pass through MPI, even if there is only one rank.
+spgpuSolver_t createSolver(spgpuHandle_t handle, spgpuMpiMatrix_t A, const char* options);
+
 /// A collective call. All ranks first agree on accept(matrix, context), which checks the arguments
 /// and returns the call's terms. Only then do they run body(matrix).
 template <class Accept, class Body>

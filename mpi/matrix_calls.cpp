@@ -1,8 +1,6 @@
 // Entry points that make, change and describe a distributed matrix.
 #include <cuda_runtime_api.h>
 
-#include <cstring>
-
 #include "mpi/boundary.hpp"
 
 using namespace spgpu;
@@ -26,10 +24,8 @@ spgpuStatus_t spgpuMpiMatrixCreateCsr(spgpuHandle_t handle, spgpuMpiMatrix_t* A,
                                       const char* options) {
   deliver<spgpuMpiMatrix_t>(A, nullptr);
   return guard(__func__, [&] {
-    if (std::strcmp(spgpuVersionString(), SPGPU_MPI_VERSION) != 0) {
-      fail(Status::unsupported, "libspgpu_mpi ", SPGPU_MPI_VERSION,
-           " needs the same release of libspgpu, not ", spgpuVersionString());
-    }
+    if (handle != nullptr && findServices(handle) == nullptr)
+      fail(Status::unsupported, mixedReleases);
     const Objection objection(handle);
     auto ranks = std::make_unique<Communicator>(comm);
     const DeviceScope scope(handle != nullptr ? handle->device : hostDevice);

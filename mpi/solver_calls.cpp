@@ -33,22 +33,27 @@ class System : public DividedSystem {
 
 }  // namespace
 
+spgpuSolver_t spgpu::mpi::createSolver(spgpuHandle_t handle, spgpuMpiMatrix_t A,
+                                       const char* options) {
+  std::shared_ptr<System> system;
+  together(&A->matrix->ranks(), [&] { system = std::make_shared<System>(A->matrix); });
+  return findServices(handle)->createDividedSolver(handle, system, options);
+}
+
 spgpuStatus_t spgpuMpiSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpuMpiMatrix_t A,
                                    const char* options) {
   deliver<spgpuSolver_t>(S, nullptr);
   if (options == nullptr) options = "";
-  std::shared_ptr<System> system;
   const auto accept = [&](const DistributedMatrix& matrix, const Context& /*context*/) {
     require(S != nullptr, "S is NULL");
     const Shape& shape = matrix.stored().stored().shape;
     require(shape.rows == shape.cols, "A has ", shape.rows, " rows and ", shape.cols,
             " columns here, but must be square on every rank");
-    system = std::make_shared<System>(A->matrix);
     return "a new solver";
   };
   return guardTogether(__func__, handle, A, accept, [&](DistributedMatrix& matrix) {
     if (matrix.ranks().size() > 1) {
-      *S = handleOf(handle).createDivided(handle, system, options);
+      *S = createSolver(handle, A, options);
     } else {
       // A rank that is alone need never wait, so its iterations can replay as a graph.
       together(&matrix.ranks(),

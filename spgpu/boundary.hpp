@@ -6,6 +6,7 @@
 #include "runtime/context.hpp"
 #include "runtime/error.hpp"
 #include "spgpu/divided.hpp"
+#include "spgpu/services.hpp"
 
 struct spgpuMatrixStruct {
   spgpuMatrixStruct(const spgpu::Queue& queue, const spgpu::InputPattern& pattern,
@@ -17,10 +18,9 @@ struct spgpuMatrixStruct {
 
 namespace spgpu {
 
-struct Handle : SpgpuHandleStruct {
+struct Handle : HandleHead {
   explicit Handle(int requestedDevice);
 
-  CreateDividedSolver* createDivided;
   Context context;
   /// What the Fortran module has found wrong with the next collective call, for all ranks to hear.
   mutable std::string objection;

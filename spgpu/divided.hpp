@@ -1,5 +1,4 @@
-// How libspgpu_mpi reaches the solvers. The two libraries are built together, so this is no part of
-// the interface, and it passes through the handle rather than through an exported name.
+// What libspgpu_mpi gives the solvers in place of a matrix.
 #pragma once
 
 #include <memory>
@@ -22,10 +21,8 @@ class DividedSystem {
                      const solvers::Columns& y) = 0;
 };
 
-/// Collective. It throws what fails.
-using CreateDividedSolver = spgpuSolver_t(spgpuHandle_t handle,
-                                          const std::shared_ptr<DividedSystem>& system,
-                                          const char* options);
-CreateDividedSolver createDividedSolver;
+spgpuSolver_t createDividedSolver(spgpuHandle_t handle,
+                                  const std::shared_ptr<DividedSystem>& system,
+                                  const char* options);
 
 }  // namespace spgpu

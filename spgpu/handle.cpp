@@ -1,14 +1,24 @@
 // Entry points for the handle, its streams and its memory.
 #include <cuda_runtime_api.h>
 
+#include "runtime/cuda_driver.hpp"
 #include "spgpu/boundary.hpp"
 
 using namespace spgpu;
 
 static_assert(hostDevice == SPGPU_DEVICE_HOST && automaticDevice == SPGPU_DEVICE_AUTO);
 
-Handle::Handle(int requestedDevice)
-    : SpgpuHandleStruct{}, createDivided(createDividedSolver), context(requestedDevice) {
+namespace {
+
+void rejectNextCall(spgpuHandle_t handle, const char* cause) noexcept {
+  static_cast<const Handle*>(handle)->objection = cause;
+}
+
+constexpr Services ownServices{Services::currentVersion, rejectNextCall, createDividedSolver};
+
+}  // namespace
+
+Handle::Handle(int requestedDevice) : HandleHead{{}, &ownServices}, context(requestedDevice) {
   const DeviceProperties& properties = context.properties();
   currentStream = defaultStream = context.defaultStream();
   device = context.queue().device;
@@ -44,7 +54,13 @@ void spgpuStreamCreate(spgpuHandle_t pHandle, cudaStream_t* stream) {
 
 void spgpuStreamDestroy(cudaStream_t stream) {
   if (stream == nullptr) return;
-  guardClassic(__func__, [&] { checkCuda(cudaStreamDestroy(stream), "destroy the stream"); });
+  guardClassic(__func__, [&] {
+    // The runtime's own call would make a context on the current GPU, which may not be the
+    // stream's.
+    const auto destroy = cudaDriver().destroyStream;
+    require(destroy != nullptr, "stream is not 0, but no CUDA driver is installed");
+    checkCuda(static_cast<cudaError_t>(destroy(stream)), "destroy the stream");
+  });
 }
 
 void spgpuSetStream(spgpuHandle_t pHandle, cudaStream_t stream) {
@@ -91,8 +107,7 @@ spgpuStatus_t spgpuFree(spgpuHandle_t handle, void* pointer) {
   return guard(__func__, handle, [&](const Context& context) {
     if (pointer == nullptr) return;
     const int device = context.queue().device;
-    require(isLocal(device, pointer), "pointer is not memory of the handle's device");
-    requireNoCapture(context);
+    require(residenceOf(pointer).device == device, "pointer is not memory of the handle's device");
     release(device, pointer);
   });
 }
