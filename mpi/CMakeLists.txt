@@ -8,8 +8,8 @@ add_library(spgpu_mpi_objects OBJECT
   product_calls.cpp
   rows.cu
   solver_calls.cpp
-  split.cpp)
-target_compile_definitions(spgpu_mpi_objects PRIVATE SPGPU_MPI_VERSION="${PROJECT_VERSION}")
+  split.cpp
+  transfer.cpp)
 
 add_library(spgpu_mpi SHARED $<TARGET_OBJECTS:spgpu_mpi_objects> $<TARGET_OBJECTS:spgpu_basics>)
 add_library(spgpu::mpi ALIAS spgpu_mpi)

@@ -6,26 +6,10 @@
 
 #include "runtime/error.hpp"
 
-#if __has_include(<mpi-ext.h>)
-#include <mpi-ext.h>
-#endif
-
 namespace spgpu::mpi {
-namespace {
 
-/// The standard has no way to ask, but Open MPI and MPICH each have one.
-bool takesDeviceMemory() {
-#if defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
-  return MPIX_Query_cuda_support() == 1;
-#else
-  return false;
-#endif
-}
-
-}  // namespace
-
-Exchange::Exchange(MPI_Comm comm, int device, Type type)
-    : comm_(comm), type_(type), isStaged_(device != hostDevice && !takesDeviceMemory()) {
+Exchange::Exchange(MPI_Comm comm, int device, Type type, Transfer transfer)
+    : comm_(comm), type_(type), isStaged_(device != hostDevice && isStagedThroughHost(transfer)) {
   if (device == hostDevice) return;
   aside_ = createSideStream(device);
   for (Owned<cudaEvent_t>* kept : {&link_, &end_}) {

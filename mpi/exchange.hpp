@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "mpi/plan.hpp"
+#include "mpi/transfer.hpp"
 #include "runtime/owned.hpp"
 
 namespace spgpu::mpi {
@@ -17,7 +18,7 @@ struct Port {
 
 class Exchange {
  public:
-  Exchange(MPI_Comm comm, int device, Type type);
+  Exchange(MPI_Comm comm, int device, Type type, Transfer transfer);
 
   [[nodiscard]] bool isStaged() const { return isStaged_; }
   void reserve(const Queue& queue, Port& port, int64_t count);

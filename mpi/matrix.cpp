@@ -82,12 +82,14 @@ DistributedMatrix::DistributedMatrix(spgpuHandle_t handle, std::unique_ptr<Commu
   together(ranks_.get(), [&] { parts = split(queue, given, cols_.first, cols_.all); });
   HaloPlan plan = planHalo(*ranks_, columnBounds, parts.ghosts);
   together(ranks_.get(), [&] {
-    store(handle, parts, given.shape.cols, values, options);
+    const DistributedOptions parsed(options);
+    store(handle, parts, given.shape.cols, values, parsed.forMatrix.c_str());
     boundaryRows_ = upload(queue, parts.boundary);
     lentRows_ = upload(queue, plan.lent);
     lent_.links = std::move(plan.borrowers);
     ghosts_.links = std::move(plan.owners);
-    exchange_ = std::make_unique<Exchange>(ranks_->get(), queue.device, values.type);
+    exchange_ =
+        std::make_unique<Exchange>(ranks_->get(), queue.device, values.type, parsed.transfer);
     return stored().isUpdatable() ? "updatable=yes" : "updatable=no";
   });
   allEntries_ = ranks_->total(stored().stored().shape.entries +

@@ -4,7 +4,10 @@
  * A collective call is made by all ranks, in the same order, on threads that may call MPI. If it
  * fails on any rank, it returns that rank's status on all, and spgpuErrorMessage names the rank and
  * the cause. Only a rank whose A, S or comm is null cannot tell the others. No collective call can
- * be captured in a CUDA graph. */
+ * be captured in a CUDA graph.
+ *
+ * Ask MPI_Init_thread for at least MPI_THREAD_FUNNELED: the library runs OpenMP threads, but calls
+ * MPI only on the thread that called it. */
 #ifndef SPGPU_MPI_H
 #define SPGPU_MPI_H
 
@@ -25,7 +28,9 @@ spgpuStatus_t spgpuMpiChooseDevice(MPI_Comm comm, int* device);
 /* Collective. Each rank gives its own rows, which follow those of the rank before it, as CSR with
  * global columns. It also holds cols elements of x, divided in the same way; so for a square matrix
  * cols is rows. Either may be 0. The handles are all on GPUs or all on the host. The rest is as for
- * spgpuMatrixCreateCsr, whose format option applies to the rank's own columns. */
+ * spgpuMatrixCreateCsr, whose format option applies to the rank's own columns. There is one more:
+ *   halo=auto|staged|direct   whether a GPU's messages pass through host memory, or MPI gets the
+ *                             GPU's buffers; auto is direct only if MPI has tested that it can */
 spgpuStatus_t spgpuMpiMatrixCreateCsr(spgpuHandle_t handle, spgpuMpiMatrix_t* A, MPI_Comm comm,
                                       spgpuType_t type, int64_t rows, int64_t cols, int64_t nnz,
                                       spgpuIndex_t offsetType, const void* rowOffsets,

@@ -4,7 +4,8 @@ add_executable(mpi_tests
   main.cpp
   products_test.cpp
   solves_test.cpp
-  traffic_test.cpp)
+  traffic_test.cpp
+  transfer_test.cpp)
 spgpu_apply_settings(mpi_tests)
 target_compile_options(mpi_tests PRIVATE -O1)
 target_link_libraries(mpi_tests PRIVATE spgpu_mpi_objects failing_allocators test_support)

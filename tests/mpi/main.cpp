@@ -14,7 +14,8 @@ class AbortOnFatalFailure : public testing::EmptyTestEventListener {
 }  // namespace
 
 int main(int count, char** words) {
-  MPI_Init(&count, &words);
+  int level = 0;
+  MPI_Init_thread(&count, &words, MPI_THREAD_FUNNELED, &level);
   testing::InitGoogleTest(&count, words);
   testing::UnitTest::GetInstance()->listeners().Append(new AbortOnFatalFailure);
   const int status = RUN_ALL_TESTS();
