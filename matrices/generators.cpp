@@ -89,23 +89,33 @@ HostMatrix generateOne(std::string_view name) {
   return {std::move(pattern), Type::realDouble, std::move(values)};
 }
 
-HostMatrix joinDiagonally(const HostMatrix& first, const HostMatrix& second) {
-  const PatternView top = first.pattern.view();
-  const PatternView bottom = second.pattern.view();
-  require(top.rows <= INT_MAX - bottom.rows, "the joined matrix has more than ", INT_MAX, " rows");
+HostMatrix joinDiagonally(std::vector<HostMatrix> blocks) {
+  int64_t rows = 0;
+  int64_t entries = 0;
+  for (const HostMatrix& block : blocks) {
+    rows += block.pattern.rows;
+    entries += block.pattern.columns.size();
+  }
+  require(rows <= INT_MAX, "the joined matrix has more than ", INT_MAX, " rows");
   const Queue host;
-  const int rows = top.rows + bottom.rows;
-  HostMatrix joined{{rows, rows, {host, int64_t{rows} + 1}, {host, top.entries + bottom.entries}},
+  const auto order = static_cast<int>(rows);
+  HostMatrix joined{{order, order, {host, rows + 1}, {host, entries}},
                     Type::realDouble,
-                    {host, first.values.size() + second.values.size()}};
-  std::transform(bottom.offsets, bottom.offsets + bottom.rows + 1,
-                 std::copy_n(top.offsets, top.rows, joined.pattern.offsets.data()),
-                 [&](int64_t offset) { return offset + top.entries; });
-  std::transform(bottom.columns, bottom.columns + bottom.entries,
-                 std::copy_n(top.columns, top.entries, joined.pattern.columns.data()),
-                 [&](int column) { return column + top.cols; });
-  std::copy_n(second.values.data(), second.values.size(),
-              std::copy_n(first.values.data(), first.values.size(), joined.values.data()));
+                    {host, entries * int64_t{sizeof(double)}}};
+  int firstRow = 0;
+  int64_t firstEntry = 0;
+  for (HostMatrix& block : blocks) {
+    const PatternView part = block.pattern.view();
+    std::transform(part.offsets, part.offsets + part.rows + 1, &joined.pattern.offsets[firstRow],
+                   [&](int64_t offset) { return offset + firstEntry; });
+    std::transform(part.columns, part.columns + part.entries, &joined.pattern.columns[firstEntry],
+                   [&](int column) { return column + firstRow; });
+    std::copy_n(block.values.data(), block.values.size(),
+                &joined.values[firstEntry * sizeof(double)]);
+    firstRow += part.rows;
+    firstEntry += part.entries;
+    block = {};
+  }
   return joined;
 }
 
@@ -123,14 +133,13 @@ bool isGeneratorName(const std::string& name) {
 }
 
 HostMatrix generateMatrix(const std::string& name) {
-  size_t plus = name.find('+');
-  HostMatrix matrix = generateOne(name.substr(0, plus));
-  while (plus != std::string::npos) {
-    const size_t first = plus + 1;
-    plus = name.find('+', first);
-    matrix = joinDiagonally(matrix, generateOne(name.substr(first, plus - first)));
+  std::vector<HostMatrix> blocks;
+  for (size_t first = 0; first <= name.size();) {
+    const size_t plus = std::min(name.find('+', first), name.size());
+    blocks.push_back(generateOne(std::string_view(name).substr(first, plus - first)));
+    first = plus + 1;
   }
-  return matrix;
+  return blocks.size() == 1 ? std::move(blocks.front()) : joinDiagonally(std::move(blocks));
 }
 
 const std::vector<std::string>& suiteNames() {

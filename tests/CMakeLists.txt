@@ -17,6 +17,7 @@ target_link_libraries(test_support PUBLIC spgpu_client spgpu_matrices GTest::gmo
 
 add_library(test_objects OBJECT
   bench/operands_test.cpp
+  bench/peer_test.cpp
   cholmod/judge_test.cpp
   cli/bench_output_test.cpp
   cli/command_test.cpp
@@ -28,6 +29,7 @@ add_library(test_objects OBJECT
   io/matrix_market_test.cpp
   io/round_trip_test.cpp
   matrices/generators_test.cpp
+  runtime/primitives_test.cpp
   solvers/callbacks_test.cpp
   solvers/collection_test.cpp
   solvers/endings_test.cpp
@@ -41,6 +43,7 @@ add_library(test_objects OBJECT
   spgpu/dense_test.cpp
   spgpu/device_scalars_test.cpp
   spgpu/files_test.cpp
+  spgpu/guest_test.cpp
   spgpu/handle_test.cpp
   spgpu/matrix_test.cpp
   spgpu/narrow_test.cpp
@@ -68,11 +71,12 @@ spgpu_apply_settings(failing_allocators)
 target_link_libraries(failing_allocators PRIVATE test_support)
 target_link_options(failing_allocators INTERFACE
   LINKER:--wrap=aligned_alloc,--wrap=cudaMalloc,--wrap=cudaHostAlloc)
-add_executable(allocation_tests allocation/failures_test.cpp)
+add_executable(allocation_tests allocation/failures_test.cpp allocation/growth_test.cpp)
 target_link_libraries(allocation_tests PRIVATE failing_allocators)
 add_executable(device_tests devices/twin.cpp devices/two_gpus_test.cpp)
 target_link_options(device_tests PRIVATE
-  LINKER:--wrap=cudaGetDeviceCount,--wrap=cudaGetDevice,--wrap=cudaSetDevice,--wrap=cudaMalloc
+  LINKER:--wrap=cudaGetDeviceCount,--wrap=cudaGetDevice,--wrap=cudaInitDevice,--wrap=cudaMalloc
+  LINKER:--wrap=cudaRuntimeGetVersion,--wrap=_ZN5spgpu10cudaDriverEv
   LINKER:--wrap=cudaDeviceGetAttribute,--wrap=cudaGetDeviceProperties,--wrap=cudaGetDeviceProperties_v2)
 add_executable(huge_tests huge/huge_test.cu)
 foreach(tests allocation_tests device_tests huge_tests)

@@ -13,6 +13,7 @@ constexpr int64_t never = INT64_MAX;
 std::atomic<int64_t> left{never};
 std::atomic<size_t> least{0};
 std::atomic<int64_t> live{0};
+std::atomic<size_t> arrayBytes{0};
 
 bool isGranted(size_t bytes) {
   return bytes < least || left-- != 0;
@@ -39,6 +40,10 @@ int64_t spgpu::test::liveAllocations() {
   return live;
 }
 
+int64_t spgpu::test::allocatedArrayBytes() {
+  return static_cast<int64_t>(arrayBytes);
+}
+
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's names.
 extern "C" {
 void* __real_aligned_alloc(size_t alignment, size_t bytes);
@@ -46,6 +51,7 @@ cudaError_t __real_cudaMalloc(void** pointer, size_t bytes);
 cudaError_t __real_cudaHostAlloc(void** pointer, size_t bytes, unsigned flags);
 
 void* __wrap_aligned_alloc(size_t alignment, size_t bytes) {
+  arrayBytes += bytes;
   return isGranted(bytes) ? __real_aligned_alloc(alignment, bytes) : nullptr;
 }
 cudaError_t __wrap_cudaMalloc(void** pointer, size_t bytes) {

@@ -13,5 +13,7 @@ void failAllocationAfter(int64_t count, size_t leastBytes = 0);
 bool stopFailing();
 
 int64_t liveAllocations();
+/// Of all arrays on the host so far, whether or not they have been freed.
+int64_t allocatedArrayBytes();
 
 }  // namespace spgpu::test
