@@ -8,6 +8,7 @@ option(SPGPU_BUILD_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 option(SPGPU_BUILD_CHOLMOD "Build libspgpu_cholmod if SuiteSparse is there" ${PROJECT_IS_TOP_LEVEL})
 option(SPGPU_BUILD_MPI "Build libspgpu_mpi if MPI is there" ${PROJECT_IS_TOP_LEVEL})
 option(SPGPU_INSTALL "Have rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
+option(SPGPU_ALL_GPUS "Build for every GPU from Turing on that the toolkit knows" OFF)
 option(SPGPU_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
 
 include(CheckLanguage)

@@ -5,11 +5,14 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/spgpu)
 set(header_folder ${CMAKE_INSTALL_INCLUDEDIR}/spgpu)
 
 # Each part has its own file of targets, so that a user needs only what that part depends on.
+# Targets are built with their final run path. CMake would otherwise pad it with empty entries, each
+# of which means the current folder.
 function(spgpu_install part)
   foreach(target ${ARGN})
     string(REGEX REPLACE "^spgpu_" "" name ${target})
     string(REPLACE shared spgpu name ${name})
-    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} INSTALL_RPATH "$ORIGIN")
+    set_target_properties(${target} PROPERTIES
+      EXPORT_NAME ${name} INSTALL_RPATH "$ORIGIN" BUILD_WITH_INSTALL_RPATH ON)
   endforeach()
   install(TARGETS ${ARGN} EXPORT spgpu-${part} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   install(EXPORT spgpu-${part} NAMESPACE spgpu:: DESTINATION ${package_folder})
@@ -44,7 +47,8 @@ foreach(part fortran fortran_mpi)
 endforeach()
 
 if(TARGET spgpu_command)
-  set_target_properties(spgpu_command PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  set_target_properties(spgpu_command PROPERTIES
+    INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS spgpu_command)
 endif()
 

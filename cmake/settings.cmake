@@ -1,5 +1,14 @@
 # Compiler settings, applied target by target so that a parent project's stay as they are.
 
+if(SPGPU_ALL_GPUS)
+  set(SPGPU_ARCHITECTURES 75-real 80-real 86-real 89-real)
+  if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.8)
+    list(APPEND SPGPU_ARCHITECTURES 90)
+  else()
+    list(APPEND SPGPU_ARCHITECTURES 90-real 100-real 120)
+  endif()
+endif()
+
 function(spgpu_apply_settings target)
   set_target_properties(${target} PROPERTIES
     C_STANDARD 99 C_EXTENSIONS OFF

@@ -5,6 +5,11 @@ foreach(part cholmod fortran fortran_mpi mpi)
   endif()
 endforeach()
 
+list(TRANSFORM components REPLACE ".+" "$<TARGET_FILE:spgpu_\\0>" OUTPUT_VARIABLE binaries)
+list(APPEND binaries $<TARGET_FILE:spgpu_shared> $<TARGET_FILE:spgpu_command>)
+add_test(NAME Library.LoadsNothingFromTheCurrentFolder
+         COMMAND ${CMAKE_COMMAND} "-DBINARIES=${binaries}" -P ${CMAKE_CURRENT_SOURCE_DIR}/run_path.cmake)
+
 foreach(way package pkg-config fetch)
   add_test(NAME Install.AConsumerRuns/${way}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consume.sh ${way} ${PROJECT_BINARY_DIR} ${components})

@@ -33,6 +33,11 @@ case $way in
     [[ $* != *fortran* ]] || languages+=";Fortran"
     consume_with_cmake -DCMAKE_PREFIX_PATH="$work/moved" -DMORE_LANGUAGES="$languages" \
       -DCOMPONENTS="$(IFS=';' && echo "$*")"
+    # As if the archive came from another major version of CUDA.
+    sed -i -E 's/(VERSION_MAJOR EQUAL|static_needs_CUDA_)( ?)[0-9]+/\1\299/' \
+      "$(find moved -name spgpu-config.cmake)"
+    if cmake -S consumer -B out 2>refusal; then exit 1; fi
+    grep -q 'spgpu::static_needs_CUDA_99' refusal
     ;;
   pkg-config)
     cmake --install "$build" --prefix first

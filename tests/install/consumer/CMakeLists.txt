@@ -38,6 +38,7 @@ consume(static multiply.c spgpu::static)
 consume(classic classic.c spgpu::classic)
 if(CXX IN_LIST MORE_LANGUAGES)
   consume(cpp solve.cpp spgpu::static)
+  set_target_properties(cpp PROPERTIES CXX_STANDARD 11)  # The target must raise it.
 endif()
 if(fortran IN_LIST COMPONENTS)
   consume(fortran heat.f90 spgpu::fortran)
