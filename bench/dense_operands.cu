@@ -61,11 +61,12 @@ void fillOwnType(const Queue& queue, const Bytes& bytes, Elements elements) {
   withType(elements.type, [&](auto zero) { fillAs<decltype(zero)>(queue, bytes, elements); });
 }
 
-Bytes makeFactor(const Queue& queue, int64_t count, Elements elements) {
+Bytes makeFactor(const Queue& queue, int rows, int cols, Elements elements) {
   const Narrowing narrowing = elements.narrowing;
-  Bytes bytes(queue, count * (narrowing == Narrowing::none   ? sizeOf(elements.type)
-                              : narrowing == Narrowing::int8 ? 1
-                                                             : 2));
+  const int elementBytes = narrowing == Narrowing::none   ? sizeOf(elements.type)
+                           : narrowing == Narrowing::int8 ? 1
+                                                          : 2;
+  Bytes bytes = allocateBlock(queue, rows, cols, elementBytes, "a factor");
   (narrowing == Narrowing::none   ? fillOwnType
    : narrowing == Narrowing::int8 ? fillAs<int8_t>
                                   : fillHalves)(queue, bytes, elements);
@@ -84,9 +85,9 @@ bool isAllFinite(const Queue& queue, const Bytes& bytes) {
 }  // namespace
 
 DenseOperands::DenseOperands(const Queue& queue, const DenseShape& shape)
-    : a(makeFactor(queue, int64_t{shape.m} * shape.k, {shape.type, shape.narrowing, ofA})),
-      b(makeFactor(queue, int64_t{shape.k} * shape.n, {shape.type, shape.narrowing, ofB})),
-      c(queue, int64_t{shape.m} * shape.n * sizeOf(shape.type)),
+    : a(makeFactor(queue, shape.m, shape.k, {shape.type, shape.narrowing, ofA})),
+      b(makeFactor(queue, shape.k, shape.n, {shape.type, shape.narrowing, ofB})),
+      c(allocateBlock(queue, shape.m, shape.n, sizeOf(shape.type), "the product")),
       queue_(queue),
       shape_(shape) {}
 

@@ -31,7 +31,7 @@ measure() {
         spike:30000 --classic --columns 1,8,32
       ;;
     solvers) run --solvers ;;
-    mpi) mpiexec -n 1 "${spgpu}_mpi_cost" stencil7:200:spd ;;
+    mpi) mpiexec -n 1 "${spgpu}_mpi_cost" stencil7:32:spd stencil7:200:spd ;;
     vectors) run --vectors --elements 100,30000,1000000,8000000,32000000 ;;
     dense) run --dense ;;
     tall)

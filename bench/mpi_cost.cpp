@@ -1,13 +1,12 @@
-// What MPI costs a CG iteration. It prints one JSON object: rank 0's time alone and without MPI,
-// and that of all ranks together.
-// usage: mpiexec -n RANKS spgpu_mpi_cost GENERATOR
+// What the distributed solver costs a CG iteration. It prints one JSON object, with rank 0's time
+// alone in the ordinary solver, and that of all ranks together in the distributed one.
+// usage: mpiexec -n RANKS spgpu_mpi_cost GENERATOR...
 #include <iostream>
 
 #include "bench/system.hpp"
 #include "bench/timer.hpp"
 #include "matrices/generators.hpp"
-#include "runtime/error.hpp"
-#include "spgpu/mpi.h"
+#include "mpi/boundary.hpp"
 
 using namespace spgpu;
 using client::check;
@@ -49,13 +48,29 @@ double timeTogether(const client::Handle& handle, const HostMatrix& matrix, cons
   check(spgpuMpiMatrixCreateCsr(handle, &divided, MPI_COMM_WORLD, SPGPU_TYPE_DOUBLE, rows, rows,
                                 offsets.back(), SPGPU_INDEX_64, offsets.data(), columns.data(),
                                 &matrix.values[start * 8], 0, nullptr));
-  spgpuSolver_t solver = nullptr;
-  check(spgpuMpiSolverCreate(handle, &solver, divided, "method=cg"));
+  // The public call would give a lone rank the ordinary solver.
+  const client::OwnedSolver solver(mpi::createSolver(handle, divided, "method=cg"));
   check(spgpuMpiMatrixDestroy(divided));
-  return timeSolves(handle, client::OwnedSolver(solver).get(), b + first, rows);
+  return timeSolves(handle, solver.get(), b + first, rows);
 }
 
-void measure(const std::string& name) {
+/// As a JSON object; empty on all ranks but the first.
+std::string measure(const client::Handle& handle, const std::string& name, int rank, int ranks) {
+  const HostMatrix matrix = generateMatrix(name);
+  std::vector<double> b(matrix.pattern.rows);
+  for (size_t row = 0; row < b.size(); ++row) b[row] = static_cast<double>(1 + row % 7);
+
+  const double together = timeTogether(handle, matrix, b.data(), rank, ranks);
+  if (rank != 0) return {};
+  const bench::Workload workload(handle.queue(), matrix, matrix.type, false);
+  const client::OwnedSolver solver = client::createSolver(
+      handle, workload.create(handle, "", workload.values.data()).get(), "method=cg");
+  return text(R"({"matrix": ")", name, R"(", "rows": )", matrix.pattern.rows,
+              R"(, "distributed_microseconds": )", together, R"(, "ordinary_microseconds": )",
+              timeSolves(handle, solver.get(), b.data(), matrix.pattern.rows), '}');
+}
+
+void measureAll(const std::vector<std::string>& names) {
   int rank = 0;
   int ranks = 0;
   int device = 0;
@@ -64,19 +79,12 @@ void measure(const std::string& name) {
   check(spgpuMpiChooseDevice(MPI_COMM_WORLD, &device));
   const client::Handle handle(device);
   const DeviceScope scope(device);
-  const HostMatrix matrix = generateMatrix(name);
-  std::vector<double> b(matrix.pattern.rows);
-  for (size_t row = 0; row < b.size(); ++row) b[row] = static_cast<double>(1 + row % 7);
-
-  const double together = timeTogether(handle, matrix, b.data(), rank, ranks);
+  std::string list;
+  for (const std::string& name : names)
+    list += (list.empty() ? "\n " : ",\n ") + measure(handle, name, rank, ranks);
   if (rank != 0) return;
-  const bench::Workload workload(handle.queue(), matrix, matrix.type, false);
-  const client::OwnedSolver solver = client::createSolver(
-      handle, workload.create(handle, "", workload.values.data()).get(), "method=cg");
-  std::cout << R"({"device": ")" << handle.deviceName() << R"(", "matrix": ")" << name
-            << R"(", "ranks": )" << ranks << R"(, "iteration_microseconds": )" << together
-            << R"(, "without_mpi_microseconds": )"
-            << timeSolves(handle, solver.get(), b.data(), matrix.pattern.rows) << "}\n";
+  std::cout << R"({"device": ")" << handle.deviceName() << R"(", "ranks": )" << ranks
+            << R"(, "iterations": [)" << list << "]}\n";
 }
 
 }  // namespace
@@ -85,8 +93,8 @@ int main(int count, char** words) {
   int level = 0;
   MPI_Init_thread(&count, &words, MPI_THREAD_FUNNELED, &level);
   try {
-    require(count == 2, "usage: mpiexec -n RANKS spgpu_mpi_cost GENERATOR");
-    measure(words[1]);
+    require(count > 1, "usage: mpiexec -n RANKS spgpu_mpi_cost GENERATOR...");
+    measureAll({words + 1, words + count});
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     MPI_Abort(MPI_COMM_WORLD, 1);

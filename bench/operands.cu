@@ -49,8 +49,8 @@ bool matches(const Queue& queue, const Bytes& block, Coordinates at, const Expec
 Operands::Operands(const Workload& workload, const client::Form& form)
     : queue_(workload.queue),
       type_(workload.type),
-      x_(queue_, workload.inputRows(form.op) * form.count * sizeOf(type_)),
-      y_(queue_, workload.outputRows(form.op) * form.count * sizeOf(type_)) {
+      x_(allocateBlock(queue_, workload.inputRows(form.op), form.count, sizeOf(type_), "X")),
+      y_(allocateBlock(queue_, workload.outputRows(form.op), form.count, sizeOf(type_), "Y")) {
   const bool byRow = form.layout == SPGPU_ROW_MAJOR;
   call_ = {form, x_.data(), byRow ? form.count : workload.inputRows(form.op), y_.data(),
            byRow ? form.count : workload.outputRows(form.op)};

@@ -39,17 +39,18 @@ constexpr cusparseIndexBase_t baseZero = CUSPARSE_INDEX_BASE_ZERO;
 /// One product, set up in one way after another.
 class Contest {
  public:
-  Contest(cusparseHandle_t handle, const Workload& workload, const Operands& operands,
-          const Buffer<Expected>& expected)
+  Contest(cusparseHandle_t handle, const Workload& workload, spgpuOperation_t op,
+          const Operands& operands, const Buffer<Expected>& expected)
       : handle_(handle),
         workload_(workload),
         operands_(operands),
         call_(operands.call()),
+        isPlain_(op == SPGPU_OP_N),
         expected_(expected),
         type_(std::array{CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F}.at(
             static_cast<size_t>(workload.type) - 1)),
-        op_(call_.op == SPGPU_OP_N ? CUSPARSE_OPERATION_NON_TRANSPOSE
-            : call_.op == SPGPU_OP_C && isComplexType(workload.type)
+        op_(isPlain_ ? CUSPARSE_OPERATION_NON_TRANSPOSE
+            : op == SPGPU_OP_C && isComplexType(workload.type)
                 ? CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE
                 : CUSPARSE_OPERATION_TRANSPOSE) {
     withType(workload.type, [&](auto zero) {
@@ -62,7 +63,7 @@ class Contest {
   std::vector<PeerEntry> run() {
     enterCsr();
     for (PeerEntry& entry : entries_) entry.isCsr = true;
-    if (call_.op == SPGPU_OP_N) {
+    if (isPlain_) {
       enterSlicedEll();
       enterBsr();
     }
@@ -78,20 +79,20 @@ class Contest {
                       shape.entries, workload_.offsets.data(), workload_.columns.data(),
                       workload_.values.data(), index32, index32, baseZero, type_);
     };
-    if (call_.isVector()) {
+    if (hasVectors()) {
       attempt([&] { spmv("csr-1", matrix(), CUSPARSE_SPMV_CSR_ALG1); });
       attempt([&] { spmv("csr-2", matrix(), CUSPARSE_SPMV_CSR_ALG2); });
-      return;
     }
+    if (call_.isVector()) return;
     attempt([&] { spmm("csr-1", matrix(), CUSPARSE_SPMM_CSR_ALG1); });
     attempt([&] { spmm("csr-2", matrix(), CUSPARSE_SPMM_CSR_ALG2); });
-    if (call_.op != SPGPU_OP_N) return;  // Asked for what it lacks, cuSPARSE prints.
+    if (!isPlain_) return;  // Asked for what it lacks, cuSPARSE prints.
     attempt([&] { spmm("csr-3", matrix(), CUSPARSE_SPMM_CSR_ALG3); });
   }
 
   void enterSlicedEll() {
 #if CUSPARSE_VERSION >= 12100
-    if (!call_.isVector()) return;
+    if (!hasVectors()) return;
     attempt([&] {
       const std::optional<PeerArrays>& arrays = slicedEll_ = toSlicedEll(workload_);
       if (!arrays) return;
@@ -110,7 +111,7 @@ class Contest {
     std::optional<PeerArrays>& arrays = blocks_;
     attempt([&] { arrays = toBsr(workload_); });
     if (!arrays) return;
-    if (call_.isVector()) attempt([&] { bsrmv(*arrays); });
+    if (hasVectors()) attempt([&] { bsrmv(*arrays); });
 #if CUSPARSE_VERSION >= 12603
     const auto matrix = [&] {
       return describe(cusparseCreateBsr, cusparseDestroySpMat, workload_.host.rows / arrays->size,
@@ -118,12 +119,25 @@ class Contest {
                       arrays->size, arrays->offsets.data(), arrays->columns.data(),
                       arrays->values.data(), index32, index32, baseZero, type_, CUSPARSE_ORDER_ROW);
     };
-    if (call_.isVector()) {
-      attempt([&] { spmv("bsr", matrix(), CUSPARSE_SPMV_BSR_ALG1); });
-    } else if (call_.layout == SPGPU_COL_MAJOR) {
-      attempt([&] { spmm("bsr", matrix(), CUSPARSE_SPMM_BSR_ALG1); });
-    }
+    if (!hasVectors()) return;
+    attempt([&] { spmv("bsr", matrix(), CUSPARSE_SPMV_BSR_ALG1); });
+    if (!call_.isVector()) attempt([&] { spmm("bsr", matrix(), CUSPARSE_SPMM_BSR_ALG1); });
 #endif
+  }
+
+  /// Whether each column is a vector, so that SpMV can serve.
+  [[nodiscard]] bool hasVectors() const {
+    return call_.layout == SPGPU_COL_MAJOR;
+  }
+  [[nodiscard]] std::string nameOfLoop(const char* algorithm) const {
+    return text(algorithm, call_.isVector() ? "" : "-loop");
+  }
+  [[nodiscard]] void* inputColumn(int64_t column) const {
+    return static_cast<char*>(const_cast<void*>(call_.x)) +
+           column * call_.ldx * sizeOf(workload_.type);
+  }
+  [[nodiscard]] void* outputColumn(int64_t column) const {
+    return static_cast<char*>(call_.y) + column * call_.ldy * sizeOf(workload_.type);
   }
 
   static void attempt(const Work& entry) {
@@ -135,10 +149,11 @@ class Contest {
     }
   }
 
-  void enter(const char* algorithm, const Work& preprocess, const Work& product) {
+  void enter(const std::string& algorithm, const Work& preprocess, const Work& product) {
     const double setup = timeOnce(workload_.queue, preprocess);
     if (operands_.verify(product, expected_))
-      entries_.push_back({algorithm, false, setup, product});
+      entries_.push_back(
+          {isPlain_ ? algorithm : algorithm + "-flag", false, !isPlain_, setup, product});
   }
 
   void* reserve(size_t bytes) {
@@ -146,22 +161,28 @@ class Contest {
   }
 
   void spmv(const char* name, const SparseDescriptor& matrix, cusparseSpMVAlg_t algorithm) {
-    const auto x = describe(cusparseCreateDnVec, cusparseDestroyDnVec, call_.ldx,
-                            const_cast<void*>(call_.x), type_);
-    const auto y = describe(cusparseCreateDnVec, cusparseDestroyDnVec, call_.ldy, call_.y, type_);
-    const auto invoke = [=](auto function, auto* last) {
-      checkPeer(function(handle_, op_, &one_, matrix.get(), x.get(), &zero_, y.get(), type_,
-                         algorithm, last));
+    std::vector<std::array<std::shared_ptr<cusparseDnVecDescr>, 2>> columns;
+    for (int64_t column = 0; column < call_.count; ++column) {
+      columns.push_back({describe(cusparseCreateDnVec, cusparseDestroyDnVec, call_.ldx,
+                                  inputColumn(column), type_),
+                         describe(cusparseCreateDnVec, cusparseDestroyDnVec, call_.ldy,
+                                  outputColumn(column), type_)});
+    }
+    const auto invoke = [=](auto function, const auto& vectors, auto* last) {
+      checkPeer(function(handle_, op_, &one_, matrix.get(), vectors[0].get(), &zero_,
+                         vectors[1].get(), type_, algorithm, last));
     };
     size_t bytes = 0;
-    invoke(cusparseSpMV_bufferSize, &bytes);
+    invoke(cusparseSpMV_bufferSize, columns[0], &bytes);
     void* workspace = reserve(bytes);
     const Work preprocess = [&] {
 #if CUSPARSE_VERSION >= 12300
-      attempt([&] { invoke(cusparseSpMV_preprocess, workspace); });
+      attempt([&] { invoke(cusparseSpMV_preprocess, columns[0], workspace); });
 #endif
     };
-    enter(name, preprocess, [=] { invoke(cusparseSpMV, workspace); });
+    enter(nameOfLoop(name), preprocess, [=] {
+      for (const auto& vectors : columns) invoke(cusparseSpMV, vectors, workspace);
+    });
   }
 
   void spmm(const char* name, const SparseDescriptor& matrix, cusparseSpMMAlg_t algorithm) {
@@ -170,8 +191,10 @@ class Contest {
                       type_,
                       call_.layout == SPGPU_ROW_MAJOR ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL);
     };
-    const auto x = block(workload_.inputRows(call_.op), call_.ldx, const_cast<void*>(call_.x));
-    const auto y = block(workload_.outputRows(call_.op), call_.ldy, call_.y);
+    const auto x = block(workload_.inputRows(isPlain_ ? SPGPU_OP_N : SPGPU_OP_T), call_.ldx,
+                         const_cast<void*>(call_.x));
+    const auto y =
+        block(workload_.outputRows(isPlain_ ? SPGPU_OP_N : SPGPU_OP_T), call_.ldy, call_.y);
     const auto invoke = [=](auto function, auto* last) {
       checkPeer(function(handle_, op_, CUSPARSE_OPERATION_NON_TRANSPOSE, &one_, matrix.get(),
                          x.get(), &zero_, y.get(), type_, algorithm, last));
@@ -188,16 +211,19 @@ class Contest {
     const auto general = describe(cusparseCreateMatDescr, cusparseDestroyMatDescr);
     const auto enterAs = [&](auto function, auto zero) {
       using T = decltype(zero);
+      const auto multiply = [=, &arrays](int64_t column) {
+        checkPeer(
+            function(handle_, CUSPARSE_DIRECTION_ROW, op_, workload_.host.rows / arrays.size,
+                     workload_.host.cols / arrays.size, static_cast<int>(arrays.columns.size()),
+                     reinterpret_cast<const T*>(&one_), general.get(),
+                     reinterpret_cast<const T*>(arrays.values.data()), arrays.offsets.data(),
+                     arrays.columns.data(), arrays.size, static_cast<const T*>(inputColumn(column)),
+                     &zero, static_cast<T*>(outputColumn(column))));
+      };
       enter(
-          "bsrmv", [] {},
-          [=, &arrays] {
-            checkPeer(function(handle_, CUSPARSE_DIRECTION_ROW, op_,
-                               workload_.host.rows / arrays.size, workload_.host.cols / arrays.size,
-                               static_cast<int>(arrays.columns.size()),
-                               reinterpret_cast<const T*>(&one_), general.get(),
-                               reinterpret_cast<const T*>(arrays.values.data()),
-                               arrays.offsets.data(), arrays.columns.data(), arrays.size,
-                               static_cast<const T*>(call_.x), &zero, static_cast<T*>(call_.y)));
+          nameOfLoop("bsrmv"), [] {},
+          [=] {
+            for (int64_t column = 0; column < call_.count; ++column) multiply(column);
           });
     };
     if (workload_.type == Type::realFloat) enterAs(cusparseSbsrmv, float{});
@@ -210,6 +236,7 @@ class Contest {
   const Workload& workload_;
   const Operands& operands_;
   const client::Call& call_;
+  bool isPlain_;  ///< Whether the workload is multiplied as it is stored.
   const Buffer<Expected>& expected_;
   cudaDataType type_;
   cusparseOperation_t op_;
@@ -242,10 +269,11 @@ Peer::~Peer() {
   cusparseDestroy(handle_);
 }
 
-std::vector<PeerEntry> Peer::enter(const Workload& workload, const Operands& operands,
+std::vector<PeerEntry> Peer::enter(const Workload& workload, spgpuOperation_t op,
+                                   const Operands& operands,
                                    const Buffer<Expected>& expected) const {
   if (workload.wideOffsets || workload.host.entries == 0) return {};
-  const auto contest = std::make_shared<Contest>(handle_, workload, operands, expected);
+  const auto contest = std::make_shared<Contest>(handle_, workload, op, operands, expected);
   std::vector<PeerEntry> entries = contest->run();
   for (PeerEntry& entry : entries)
     entry.product = [contest, product = entry.product] { product(); };
@@ -255,6 +283,7 @@ std::vector<PeerEntry> Peer::enter(const Workload& workload, const Operands& ope
 void PeerTimes::add(const PeerEntry& entry, double microseconds) {
   const PeerTime time{entry.algorithm, microseconds, entry.setupMicroseconds};
   if (entry.isCsr && (!csr || microseconds < csr->microseconds)) csr = time;
+  if (entry.transposesByFlag && (!byFlag || microseconds < byFlag->microseconds)) byFlag = time;
   if (!best || microseconds < best->microseconds) best = time;
 }
 

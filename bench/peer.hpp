@@ -1,4 +1,5 @@
-// cuSPARSE, given every algorithm and format that it has for a product.
+// cuSPARSE, given all that a competent user would try for a product: every algorithm and format,
+// a stored transpose, and a loop of SpMVs over the columns.
 #pragma once
 
 #include "bench/operands.hpp"
@@ -18,6 +19,7 @@ struct PeerTime {
 struct PeerEntry {
   std::string algorithm;
   bool isCsr;
+  bool transposesByFlag;
   double setupMicroseconds;
   Work product;
 };
@@ -27,6 +29,7 @@ struct PeerTimes {
 
   std::optional<PeerTime> csr;
   std::optional<PeerTime> best;
+  std::optional<PeerTime> byFlag;  ///< Of a transposed product, without a stored transpose.
 };
 
 std::string peerVersion();
@@ -39,7 +42,9 @@ class Peer {
   Peer(const Peer&) = delete;
   Peer& operator=(const Peer&) = delete;
 
-  [[nodiscard]] std::vector<PeerEntry> enter(const Workload& workload, const Operands& operands,
+  /// The ways to compute op(A)·X that give what is expected. The workload must outlive them.
+  [[nodiscard]] std::vector<PeerEntry> enter(const Workload& workload, spgpuOperation_t op,
+                                             const Operands& operands,
                                              const Buffer<Expected>& expected) const;
 
  private:

@@ -17,6 +17,7 @@ struct RunnerPolicy {
   static constexpr double bytesAlwaysTried = 64e6;
 };
 
+/// What is derived from a workload, once for all of its products.
 class References {
  public:
   explicit References(const Workload& workload) : workload_(workload) {}
@@ -27,9 +28,14 @@ class References {
     return place->second;
   }
 
+  const Workload& transposed(spgpuOperation_t op) {
+    return transposes_.try_emplace(op, workload_, op).first->second.get();
+  }
+
  private:
   const Workload& workload_;
   std::map<std::pair<spgpuOperation_t, bool>, Buffer<Expected>> known_;
+  std::map<spgpuOperation_t, TransposedWorkload> transposes_;
 };
 
 struct Candidate {
@@ -134,6 +140,17 @@ std::vector<Candidate> createCandidates(const client::Handle& handle, const Work
   return candidates;
 }
 
+std::vector<PeerEntry> enterPeer(const Peer& peer, const Workload& workload,
+                                 const Operands& operands, References& references) {
+  const spgpuOperation_t op = operands.call().op;
+  const Buffer<Expected>& expected = references.of(op, false);
+  std::vector<PeerEntry> entries = peer.enter(workload, op, operands, expected);
+  if (op == SPGPU_OP_N || workload.wideOffsets) return entries;
+  for (PeerEntry& entry : peer.enter(references.transposed(op), SPGPU_OP_N, operands, expected))
+    entries.push_back(std::move(entry));
+  return entries;
+}
+
 }  // namespace
 
 bool isClassic(const std::string& format) {
@@ -184,8 +201,7 @@ void Runner::run(const Workload& workload, const Request& request, Listener& lis
       result.correct = operands.verify(product, references.of(form.op, singleStorage));
     }
     const std::vector<PeerEntry> entries =
-        peer_ ? peer_->enter(workload, operands, references.of(form.op, false))
-              : std::vector<PeerEntry>{};
+        peer_ ? enterPeer(*peer_, workload, operands, references) : std::vector<PeerEntry>{};
     for (const PeerEntry& entry : entries) products.push_back(entry.product);
 
     const std::vector<double> times = timeInTurns(workload.queue, products);

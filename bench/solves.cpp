@@ -14,7 +14,7 @@ double toleranceOf(Type type) {
   return singleOf(type) == type ? 1e-5 : 1e-8;
 }
 
-/// The two computations of a residual round differently.
+/// The two computations of a residual round differently. NaN agrees with nothing.
 bool agrees(double found, double reported, Type type) {
   return std::fabs(found - reported) <= 0.1 * greater(reported, toleranceOf(type));
 }
@@ -32,8 +32,7 @@ SolveResult measure(const client::Handle& handle, const Workload& workload, spgp
   const bool isBlock = result.method.rfind("block", 0) == 0;
   result.iterations = isBlock ? summary.worst.iterations : summary.allIterations;
   result.stop = summary.worst.stop;
-  result.correct = result.stop == SPGPU_STOP_NOT_FINITE ||
-                   agrees(system.worstResidual(), summary.worst.relativeResidual, workload.type);
+  result.correct = agrees(system.worstResidual(), summary.worst.relativeResidual, workload.type);
   return result;
 }
 

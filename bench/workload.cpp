@@ -9,16 +9,32 @@ namespace {
 
 constexpr uint64_t imaginaryStream = 101;
 
-void randomizeImaginaryParts(Type type, const Bytes& bytes, int64_t count) {
+/// Replaces each value by change(entry, value).
+template <class Change>
+Bytes changed(Type type, Bytes bytes, const Change& change) {
   withType(type, [&](auto zero) {
     using T = decltype(zero);
     auto* values = reinterpret_cast<T*>(bytes.data());
+    const int64_t count = bytes.size() / sizeOf(type);
 #pragma omp parallel for
-    for (int64_t entry = 0; entry < count; ++entry) {
-      values[entry] = fromParts<T, double>(realPart(values[entry]),
-                                           2 * randomUnit(imaginaryStream, entry, 0) - 1);
-    }
+    for (int64_t entry = 0; entry < count; ++entry) values[entry] = change(entry, values[entry]);
   });
+  return bytes;
+}
+
+Bytes withImaginaryParts(Type type, Bytes bytes) {
+  return changed(type, std::move(bytes), [](int64_t entry, auto value) {
+    return fromParts<decltype(value), double>(realPart(value),
+                                              2 * randomUnit(imaginaryStream, entry, 0) - 1);
+  });
+}
+
+Bytes transposedValues(const Workload& original, InputMap map, bool conjugates) {
+  Bytes values(Queue{}, original.hostValues.size());
+  gatherValues({}, {{original.host.entries, {}}, std::move(map)},
+               {original.type, original.hostValues.data()}, original.type, values.data());
+  return changed(original.type, std::move(values),
+                 [=](int64_t /*entry*/, auto value) { return conjugateIf(conjugates, value); });
 }
 
 Bytes uploadOffsets(const Queue& queue, const PatternView& pattern, bool wide) {
@@ -32,18 +48,25 @@ Bytes uploadOffsets(const Queue& queue, const PatternView& pattern, bool wide) {
 
 Workload::Workload(const Queue& queue, const HostMatrix& matrix, Type type,
                    bool inventImaginaryParts)
+    : Workload(queue, matrix.pattern.view(), type,
+               inventImaginaryParts && isComplexType(type)
+                   ? withImaginaryParts(type, matrix.valuesAs(type))
+                   : matrix.valuesAs(type)) {}
+
+Workload::Workload(const Queue& queue, const PatternView& pattern, Type type, Bytes givenValues)
     : queue(queue),
       type(type),
-      host(matrix.pattern.view()),
-      hostValues(matrix.valuesAs(type)),
+      host(pattern),
+      hostValues(std::move(givenValues)),
       wideOffsets(host.entries > INT_MAX),
       offsets(uploadOffsets(queue, host, wideOffsets)),
-      columns(Buffer<int>::copyOf(queue, host.columns, host.entries)) {
-  if (inventImaginaryParts && isComplexType(type)) {
-    randomizeImaginaryParts(type, hostValues, host.entries);
-  }
-  values = Bytes::copyOf(queue, hostValues.data(), hostValues.size());
-}
+      columns(Buffer<int>::copyOf(queue, host.columns, host.entries)),
+      values(Bytes::copyOf(queue, hostValues.data(), hostValues.size())) {}
+
+TransposedWorkload::TransposedWorkload(const Workload& original, spgpuOperation_t op)
+    : transposed_(transpose({}, original.host)),
+      workload_(original.queue, transposed_.pattern.view(), original.type,
+                transposedValues(original, std::move(transposed_.inputMap), op == SPGPU_OP_C)) {}
 
 client::OwnedMatrix Workload::create(spgpuHandle_t handle, const std::string& options,
                                      const void* givenValues) const {

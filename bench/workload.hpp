@@ -10,6 +10,9 @@ struct Workload {
   /// `inventImaginaryParts` makes a real matrix properly complex, if the type is.
   Workload(const Queue& queue, const HostMatrix& matrix, Type type, bool inventImaginaryParts);
 
+  /// The values are on the host, and of that type.
+  Workload(const Queue& queue, const PatternView& pattern, Type type, Bytes givenValues);
+
   [[nodiscard]] client::OwnedMatrix create(spgpuHandle_t handle, const std::string& options,
                                            const void* givenValues) const;
   [[nodiscard]] int64_t csrBytes() const {
@@ -30,6 +33,18 @@ struct Workload {
   Bytes offsets;
   Buffer<int> columns;
   Bytes values;
+};
+
+/// A copy of the transpose, or of the conjugate transpose, such as the library keeps for itself.
+class TransposedWorkload {
+ public:
+  TransposedWorkload(const Workload& original, spgpuOperation_t op);
+
+  [[nodiscard]] const Workload& get() const { return workload_; }
+
+ private:
+  Canonical transposed_;
+  Workload workload_;
 };
 
 }  // namespace spgpu::bench

@@ -111,6 +111,7 @@ void BenchReport::measured(const bench::Result& result) {
   if (hasPeer_) {
     record["cusparse_csr"] = toJson(result.peer.csr);
     record["cusparse_best"] = toJson(result.peer.best);
+    if (result.form.op != SPGPU_OP_N) record["cusparse_flag"] = toJson(result.peer.byFlag);
   }
   add("results", record);
 }

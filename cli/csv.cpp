@@ -7,7 +7,7 @@ namespace {
 
 std::string fieldOf(const Json& value) {
   if (value.is_null()) return {};
-  if (!value.is_string()) return value.dump();
+  if (!value.is_string()) return printable(value.dump());
   std::string word = printable(value);
   // A spreadsheet would run what starts like a formula, even in quotes.
   const bool looksLikeFormula =

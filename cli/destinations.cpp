@@ -32,12 +32,11 @@ void checkDestinations(const Arguments& arguments) {
   for (const auto& [flag, name] : outputs) {
     // With the name forgotten, the flag would take a matrix's.
     if (flag != "-o" && (hasMatrixEnding(name) || (name == "-" && flag != "--history"))) {
-      throw UsageError(
-          text(flag, " needs the name of a file to write, which ", printable(name), " is not"));
+      throw UsageError(text(flag, " needs the name of a file to write, which ", name, " is not"));
     }
     const auto [use, isNew] = uses.emplace(placeOf(name), "given to " + flag);
     if (!isNew && !use->first.empty())
-      throw UsageError(text(flag, " would replace ", printable(name), ", which is ", use->second));
+      throw UsageError(text(flag, " would replace ", name, ", which is ", use->second));
   }
 }
 

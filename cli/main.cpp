@@ -178,8 +178,7 @@ void rejectUnknownWords(CLI::App& app, const std::vector<std::string>& words) {
   if (app.get_subcommands().empty()) {
     std::vector<std::string> names{"--help", "--version"};
     for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
-    throw UsageError("there is no subcommand " + printable(words.front()) +
-                     suggest(words.front(), names));
+    throw UsageError("there is no subcommand " + words.front() + suggest(words.front(), names));
   }
   const CLI::App& command = *app.get_subcommands().front();
   std::vector<std::string> flags;
@@ -189,14 +188,19 @@ void rejectUnknownWords(CLI::App& app, const std::vector<std::string>& words) {
   for (const std::string& word : command.remaining()) {
     const std::string flag = word.substr(0, word.find('='));
     if (flag.size() > 1 && flag != "--" && flag.front() == '-')
-      throw UsageError(command.get_name() + " has no flag " + printable(flag) +
-                       suggest(flag, flags));
+      throw UsageError(command.get_name() + " has no flag " + flag + suggest(flag, flags));
   }
+}
+
+std::string withHint(const std::exception& error) {
+  return printable(error.what()) + "\nRun with --help for more information.\n";
 }
 
 int run(int count, char** words) {
   CLI::App app("Sparse products at the speed of the memory bus.", "spgpu");
   app.set_version_flag("--version", std::string("spgpu ") + spgpuVersionString());
+  app.failure_message(
+      [](const CLI::App* /*app*/, const CLI::Error& error) { return withHint(error); });
   app.require_subcommand(0, 1);
   app.footer(
       "Examples:\n"
@@ -238,7 +242,7 @@ int main(int count, char** words) {
   try {
     return run(count, words);
   } catch (const UsageError& error) {
-    std::cerr << "spgpu: " << error.what() << "\nRun with --help for more information.\n";
+    std::cerr << "spgpu: " << withHint(error);
     return badUsage;
   } catch (const std::exception& error) {
     std::cerr << "spgpu: " << printable(causeOf(error)) << '\n';

@@ -7,8 +7,9 @@
 namespace spgpu {
 
 HostArray HostArray::zeros(int rows, int cols, Type type, const char* what) {
-  requireRoom(hostDevice, static_cast<double>(rows) * cols * sizeOf(type), what);
-  return {rows, cols, type, Bytes::filled({}, int64_t{rows} * cols * sizeOf(type), 0)};
+  HostArray array{rows, cols, type, allocateBlock({}, rows, cols, sizeOf(type), what)};
+  fillBytes({}, array.values.data(), 0, array.values.size());
+  return array;
 }
 
 HostArray HostArray::of(const HostMatrix& matrix, Type type) {

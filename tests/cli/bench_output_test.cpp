@@ -90,6 +90,42 @@ TEST_F(BenchOutput, NamesAndCommentsStayText) {
   EXPECT_THAT(read("page.html"), HasSubstr("<td>2 to 3</td>"));
 }
 
+TEST_F(BenchOutput, NoControlReachesATerminalOrAChart) {
+  const std::string name = "é\u009b2J\uffff𝄞.mtx";
+  add(name);
+  EXPECT_THAT(inFolder(bench("é* --chart chart.svg")).output, HasSubstr("é�2J�𝄞.mtx"));
+  EXPECT_THAT(read("chart.svg"), HasSubstr("é�2J�𝄞.mtx"));
+  const std::string printed = inFolder(bench("é* --json")).output;
+  EXPECT_EQ(json::parse(printed)["results"][0]["matrix"], name);
+  EXPECT_THAT(printed, Not(HasSubstr("\u009b")));
+  for (const char* arguments :
+       {" info x.mtx é*", " info é* --reader é*", " info é* --options é*"}) {
+    EXPECT_THAT(inFolder(commandPath() + arguments + " 2>&1").output, HasSubstr("é�2J"))
+        << arguments;
+  }
+}
+
+TEST_F(BenchOutput, BlocksThatNoMemoryHoldsAreRefusedWithTheirSize) {
+  for (const auto& [arguments, words] :
+       {std::pair{"--dense --kind tall --rows 1073741824 --widths 1073741824", "needs 9.2 EB"},
+        {"--dense --kind tall --type z --rows 2147483647 --widths 2147483647", "needs 73.8 EB"},
+        {"stencil5:100 --format csr --columns 2147483647", "needs 171.8 TB"}}) {
+    const Outcome outcome = run(text("bench --device host ", arguments, " 2>&1"));
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.output, HasSubstr(words));
+  }
+}
+
+TEST_F(BenchOutput, ASolveThatEndsInNanIsNotCalledCorrect) {
+  write("a.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 nan\n2 2 1\n");
+  const Outcome outcome =
+      inFolder(commandPath() + " bench --device host --solvers a.mtx --json 2>&-");
+  EXPECT_EQ(outcome.status, 1);
+  const json solves = json::parse(outcome.output)["solves"];
+  ASSERT_FALSE(solves.empty());
+  for (const json& solve : solves) EXPECT_EQ(solve["correct"], false);
+}
+
 TEST_F(BenchOutput, TheTableEndsWithMeansAndLosses) {
   json document = json::parse(inFolder(bench("mesh:2 mesh:3 --json")).output);
   for (const auto& [place, peer] : {std::pair{0, 80}, {1, 5}}) {

@@ -188,6 +188,7 @@ TEST_P(Command, BenchChecksAndTimesEveryCombination) {
     EXPECT_GT(result["microseconds"], 0);
     EXPECT_EQ(result.value("cusparse_csr", nlohmann::json()).is_object(),
               GetParam() == Backend::gpu);
+    EXPECT_EQ(result.contains("cusparse_flag"), GetParam() == Backend::gpu && result["op"] != "n");
   }
 }
 
