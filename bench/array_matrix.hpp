@@ -2,8 +2,8 @@
 // result in place, and ELL without row lengths.
 #pragma once
 
-#include "bench/arrays.hpp"
-#include "bench/workload.hpp"
+#include "client/arrays.hpp"
+#include "client/workload.hpp"
 #include "engine/matrix.hpp"
 
 namespace spgpu::bench {

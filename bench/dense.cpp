@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "bench/calls.hpp"
+#include "client/calls.hpp"
 
 namespace spgpu::bench {
 namespace {

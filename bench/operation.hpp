@@ -1,8 +1,8 @@
 // Checks and times a call that has no sparse matrix, beside cuBLAS where that has the like.
 #pragma once
 
-#include "bench/blas_peer.hpp"
-#include "bench/peer.hpp"
+#include "bench/peers/blas_peer.hpp"
+#include "bench/peers/peer.hpp"
 #include "runtime/error.hpp"
 
 namespace spgpu::bench {

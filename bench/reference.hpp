@@ -4,7 +4,7 @@
 // those is exact, so three host products check any number of columns, and tell them apart.
 #pragma once
 
-#include "bench/workload.hpp"
+#include "client/workload.hpp"
 #include "matrices/patterns.hpp"
 
 namespace spgpu::bench {

@@ -1,7 +1,7 @@
 // Checks and times the products of one matrix, by the method of docs/performance.md.
 #pragma once
 
-#include "bench/peer.hpp"
+#include "bench/peers/peer.hpp"
 
 namespace spgpu::bench {
 

@@ -1,8 +1,8 @@
 #include "bench/solves.hpp"
 
-#include "bench/peer_cg.hpp"
-#include "bench/system.hpp"
+#include "bench/peers/peer_cg.hpp"
 #include "bench/timer.hpp"
+#include "client/system.hpp"
 #include "runtime/error.hpp"
 
 namespace spgpu::bench {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "bench/workload.hpp"
+#include "client/workload.hpp"
 
 namespace spgpu::bench {
 

@@ -4,7 +4,7 @@
 #include <cfloat>
 #include <complex>
 
-#include "bench/calls.hpp"
+#include "client/calls.hpp"
 
 namespace spgpu::bench {
 namespace {

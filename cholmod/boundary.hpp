@@ -4,8 +4,8 @@
 #include <new>
 
 #include "runtime/error.hpp"
+#include "spgpu/boundary/relay.hpp"
 #include "spgpu/cholmod.h"
-#include "spgpu/relay.hpp"
 
 namespace spgpu::cholmod {
 

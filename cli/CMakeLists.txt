@@ -11,25 +11,25 @@ add_custom_target(spgpu_commit
 
 add_executable(spgpu_command
   arguments.cpp
-  bench.cpp
-  bench_report.cpp
-  bench_table.cpp
-  chart.cpp
+  bench/bench.cpp
+  bench/bench_report.cpp
+  bench/operations.cpp
   common.cpp
-  csv.cpp
   destinations.cpp
   info.cpp
   main.cpp
   multiply.cpp
-  operations.cpp
-  page.cpp
-  portrait.cpp
+  report/bench_table.cpp
+  report/chart.cpp
+  report/csv.cpp
+  report/page.cpp
+  report/portrait.cpp
+  report/timings.cpp
   solve.cpp
   solve_monitor.cpp
   solve_settings.cpp
   sources.cpp
   suggestion.cpp
-  timings.cpp
   ${commit_source})
 add_dependencies(spgpu_command spgpu_commit)
 spgpu_apply_settings(spgpu_command)

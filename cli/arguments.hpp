@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "bench/client.hpp"
+#include "client/client.hpp"
 
 namespace spgpu::cli {
 

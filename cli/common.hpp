@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "bench/client.hpp"
+#include "client/client.hpp"
 
 namespace spgpu::cli {
 

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
-#include "bench/workload.hpp"
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
-#include "cli/portrait.hpp"
+#include "cli/report/portrait.hpp"
 #include "cli/sources.hpp"
+#include "client/workload.hpp"
 #include "engine/choice.hpp"
 #include "runtime/error.hpp"
 

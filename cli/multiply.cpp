@@ -1,7 +1,7 @@
-#include "bench/workload.hpp"
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
 #include "cli/sources.hpp"
+#include "client/workload.hpp"
 #include "io/writer.hpp"
 #include "runtime/error.hpp"
 

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
-#include "bench/system.hpp"
 #include "bench/timer.hpp"
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
 #include "cli/solve_monitor.hpp"
 #include "cli/solve_settings.hpp"
 #include "cli/sources.hpp"
+#include "client/system.hpp"
 #include "io/writer.hpp"
 #include "runtime/error.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "runtime/error.hpp"
-#include "solvers/options.hpp"
+#include "solvers/krylov/options.hpp"
 
 namespace spgpu::cli {
 namespace {

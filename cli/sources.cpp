@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "bench/cholmod_reader.hpp"
 #include "cli/suggestion.hpp"
+#include "client/cholmod_reader.hpp"
 #include "io/words.hpp"
 #include "matrices/generators.hpp"
 #include "runtime/error.hpp"

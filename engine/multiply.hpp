@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/plan.hpp"
-#include "kernels/product.hpp"
+#include "kernels/product/product.hpp"
 
 namespace spgpu {
 

@@ -1,6 +1,6 @@
 #include "engine/plan.hpp"
 
-#include "kernels/product.hpp"
+#include "kernels/product/product.hpp"
 
 namespace spgpu {
 namespace {

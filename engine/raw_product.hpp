@@ -1,7 +1,7 @@
 // Products with a caller's own arrays and column-major blocks. They need no preparation.
 #pragma once
 
-#include "kernels/product.hpp"
+#include "kernels/product/product.hpp"
 
 namespace spgpu {
 

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "kernels/reduction.hpp"
+#include "kernels/vector/reduction.hpp"
 
 namespace spgpu {
 

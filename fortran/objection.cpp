@@ -1,5 +1,5 @@
 // The Fortran module's use of libspgpu's private services.
-#include "spgpu/services.hpp"
+#include "spgpu/boundary/services.hpp"
 
 extern "C" {
 

@@ -1,29 +1,29 @@
 target_sources(spgpu_objects PRIVATE
   dense/dispatch.cpp
   dense/host.cpp
-  host/block.cpp
-  host/product.cpp
-  host/reduction.cpp
-  host/update.cpp
-  indexed.cu)
+  product/block_host.cpp
+  product/host.cpp
+  vector/indexed.cu
+  vector/reduction_host.cpp
+  vector/update_host.cpp)
 
 add_library(spgpu_kernels OBJECT
-  cuda/block.cu
-  cuda/csr.cu
-  cuda/diagonal.cu
-  cuda/ellpack.cu
-  cuda/mixed.cu
-  cuda/padded_ell.cu
-  cuda/raw_csr.cu
-  cuda/reduction.cu
-  cuda/update.cu
   dense/inner.cu
   dense/narrow.cu
   dense/narrow_warps.cu
   dense/outer.cu
   dense/tall.cu
   dense/tiled.cu
-  dense/vector.cu)
+  dense/vector.cu
+  product/block.cu
+  product/csr.cu
+  product/diagonal.cu
+  product/ellpack.cu
+  product/mixed.cu
+  product/padded_ell.cu
+  product/raw_csr.cu
+  vector/reduction.cu
+  vector/update.cu)
 spgpu_apply_settings(spgpu_kernels)
 
 # These instructions exist on one kind of GPU alone, whichever others the build is for.

@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "mpi/running.hpp"
-#include "spgpu/boundary.hpp"
+#include "spgpu/boundary/boundary.hpp"
 
 namespace spgpu::mpi {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "runtime/mailbox.hpp"
-#include "solvers/ranks.hpp"
+#include "solvers/core/ranks.hpp"
 
 namespace spgpu::mpi {
 

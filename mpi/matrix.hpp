@@ -6,8 +6,8 @@
 #include "mpi/exchange.hpp"
 #include "mpi/rows.hpp"
 #include "mpi/split.hpp"
-#include "spgpu/boundary.hpp"
-#include "spgpu/relay.hpp"
+#include "spgpu/boundary/boundary.hpp"
+#include "spgpu/boundary/relay.hpp"
 
 namespace spgpu::mpi {
 

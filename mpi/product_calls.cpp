@@ -2,7 +2,7 @@
 #include <iomanip>
 
 #include "mpi/boundary.hpp"
-#include "spgpu/operands.hpp"
+#include "spgpu/boundary/operands.hpp"
 
 using namespace spgpu;
 using namespace spgpu::mpi;

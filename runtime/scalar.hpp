@@ -9,7 +9,7 @@
 namespace spgpu {
 
 /// Aligned like its parts, as C and Fortran arrays are. Device code gets its wide accesses from
-/// kernels/cuda/access.cuh instead.
+/// kernels/common/access.cuh instead.
 template <class Real>
 struct Complex {
   Real real;

@@ -4,19 +4,47 @@ import re
 import sys
 from pathlib import Path
 
-# From the bottom up.
-FOLDERS = "runtime formats kernels io matrices engine solvers spgpu cholmod mpi fortran bench cli"
+ROOT = Path(__file__).parent.parent
+
+# From the bottom up. Folders that are joined by a comma may include each other.
+LAYERS = """
+runtime
+formats,formats/classic
+kernels/common kernels/vector kernels/product kernels/dense
+io matrices engine
+solvers/core,solvers/preconditioners,solvers/krylov
+spgpu,spgpu/classic spgpu/boundary
+cholmod mpi fortran fortran/mpi fortran/psblas
+client bench,bench/peers bench/tools cli,cli/report,cli/bench
+"""
+LEVELS = {
+    folder: level for level, peers in enumerate(LAYERS.split()) for folder in peers.split(",")
+}
+PRODUCT = {folder.partition("/")[0] for folder in LEVELS}
+
+
+def faults_of(source: Path) -> list[str]:
+    folder = source.parent.as_posix()
+    if folder not in LEVELS:
+        return [f"{source} is in a folder that scripts/layers.py does not know"]
+    text = (ROOT / source).read_text("utf-8", "replace")
+    faults = [
+        f"{source} includes from {other}/"
+        for other in re.findall(r'#include ["<]([\w/]+)/[\w.]+[">]', text)
+        if (ROOT / other).is_dir() and LEVELS.get(other, len(LEVELS)) > LEVELS[folder]
+    ]
+    if folder != "bench/peers" and re.search("#include <cu(sparse|blas)", text):
+        faults.append(f"{source} uses a peer, which only bench/peers/ may")
+    return faults
 
 
 def main() -> int:
-    root = Path(__file__).parent.parent
-    folders = FOLDERS.split()
+    sources = [source for top in sorted(PRODUCT) for source in (ROOT / top).rglob("*.[ch]*")]
     faults = [
-        f"{source.relative_to(root)} includes from {other}/"
-        for level, folder in enumerate(folders)
-        for source in (root / folder).rglob("*.[ch]*")
-        for other in re.findall(r'#include ["<](\w+)/', source.read_text("utf-8", "replace"))
-        if other in [*folders[level + 1 :], "tests"]
+        fault
+        for source in sources
+        if "__pycache__" not in source.parts
+        for fault in faults_of(source.relative_to(ROOT))
     ]
     print(*faults, sep="\n", end="\n" if faults else "", file=sys.stderr)
     return 1 if faults else 0

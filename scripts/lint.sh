@@ -23,7 +23,7 @@ echo "includes point downward"
 python3 scripts/layers.py
 
 echo "the docs against bench/results"
-python3 bench/report.py --check
+python3 bench/tools/report.py --check
 
 echo "clang-tidy"
 files '*.c' '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy -p "$build" --quiet 2>&1 |

@@ -2,7 +2,7 @@
 // Lane 4·g + t brings the elements (g, t) and (g + 8, t) of A, and (g, t) of B, as (outer, inner).
 #pragma once
 
-#include "kernels/cuda/access.cuh"
+#include "kernels/common/access.cuh"
 #include "runtime/scalar.hpp"
 
 namespace spgpu::cuda {

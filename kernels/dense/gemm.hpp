@@ -1,7 +1,7 @@
 // C = alpha·A·Bᵀ + beta·C, of which GEMV and GER are special cases. The shape picks the kernel.
 #pragma once
 
-#include "kernels/product.hpp"
+#include "kernels/product/product.hpp"
 #include "runtime/narrow.hpp"
 
 namespace spgpu {

@@ -1,7 +1,7 @@
 // XᴴY for tall, thin X and Y. Every warp keeps a whole tile of the result in registers, and reads
 // its rows straight from memory. Which rows those are depends on the shape alone.
-#include "kernels/cuda/launch.cuh"
-#include "kernels/cuda/warp.cuh"
+#include "kernels/common/launch.cuh"
+#include "kernels/common/warp.cuh"
 #include "kernels/dense/double_mma.cuh"
 #include "kernels/dense/shapes.hpp"
 

@@ -1,6 +1,6 @@
 // GER. A block's tile is no taller than the matrix, so that short columns still fill a warp.
-#include "kernels/cuda/access.cuh"
-#include "kernels/cuda/launch.cuh"
+#include "kernels/common/access.cuh"
+#include "kernels/common/launch.cuh"
 #include "kernels/dense/shapes.hpp"
 
 namespace spgpu::cuda {

@@ -5,8 +5,8 @@
 // inner index running fastest. A factor's bricks follow one another in the same way.
 #pragma once
 
-#include "kernels/cuda/access.cuh"
-#include "kernels/cuda/launch.cuh"
+#include "kernels/common/access.cuh"
+#include "kernels/common/launch.cuh"
 #include "kernels/dense/gemm.hpp"
 #include "kernels/dense/tile_order.cuh"
 

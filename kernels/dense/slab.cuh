@@ -2,7 +2,7 @@
 // factor runs along its inner index and `MayTurn` lets its slabs do the same.
 #pragma once
 
-#include "kernels/cuda/access.cuh"
+#include "kernels/common/access.cuh"
 #include "kernels/dense/gemm.hpp"
 
 namespace spgpu::cuda {

@@ -1,6 +1,6 @@
 // Y = alpha·X·C + beta·Y for tall, thin X and Y. The small factor waits in shared memory, and a
 // warp keeps some rows of Y in registers while X streams past.
-#include "kernels/cuda/launch.cuh"
+#include "kernels/common/launch.cuh"
 #include "kernels/dense/shapes.hpp"
 #include "kernels/dense/tall_rows.cuh"
 

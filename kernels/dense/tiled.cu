@@ -2,7 +2,7 @@
 // through a ring in shared memory. Where tiles are few, k is split among blocks.
 #include <algorithm>
 
-#include "kernels/cuda/launch.cuh"
+#include "kernels/common/launch.cuh"
 #include "kernels/dense/shapes.hpp"
 #include "kernels/dense/tile_order.cuh"
 #include "kernels/dense/tile_sums.cuh"

@@ -1,8 +1,8 @@
 // A copy of a factor that runs along its inner index, in which it runs along its outer one.
 #pragma once
 
-#include "kernels/cuda/access.cuh"
-#include "kernels/cuda/launch.cuh"
+#include "kernels/common/access.cuh"
+#include "kernels/common/launch.cuh"
 #include "kernels/dense/gemm.hpp"
 
 namespace spgpu::cuda {

@@ -1,7 +1,7 @@
 // GEMV. A block takes some outputs, and its threads share each sum. Where outputs are few, the sums
 // are split among blocks too, and the same kernel then multiplies the parts by a vector of ones.
-#include "kernels/cuda/access.cuh"
-#include "kernels/cuda/launch.cuh"
+#include "kernels/common/access.cuh"
+#include "kernels/common/launch.cuh"
 #include "kernels/dense/shapes.hpp"
 
 namespace spgpu::cuda {

@@ -1,5 +1,5 @@
 // The peer gets every advantage that the library takes.
-#include "bench/peer.hpp"
+#include "bench/peers/peer.hpp"
 
 #include "matrices/generators.hpp"
 #include "tests/support/backend.hpp"

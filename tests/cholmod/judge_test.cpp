@@ -1,5 +1,5 @@
 // CHOLMOD's reader as a second opinion on ours, and on our writer.
-#include "bench/cholmod_reader.hpp"
+#include "client/cholmod_reader.hpp"
 #include "io/matrix_market.hpp"
 #include "io/writer.hpp"
 #include "matrices/generators.hpp"

@@ -1,7 +1,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "bench/cholmod_reader.hpp"
+#include "client/cholmod_reader.hpp"
 #include "tests/support/backend.hpp"
 #include "tests/support/command.hpp"
 

@@ -1,6 +1,6 @@
 // Where each format puts each value, against layouts written out by hand.
 #include "engine/matrix.hpp"
-#include "spgpu/boundary.hpp"
+#include "spgpu/boundary/boundary.hpp"
 #include "tests/support/subject.hpp"
 
 namespace spgpu::test {

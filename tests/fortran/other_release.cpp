@@ -1,5 +1,5 @@
 // Stands in for the libspgpu of another release, ahead of the real one.
-#include "spgpu/services.hpp"
+#include "spgpu/boundary/services.hpp"
 
 spgpuStatus_t spgpuCreate(spgpuHandle_t* pHandle, int /*device*/) {
   static spgpu::Services services{};

@@ -2,7 +2,7 @@
 #include <fstream>
 #include <regex>
 
-#include "bench/system.hpp"
+#include "client/system.hpp"
 #include "io/matrix_market.hpp"
 #include "runtime/error.hpp"
 #include "tests/support/backend.hpp"

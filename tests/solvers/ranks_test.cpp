@@ -1,9 +1,9 @@
 // Every sum over rows must pass the seam. Four ranks that hold the same block of a block-diagonal
 // system each have a quarter of every sum; a power of 2 changes no rounding, so a solver that is
 // told so must find the same bits, and twice the norms.
-#include "solvers/columns.hpp"
-#include "solvers/solver.hpp"
-#include "spgpu/boundary.hpp"
+#include "solvers/core/columns.hpp"
+#include "solvers/krylov/solver.hpp"
+#include "spgpu/boundary/boundary.hpp"
 #include "tests/support/problem.hpp"
 
 namespace spgpu::test {

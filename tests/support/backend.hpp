@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "bench/client.hpp"
+#include "client/client.hpp"
 
 namespace spgpu::test {
 

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "bench/client.hpp"
+#include "client/client.hpp"
 #include "runtime/buffer.hpp"
 #include "tests/support/shapes.hpp"
 

@@ -2,7 +2,7 @@
 // Every slot that a product must not use holds NaN, or a column far outside x.
 #pragma once
 
-#include "bench/arrays.hpp"
+#include "client/arrays.hpp"
 #include "tests/support/dense.hpp"
 
 namespace spgpu::test {

@@ -2,7 +2,7 @@
 
 #include <cfloat>
 
-#include "spgpu/boundary.hpp"
+#include "spgpu/boundary/boundary.hpp"
 
 namespace spgpu::test {
 namespace {

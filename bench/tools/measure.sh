@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# Writes the JSON behind docs/performance.md into FOLDER: all of it, or the named parts.
+# usage: bench/tools/measure.sh SPGPU FOLDER [PART...]
+set -euo pipefail
+spgpu=$(realpath "$1")
+folder=$(realpath "$2")
+shift 2
+
+run() {
+  "$spgpu" bench --json "$@"
+}
+
+measure() {
+  case $1 in
+    suite) run --suite --columns 1,8,32 --layout col,row ;;
+    transposed) run --suite --columns 1 --op t ;;
+    types) run --suite --type float,complex-float,complex-double ;;
+    columns) run --suite --format auto --no-peer --columns 1-64 --layout col,row ;;
+    single-storage) run --suite --format auto --no-peer --options storage=fp32 ;;
+    real) (cd "${SPGPU_TEST_DATA:?}/matrices" && run --columns 1 ./*.mtx.gz) ;;
+    others)
+      run stencil5:700 stencil7:101 stencil27:57 elasticity:30 mesh:45 circuit:700000 rmat:20 \
+        uniform:600000 stencil7:120+circuit:1000000 elasticity:30+mesh:40+rmat:18
+      ;;
+    growth)
+      run stencil5:9487 stencil7:431 stencil27:276 elasticity:138 mesh:172 circuit:60000000 \
+        rmat:25 uniform:40000000 --format auto --columns 1,8
+      ;;
+    classic)
+      run stencil5:3000 stencil7:200 stencil27:128 elasticity:64 mesh:80 circuit:6000000 rmat:22 \
+        spike:30000 --classic --columns 1,8,32
+      ;;
+    solvers) run --solvers ;;
+    mpi) mpiexec -n 1 "${spgpu}_mpi_cost" stencil7:32:spd stencil7:200:spd ;;
+    vectors) run --vectors --elements 100,30000,1000000,8000000,32000000 ;;
+    dense) run --dense ;;
+    tall)
+      run --dense --kind tall --type float,double,complex-float,complex-double \
+        --rows 200000,4000000 --widths 2,3,4,7,8,16,17,32,33,47,49,63
+      ;;
+    *)
+      echo "measure.sh: there is no part called $1" >&2
+      return 2
+      ;;
+  esac
+}
+
+[[ $# -gt 0 ]] ||
+  set -- suite transposed types columns single-storage real others growth classic solvers mpi \
+    vectors dense tall
+for part in "$@"; do
+  measure "$part" >"$folder/$part.json"
+  echo "$part: done after $SECONDS s"
+done

@@ -1,0 +1,174 @@
+#include <fmt/core.h>
+
+#include <set>
+
+#include "cli/bench/bench_report.hpp"
+#include "cli/bench/operations.hpp"
+#include "cli/commands.hpp"
+#include "cli/report/exports.hpp"
+#include "cli/report/timings.hpp"
+#include "cli/sources.hpp"
+#include "io/input.hpp"
+#include "io/output.hpp"
+#include "matrices/generators.hpp"
+
+namespace spgpu::cli {
+namespace {
+
+constexpr std::array checkedLists{"results", "setups", "operations", "solves"};
+
+class Benchmark {
+ public:
+  /// Refuses bad usage before it opens the device.
+  explicit Benchmark(const Arguments& arguments)
+      : arguments_(arguments),
+        request_{arguments.formats, arguments.options, formsOf(arguments)},
+        types_(typesOf(arguments)),
+        operations_(arguments),
+        device_(deviceOf(arguments)),
+        runner_(device_.handle, !arguments.noPeer),
+        report_(device_, runner_, arguments) {}
+
+  Json run(std::vector<Portrait>& portraits) {
+    const std::vector<std::string> names = listMatrices();
+    for (size_t index = 0; index < names.size(); ++index) {
+      const std::string& name = names[index];
+      const std::string count = text('[', index + 1, '/', names.size(), "] ");
+      attempt(name, [&] {
+        report_.announce(text(count, isGenerated(name) ? "making " : "reading ", name));
+        const MatrixFile file = load(arguments_, name);
+        if (!arguments_.report.empty())
+          portraits.emplace_back(name, file.matrix.pattern.view(), file.comments);
+        report_.announce(text(count, "timing ", name));
+        for (const Type type : types_.empty() ? std::vector{file.matrix.type} : types_) {
+          attempt(name, [&] { measure(name, file.matrix, type); });
+        }
+      });
+    }
+    if (arguments_.vectors || arguments_.dense) {
+      report_.announce("timing the dense calls");
+      operations_.measure(bench::OperationBench(
+          device_.handle, runner_.copyBytesPerMicrosecond(), runner_.hasPeer(),
+          [&](const bench::OperationResult& result) { report_.measured(result); }));
+    }
+    return report_.finish();
+  }
+
+ private:
+  /// After a failure, the other types and matrices are still worth their figures.
+  template <class Work>
+  void attempt(const std::string& name, const Work& work) {
+    try {
+      work();
+    } catch (const std::exception& error) {
+      report_.failed(name, causeOf(error));
+    }
+  }
+
+  std::vector<std::string> listMatrices() {
+    std::vector<std::string> names = arguments_.suite ? suiteNames() : std::vector<std::string>{};
+    if (arguments_.solvers && names.empty() && arguments_.matrices.empty())
+      return bench::solverSuiteNames(device_.handle.queue());
+    for (const std::string& given : arguments_.matrices) {
+      attempt(given, [&] {
+        const std::vector<std::string> found = matricesIn(given);
+        names.insert(names.end(), found.begin(), found.end());
+      });
+    }
+    return names;
+  }
+
+  void measure(const std::string& name, const HostMatrix& matrix, Type type) {
+    // Random imaginary parts would make a system indefinite.
+    const bench::Workload workload(device_.handle.queue(), matrix, type,
+                                   isGenerated(name) && !arguments_.solvers);
+    report_.begin(name, workload);
+    if (!arguments_.solvers) return runner_.run(workload, request_, report_);
+    bench::measureSolves(device_.handle, workload, arguments_.options, runner_.hasPeer(),
+                         [&](const bench::SolveResult& result) { report_.measured(result); });
+  }
+
+  const Arguments& arguments_;
+  bench::Request request_;
+  std::vector<Type> types_;
+  Operations operations_;
+  Device device_;
+  bench::Runner runner_;
+  BenchReport report_;
+};
+
+void checkUsage(const Arguments& arguments) {
+  const bool measures = !arguments.matrices.empty() || arguments.suite || arguments.solvers ||
+                        arguments.vectors || arguments.dense;
+  if (!measures && arguments.from.empty())
+    throw UsageError("bench needs a MATRIX, a folder, --suite, --solvers, --vectors or --dense");
+  checkMatrixOptions(arguments);
+}
+
+std::string readAll(const std::string& path) {
+  Input input(path);
+  std::string content;
+  std::array<char, 1 << 16> block{};
+  while (true) {
+    const size_t count = input.read(block.data(), block.size());
+    if (count == 0) return content;
+    content.append(block.data(), count);
+  }
+}
+
+/// Another program's JSON fails here, before any of it is printed.
+Json readEarlierRun(const std::string& path) {
+  Json document = Json::parse(readAll(path));
+  for (const char* list : checkedLists) static_cast<void>(document.at(list));
+  return document;
+}
+
+/// Whether every matrix was measured and every result was right.
+bool judge(const Json& document) {
+  int wrong = 0;
+  for (const char* list : checkedLists) {
+    for (const Json& record : document.at(list)) wrong += record.at("correct") ? 0 : 1;
+  }
+  std::set<std::string> failed;
+  for (const Json& error : document.at("errors"))
+    failed.insert(error.at("matrix").get<std::string>());
+  const size_t errors = failed.size();
+  std::fflush(stdout);
+  if (wrong > 0) fmt::print(stderr, "spgpu: {} of the results failed their check\n", wrong);
+  if (errors > 0) fmt::print(stderr, "spgpu: {} of the matrices could not be measured\n", errors);
+  return wrong == 0 && errors == 0;
+}
+
+}  // namespace
+
+ExitStatus runBench(const Arguments& arguments) try {
+  checkUsage(arguments);
+  // Opened now, so that a path that cannot be written costs no run.
+  std::optional<Output> page;
+  std::optional<Output> chart;
+  if (!arguments.report.empty()) page.emplace(arguments.report);
+  if (!arguments.chart.empty()) chart.emplace(arguments.chart);
+
+  std::vector<Portrait> portraits;
+  const Json document =
+      arguments.from.empty() ? Benchmark(arguments).run(portraits) : readEarlierRun(arguments.from);
+  if (arguments.json) printJson(document);
+  if (arguments.csv) fmt::print("{}", toCsv(document));
+  if (arguments.wantsTable()) {
+    if (!arguments.from.empty()) BenchTable::printOpening(document);
+    BenchTable::printSummary(document);
+  }
+  if (page) {
+    page->write(toPage(document, portraits));
+    page->finish();
+  }
+  if (chart) {
+    chart->write(toChart(document));
+    chart->finish();
+  }
+  return judge(document) ? success : failure;
+} catch (const Json::exception& error) {
+  fail(Status::ioError, arguments.from, " is not what spgpu bench --json prints: ", error.what());
+}
+
+}  // namespace spgpu::cli

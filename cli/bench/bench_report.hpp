@@ -1,0 +1,44 @@
+// Gathers the benchmark's figures into one JSON object, from which all other output is made.
+#pragma once
+
+#include "bench/operation.hpp"
+#include "bench/runner.hpp"
+#include "bench/solves.hpp"
+#include "cli/arguments.hpp"
+#include "cli/report/bench_table.hpp"
+#include "cli/status_line.hpp"
+
+namespace spgpu::cli {
+
+class BenchReport : public bench::Listener {
+ public:
+  BenchReport(const Device& device, const bench::Runner& runner, const Arguments& arguments);
+
+  /// The progress that stands below the table until there is other.
+  void announce(const std::string& activity);
+  void begin(const std::string& matrix, const bench::Workload& workload);
+  void skipped(const std::string& format, const std::string& reason) override;
+  void prepared(const bench::Setup& setup) override;
+  void measured(const bench::Result& result) override;
+  void measured(const bench::OperationResult& result);
+  void measured(const bench::SolveResult& result);
+  void failed(const std::string& matrix, const std::string& message);
+
+  [[nodiscard]] Json finish();
+
+ private:
+  /// The keys that all records of a matrix in a format start with.
+  [[nodiscard]] Json recordFor(const std::string& format) const;
+  void add(const char* list, Json record);
+
+  bool hasPeer_;
+  Json document_;
+  std::optional<BenchTable> table_;
+  StatusLine status_;
+  std::string activity_;
+  std::string matrix_;
+  Shape shape_;
+  Type type_ = Type::realDouble;
+};
+
+}  // namespace spgpu::cli

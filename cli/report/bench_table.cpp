@@ -1,0 +1,141 @@
+#include "cli/report/bench_table.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/report/timings.hpp"
+#include "runtime/error.hpp"
+
+namespace spgpu::cli {
+namespace {
+
+std::string wordIn(const Json& record, const char* key) {
+  return printable(record.at(key));
+}
+
+const char* checkOf(const Json& record) {
+  return record.at("correct") ? "ok" : "WRONG";
+}
+
+std::optional<double> ratioOf(const Json& record, const char* theirs,
+                              const char* ours = "microseconds") {
+  const std::optional<double> time = numberIn(record, theirs);
+  return time ? std::optional(*time / record.at(ours).get<double>()) : std::nullopt;
+}
+
+}  // namespace
+
+std::array<std::string, 2> describeRun(const Json& document) {
+  const Json& peer = document.at("cusparse");
+  return {
+      fmt::format("Device: {}; {}", wordIn(document, "device"), wordIn(document, "device_reason")),
+      fmt::format("spgpu {} ({}), CUDA {}, {}; copies at {:.0f} GB/s", wordIn(document, "version"),
+                  wordIn(document, "commit"), wordIn(document, "cuda"),
+                  peer.is_null() ? "without cuSPARSE" : "cuSPARSE " + printable(peer),
+                  document.at("copy_gigabytes_per_second").get<double>())};
+}
+
+void BenchTable::printOpening(const Json& document) {
+  for (const std::string& line : describeRun(document)) fmt::print("{}\n", line);
+  std::fflush(stdout);
+}
+
+void BenchTable::begin(const std::string& matrix, const Shape& shape, Type type) {
+  fmt::print("\n{}: {}, {}\n", printable(matrix), describeShape(shape), nameOf(type));
+  std::fflush(stdout);
+  heading_.clear();
+}
+
+void BenchTable::head(const std::string& heading) {
+  if (heading == heading_) return;
+  fmt::print("{}\n", heading_ = heading);
+}
+
+void BenchTable::print(std::string_view list, const Json& record) {
+  if (list == "setups") printSetup(record);
+  if (list == "results") printResult(record);
+  if (list == "operations") printOperation(record);
+  if (list == "solves") printSolve(record);
+  if (list == "skipped")
+    fmt::print("  {:<14}skipped: {}\n", wordIn(record, "format"), wordIn(record, "reason"));
+  std::fflush(stdout);
+}
+
+void BenchTable::printSetup(const Json& record) {
+  head(fmt::format("  {:<14}{:>12}{:>16}", "format", "size", "new values, µs"));
+  const std::string format = record.at("format");
+  const std::string stored = record.at("stored_as");
+  fmt::print("  {:<14}{:>12}{:16.1f}{}\n",
+             format == stored ? format : text(format, " (", stored, ')'),
+             describeBytes(record.at("bytes")), record.at("set_values_microseconds").get<double>(),
+             record.at("correct") ? "" : "  WRONG");
+}
+
+void BenchTable::printResult(const Json& record) {
+  const auto peers = [&](const std::string& csr, const std::string& best) {
+    return hasPeer_ ? fmt::format("{:>14}{:>10}", csr, best) : "";
+  };
+  head(fmt::format("\n  {:<21}{:<13}{:>9}{:>9}{:>8}{:>10}{}{:>12}  check", "product", "format",
+                   "µs", "GFLOP/s", "GB/s", "of floor", peers("cuSPARSE CSR", "its best"),
+                   "set-up, ms"));
+  const std::optional<double> setup = numberIn(record, "setup_microseconds");
+  fmt::print(
+      "  {:<21}{:<13}{:9.1f}{:9.1f}{:8.1f}{:>10}{}{:>12}  {}\n", describeProduct(record),
+      wordIn(record, "format"), record.at("microseconds").get<double>(),
+      record.at("gigaflops").get<double>(), record.at("gigabytes_per_second").get<double>(),
+      asShare(ratioOf(record, "floor_microseconds")),
+      peers(asRatio(ratioOf(record, "cusparse_csr")), asRatio(ratioOf(record, "cusparse_best"))),
+      setup ? fmt::format("{:.2f}", *setup / 1000) : "-", checkOf(record));
+}
+
+void BenchTable::printOperation(const Json& record) {
+  const auto peer = [&](const std::string& word) {
+    return hasPeer_ ? fmt::format("{:>9}", word) : "";
+  };
+  head(fmt::format("\n{}\n  {:<14}{:<24}{:>10}{:>10}{}  check", wordIn(record, "type"), "call",
+                   "size", "µs", "of floor", peer("cuBLAS")));
+  fmt::print("  {:<14}{:<24}{:10.1f}{:>10}{}  {}\n", wordIn(record, "operation"),
+             describeSizes(record), record.at("microseconds").get<double>(),
+             asShare(ratioOf(record, "floor_microseconds")),
+             peer(asRatio(ratioOf(record, "cublas_microseconds"))), checkOf(record));
+}
+
+void BenchTable::printSolve(const Json& record) {
+  const auto peers = [&](const std::string& plain, const std::string& inGraph) {
+    return hasPeer_ ? fmt::format("{:>18}{:>12}", plain, inGraph) : "";
+  };
+  const auto ratioTo = [&](const char* key) {
+    return asRatio(ratioOf(record, key, "iteration_microseconds"));
+  };
+  head(fmt::format("  {:<22}{:>8}{:>12}{:>11}{:>11}{}  check", "solver", "columns", "iterations",
+                   "ms", "µs each", peers("cuSPARSE, cuBLAS", "in a graph")));
+  fmt::print(
+      "  {:<22}{:8}{:12}{:11.2f}{:11.1f}{}  {}\n",
+      wordIn(record, "method") + ", " + wordIn(record, "preconditioner"),
+      record.at("columns").get<int>(), record.at("iterations").get<int64_t>(),
+      record.at("microseconds").get<double>() / 1000,
+      record.at("iteration_microseconds").get<double>(),
+      peers(ratioTo("peer_iteration_microseconds"), ratioTo("peer_graph_iteration_microseconds")),
+      record.at("correct") && record.at("stop") != "converged" ? wordIn(record, "stop")
+                                                               : checkOf(record));
+}
+
+void BenchTable::printSummary(const Json& document) {
+  const Summary summary(document);
+  if (summary.means.empty()) return;
+  std::vector<size_t> widths(summary.means.front().size());
+  for (const std::vector<std::string>& line : summary.means) {
+    for (size_t column = 0; column < line.size(); ++column)
+      widths[column] = std::max(widths[column], line[column].size());
+  }
+  for (const std::vector<std::string>& line : summary.means) {
+    fmt::print("\n");
+    for (size_t column = 0; column < line.size(); ++column) {
+      fmt::print(fmt::runtime(column < Summary::textColumns ? "  {:<{}}" : "  {:>{}}"),
+                 printable(line[column]), widths[column]);
+    }
+  }
+  fmt::print("\n\n{}\n", summary.verdict);
+  for (const std::string& loss : summary.losses) fmt::print("  {}\n", printable(loss));
+}
+
+}  // namespace spgpu::cli

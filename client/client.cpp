@@ -1,0 +1,93 @@
+#include "client/client.hpp"
+
+#include "client/calls.hpp"
+#include "runtime/error.hpp"
+
+namespace spgpu::client {
+
+void check(spgpuStatus_t status) {
+  if (status != SPGPU_SUCCESS) throw Error(static_cast<Status>(status), spgpuErrorMessage());
+}
+
+Handle::Handle(int device) {
+  spgpuHandle_t handle = nullptr;
+  check(spgpuCreate(&handle, device));
+  handle_.reset(handle);
+}
+
+std::string Handle::deviceName() const {
+  const char* name = nullptr;
+  check(spgpuGetDeviceName(*this, &name, nullptr));
+  return name;
+}
+
+std::string Handle::deviceReason() const {
+  const char* reason = nullptr;
+  check(spgpuGetDeviceName(*this, nullptr, &reason));
+  return reason;
+}
+
+MatrixFacts factsOf(spgpuMatrix_t matrix) {
+  const char* format = nullptr;
+  const char* reason = nullptr;
+  check(spgpuMatrixGetFormat(matrix, &format, &reason));
+  MatrixFacts facts{format, reason};
+  check(spgpuMatrixGetBytes(matrix, &facts.bytes, &facts.transposeBytes, &facts.updateBytes));
+  return facts;
+}
+
+HostMatrix exportMatrix(spgpuHandle_t handle, spgpuMatrix_t matrix) {
+  int64_t rows = 0;
+  int64_t cols = 0;
+  int64_t count = 0;
+  spgpuType_t code = 0;
+  check(spgpuMatrixGetSize(matrix, &rows, &cols, &count));
+  check(spgpuMatrixGetType(matrix, &code));
+  const auto type = static_cast<Type>(code);
+  const Queue host;
+  HostMatrix exported{
+      {static_cast<int>(rows), static_cast<int>(cols), {host, rows + 1}, {host, count}},
+      type,
+      {host, count * sizeOf(type)}};
+  check(spgpuMatrixExportCsr(handle, matrix, SPGPU_INDEX_64, exported.pattern.offsets.data(),
+                             SPGPU_INDEX_32, exported.pattern.columns.data(),
+                             exported.values.data(), 0));
+  return exported;
+}
+
+OwnedSolver createSolver(spgpuHandle_t handle, spgpuMatrix_t matrix, const std::string& options) {
+  spgpuSolver_t solver = nullptr;
+  check(spgpuSolverCreate(handle, &solver, matrix, options.c_str()));
+  return OwnedSolver(solver);
+}
+
+SolveSummary summarize(spgpuSolver_t solver, int count) {
+  SolveSummary summary;
+  ColumnFacts& worst = summary.worst;
+  for (int column = 0; column < count; ++column) {
+    ColumnFacts& facts = summary.columns.emplace_back();
+    check(spgpuSolverGetResult(solver, column, &facts.stop, &facts.iterations, nullptr,
+                               &facts.relativeResidual));
+    worst.stop = greater(worst.stop, facts.stop);
+    worst.iterations = greater(worst.iterations, facts.iterations);
+    if (std::isnan(facts.relativeResidual) || facts.relativeResidual > worst.relativeResidual) {
+      worst.relativeResidual = facts.relativeResidual;
+    }
+    summary.allIterations += facts.iterations;
+  }
+  return summary;
+}
+
+spgpuStatus_t multiply(spgpuHandle_t handle, Type type, spgpuMatrix_t matrix, const Call& call) {
+  const Scalar alpha{call.alpha.real, call.alpha.imaginary};
+  const Scalar beta{call.beta.real, call.beta.imaginary};
+  const Untyped x{call.x};
+  const Untyped y{call.y};
+  return withCalls(type, [&](auto calls) {
+    if (call.isVector()) return calls.spmv(handle, call.op, alpha, matrix, x, beta, y);
+    return calls.spmm(handle, call.op, call.layout, call.count, alpha, matrix, x, call.ldx, beta, y,
+                      call.ldy);
+  });
+}
+
+}  // namespace spgpu::client

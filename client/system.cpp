@@ -1,0 +1,96 @@
+#include "client/system.hpp"
+
+#include "client/calls.hpp"
+#include "matrices/patterns.hpp"
+
+namespace spgpu::bench {
+namespace {
+
+constexpr uint64_t solutionStream = 102;
+
+/// Calls visit(row, sum) for each row of A·x, on several threads.
+template <class T, class Element, class Visit>
+void multiplyOnHost(const Workload& workload, const Element& x, const Visit& visit) {
+  const PatternView& pattern = workload.host;
+  const auto* values = reinterpret_cast<const T*>(workload.hostValues.data());
+#pragma omp parallel for
+  for (int row = 0; row < pattern.rows; ++row) {
+    DoubleOf<T> sum{};
+    for (int64_t entry = pattern.offsets[row]; entry < pattern.offsets[row + 1]; ++entry) {
+      sum = multiplyAdd(convert<DoubleOf<T>>(values[entry]),
+                        convert<DoubleOf<T>>(x(pattern.columns[entry])), sum);
+    }
+    visit(row, sum);
+  }
+}
+
+}  // namespace
+
+HostArray knownRightSides(const Workload& workload, int count) {
+  HostArray b = HostArray::zeros(workload.host.rows, count, workload.type, "the right-hand sides");
+  std::vector<double> x(workload.host.cols);
+  for (int column = 0; column < count; ++column) {
+    for (int row = 0; row < workload.host.cols; ++row) {
+      x[row] = 1 + (column == 0 ? row % 7 / 7.0 : randomUnit(solutionStream, row, column));
+    }
+    withType(workload.type, [&](auto zero) {
+      using T = decltype(zero);
+      T* top = reinterpret_cast<T*>(b.values.data()) + int64_t{column} * b.rows;
+      multiplyOnHost<T>(
+          workload, [&](int row) { return x[row]; },
+          [&](int row, auto sum) { top[row] = convert<T>(sum); });
+    });
+  }
+  return b;
+}
+
+LinearSystem::LinearSystem(const Workload& workload, HostArray b)
+    : workload_(workload),
+      b_(std::move(b)),
+      deviceB_(Bytes::copyOf(workload.queue, b_.values.data(), b_.values.size())),
+      x_(Bytes::filled(workload.queue, b_.values.size(), 0)) {}
+
+void LinearSystem::clearSolution() const {
+  fillBytes(workload_.queue, x_.data(), 0, x_.size());
+}
+
+spgpuStatus_t LinearSystem::solve(spgpuHandle_t handle, spgpuSolver_t solver) const {
+  const spgpuStatus_t status = client::withCalls(b_.type, [&](auto calls) {
+    return calls.solve(handle, solver, b_.cols, client::Untyped{b()}, b_.rows, client::Untyped{x()},
+                       b_.rows);
+  });
+  if (status != SPGPU_NOT_CONVERGED && status != SPGPU_BREAKDOWN) client::check(status);
+  return status;
+}
+
+HostArray LinearSystem::solution() const {
+  HostArray x = HostArray::zeros(b_.rows, b_.cols, b_.type, "the solution");
+  copyBytes(workload_.queue, x.values.data(), x_.data(), x_.size());
+  return x;
+}
+
+double LinearSystem::worstResidual() const {
+  const HostArray x = solution();
+  std::vector<ComplexDouble> product(b_.rows);
+  double worst = 0;
+  for (int64_t top = 0; top < int64_t{b_.rows} * b_.cols; top += b_.rows) {
+    withType(b_.type, [&](auto zero) {
+      using T = decltype(zero);
+      const T* column = reinterpret_cast<const T*>(x.values.data()) + top;
+      multiplyOnHost<T>(
+          workload_, [&](int row) { return column[row]; },
+          [&](int row, auto sum) { product[row] = convert<ComplexDouble>(sum); });
+    });
+    double residual = 0;
+    double rightSide = 0;
+    for (int row = 0; row < b_.rows; ++row) {
+      residual = addSquare(b_[top + row] + -product[row], residual);
+      rightSide = addSquare(b_[top + row], rightSide);
+    }
+    const double relative = residual == 0 ? 0 : std::sqrt(residual / rightSide);
+    if (std::isnan(relative) || relative > worst) worst = relative;
+  }
+  return worst;
+}
+
+}  // namespace spgpu::bench

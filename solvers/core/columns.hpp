@@ -1,0 +1,18 @@
+// Work on single columns between the runs of a method, whatever their type.
+#pragma once
+
+#include "solvers/core/space.hpp"
+
+namespace spgpu::solvers {
+
+/// Queues y = gain·x + keep·y. A factor of 0 does not read its column.
+void combine(const Space& space, double gain, const Columns& x, double keep, const Columns& y);
+
+/// Queues r = b - r, where r holds A·x. It is NaN wherever x is not finite, since an unknown whose
+/// column of A is empty would otherwise leave no trace.
+void subtractFrom(const Space& space, const Columns& b, const Columns& x, const Columns& r);
+
+/// Queues the norm of one of the solver's own columns, which neither overflows nor underflows.
+void findNorm(const Space& space, const Columns& column, double* result);
+
+}  // namespace spgpu::solvers

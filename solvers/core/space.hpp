@@ -1,0 +1,73 @@
+// Where a solve's vectors live.
+#pragma once
+
+#include <limits>
+#include <memory>
+
+#include "runtime/context.hpp"
+#include "solvers/core/ranks.hpp"
+
+namespace spgpu::solvers {
+
+/// Column-major, in the solver's type.
+struct Columns {
+  void* data;
+  int64_t pitch;
+  int count = 1;
+};
+
+struct Space {
+  Context& context;
+  Type type;
+  int64_t rows;  ///< Of this rank.
+  Ranks* ranks;  ///< Null if it has all rows.
+
+  [[nodiscard]] const Queue& queue() const { return context.queue(); }
+  [[nodiscard]] Columns columnOf(const Columns& columns, int64_t index, int count = 1) const {
+    return {static_cast<char*>(columns.data) + index * columns.pitch * sizeOf(type), columns.pitch,
+            count};
+  }
+};
+
+/// A solver's own columns, aligned and padded as sweeps need them. They start as zeros.
+template <class T>
+class Vectors {
+ public:
+  Vectors() = default;
+  Vectors(const Space& space, int64_t count)
+      : pitch_(pitchFor(space.rows)),
+        elements_(Buffer<T>::filled(space.queue(), pitch_ * count, 0)) {}
+
+  [[nodiscard]] int64_t pitch() const { return pitch_; }
+  [[nodiscard]] int64_t count() const { return elements_.size() / pitch_; }
+  T* operator[](int64_t column) const { return elements_.data() + column * pitch_; }
+  [[nodiscard]] Columns columns(int64_t first, int count = 1) const {
+    return {(*this)[first], pitch_, count};
+  }
+  void clear(const Space& space, int64_t first, int64_t count) const {
+    fillBytes(space.queue(), (*this)[first], 0, count * pitch_ * int64_t{sizeof(T)});
+  }
+
+ private:
+  /// An odd number of cache lines, so that the columns do not all meet in one set of a cache.
+  static int64_t pitchFor(int64_t rows) {
+    constexpr int64_t line = 128 / sizeof(T);
+    return (divideUp(rows, line) | 1) * line;
+  }
+
+  int64_t pitch_ = 1;
+  Buffer<T> elements_;
+};
+
+/// A `Made<T>` for the space's type.
+template <class Base, template <class> class Made, class... Arguments>
+std::unique_ptr<Base> makeTyped(const Space& space, Arguments&... arguments) {
+  return withType(space.type, [&](auto zero) -> std::unique_ptr<Base> {
+    return std::make_unique<Made<decltype(zero)>>(space, arguments...);
+  });
+}
+
+template <class T>
+constexpr double epsilonOf = std::numeric_limits<RealOf<T>>::epsilon();
+
+}  // namespace spgpu::solvers

@@ -1,0 +1,134 @@
+// What the methods build their iterations from: sweeps whose sums pass through the seam, and the
+// dots that follow a product.
+#pragma once
+
+#include "kernels/vector/sweep.cuh"
+#include "runtime/parallel.hpp"
+#include "solvers/core/operator.hpp"
+
+namespace spgpu::solvers {
+
+/// What is not read counts as zeros, and what is written to null is dropped.
+template <class T>
+Stream<T> reads(const T* vector) {
+  return {vector, nullptr};
+}
+template <class T>
+Stream<T> writes(T* vector) {
+  return {nullptr, vector};
+}
+template <class T>
+Stream<T> updates(T* vector) {
+  return {vector, vector};
+}
+
+/// Leaves a step's sums for the other ranks to add to.
+template <class Step>
+struct Deferred : Step {
+  typename Step::Sums* totals;
+
+  SPGPU_INLINE void conclude(const typename Step::Sums& sums) const { *totals = sums; }
+};
+
+template <class Step>
+struct Resumed {
+  Deferred<Step> deferred;
+
+  SPGPU_INLINE void operator()(int64_t /*index*/) const {
+    Step step = deferred;
+    if (step.begin()) step.conclude(*deferred.totals);
+  }
+};
+
+template <class Step, class T, size_t Operands>
+void sweepOwnRows(Context& context, const Sweep<Step, T, Operands>& job) {
+  if (context.queue().onHost()) return host::sweep(job);
+  cuda::sweep(context, job);
+}
+
+/// Queues a step of kernels/vector/sweep.cuh over the space's rows.
+template <class Step, class T, class... Streams>
+void sweep(const Space& space, const Step& step, Stream<T> first, Streams... others) {
+  constexpr size_t operands = 1 + sizeof...(others);
+  if constexpr (takesSums<Step>) {
+    if (space.ranks != nullptr) {
+      using Sums = typename Step::Sums;
+      static_assert(sizeof(Sums) <= Ranks::mostTotals * sizeof(double));
+      const Deferred<Step> deferred{step,
+                                    reinterpret_cast<Sums*>(space.ranks->totals(space.queue()))};
+      sweepOwnRows<Deferred<Step>, T, operands>(space.context,
+                                                {space.rows, {first, others...}, deferred});
+      space.ranks->sum(space.queue(), Type::realDouble, deferred.totals,
+                       sizeof(Sums) / sizeof(double));
+      return forEach(space.queue(), 1, Resumed<Step>{deferred});
+    }
+  }
+  sweepOwnRows<Step, T, operands>(space.context, {space.rows, {first, others...}, step});
+}
+
+/// wᴴy and yᴴy.
+template <class Number>
+struct Dots {
+  Number dot;
+  double squares;
+
+  template <class T>
+  SPGPU_INLINE void add(T w, T y) {
+    dot = addDot(w, y, dot);
+    squares = addSquare(y, squares);
+  }
+  SPGPU_INLINE Dots operator+(const Dots& other) const {
+    return {dot + other.dot, squares + other.squares};
+  }
+};
+
+template <class T>
+using DotsOf = Dots<DoubleOf<T>>;
+
+// A conclusion is a step whose Sums are Dots, less its operator().
+
+template <class Conclusion>
+struct TakeDots : Conclusion {
+  template <class T>
+  SPGPU_INLINE void operator()(typename Conclusion::Sums& sums, T w, T y) const {
+    sums.add(w, y);
+  }
+};
+
+template <class Conclusion>
+struct AddParts : Conclusion {
+  template <class Number>
+  SPGPU_INLINE void operator()(Dots<Number>& sums, Number dot, Number squares) const {
+    sums = sums + Dots<Number>{dot, realPart(squares)};
+  }
+};
+
+template <class T, class Conclusion>
+void measure(const Space& space, const T* w, const T* y, const Conclusion& conclusion) {
+  sweep(space, TakeDots<Conclusion>{conclusion}, reads(w), reads(y));
+}
+
+/// y = A·x, and then the same as above.
+template <class T, class Conclusion>
+void applyAndMeasure(const Space& space, Operator& matrix, const Columns& x, const Columns& y,
+                     const T* w, const Conclusion& conclusion) {
+  const PartialDots parts = matrix.applyWithDots(space, x, y, w);
+  if (parts.count == 0) return measure(space, w, static_cast<const T*>(y.data), conclusion);
+  Space ofParts = space;
+  ofParts.rows = parts.count;
+  sweep(ofParts, AddParts<Conclusion>{conclusion},
+        reads(static_cast<const DoubleOf<T>*>(parts.dots)),
+        reads(static_cast<const DoubleOf<T>*>(parts.squares)));
+}
+
+/// A diagonal preconditioner within a step, or none.
+struct Scaling {
+  bool present;
+
+  template <class T>
+  SPGPU_INLINE T operator()(T inverse, T value) const {
+    return present ? times(inverse, value) : value;
+  }
+};
+
+}  // namespace spgpu::solvers

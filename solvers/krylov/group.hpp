@@ -1,0 +1,46 @@
+// The columns that are solved together, in a series of rounds. Each round takes the true residual,
+// judges it, lets the method find a correction, and adds that. Restarts, recovery from a breakdown
+// and the final check are thus one loop, and only it touches the caller's arrays.
+#pragma once
+
+#include <vector>
+
+#include "solvers/krylov/method.hpp"
+#include "solvers/krylov/options.hpp"
+
+namespace spgpu::solvers {
+
+struct ColumnResult {
+  Outcome outcome = Outcome::running;
+  int64_t iterations = 0;
+  double residual = 0;   ///< ‖b - Ax‖
+  double rightSide = 0;  ///< ‖b‖
+
+  [[nodiscard]] double relativeResidual() const { return residual == 0 ? 0 : residual / rightSide; }
+};
+
+/// Hears of each iteration's estimate of the residual, and returns whether to stop.
+using Monitor = std::function<bool(int64_t column, const ColumnResult& soFar)>;
+
+/// What the groups of one solve share.
+struct Driver {
+  const Space& space;
+  const SolverOptions& options;
+  Operator& matrix;
+  Method& method;
+  Progress* progress;
+  const Monitor& monitor;
+  bool& isInterrupted;
+  bool isWatched;    ///< By a monitor, on any rank.
+  int interval = 1;  ///< The most iterations between two looks,
+  int perBatch = 1;  ///< and those that are queued together,
+  /// through this unless it is empty.
+  std::function<void(int key, const std::function<void()>& work)> replay{};
+};
+
+/// At most as many columns as the method has, which are the solve's from `first` on. One that has a
+/// result already goes on counting its iterations from there.
+void solveGroup(Driver& driver, const Columns& b, const Columns& x, int64_t first,
+                std::vector<ColumnResult>& results);
+
+}  // namespace spgpu::solvers

@@ -1,0 +1,58 @@
+// Entry points that write matrices, and that read and write dense blocks.
+#include <climits>
+
+#include "io/matrix_market.hpp"
+#include "io/writer.hpp"
+#include "spgpu/boundary/arguments.hpp"
+
+using namespace spgpu;
+
+spgpuStatus_t spgpuMatrixWrite(spgpuHandle_t handle, spgpuMatrix_t A, const char* path) {
+  return guard(__func__, handle, [&](const Context& context) {
+    const Matrix& matrix = matrixOf(context, A);
+    requireNoCapture(context);
+    Output output(checkedPath(path));
+    const Shape& shape = matrix.stored().shape;
+    const Queue host;
+    const Pattern pattern{
+        shape.rows, shape.cols, {host, int64_t{shape.rows} + 1}, {host, shape.entries}};
+    const Bytes values(host, shape.entries * sizeOf(matrix.type()));
+    matrix.exportCsr(context.queue(), {true, pattern.offsets.data(), false, pattern.columns.data(),
+                                       values.data(), 0});
+    writeMatrixMarket(output, pattern.view(), {matrix.type(), values.data()});
+  });
+}
+
+spgpuStatus_t spgpuArrayRead(spgpuHandle_t handle, void** values, spgpuType_t type, int64_t* rows,
+                             int64_t* cols, const char* path) {
+  deliver<void*>(values, nullptr);
+  return guard(__func__, handle, [&](const Context& context) {
+    require(values != nullptr, "values is NULL");
+    const Type wanted = checkedType(type);
+    requireNoCapture(context);
+    const HostArray array = HostArray::of(readMatrixMarket(checkedPath(path)), wanted);
+    *values = Bytes::copyOf(context.queue(), array.values.data(), array.values.size()).giveUp();
+    deliver<int64_t>(rows, array.rows);
+    deliver<int64_t>(cols, array.cols);
+  });
+}
+
+spgpuStatus_t spgpuArrayWrite(spgpuHandle_t handle, const void* values, spgpuType_t type,
+                              int64_t rows, int64_t cols, int64_t ld, const char* path) {
+  return guard(__func__, handle, [&](const Context& context) {
+    const int size = sizeOf(checkedType(type));
+    checkedExtent("rows", "ld",
+                  {checkedSize("rows", rows, INT_MAX), checkedSize("cols", cols, INT_MAX), ld});
+    requireValues("values", values, rows * cols, checkedType(type));
+    requireNoCapture(context);
+    Output output(checkedPath(path));
+    const HostArray array = HostArray::zeros(static_cast<int>(rows), static_cast<int>(cols),
+                                             checkedType(type), "a copy of values");
+    const int64_t together = ld == rows ? cols : 1;
+    for (int64_t column = 0; column < cols && rows > 0; column += together) {
+      copyBytes(context.queue(), &array.values[column * rows * size],
+                static_cast<const char*>(values) + column * ld * size, together * rows * size);
+    }
+    writeMatrixMarket(output, array);
+  });
+}

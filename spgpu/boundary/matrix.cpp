@@ -1,0 +1,147 @@
+// Entry points that make, change and describe a matrix.
+#include <climits>
+
+#include "io/matrix_market.hpp"
+#include "spgpu/boundary/boundary.hpp"
+
+using namespace spgpu;
+
+namespace {
+
+static_assert(static_cast<int>(Type::realFloat) == SPGPU_TYPE_FLOAT &&
+              static_cast<int>(Type::realDouble) == SPGPU_TYPE_DOUBLE &&
+              static_cast<int>(Type::complexFloat) == SPGPU_TYPE_COMPLEX_FLOAT &&
+              static_cast<int>(Type::complexDouble) == SPGPU_TYPE_COMPLEX_DOUBLE);
+
+/// What the ways to create a matrix share. make(queue, type, options) returns the new one.
+template <class Make>
+spgpuStatus_t create(const char* call, spgpuHandle_t handle, spgpuMatrix_t* matrix,
+                     spgpuType_t type, const char* options, const Make& make) {
+  deliver<spgpuMatrix_t>(matrix, nullptr);
+  return guard(call, handle, [&](const Context& context) {
+    require(matrix != nullptr, "A is NULL");
+    requireNoCapture(context);
+    *matrix = make(context.queue(), checkedType(type),
+                   parseMatrixOptions(options != nullptr ? options : ""));
+  });
+}
+
+}  // namespace
+
+spgpuStatus_t spgpuMatrixCreateCsr(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
+                                   int64_t rows, int64_t cols, int64_t nnz, spgpuIndex_t offsetType,
+                                   const void* rowOffsets, spgpuIndex_t indexType,
+                                   const void* colIndices, const void* values, int baseIndex,
+                                   const char* options) {
+  const auto make = [&](const Queue& queue, Type valueType, const MatrixOptions& parsed) {
+    const InputPattern pattern =
+        checkedCsr(rows, cols, nnz, offsetType, rowOffsets, indexType, colIndices, baseIndex);
+    requireValues("values", values, nnz, valueType);
+    return new spgpuMatrixStruct(queue, pattern, {valueType, values}, parsed);
+  };
+  return create(__func__, handle, A, type, options, make);
+}
+
+spgpuStatus_t spgpuMatrixCreateCoo(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
+                                   int64_t rows, int64_t cols, int64_t nnz, spgpuIndex_t indexType,
+                                   const void* rowIndices, const void* colIndices,
+                                   const void* values, int baseIndex, const char* options) {
+  const auto make = [&](const Queue& queue, Type valueType, const MatrixOptions& parsed) {
+    const InputPattern pattern{
+        checkedShape(rows, cols, nnz), false,
+        checkedIndices("indexType", indexType, "rowIndices", rowIndices, nnz),
+        checkedIndices("indexType", indexType, "colIndices", colIndices, nnz),
+        checkedBase(baseIndex)};
+    requireValues("values", values, nnz, valueType);
+    return new spgpuMatrixStruct(queue, pattern, {valueType, values}, parsed);
+  };
+  return create(__func__, handle, A, type, options, make);
+}
+
+spgpuStatus_t spgpuMatrixRead(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
+                              const char* path, const char* options) {
+  const auto make = [&](const Queue& queue, Type valueType, const MatrixOptions& parsed) {
+    HostMatrix file = readMatrixMarket(checkedPath(path));
+    const Bytes values = valueType == file.type ? std::move(file.values) : file.valuesAs(valueType);
+    file.values = {};
+    return new spgpuMatrixStruct(queue, file.inputPattern(), {valueType, values.data()}, parsed);
+  };
+  return create(__func__, handle, A, type, options, make);
+}
+
+spgpuStatus_t spgpuMatrixDestroy(spgpuMatrix_t A) {
+  delete A;
+  return SPGPU_SUCCESS;
+}
+
+spgpuStatus_t spgpuMatrixSetValues(spgpuHandle_t handle, spgpuMatrix_t A, const void* values) {
+  return guard(__func__, handle, [&](const Context& context) {
+    Matrix& matrix = matrixOf(context, A);
+    requireValues("values", values, matrix.inputCount(), matrix.type());
+    matrix.setValues(context.queue(), values);
+  });
+}
+
+spgpuStatus_t spgpuMatrixGetSize(spgpuMatrix_t A, int64_t* rows, int64_t* cols, int64_t* nnz) {
+  return guard(__func__, [&] {
+    const Shape& shape = matrixOf(A).stored().shape;
+    deliver<int64_t>(rows, shape.rows);
+    deliver<int64_t>(cols, shape.cols);
+    deliver(nnz, shape.entries);
+  });
+}
+
+spgpuStatus_t spgpuMatrixGetType(spgpuMatrix_t A, spgpuType_t* type) {
+  return guard(__func__, [&] { deliver(type, static_cast<spgpuType_t>(matrixOf(A).type())); });
+}
+
+spgpuStatus_t spgpuMatrixGetFormat(spgpuMatrix_t A, const char** name, const char** reason) {
+  return guard(__func__, [&] {
+    const Choice& choice = matrixOf(A).stored().choice;
+    deliver(name, nameOf(choice.format));
+    deliver(reason, choice.reason.c_str());
+  });
+}
+
+spgpuStatus_t spgpuMatrixGetBytes(spgpuMatrix_t A, int64_t* matrixBytes, int64_t* transposeBytes,
+                                  int64_t* updateBytes) {
+  return guard(__func__, [&] {
+    const StoredMatrix& stored = matrixOf(A).stored();
+    const StoredMatrix* transpose = matrixOf(A).transposeIfBuilt();
+    deliver(matrixBytes, stored.bytes());
+    deliver(transposeBytes, transpose != nullptr ? transpose->bytes() : 0);
+    deliver(updateBytes,
+            stored.feed.bytes() + (transpose != nullptr ? transpose->feed.bytes() : 0));
+  });
+}
+
+spgpuStatus_t spgpuMatrixExportCsr(spgpuHandle_t handle, spgpuMatrix_t A, spgpuIndex_t offsetType,
+                                   void* rowOffsets, spgpuIndex_t indexType, void* colIndices,
+                                   void* values, int baseIndex) {
+  return guard(__func__, handle, [&](const Context& context) {
+    const Matrix& matrix = matrixOf(context, A);
+    const Shape& shape = matrix.stored().shape;
+    const CsrTarget target{
+        checkedIndices("offsetType", offsetType, "rowOffsets", rowOffsets, shape.rows + 1L).wide,
+        rowOffsets,
+        checkedIndices("indexType", indexType, "colIndices", colIndices, shape.entries).wide,
+        colIndices,
+        values,
+        checkedBase(baseIndex)};
+    requireValues("values", values, shape.entries, matrix.type());
+    require(target.wideOffsets || shape.entries + baseIndex <= INT_MAX,
+            "offsetType is SPGPU_INDEX_32, which cannot count ", shape.entries, " entries");
+    requireNoCapture(context);
+    matrix.exportCsr(context.queue(), target);
+  });
+}
+
+spgpuStatus_t spgpuMatrixExportDiagonal(spgpuHandle_t handle, spgpuMatrix_t A, void* diagonal) {
+  return guard(__func__, handle, [&](const Context& context) {
+    const Matrix& matrix = matrixOf(context, A);
+    const Shape& shape = matrix.stored().shape;
+    requireValues("diagonal", diagonal, lesser(shape.rows, shape.cols), matrix.type());
+    requireNoCapture(context);
+    matrix.exportDiagonal(context.queue(), diagonal);
+  });
+}

@@ -1,0 +1,302 @@
+// Entry points for the solvers.
+#include "solvers/krylov/solver.hpp"
+
+#include <algorithm>
+
+#include "spgpu/boundary/arguments.hpp"
+
+using namespace spgpu;
+using namespace spgpu::solvers;
+
+struct spgpuSolverStruct {
+  std::shared_ptr<DividedSystem> system;  ///< Null unless its rows are divided.
+  std::optional<Solver> solver;
+  spgpuHandle_t solving = nullptr;  ///< The handle of the solve that is under way.
+};
+
+namespace {
+
+struct Ending {
+  spgpuSolverStop_t stop;
+  Status status;
+  const char* cause;
+};
+
+Ending endingOf(Outcome outcome) {
+  switch (outcome) {
+    case Outcome::outOfIterations:
+      return {SPGPU_STOP_ITERATIONS, Status::notConverged, "the limit of iterations was reached"};
+    case Outcome::stagnated:
+      return {SPGPU_STOP_STAGNATION, Status::notConverged,
+              "the residual has stopped falling; the tolerance may be beyond this precision, A "
+              "singular, or the method too weak for it"};
+    case Outcome::interrupted:
+      return {SPGPU_STOP_MONITOR, Status::notConverged, "the monitor ended the solve"};
+    case Outcome::breakdown:
+      return {SPGPU_STOP_BREAKDOWN, Status::breakdown,
+              "the method met a breakdown that restarting did not cure; A may be singular, or need "
+              "a preconditioner or another method"};
+    case Outcome::diverged:
+      return {SPGPU_STOP_DIVERGENCE, Status::breakdown,
+              "the residual grew until no digit was left; A may be singular, or need a "
+              "preconditioner or another method"};
+    case Outcome::indefiniteMatrix:
+      return {SPGPU_STOP_INDEFINITE, Status::breakdown,
+              "A is indefinite or otherwise not positive definite, as CG needs it to be; try "
+              "method=gmres"};
+    case Outcome::indefinitePreconditioner:
+      return {SPGPU_STOP_INDEFINITE, Status::breakdown,
+              "the preconditioner is indefinite or otherwise not positive definite, and so perhaps "
+              "is A; CG needs both to be"};
+    case Outcome::notFinite:
+      return {SPGPU_STOP_NOT_FINITE, Status::breakdown,
+              "NaN or infinity is in A, B or the first guess, or arose in the iterations"};
+    default:
+      return {SPGPU_STOP_CONVERGED, Status::success, ""};
+  }
+}
+
+/// Their columns may well alternate.
+bool overlap(const Columns& left, const Columns& right, int64_t rows, int64_t elementBytes) {
+  const auto topOf = [&](const Columns& columns, int64_t index) {
+    return reinterpret_cast<intptr_t>(columns.data) + index * columns.pitch * elementBytes;
+  };
+  for (int first = 0, second = 0; first < left.count && second < right.count;) {
+    const int64_t gap = topOf(right, second) - topOf(left, first);
+    if (std::abs(gap) < rows * elementBytes) return true;
+    ++(gap > 0 ? first : second);
+  }
+  return false;
+}
+
+/// Throws for the first column of the worst kind.
+void requireConvergence(const std::vector<ColumnResult>& results) {
+  const auto severity = [](const ColumnResult& result) { return endingOf(result.outcome).status; };
+  const auto worst = std::max_element(
+      results.begin(), results.end(),
+      [&](const auto& left, const auto& right) { return severity(left) < severity(right); });
+  if (worst == results.end() || severity(*worst) == Status::success) return;
+  fail(severity(*worst),
+       results.size() > 1 ? text("in column ", worst - results.begin(), " (counted from 0), ") : "",
+       endingOf(worst->outcome).cause, " (the relative residual is ", worst->relativeResidual(),
+       " after ", worst->iterations, " iterations)");
+}
+
+Solver& solverOf(spgpuSolver_t solver) {
+  require(solver != nullptr, "S is NULL");
+  require(solver->solving == nullptr,
+          "S is in the middle of a solve, which its own callbacks must not disturb");
+  return *solver->solver;  // NOLINT(bugprone-unchecked-optional-access): set at creation.
+}
+
+/// Gives a variable its old value back on leaving a scope.
+template <class T>
+class Temporarily {
+ public:
+  Temporarily(T& variable, T value) : variable_(variable), old_(std::exchange(variable, value)) {}
+  ~Temporarily() { variable_ = old_; }
+  Temporarily(const Temporarily&) = delete;
+  Temporarily& operator=(const Temporarily&) = delete;
+
+ private:
+  T& variable_;
+  T old_;
+};
+
+std::unique_ptr<Operator> operatorOf(spgpuSolver_t solver, const char* role,
+                                     spgpuSolverApply_t apply, void* data) {
+  return makeOperator([=](const Columns& x, const Columns& y) {
+    Handle& handle = handleOf(solver->solving);
+    // During a capture that is not the stream which the caller set.
+    const Temporarily stream(handle.currentStream, handle.context.queue().stream);
+    const spgpuStatus_t status =
+        apply(data, solver->solving, x.count, x.data, x.pitch, y.data, y.pitch);
+    if (status == SPGPU_SUCCESS) return;
+    // From a solve, those two promise results.
+    const bool isEnding = status == SPGPU_NOT_CONVERGED || status == SPGPU_BREAKDOWN;
+    fail(isEnding ? Status::unspecified : static_cast<Status>(status), "the ", role,
+         " callback returned ", status, " (", spgpuStatusString(status), ")");
+  });
+}
+
+struct Problem {
+  Type type;
+  int64_t rows;
+  std::unique_ptr<Operator> matrix;
+};
+
+/// What the ways to create a solver share. describe(context, solver) returns its Problem.
+template <class Describe>
+spgpuStatus_t create(const char* call, spgpuHandle_t handle, spgpuSolver_t* solver,
+                     const char* options, const Describe& describe) {
+  deliver<spgpuSolver_t>(solver, nullptr);
+  return guard(call, handle, [&](Context& context) {
+    require(solver != nullptr, "S is NULL");
+    requireNoCapture(context);
+    auto made = std::make_unique<spgpuSolverStruct>();
+    Problem problem = describe(context, made.get());
+    made->solver.emplace(Space{context, problem.type, problem.rows, nullptr},
+                         std::move(problem.matrix),
+                         parseSolverOptions(options != nullptr ? options : "", problem.type));
+    *solver = made.release();
+  });
+}
+
+template <class Public>
+spgpuStatus_t solve(const char* call, spgpuHandle_t handle, spgpuSolver_t S, int64_t count,
+                    const Public* B, int64_t ldb, Public* X, int64_t ldx) {
+  using T = Own<Public>;
+  Columns b{};
+  Columns x{};
+  const auto accept = [&](const Solver& solver, const Context& context) {
+    require(solver.device() == context.queue().device, "S lives on ",
+            describeDevice(solver.device()), ", but the handle runs on ",
+            describeDevice(context.queue().device));
+    require(solver.type() == typeOf<T>, "S is for ", nameOf(solver.type()),
+            " values, but this call is for ", nameOf(typeOf<T>));
+    const Checker check(context, Checks::full);
+    const auto columnsOf = [&](const char* name, const Public* data, const char* pitchName,
+                               int64_t pitch) {
+      const Extent extent = checkedExtent("rows", pitchName, {solver.rows(), count, pitch});
+      require(pitch >= extent.length, pitchName, " is ", pitch, ", less than the ", extent.length,
+              " rows of ", name);
+      return Columns{const_cast<T*>(check.input(name, data, extent.length > 0 && count > 0)), pitch,
+                     static_cast<int>(count)};
+    };
+    b = columnsOf("B", B, "ldb", ldb);
+    x = columnsOf("X", X, "ldx", ldx);
+    require(!overlap(b, x, solver.rows(), sizeof(T)), "B and X overlap");
+    requireNoCapture(context);
+  };
+  return guard(call, [&] {
+    const Objection objection(handle);
+    Solver& solver = solverOf(S);
+    const DeviceScope scope(solver.device());
+    together(solver.ranks(), [&] {
+      scope.check();
+      accept(solver, objection.context());
+      return text("a solve of ", count, " column(s), ", solver.terms());
+    });
+    const Temporarily solving(S->solving, handle);
+    solver.solve(handleOf(handle).context, b, x);
+    requireConvergence(solver.results());
+  });
+}
+
+}  // namespace
+
+spgpuSolver_t spgpu::createDividedSolver(spgpuHandle_t handle,
+                                         const std::shared_ptr<DividedSystem>& system,
+                                         const char* options) {
+  const std::shared_ptr<Matrix>& local = system->local()->matrix;
+  const DeviceScope scope(local->device());
+  std::unique_ptr<spgpuSolverStruct> made;
+  std::unique_ptr<Operator> matrix;
+  SolverOptions parsed;
+  together(&system->ranks(), [&] {
+    parsed = parseSolverOptions(options, local->type());
+    made = std::make_unique<spgpuSolverStruct>();
+    made->system = system;
+    matrix = makeOperator(
+        [solver = made.get()](const Columns& x, const Columns& y) {
+          solver->system->apply(solver->solving, x, y);
+        },
+        local);
+    return parsed.terms();
+  });
+  made->solving = handle;  // A preconditioner may take products.
+  made->solver.emplace(
+      Space{handleOf(handle).context, local->type(), local->stored().shape.rows, &system->ranks()},
+      std::move(matrix), parsed);
+  made->solving = nullptr;
+  return made.release();
+}
+
+spgpuStatus_t spgpuSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpuMatrix_t A,
+                                const char* options) {
+  return create(__func__, handle, S, options, [&](const Context& context, spgpuSolver_t /*made*/) {
+    const Matrix& matrix = matrixOf(context, A);
+    const Shape& shape = matrix.stored().shape;
+    require(shape.rows == shape.cols, "A has ", shape.rows, " rows and ", shape.cols,
+            " columns, but must be square");
+    return Problem{matrix.type(), shape.rows, makeOperator(A->matrix)};
+  });
+}
+
+spgpuStatus_t spgpuSolverCreateMatrixFree(spgpuHandle_t handle, spgpuSolver_t* S, spgpuType_t type,
+                                          int64_t rows, spgpuSolverApply_t apply, void* data,
+                                          const char* options) {
+  return create(__func__, handle, S, options, [&](const Context& /*context*/, spgpuSolver_t made) {
+    require(apply != nullptr, "apply is NULL");
+    return Problem{checkedType(type), checkedSize("rows", rows, INT32_MAX),
+                   operatorOf(made, "operator's", apply, data)};
+  });
+}
+
+spgpuStatus_t spgpuSolverDestroy(spgpuSolver_t S) {
+  return guard(__func__, [&] {
+    if (S != nullptr) solverOf(S);
+    delete S;
+  });
+}
+
+spgpuStatus_t spgpuSolverSetTolerances(spgpuSolver_t S, double rtol, double atol,
+                                       int64_t maxIterations) {
+  return guard(__func__, [&] {
+    const auto checked = [](const char* name, double tolerance) {
+      require(tolerance >= 0 && std::isfinite(tolerance), name, " is ", tolerance,
+              ", but must be a number from 0 up");
+      return tolerance;
+    };
+    solverOf(S).setTolerances(
+        checked("rtol", rtol), checked("atol", atol),
+        static_cast<int>(checkedSize("maxIterations", maxIterations, INT32_MAX)));
+  });
+}
+
+spgpuStatus_t spgpuSolverSetPreconditioner(spgpuSolver_t S, spgpuSolverApply_t apply, void* data) {
+  return guard(__func__, [&] {
+    solverOf(S).setPreconditioner(apply != nullptr ? operatorOf(S, "preconditioner's", apply, data)
+                                                   : nullptr);
+  });
+}
+
+spgpuStatus_t spgpuSolverSetMonitor(spgpuSolver_t S, spgpuSolverMonitor_t monitor, void* data) {
+  const auto tell = [=](int64_t column, const ColumnResult& soFar) {
+    return monitor(data, column, soFar.iterations, soFar.residual, soFar.relativeResidual()) != 0;
+  };
+  return guard(__func__,
+               [&] { solverOf(S).setMonitor(monitor != nullptr ? Monitor(tell) : nullptr); });
+}
+
+spgpuStatus_t spgpuSolverGetResult(spgpuSolver_t S, int64_t column, spgpuSolverStop_t* stop,
+                                   int64_t* iterations, double* residual,
+                                   double* relativeResidual) {
+  return guard(__func__, [&] {
+    const std::vector<ColumnResult>& results = solverOf(S).results();
+    require(!results.empty(),
+            "S has no results: its last solve failed or had no columns, or there was none");
+    const ColumnResult& result =
+        results[checkedSize("column", column, static_cast<int64_t>(results.size()) - 1)];
+    deliver(stop, endingOf(result.outcome).stop);
+    deliver(iterations, result.iterations);
+    deliver(residual, result.residual);
+    deliver(relativeResidual, result.relativeResidual());
+  });
+}
+
+const char* spgpuSolverStopString(spgpuSolverStop_t stop) {
+  constexpr std::array names{"converged", "iterations", "stagnation", "monitor",
+                             "breakdown", "indefinite", "not-finite", "divergence"};
+  return stop >= 0 && static_cast<size_t>(stop) < names.size() ? names[stop] : "unknown";
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
+#define SPGPU_STAMP(Letter, T, R)                                                               \
+  spgpuStatus_t spgpu##Letter##solve(spgpuHandle_t handle, spgpuSolver_t solver, int64_t count, \
+                                     const T* B, int64_t ldb, T* X, int64_t ldx) {              \
+    return solve<T>(__func__, handle, solver, count, B, ldb, X, ldx);                           \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+SPGPU_FOR_EACH_LETTER(SPGPU_STAMP)
