@@ -17,9 +17,9 @@ spgpuOperation_t operationOf(bool turns) {
 spgpuStatus_t callGemm(spgpuHandle_t handle, const DenseShape& shape,
                        const DenseOperands& operands) {
   const auto call = [&](auto gemm, auto alpha, auto beta) {
-    return gemm(handle, operationOf(shape.turnsA), operationOf(shape.turnsB), shape.m, shape.n,
-                shape.k, alpha, Untyped{operands.a.data()}, shape.lda(), Untyped{operands.b.data()},
-                shape.ldb(), beta, Untyped{operands.c.data()}, shape.m);
+    return gemm(handle, operationOf(shape.transposesA), operationOf(shape.transposesB), shape.m,
+                shape.n, shape.k, alpha, Untyped{operands.a.data()}, shape.lda(),
+                Untyped{operands.b.data()}, shape.ldb(), beta, Untyped{operands.c.data()}, shape.m);
   };
   const Scalar beta{static_cast<double>(shape.beta)};
   if (shape.narrowing == Narrowing::int8) return call(spgpuGemmInt8, 1, shape.beta);
@@ -41,8 +41,8 @@ spgpuStatus_t callGer(spgpuHandle_t handle, const DenseShape& shape,
 spgpuStatus_t callGemv(spgpuHandle_t handle, const DenseShape& shape,
                        const DenseOperands& operands) {
   return client::withCalls(shape.type, [&](auto calls) {
-    return calls.gemv(handle, operationOf(shape.turnsA), shape.lda(),
-                      shape.turnsA ? shape.m : shape.k, Scalar{1}, Untyped{operands.a.data()},
+    return calls.gemv(handle, operationOf(shape.transposesA), shape.lda(),
+                      shape.transposesA ? shape.m : shape.k, Scalar{1}, Untyped{operands.a.data()},
                       shape.lda(), Untyped{operands.b.data()}, 1, Scalar{0},
                       Untyped{operands.c.data()}, 1);
   });

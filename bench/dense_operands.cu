@@ -124,11 +124,12 @@ bool DenseOperands::isRightAt(int64_t row, int64_t column) const {
   long double imaginary = shape.beta * old.imaginary;
 #pragma omp parallel for reduction(+ : real, imaginary) if (shape.k > 10000)
   for (int64_t inner = 0; inner < shape.k; ++inner) {
-    const ComplexDouble term = times(
-        conjugateIf(shape.turnsA,
-                    left[shape.turnsA ? inner + row * shape.k : row + inner * shape.m]),
-        conjugateIf(shape.turnsB,
-                    right[shape.turnsB ? column + inner * shape.n : inner + column * shape.k]));
+    const ComplexDouble term =
+        times(conjugateIf(shape.transposesA,
+                          left[shape.transposesA ? inner + row * shape.k : row + inner * shape.m]),
+              conjugateIf(
+                  shape.transposesB,
+                  right[shape.transposesB ? column + inner * shape.n : inner + column * shape.k]));
     real += term.real;
     imaginary += term.imaginary;
   }

@@ -15,15 +15,15 @@ enum class Narrowing { none, int8, fp16, bf16 };
 struct DenseShape {
   Type type;
   Narrowing narrowing;
-  bool turnsA;  ///< Into its conjugate transpose.
-  bool turnsB;
+  bool transposesA;  ///< Into its conjugate transpose.
+  bool transposesB;
   int m;
   int n;
   int k;
   int beta;
 
-  [[nodiscard]] int lda() const { return turnsA ? k : m; }
-  [[nodiscard]] int ldb() const { return turnsB ? n : k; }
+  [[nodiscard]] int lda() const { return transposesA ? k : m; }
+  [[nodiscard]] int ldb() const { return transposesB ? n : k; }
 };
 
 class DenseOperands {

@@ -46,7 +46,7 @@ struct Candidate {
 };
 
 /// Why the format is hopeless for this matrix; empty if it is not.
-std::string objectionTo(const Workload& workload, const MatrixOptions& options) {
+std::string reasonToSkip(const Workload& workload, const MatrixOptions& options) {
   if (options.format == Format::automatic) return {};
   const PatternView& host = workload.host;
   const auto offsets = Buffer<int64_t>::copyOf(workload.queue, host.offsets, host.rows + 1L);
@@ -117,8 +117,8 @@ std::vector<Candidate> createCandidates(const client::Handle& handle, const Work
     const std::string words = text(request.options, " format=", layoutOf(format));
     const MatrixOptions options = parseMatrixOptions(words);
     try {
-      const std::string objection = hasAlternatives ? objectionTo(workload, options) : "";
-      if (!objection.empty()) fail(Status::outOfMemory, objection);
+      const std::string reason = hasAlternatives ? reasonToSkip(workload, options) : "";
+      if (!reason.empty()) fail(Status::outOfMemory, reason);
       if (isClassic(format)) {
         candidates.push_back({format, nullptr, std::make_unique<ArrayMatrix>(workload, options)});
         continue;

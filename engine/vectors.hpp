@@ -26,7 +26,8 @@ void reduceToHost(Context& context, Reduction<Fold> job) {
   if (context.queue().onHost()) return host::reduce(job);
   using Result = typename Fold::Result;
   Result* wanted = job.results;
-  job.results = static_cast<Result*>(context.mailbox().reserve(job.resultCount() * sizeof(Result)));
+  job.results =
+      static_cast<Result*>(context.pinnedBuffer().reserve(job.resultCount() * sizeof(Result)));
   cuda::reduce(context, job);
   context.queue().wait();
   std::copy_n(job.results, job.resultCount(), wanted);

@@ -25,7 +25,7 @@ add_library(spgpu_fortran SHARED
   handles.f90
   holders.cpp
   matrices.f90
-  objection.cpp
+  services.cpp
   objects.f90
   runs.f90
   single_kind.f90

@@ -34,7 +34,7 @@ module spgpu_errors
       character(kind=c_char), intent(in) :: call(*), cause(*)
     end function
 
-    subroutine c_object(handle, cause) bind(c, name="spgpuFortranObject")
+    subroutine c_reject_next_call(handle, cause) bind(c, name="spgpuFortranRejectNextCall")
       import
       type(c_ptr), value :: handle
       character(kind=c_char), intent(in) :: cause(*)
@@ -154,7 +154,7 @@ contains
     type(c_ptr), intent(in) :: handle
     logical, intent(in) :: condition
     character(*), intent(in) :: cause
-    if (.not. condition) call c_object(handle, to_c(cause))
+    if (.not. condition) call c_reject_next_call(handle, to_c(cause))
   end subroutine
 
   ! For the stat of an allocate statement.

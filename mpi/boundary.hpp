@@ -21,15 +21,15 @@ spgpuSolver_t createSolver(spgpuHandle_t handle, spgpuMpiMatrix_t A, const char*
 /// A collective call. All ranks first agree on accept(matrix, context), which checks the arguments
 /// and returns the call's terms. Only then do they run body(matrix).
 template <class Accept, class Body>
-spgpuStatus_t guardTogether(const char* call, spgpuHandle_t handle, spgpuMpiMatrix_t A,
-                            const Accept& accept, const Body& body) noexcept {
+spgpuStatus_t guardCollective(const char* call, spgpuHandle_t handle, spgpuMpiMatrix_t A,
+                              const Accept& accept, const Body& body) noexcept {
   return guard(call, [&] {
-    const Objection objection(handle);
+    const PendingError pendingError(handle);
     DistributedMatrix& matrix = distributedOf(A);
     const DeviceScope scope(matrix.stored().device());
-    together(&matrix.ranks(), [&] {
+    collectively(&matrix.ranks(), [&] {
       scope.check();
-      const Context& context = objection.context();
+      const Context& context = pendingError.context();
       matrixOf(context, matrix.local());
       requireNoCapture(context);
       return accept(matrix, context);

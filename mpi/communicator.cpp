@@ -60,7 +60,7 @@ Communicator::~Communicator() {
 void Communicator::sum(const Queue& queue, Type type, void* numbers, int64_t count) {
   const int64_t bytes = count * sizeOf(type);
   // Even an MPI that takes a GPU's memory would bring so few numbers to the host.
-  void* onHost = queue.onHost() ? numbers : mailbox_.reserve(bytes);
+  void* onHost = queue.onHost() ? numbers : pinned_.reserve(bytes);
   if (!queue.onHost()) copyBytes(queue, onHost, numbers, bytes);
   const Parts parts(type);
   checkMpi(MPI_Allreduce(MPI_IN_PLACE, onHost, static_cast<int>(count * parts.each), parts.datatype,

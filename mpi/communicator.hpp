@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "runtime/mailbox.hpp"
+#include "runtime/pinned_buffer.hpp"
 #include "solvers/core/ranks.hpp"
 
 namespace spgpu::mpi {
@@ -47,7 +47,7 @@ class Communicator : public solvers::Ranks {
   MPI_Comm comm_ = MPI_COMM_NULL;
   int rank_ = 0;
   int size_ = 1;
-  Mailbox mailbox_;
+  PinnedBuffer pinned_;
 };
 
 }  // namespace spgpu::mpi

@@ -13,7 +13,7 @@ namespace spgpu::mpi {
 struct Port {
   std::vector<Link> links;
   Bytes packed{};  ///< On the device.
-  Mailbox pinned{};
+  PinnedBuffer pinned{};
 };
 
 class Exchange {

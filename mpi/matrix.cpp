@@ -79,9 +79,9 @@ DistributedMatrix::DistributedMatrix(spgpuHandle_t handle, std::unique_ptr<Commu
   cols_ = {columnBounds[ranks_->rank()], columnBounds.back()};
 
   Split parts;
-  together(ranks_.get(), [&] { parts = split(queue, given, cols_.first, cols_.all); });
+  collectively(ranks_.get(), [&] { parts = split(queue, given, cols_.first, cols_.all); });
   HaloPlan plan = planHalo(*ranks_, columnBounds, parts.ghosts);
-  together(ranks_.get(), [&] {
+  collectively(ranks_.get(), [&] {
     const DistributedOptions parsed(options);
     store(handle, parts, given.shape.cols, values, parsed.forMatrix.c_str());
     boundaryRows_ = upload(queue, parts.boundary);

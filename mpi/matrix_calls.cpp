@@ -9,7 +9,7 @@ using namespace spgpu::mpi;
 spgpuStatus_t spgpuMpiChooseDevice(MPI_Comm comm, int* device) {
   return guard(__func__, [&] {
     Communicator ranks(comm);
-    together(&ranks, [&] { require(device != nullptr, "device is NULL"); });
+    collectively(&ranks, [&] { require(device != nullptr, "device is NULL"); });
     int gpus = 0;
     if (cudaGetDeviceCount(&gpus) != cudaSuccess) cudaGetLastError();
     const int turn = ranks.rankInNode();
@@ -26,14 +26,14 @@ spgpuStatus_t spgpuMpiMatrixCreateCsr(spgpuHandle_t handle, spgpuMpiMatrix_t* A,
   return guard(__func__, [&] {
     if (handle != nullptr && findServices(handle) == nullptr)
       fail(Status::unsupported, mixedReleases);
-    const Objection objection(handle);
+    const PendingError pendingError(handle);
     auto ranks = std::make_unique<Communicator>(comm);
     const DeviceScope scope(handle != nullptr ? handle->device : hostDevice);
     InputPattern given;
     std::unique_ptr<spgpuMpiMatrixStruct> made;
-    together(ranks.get(), [&] {
+    collectively(ranks.get(), [&] {
       scope.check();
-      const Context& context = objection.context();
+      const Context& context = pendingError.context();
       require(A != nullptr, "A is NULL");
       requireNoCapture(context);
       given = checkedCsr(rows, cols, nnz, offsetType, rowOffsets, SPGPU_INDEX_64, colIndices,
@@ -62,8 +62,8 @@ spgpuStatus_t spgpuMpiMatrixSetValues(spgpuHandle_t handle, spgpuMpiMatrix_t A,
     requireValues("values", values, matrix.inputCount(), matrix.stored().type());
     return "new values";
   };
-  return guardTogether(__func__, handle, A, accept, [&](DistributedMatrix& matrix) {
-    together(&matrix.ranks(), [&] { matrix.setValues(handle, values); });
+  return guardCollective(__func__, handle, A, accept, [&](DistributedMatrix& matrix) {
+    collectively(&matrix.ranks(), [&] { matrix.setValues(handle, values); });
   });
 }
 

@@ -45,7 +45,7 @@ HaloPlan planHalo(Communicator& ranks, const std::vector<int64_t>& columnBounds,
       "find the neighbours");
 
   HaloPlan plan;
-  together(&ranks, [&] {
+  collectively(&ranks, [&] {
     plan.owners = asked.link();
     plan.borrowers = askedOfUs.link();
     plan.lent.resize(sizeOfAll(plan.borrowers));

@@ -30,8 +30,8 @@ spgpuStatus_t product(const char* call, spgpuHandle_t handle, spgpuOperation_t o
                 std::setprecision(17), job.alpha.real + 0.0, std::showpos,
                 job.alpha.imaginary + 0.0, 'i');
   };
-  return guardTogether(call, handle, A, accept,
-                       [&](DistributedMatrix& matrix) { matrix.multiply(handle, job); });
+  return guardCollective(call, handle, A, accept,
+                         [&](DistributedMatrix& matrix) { matrix.multiply(handle, job); });
 }
 
 }  // namespace

@@ -6,7 +6,7 @@ using namespace spgpu::mpi;
 
 namespace {
 
-class System : public DividedSystem {
+class System : public DistributedSystem {
  public:
   explicit System(std::shared_ptr<DistributedMatrix> matrix) : matrix_(std::move(matrix)) {}
 
@@ -15,7 +15,8 @@ class System : public DividedSystem {
 
   void apply(spgpuHandle_t handle, const solvers::Columns& x, const solvers::Columns& y) override {
     if (x.count > widest_) {
-      together(&ranks(), [&] { matrix_->prepare(handle, SPGPU_OP_N, SPGPU_COL_MAJOR, x.count); });
+      collectively(&ranks(),
+                   [&] { matrix_->prepare(handle, SPGPU_OP_N, SPGPU_COL_MAJOR, x.count); });
       widest_ = x.count;
     }
     matrix_->multiply(handle, {SPGPU_OP_N,
@@ -36,8 +37,8 @@ class System : public DividedSystem {
 spgpuSolver_t spgpu::mpi::createSolver(spgpuHandle_t handle, spgpuMpiMatrix_t A,
                                        const char* options) {
   std::shared_ptr<System> system;
-  together(&A->matrix->ranks(), [&] { system = std::make_shared<System>(A->matrix); });
-  return findServices(handle)->createDividedSolver(handle, system, options);
+  collectively(&A->matrix->ranks(), [&] { system = std::make_shared<System>(A->matrix); });
+  return findServices(handle)->createDistributedSolver(handle, system, options);
 }
 
 spgpuStatus_t spgpuMpiSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpuMpiMatrix_t A,
@@ -51,13 +52,13 @@ spgpuStatus_t spgpuMpiSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpu
             " columns here, but must be square on every rank");
     return "a new solver";
   };
-  return guardTogether(__func__, handle, A, accept, [&](DistributedMatrix& matrix) {
+  return guardCollective(__func__, handle, A, accept, [&](DistributedMatrix& matrix) {
     if (matrix.ranks().size() > 1) {
       *S = createSolver(handle, A, options);
     } else {
       // A rank that is alone need never wait, so its iterations can replay as a graph.
-      together(&matrix.ranks(),
-               [&] { relay(spgpuSolverCreate(handle, S, matrix.local(), options)); });
+      collectively(&matrix.ranks(),
+                   [&] { relay(spgpuSolverCreate(handle, S, matrix.local(), options)); });
     }
   });
 }

@@ -3,7 +3,7 @@ target_sources(spgpu_basics PRIVATE
   error.cpp
   graph_builder.cpp
   launch.cpp
-  mailbox.cpp
+  pinned_buffer.cpp
   memory.cpp
   option_words.cpp
   owned.cpp

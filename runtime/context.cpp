@@ -11,7 +11,7 @@ namespace spgpu {
 namespace {
 
 /// Why the GPU cannot be used; empty if it can.
-std::string obstacleTo(int device) {
+std::string whyUnusable(int device) {
   int driver = 0;
   if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
     return "no CUDA driver is installed";
@@ -89,12 +89,12 @@ Context::Context(int device) {
   if (device != hostDevice) requireOwnRuntime();
   if (device == automaticDevice) {
     device = currentDevice();
-    const std::string obstacle = obstacleTo(device);
-    reason_ = obstacle.empty() ? "it is the current GPU" : "no usable GPU: " + obstacle;
-    if (!obstacle.empty()) device = hostDevice;
+    const std::string cause = whyUnusable(device);
+    reason_ = cause.empty() ? "it is the current GPU" : "no usable GPU: " + cause;
+    if (!cause.empty()) device = hostDevice;
   } else if (device != hostDevice) {
-    const std::string obstacle = obstacleTo(device);
-    if (!obstacle.empty()) fail(Status::unspecified, "cannot use GPU ", device, ": ", obstacle);
+    const std::string cause = whyUnusable(device);
+    if (!cause.empty()) fail(Status::unspecified, "cannot use GPU ", device, ": ", cause);
   }
   const DeviceScope scope(device);
   scope.check();

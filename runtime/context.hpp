@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "runtime/mailbox.hpp"
+#include "runtime/pinned_buffer.hpp"
 #include "runtime/queue.hpp"
 #include "runtime/stream_scratch.hpp"
 
@@ -54,18 +54,18 @@ class Context {
 
   /// While it lives, work goes to this queue and scratch. A graph that is made meanwhile then
   /// points into nothing that belongs to the context.
-  class Detour {
+  class Redirection {
    public:
-    Detour(Context& context, Queue queue, Scratch& scratch)
+    Redirection(Context& context, Queue queue, Scratch& scratch)
         : context_(context),
           queue_(std::exchange(context.queue_, queue)),
           borrowed_(std::exchange(context.borrowed_, {queue.stream, &scratch})) {}
-    ~Detour() {
+    ~Redirection() {
       context_.queue_ = queue_;
       context_.borrowed_ = borrowed_;
     }
-    Detour(const Detour&) = delete;
-    Detour& operator=(const Detour&) = delete;
+    Redirection(const Redirection&) = delete;
+    Redirection& operator=(const Redirection&) = delete;
 
    private:
     Context& context_;
@@ -73,7 +73,7 @@ class Context {
     std::pair<cudaStream_t, Scratch*> borrowed_;
   };
 
-  Mailbox& mailbox() { return mailbox_; }
+  PinnedBuffer& pinnedBuffer() { return pinned_; }
 
   /// False only where work on this device would certainly fault on the pointer.
   [[nodiscard]] bool reaches(const void* pointer) const;
@@ -86,7 +86,7 @@ class Context {
   Scratch defaultScratch_;
   StreamScratch otherScratch_;
   std::pair<cudaStream_t, Scratch*> borrowed_;
-  Mailbox mailbox_;
+  PinnedBuffer pinned_;
 };
 
 /// A blocking stream on the current GPU: callers rely on its order with CUDA's legacy stream.

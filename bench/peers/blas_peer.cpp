@@ -89,7 +89,7 @@ void BlasPeer::ger(const DenseShape& shape, const DenseOperands& operands) const
 
 void BlasPeer::gemv(const DenseShape& shape, const DenseOperands& operands) const {
   callFor(shape.type, cublasSgemv, cublasDgemv, cublasCgemv, cublasZgemv, handle_,
-          operationOf(shape.turnsA, shape), shape.lda(), shape.turnsA ? shape.m : shape.k,
+          operationOf(shape.transposesA, shape), shape.lda(), shape.transposesA ? shape.m : shape.k,
           Whole(1, shape).address(), Untyped{operands.a.data()}, shape.lda(),
           Untyped{operands.b.data()}, 1, Whole(shape.beta, shape).address(),
           Untyped{operands.c.data()}, 1);
@@ -98,8 +98,8 @@ void BlasPeer::gemv(const DenseShape& shape, const DenseOperands& operands) cons
 void BlasPeer::gemm(const DenseShape& shape, const DenseOperands& operands) const {
   const Whole alpha(1, shape);
   const Whole beta(shape.beta, shape);
-  const cublasOperation_t opA = operationOf(shape.turnsA, shape);
-  const cublasOperation_t opB = operationOf(shape.turnsB, shape);
+  const cublasOperation_t opA = operationOf(shape.transposesA, shape);
+  const cublasOperation_t opB = operationOf(shape.transposesB, shape);
   const Untyped a{operands.a.data()};
   const Untyped b{operands.b.data()};
   const Untyped c{operands.c.data()};

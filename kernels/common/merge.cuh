@@ -48,9 +48,9 @@ __device__ __forceinline__ bool countIn(unsigned* counter, unsigned count) {
   return before == count - 1;
 }
 
-/// Where the blocks that share a sum meet.
+/// The memory through which the blocks of a grid add up one sum.
 template <class Sum>
-struct Meeting {
+struct GridReduction {
   unsigned blocks;
   Sum* sums;          ///< One for each block.
   unsigned* counter;  ///< At 0.
@@ -59,20 +59,21 @@ struct Meeting {
 /// Each block leaves its sum, and the last to finish merges them in order. True in the one thread
 /// whose `sum` is then the total. All threads call it.
 template <int Threads, class Sum, class Merge>
-__device__ __forceinline__ bool mergeBlocks(Sum& sum, unsigned block, const Meeting<Sum>& meeting,
+__device__ __forceinline__ bool mergeBlocks(Sum& sum, unsigned block,
+                                            const GridReduction<Sum>& reduction,
                                             const Merge& merge) {
   sum = mergeBlock<Threads>(sum, merge);
-  if (meeting.blocks > 1) {
+  if (reduction.blocks > 1) {
     bool isLast = false;
     if (threadIdx.x == 0) {
-      meeting.sums[block] = sum;
-      isLast = countIn(meeting.counter, meeting.blocks);
+      reduction.sums[block] = sum;
+      isLast = countIn(reduction.counter, reduction.blocks);
     }
     if (!__syncthreads_or(isLast)) return false;
     sum = {};
 #pragma unroll 4
-    for (unsigned other = threadIdx.x; other < meeting.blocks; other += Threads) {
-      const auto* words = reinterpret_cast<const unsigned*>(meeting.sums + other);
+    for (unsigned other = threadIdx.x; other < reduction.blocks; other += Threads) {
+      const auto* words = reinterpret_cast<const unsigned*>(reduction.sums + other);
       sum = merge(sum, byWords(sum, [&](unsigned, int index) {
                     return load<Access::coherent>(words + index);
                   }));

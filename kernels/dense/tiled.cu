@@ -6,7 +6,7 @@
 #include "kernels/dense/shapes.hpp"
 #include "kernels/dense/tile_order.cuh"
 #include "kernels/dense/tile_sums.cuh"
-#include "kernels/dense/turn.cuh"
+#include "kernels/dense/transpose.cuh"
 
 namespace spgpu::cuda {
 namespace {
@@ -124,19 +124,20 @@ void launchTiled(Context& context, const Gemm<T>& job, bool ownsScratch = true) 
 /// Factors that run along their inner index come slower, unless they are a double's and only one
 /// does. Where each is read many times over, a turned copy repays itself.
 template <class Sums, class T>
-void launchTurned(Context& context, Gemm<T> job) {
+void launchTransposed(Context& context, Gemm<T> job) {
   constexpr int64_t leastSide = 2048;
   constexpr int64_t mostBytes = int64_t{1} << 28;
-  const bool turnsA = job.a.alongInner && (job.b.alongInner || !Sums::takesTurnedSlabs);
-  const bool turnsB = job.b.alongInner && !Sums::takesTurnedSlabs;
-  const int64_t pitchA = turnsA ? roundUp(job.m, warpLanes) : 0;
-  const int64_t pitchB = turnsB ? roundUp(job.n, warpLanes) : 0;
+  const bool transposesA = job.a.alongInner && (job.b.alongInner || !Sums::takesTurnedSlabs);
+  const bool transposesB = job.b.alongInner && !Sums::takesTurnedSlabs;
+  const int64_t pitchA = transposesA ? roundUp(job.m, warpLanes) : 0;
+  const int64_t pitchB = transposesB ? roundUp(job.n, warpLanes) : 0;
   const int64_t bytes = (pitchA + pitchB) * job.k * int64_t{sizeof(T)};
   if (lesser(job.m, job.n) < leastSide || bytes > mostBytes) return launchTiled<Sums>(context, job);
   context.scratch().reserve(context.queue(), {bytes, 0});
   auto* copies = reinterpret_cast<T*>(context.scratch().bytes());
-  if (turnsA) job.a = turn(Launcher(context), job.a, job.m, job.k, copies, pitchA);
-  if (turnsB) job.b = turn(Launcher(context), job.b, job.n, job.k, copies + pitchA * job.k, pitchB);
+  if (transposesA) job.a = transposedCopy(Launcher(context), job.a, job.m, job.k, copies, pitchA);
+  if (transposesB)
+    job.b = transposedCopy(Launcher(context), job.b, job.n, job.k, copies + pitchA * job.k, pitchB);
   launchTiled<Sums>(context, job, bytes == 0);
 }
 
@@ -149,7 +150,7 @@ void multiplyTiled(Context& context, const Gemm<T>& job, [[maybe_unused]] Abilit
     if (abilities.fastDoubles) {
       if (widest <= 32) return launchTiled<TensorTileSums<T, 1, 1, 64>>(context, job);
       if (widest <= 64) return launchTiled<TensorTileSums<T, 2, 2, 32>>(context, job);
-      return launchTurned<TensorTileSums<T, 2, 4, 16>>(context, job);
+      return launchTransposed<TensorTileSums<T, 2, 4, 16>>(context, job);
     }
   } else if constexpr (std::is_same_v<T, ComplexDouble>) {
     if (abilities.fastDoubles) {
@@ -163,7 +164,7 @@ void multiplyTiled(Context& context, const Gemm<T>& job, [[maybe_unused]] Abilit
       return launchTiled<StripSums<T, 48, 32, 3>>(context, job);
   } else {
     using Deep = ThreadTileSums<T, 32>;
-    if (Ring<Deep, T>::bytes <= abilities.sharedBytes) return launchTurned<Deep>(context, job);
+    if (Ring<Deep, T>::bytes <= abilities.sharedBytes) return launchTransposed<Deep>(context, job);
   }
   launchTiled<ThreadTileSums<T, 8>>(context, job);
 }

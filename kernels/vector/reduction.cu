@@ -77,10 +77,10 @@ __global__ void __launch_bounds__(ReductionPolicy<Fold>::threads,
               ? addTile<true>(job.fold, sum, first + top, second + top, left)
               : addTile<false>(job.fold, sum, first + top, second + top, left);
   }
-  const Meeting<Sum> meeting{shares.blocks, shares.sums + own * shares.blocks,
-                             shares.counters + own};
+  const GridReduction<Sum> reduction{shares.blocks, shares.sums + own * shares.blocks,
+                                     shares.counters + own};
   const auto merge = [](Sum left, Sum right) { return Fold::merge(left, right); };
-  if (mergeBlocks<Policy::threads>(sum, block, meeting, merge)) {
+  if (mergeBlocks<Policy::threads>(sum, block, reduction, merge)) {
     job.results[shares.firstResult + own] = Fold::finish(sum);
   }
 }

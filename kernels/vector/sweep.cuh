@@ -83,7 +83,8 @@ struct SweepPolicy {
 
 template <class Step, class T, size_t Operands, class Policy = SweepPolicy<T, Operands>>
 __global__ void __launch_bounds__(Policy::threads)
-    sweepKernel(const Sweep<Step, T, Operands> job, const Meeting<typename Step::Sums> meeting) {
+    sweepKernel(const Sweep<Step, T, Operands> job,
+                const GridReduction<typename Step::Sums> reduction) {
   using Elements = Packet<T, Policy::packet>;
   using Sums = typename Step::Sums;
   awaitEarlierKernels();
@@ -126,7 +127,7 @@ __global__ void __launch_bounds__(Policy::threads)
   }
   if constexpr (takesSums<Step>) {
     const auto merge = [](Sums left, Sums right) { return left + right; };
-    if (works && mergeBlocks<Policy::threads>(sums, blockIdx.x, meeting, merge))
+    if (works && mergeBlocks<Policy::threads>(sums, blockIdx.x, reduction, merge))
       step.conclude(sums);
   }
 }
@@ -143,8 +144,8 @@ void sweep(Context& context, const Sweep<Step, T, Operands>& job) {
   Scratch& scratch = context.scratch();
   if (takesSums<Step>) scratch.reserve(context.queue(), {blocks * int64_t{sizeof(Sums)}, 1});
   launch(launcher, sweepKernel<Step, T, Operands>, {blocks, Policy::threads}, job,
-         Meeting<Sums>{static_cast<unsigned>(blocks), reinterpret_cast<Sums*>(scratch.bytes()),
-                       scratch.counters()});
+         GridReduction<Sums>{static_cast<unsigned>(blocks),
+                             reinterpret_cast<Sums*>(scratch.bytes()), scratch.counters()});
 }
 
 }  // namespace cuda

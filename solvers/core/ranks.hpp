@@ -14,7 +14,8 @@ namespace spgpu::solvers {
 class Ranks {
  public:
   virtual ~Ranks() = default;
-  /// Replaces numbers on the queue's device by their sums over all ranks, in the queue's order.
+  /// The global reduction. Replaces numbers on the queue's device by their sums over all ranks, in
+  /// the queue's order.
   virtual void sum(const Queue& queue, Type type, void* numbers, int64_t count) = 0;
   /// Whether it holds on any rank.
   virtual bool any(bool holds) = 0;
@@ -43,7 +44,7 @@ inline bool onAnyRank(Ranks* ranks, bool holds) {
 /// For work that can fail on some ranks alone, and does not itself wait for others. It may return
 /// terms: words for whatever must be the same on all.
 template <class Work>
-void together(Ranks* ranks, const Work& work) {
+void collectively(Ranks* ranks, const Work& work) {
   if (ranks == nullptr) return static_cast<void>(work());
   std::exception_ptr failure;
   std::string terms;

@@ -11,7 +11,7 @@ namespace {
 Owned<cudaGraphExec_t> build(Context& context, Scratch& scratch, const Replay::Work& work) {
   const Queue queue = context.queue();
   GraphBuilder builder(queue.device);
-  const Context::Detour detour(context, {queue.device, queue.stream, &builder}, scratch);
+  const Context::Redirection redirection(context, {queue.device, queue.stream, &builder}, scratch);
   work();
   return instantiate(builder.graph());
 }
@@ -21,7 +21,7 @@ Owned<cudaGraphExec_t> build(Context& context, Scratch& scratch, const Replay::W
 Owned<cudaGraphExec_t> capture(Context& context, Scratch& scratch, const Replay::Work& work) {
   const int device = context.queue().device;
   const Owned<cudaStream_t> stream = createSideStream(device);
-  const Context::Detour detour(context, {device, stream.get()}, scratch);
+  const Context::Redirection redirection(context, {device, stream.get()}, scratch);
   checkCuda(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeThreadLocal),
             "begin a capture");
   cudaGraph_t captured = nullptr;

@@ -39,7 +39,7 @@ struct FindAlpha : State<Number> {
   SPGPU_INLINE void conclude(const Dots<Number>& sums) const {
     Scalars<Number>& scalars = *this->scalars;
     // Later on, the method often lives through cosines that are no more than rounding errors.
-    const double leastCosine = this->progress->tracks[0].steps == 0 ? epsilon : epsilon * epsilon;
+    const double leastCosine = this->progress->columns[0].steps == 0 ? epsilon : epsilon * epsilon;
     if (!std::isfinite(sums.squares)) return this->progress->stop(Outcome::notFinite);
     if (modulus(sums.dot) <= leastCosine * std::sqrt(scalars.shadowSquares * sums.squares)) {
       return this->progress->stop(Outcome::breakdown);
@@ -79,7 +79,7 @@ struct Step : State<DoubleOf<T>> {
 
 /// p = r + beta·(p - omega·v)
 template <class T>
-struct Turn : Step<T> {
+struct UpdateDirection : Step<T> {
   SPGPU_INLINE void operator()(NoSums& /*sums*/, T r, T v, T& p, T inverse, T& scaledP) const {
     p = multiplyAdd(this->beta, multiplyAdd(-this->omega, v, p), r);
     scaledP = this->scaling(inverse, p);
@@ -88,7 +88,7 @@ struct Turn : Step<T> {
 
 /// s = r - alpha·v, in the place of r.
 template <class T>
-struct GoHalfway : Step<T> {
+struct UpdateHalfResidual : Step<T> {
   SPGPU_INLINE void operator()(NoSums& /*sums*/, T v, T& r, T inverse, T& scaledS) const {
     r = multiplyAdd(-this->alpha, v, r);
     scaledS = this->scaling(inverse, r);
@@ -97,7 +97,7 @@ struct GoHalfway : Step<T> {
 
 /// d += M⁻¹(alpha·p + omega·s), r = s - omega·t, the next beta, and the stopping test.
 template <class T>
-struct Arrive : Step<T> {
+struct UpdateSolution : Step<T> {
   using Sums = DotsOf<T>;
 
   SPGPU_INLINE void operator()(Sums& sums, T scaledP, T scaledS, T t, T shadow, T& d, T& r) const {
@@ -138,19 +138,19 @@ class Bicgstab : public Method {
       return writes(inverse != nullptr ? vectors_[vector] : nullptr);
     };
 
-    sweep(space, Turn<T>{step}, reads(vectors_[r]), reads(vectors_[v]), updates(vectors_[p]),
-          reads(inverse), ifScaling(scaledP));
+    sweep(space, UpdateDirection<T>{step}, reads(vectors_[r]), reads(vectors_[v]),
+          updates(vectors_[p]), reads(inverse), ifScaling(scaledP));
     const Vector first = precondition(space, p, scaledP);
     applyAndMeasure<T>(space, system_.matrix, vectors_.columns(first), vectors_.columns(v),
                        vectors_[shadow], FindAlpha<Number>{state(), epsilonOf<T>});
 
-    sweep(space, GoHalfway<T>{step}, reads(vectors_[v]), updates(vectors_[r]), reads(inverse),
-          ifScaling(scaledS));
+    sweep(space, UpdateHalfResidual<T>{step}, reads(vectors_[v]), updates(vectors_[r]),
+          reads(inverse), ifScaling(scaledS));
     const Vector second = precondition(space, r, scaledS);
     applyAndMeasure<T>(space, system_.matrix, vectors_.columns(second), vectors_.columns(t),
                        vectors_[r], FindOmega<Number>{state()});
 
-    sweep(space, Arrive<T>{step}, reads(vectors_[first]), reads(vectors_[second]),
+    sweep(space, UpdateSolution<T>{step}, reads(vectors_[first]), reads(vectors_[second]),
           reads(vectors_[t]), reads(vectors_[shadow]), updates(vectors_[d]), updates(vectors_[r]));
   }
 

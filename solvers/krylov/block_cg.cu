@@ -181,7 +181,7 @@ class BlockCg : public Method {
   void start(const Space& space) override {
     vectors_.clear(space, d * width_, width_);
     vectors_.clear(space, (z_ + 1) * width_, width_);
-    turn(space, true);
+    updateDirections(space, true);
   }
 
   void iterate(const Space& space, int /*step*/) override {
@@ -192,7 +192,7 @@ class BlockCg : public Method {
     runSmall(space, FindAlpha<T>{task()});
     addProduct<T>(space, 1, s, state->forSolution, width_, 1, block(d));
     transform<T>(space, block(t, 2), state->forResidual, block(w));
-    turn(space, false);
+    updateDirections(space, false);
   }
 
   Columns finish(const Space& /*space*/, const Progress& /*progress*/) override { return block(d); }
@@ -206,7 +206,7 @@ class BlockCg : public Method {
   }
   [[nodiscard]] Task<T> task() const { return {system_.progress, state_.data(), width_}; }
 
-  void turn(const Space& space, bool isStart) const {
+  void updateDirections(const Space& space, bool isStart) const {
     Coefficients<T>* state = state_.data();
     if (z_ != w) system_.preconditioner->apply(space, block(w), block(z_));
     const Columns both = block(w, z_ - w + 1);

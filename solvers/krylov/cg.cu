@@ -56,7 +56,7 @@ struct FindBeta : State {
 
 /// r -= alpha·q
 template <class T>
-struct MoveResidual : State {
+struct UpdateResidual : State {
   using Sums = NoSums;
 
   SPGPU_INLINE bool begin() {
@@ -70,7 +70,7 @@ struct MoveResidual : State {
 
 /// The same, and FindBeta, with a preconditioner that is diagonal or absent.
 template <class T>
-struct MoveResidualAndFindBeta : MoveResidual<T> {
+struct UpdateResidualAndFindBeta : UpdateResidual<T> {
   using Sums = DotsOf<T>;
 
   SPGPU_INLINE void operator()(Sums& sums, T q, T& r, T inverse) const {
@@ -86,7 +86,7 @@ struct MoveResidualAndFindBeta : MoveResidual<T> {
 
 /// d += alpha·p and p = z + beta·p, together so that p is read once.
 template <class T>
-struct Turn : State {
+struct UpdateDirection : State {
   using Sums = NoSums;
 
   SPGPU_INLINE bool begin() {
@@ -117,8 +117,8 @@ class Cg : public Method {
   void start(const Space& space) override {
     const T* preconditioned = system_.preconditioner != nullptr ? precondition(space) : vectors_[r];
     measure<T>(space, preconditioned, vectors_[r], FindBeta<Number>{state(), true});
-    sweep(space, Turn<T>{state(), {false}}, reads(preconditioned), Stream<T>{}, writes(vectors_[p]),
-          writes(vectors_[d]));
+    sweep(space, UpdateDirection<T>{state(), {false}}, reads(preconditioned), Stream<T>{},
+          writes(vectors_[p]), writes(vectors_[d]));
   }
 
   void iterate(const Space& space, int /*step*/) override {
@@ -128,14 +128,14 @@ class Cg : public Method {
     applyAndMeasure<T>(space, system_.matrix, vectors_.columns(p), vectors_.columns(q), vectors_[p],
                        FindAlpha<Number>{state()});
     if (system_.preconditionsApart()) {
-      sweep(space, MoveResidual<T>{state()}, reads(vectors_[q]), updates(vectors_[r]));
+      sweep(space, UpdateResidual<T>{state()}, reads(vectors_[q]), updates(vectors_[r]));
       preconditioned = precondition(space);
       measure<T>(space, preconditioned, vectors_[r], FindBeta<Number>{state()});
     } else {
-      sweep(space, MoveResidualAndFindBeta<T>{{state()}, scaling}, reads(vectors_[q]),
+      sweep(space, UpdateResidualAndFindBeta<T>{{state()}, scaling}, reads(vectors_[q]),
             updates(vectors_[r]), reads(inverse));
     }
-    sweep(space, Turn<T>{state(), scaling}, reads(preconditioned), reads(inverse),
+    sweep(space, UpdateDirection<T>{state(), scaling}, reads(preconditioned), reads(inverse),
           updates(vectors_[p]), updates(vectors_[d]));
   }
 

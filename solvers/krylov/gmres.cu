@@ -39,12 +39,12 @@ class Gmres : public Method {
   Columns finish(const Space& space, const Progress& progress) override {
     int used = 1;
     for (int column = 0; column < width_; ++column)
-      used = greater(used, progress.tracks[column].steps * width_);
+      used = greater(used, progress.columns[column].steps * width_);
     std::vector<Number> reduced((width_ + used) * pitch_);
     copyBytes(space.queue(), reduced.data(), reduced_.data(), reduced.size() * sizeof(Number));
     std::vector<T> weights(static_cast<size_t>(used) * width_);
     for (int column = 0; column < width_; ++column) {
-      substitute(&reduced[width_ * pitch_], progress.tracks[column].steps * width_,
+      substitute(&reduced[width_ * pitch_], progress.columns[column].steps * width_,
                  &reduced[column * pitch_], &weights[column * used]);
     }
     copyBytes(space.queue(), passes_.data(), weights.data(), weights.size() * sizeof(T));

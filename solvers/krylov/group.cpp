@@ -20,7 +20,7 @@ struct RoundPolicy {
   static constexpr double mostGrowthInBlock = 1e4;
 };
 
-struct Course : ColumnResult {
+struct ColumnState : ColumnResult {
   double target = 0;
   double first = 0;  ///< Of the true residuals,
   double best = 0;
@@ -39,8 +39,8 @@ class Group {
         x_(x),
         r_(driver.method.residual()),
         firstColumn_(firstColumn),
-        courses_(b.count) {
-    seen_.width = r_.count;
+        states_(b.count) {
+    hostProgress_.width = r_.count;
   }
 
   void solve(ColumnResult* results) {
@@ -50,7 +50,7 @@ class Group {
       iterate();
       correct();
     }
-    std::copy(courses_.begin(), courses_.end(), results);
+    std::copy(states_.begin(), states_.end(), results);
   }
 
  private:
@@ -59,8 +59,8 @@ class Group {
   }
 
   /// Copies the progress to the host, with so many numbers of its history.
-  void look(int history = 0) {
-    copyBytes(space_.queue(), &seen_, driver_.progress,
+  void fetchProgress(int history = 0) {
+    copyBytes(space_.queue(), &hostProgress_, driver_.progress,
               static_cast<int64_t>(offsetof(Progress, history) + history * sizeof(double)));
   }
 
@@ -92,13 +92,13 @@ class Group {
     }
     const std::vector<double> residuals = measureResiduals(x_);
     for (int index = 0; index < b_.count; ++index) {
-      Course& course = courses_[index];
-      course.iterations = earlier[index].iterations;
-      course.rightSide = rightSides[index];
-      course.target =
-          greater(options.relativeTolerance * course.rightSide, options.absoluteTolerance);
-      course.first = course.best = course.residual = residuals[index];
-      if (earlier[index].outcome == Outcome::running) report(index, course);
+      ColumnState& state = states_[index];
+      state.iterations = earlier[index].iterations;
+      state.rightSide = rightSides[index];
+      state.target =
+          greater(options.relativeTolerance * state.rightSide, options.absoluteTolerance);
+      state.first = state.best = state.residual = residuals[index];
+      if (earlier[index].outcome == Outcome::running) report(index, state);
     }
     shareInterruption();
   }
@@ -115,24 +115,25 @@ class Group {
   bool goesOn() {
     bool goesOn = false;
     for (int index = 0; index < b_.count; ++index) {
-      Course& course = courses_[index];
-      if (course.outcome == Outcome::running) course.outcome = verdict(course, seen_.tracks[index]);
-      goesOn = goesOn || course.outcome == Outcome::running;
+      ColumnState& state = states_[index];
+      if (state.outcome == Outcome::running)
+        state.outcome = verdict(state, hostProgress_.columns[index]);
+      goesOn = goesOn || state.outcome == Outcome::running;
     }
     return goesOn;
   }
 
-  [[nodiscard]] Outcome verdict(const Course& course, const Track& round) const {
-    if (!std::isfinite(course.residual) || !std::isfinite(course.rightSide))
+  [[nodiscard]] Outcome verdict(const ColumnState& state, const ColumnProgress& round) const {
+    if (!std::isfinite(state.residual) || !std::isfinite(state.rightSide))
       return Outcome::notFinite;
-    if (course.residual <= course.target) return Outcome::converged;
+    if (state.residual <= state.target) return Outcome::converged;
     // After a dropped correction, the next round would be the same again.
-    const bool isIdle = course.idleRounds >= RoundPolicy::mostIdleRounds || course.wasDropped;
+    const bool isIdle = state.idleRounds >= RoundPolicy::mostIdleRounds || state.wasDropped;
     // A fresh start mostly gets past a breakdown.
     if (round.outcome == Outcome::breakdown ? isIdle : round.outcome > Outcome::breakdown)
       return round.outcome;
     if (driver_.isInterrupted) return Outcome::interrupted;
-    if (course.iterations >= driver_.options.mostIterations) return Outcome::outOfIterations;
+    if (state.iterations >= driver_.options.mostIterations) return Outcome::outOfIterations;
     return isIdle ? Outcome::stagnated : Outcome::running;
   }
 
@@ -142,30 +143,30 @@ class Group {
     // No recurrence is true for further than this.
     const double reach = isSingle ? epsilonOf<float> : epsilonOf<double>;
     const int cycle = driver_.method.cycle() > 0 ? driver_.method.cycle() : INT32_MAX;
-    seen_.running = 0;
-    seen_.mostGrowth = r_.count > 1 ? RoundPolicy::mostGrowthInBlock : 1 / reach;
+    hostProgress_.running = 0;
+    hostProgress_.mostGrowth = r_.count > 1 ? RoundPolicy::mostGrowthInBlock : 1 / reach;
     for (int index = 0; index < r_.count; ++index) {
-      if (index >= b_.count || courses_[index].outcome != Outcome::running) {
+      if (index >= b_.count || states_[index].outcome != Outcome::running) {
         combine(space_, 0, {}, 0, column(r_, index));
-        seen_.tracks[index] = {0, 0, 0, 0, 0, Outcome::converged};
+        hostProgress_.columns[index] = {0, 0, 0, 0, 0, Outcome::converged};
         continue;
       }
-      Course& course = courses_[index];
-      course.scale =
-          std::ldexp(1.0, -std::clamp(std::ilogb(course.residual), -mostExponent, mostExponent));
-      course.reportedSteps = 0;
-      combine(space_, 0, {}, course.scale, column(r_, index));
-      const double residual = course.residual * course.scale;
-      const auto left = static_cast<int>(driver_.options.mostIterations - course.iterations);
-      seen_.tracks[index] = {residual,
-                             residual,
-                             greater(course.target * course.scale, reach * residual),
-                             0,
-                             lesser(left, cycle),
-                             Outcome::running};
-      ++seen_.running;
+      ColumnState& state = states_[index];
+      state.scale =
+          std::ldexp(1.0, -std::clamp(std::ilogb(state.residual), -mostExponent, mostExponent));
+      state.reportedSteps = 0;
+      combine(space_, 0, {}, state.scale, column(r_, index));
+      const double residual = state.residual * state.scale;
+      const auto left = static_cast<int>(driver_.options.mostIterations - state.iterations);
+      hostProgress_.columns[index] = {residual,
+                                      residual,
+                                      greater(state.target * state.scale, reach * residual),
+                                      0,
+                                      lesser(left, cycle),
+                                      Outcome::running};
+      ++hostProgress_.running;
     }
-    copyBytes(space_.queue(), driver_.progress, &seen_, offsetof(Progress, history));
+    copyBytes(space_.queue(), driver_.progress, &hostProgress_, offsetof(Progress, history));
     driver_.method.start(space_);
   }
 
@@ -173,15 +174,15 @@ class Group {
   [[nodiscard]] int batchesWanted() const {
     int batches = 1;
     for (int index = 0; index < b_.count; ++index) {
-      if (!seen_.isRunning(index)) continue;
-      const Course& course = courses_[index];
-      const Track& track = seen_.tracks[index];
+      if (!hostProgress_.isRunning(index)) continue;
+      const ColumnState& state = states_[index];
+      const ColumnProgress& progress = hostProgress_.columns[index];
       const int wanted =
-          batchesBeforeLook(driver_.perBatch, course.iterations + track.steps, course.first,
-                            track.residual / course.scale, course.target);
-      batches =
-          greater(batches, lesser(wanted, static_cast<int>(divideUp(track.mostSteps - track.steps,
-                                                                    driver_.perBatch))));
+          batchesBeforeSynchronising(driver_.perBatch, state.iterations + progress.steps,
+                                     state.first, progress.residual / state.scale, state.target);
+      batches = greater(
+          batches, lesser(wanted, static_cast<int>(divideUp(progress.mostSteps - progress.steps,
+                                                            driver_.perBatch))));
     }
     return lesser(batches, driver_.interval / driver_.perBatch);
   }
@@ -189,7 +190,7 @@ class Group {
   void iterate() {
     const int cycle = driver_.method.cycle();
     int step = 0;  // Stays 0 where all steps are alike.
-    while (seen_.running > 0 && !driver_.isInterrupted) {
+    while (hostProgress_.running > 0 && !driver_.isInterrupted) {
       for (int batch = batchesWanted(); batch > 0; --batch) {
         const int end = cycle > 0 ? lesser(step + driver_.perBatch, cycle) : driver_.perBatch;
         const auto work = [&] {
@@ -198,7 +199,7 @@ class Group {
         driver_.replay ? driver_.replay(step, work) : work();
         if (cycle > 0) step = end;
       }
-      look(driver_.monitor ? Progress::historyLength * r_.count : 0);
+      fetchProgress(driver_.monitor ? Progress::historyLength * r_.count : 0);
       if (driver_.monitor) reportHistory();
       shareInterruption();
     }
@@ -209,11 +210,12 @@ class Group {
     for (bool isBehind = true; isBehind;) {
       isBehind = false;
       for (int index = 0; index < b_.count; ++index) {
-        Course& course = courses_[index];
-        if (course.reportedSteps >= seen_.tracks[index].steps) continue;
-        const double residual = seen_.history[seen_.placeInHistory(course.reportedSteps++, index)];
-        report(index, {Outcome::running, course.iterations + course.reportedSteps,
-                       residual / course.scale, course.rightSide});
+        ColumnState& state = states_[index];
+        if (state.reportedSteps >= hostProgress_.columns[index].steps) continue;
+        const double residual =
+            hostProgress_.history[hostProgress_.placeInHistory(state.reportedSteps++, index)];
+        report(index, {Outcome::running, state.iterations + state.reportedSteps,
+                       residual / state.scale, state.rightSide});
         isBehind = true;
       }
     }
@@ -221,27 +223,27 @@ class Group {
 
   /// X + D is tried in the method's vectors, so that X never gets what has gone wrong.
   void correct() {
-    const Columns trial = driver_.method.finish(space_, seen_);
+    const Columns trial = driver_.method.finish(space_, hostProgress_);
     for (int index = 0; index < b_.count; ++index) {
-      combine(space_, 1, column(x_, index), 1 / courses_[index].scale, column(trial, index));
+      combine(space_, 1, column(x_, index), 1 / states_[index].scale, column(trial, index));
     }
     const std::vector<double> residuals = measureResiduals(trial);
     for (int index = 0; index < b_.count; ++index) {
-      Course& course = courses_[index];
-      const Track& track = seen_.tracks[index];
-      if (course.outcome != Outcome::running) continue;
+      ColumnState& state = states_[index];
+      const ColumnProgress& progress = hostProgress_.columns[index];
+      if (state.outcome != Outcome::running) continue;
       const bool isTrusted =
-          track.outcome != Outcome::notFinite && track.outcome != Outcome::diverged;
+          progress.outcome != Outcome::notFinite && progress.outcome != Outcome::diverged;
       const double claimed =
-          isTrusted ? RoundPolicy::mostOverEstimate * track.residual / course.scale : 0;
-      course.iterations += track.steps;
-      course.wasDropped =
-          track.steps == 0 || !(residuals[index] <= greater(course.residual, claimed));
-      if (course.wasDropped) continue;
+          isTrusted ? RoundPolicy::mostOverEstimate * progress.residual / state.scale : 0;
+      state.iterations += progress.steps;
+      state.wasDropped =
+          progress.steps == 0 || !(residuals[index] <= greater(state.residual, claimed));
+      if (state.wasDropped) continue;
       combine(space_, 1, column(trial, index), 0, column(x_, index));
-      course.residual = residuals[index];
-      course.idleRounds = course.residual < course.best ? 0 : course.idleRounds + 1;
-      course.best = lesser(course.best, course.residual);
+      state.residual = residuals[index];
+      state.idleRounds = state.residual < state.best ? 0 : state.idleRounds + 1;
+      state.best = lesser(state.best, state.residual);
     }
   }
 
@@ -251,8 +253,8 @@ class Group {
   Columns x_;
   Columns r_;
   int64_t firstColumn_;
-  std::vector<Course> courses_;
-  Progress seen_{};
+  std::vector<ColumnState> states_;
+  Progress hostProgress_{};
 };
 
 }  // namespace

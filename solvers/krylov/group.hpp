@@ -32,7 +32,7 @@ struct Driver {
   const Monitor& monitor;
   bool& isInterrupted;
   bool isWatched;    ///< By a monitor, on any rank.
-  int interval = 1;  ///< The most iterations between two looks,
+  int interval = 1;  ///< The most iterations between two synchronisations,
   int perBatch = 1;  ///< and those that are queued together,
   /// through this unless it is empty.
   std::function<void(int key, const std::function<void()>& work)> replay{};

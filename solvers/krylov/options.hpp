@@ -22,7 +22,7 @@ struct SolverOptions {
   int restart = 30;
   int blockSize = 4;
   int degree = 4;
-  int interval = INT32_MAX;  ///< The most iterations between two looks of the host.
+  int interval = INT32_MAX;  ///< The most iterations between two synchronisations.
   GraphUse graph = GraphUse::automatic;
 
   [[nodiscard]] bool takesBlocks() const { return method >= MethodKind::blockCg; }

@@ -23,8 +23,8 @@ int iterationsPerBatch(int64_t bytes) {
       PacePolicy::bytesPerBatch / greater<int64_t>(bytes, 1), 1, PacePolicy::longestBatch));
 }
 
-int batchesBeforeLook(int perBatch, int64_t iterations, double first, double latest,
-                      double target) {
+int batchesBeforeSynchronising(int perBatch, int64_t iterations, double first, double latest,
+                               double target) {
   double share = PacePolicy::shareOfDone;
   if (latest < first && target > 0) {
     share = lesser(

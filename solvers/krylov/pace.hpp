@@ -1,4 +1,4 @@
-// How many iterations to queue before the host looks in. A look idles the GPU, and iterations
+// How many iterations to queue before the host synchronises. That idles the GPU, and iterations
 // queued past convergence are wasted; no result depends on the balance.
 #pragma once
 
@@ -10,6 +10,7 @@ namespace spgpu::solvers {
 int iterationsPerBatch(int64_t bytes);
 
 /// For a column whose residual has gone from `first` to `latest` in so many iterations. At least 1.
-int batchesBeforeLook(int perBatch, int64_t iterations, double first, double latest, double target);
+int batchesBeforeSynchronising(int perBatch, int64_t iterations, double first, double latest,
+                               double target);
 
 }  // namespace spgpu::solvers

@@ -24,7 +24,7 @@ enum class Outcome : int {
   interrupted,
 };
 
-struct Track {
+struct ColumnProgress {
   double residual;  ///< As the method's recurrence has it.
   double least;     ///< Of those so far.
   double target;
@@ -39,39 +39,39 @@ struct Progress {
   int width;
   int running;        ///< Once this is 0, iterations that are already queued change nothing.
   double mostGrowth;  ///< Of a residual over its least.
-  std::array<Track, widestBlock> tracks;
+  std::array<ColumnProgress, widestBlock> columns;
   std::array<double, size_t{historyLength} * widestBlock> history;
 
   [[nodiscard]] SPGPU_INLINE int placeInHistory(int step, int column) const {
     return step % historyLength * width + column;
   }
   [[nodiscard]] SPGPU_INLINE bool isRunning(int column) const {
-    return tracks[column].outcome == Outcome::running;
+    return columns[column].outcome == Outcome::running;
   }
 
   /// Ends an iteration of one column.
   SPGPU_INLINE void record(int column, double residual) {
-    Track track = tracks[column];
-    if (track.outcome != Outcome::running) return;
-    history[placeInHistory(track.steps++, column)] = track.residual = residual;
+    ColumnProgress progress = columns[column];
+    if (progress.outcome != Outcome::running) return;
+    history[placeInHistory(progress.steps++, column)] = progress.residual = residual;
     if (!std::isfinite(residual)) {
-      track.outcome = Outcome::notFinite;
-    } else if (residual <= track.target) {
-      track.outcome = Outcome::converged;
-    } else if (residual > mostGrowth * track.least) {
-      track.outcome = Outcome::diverged;
-    } else if (track.steps == track.mostSteps) {
-      track.outcome = Outcome::outOfIterations;
+      progress.outcome = Outcome::notFinite;
+    } else if (residual <= progress.target) {
+      progress.outcome = Outcome::converged;
+    } else if (residual > mostGrowth * progress.least) {
+      progress.outcome = Outcome::diverged;
+    } else if (progress.steps == progress.mostSteps) {
+      progress.outcome = Outcome::outOfIterations;
     }
-    track.least = lesser(track.least, residual);
-    tracks[column] = track;
-    if (track.outcome != Outcome::running) --running;
+    progress.least = lesser(progress.least, residual);
+    columns[column] = progress;
+    if (progress.outcome != Outcome::running) --running;
   }
 
   /// For all columns that are still running.
   SPGPU_INLINE void stop(Outcome outcome) {
     for (int column = 0; column < width; ++column) {
-      if (isRunning(column)) tracks[column].outcome = outcome;
+      if (isRunning(column)) columns[column].outcome = outcome;
     }
     running = 0;
   }

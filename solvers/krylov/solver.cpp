@@ -35,9 +35,9 @@ std::unique_ptr<Method> makeMethod(const Space& space, const System& system,
 
 /// A rank cannot leave an iteration alone. So a failure is kept for later, and NaN in its place
 /// ends the solve on all ranks at the next sum.
-class Postponing : public Operator {
+class DeferringFailure : public Operator {
  public:
-  Postponing(std::unique_ptr<Operator> inner, std::exception_ptr& failure)
+  DeferringFailure(std::unique_ptr<Operator> inner, std::exception_ptr& failure)
       : inner_(std::move(inner)), failure_(failure) {}
 
   void apply(const Space& space, const Columns& x, const Columns& y) override {
@@ -70,7 +70,7 @@ Solver::Solver(const Space& space, std::unique_ptr<Operator> matrix, const Solve
       ranks_(space.ranks),
       options_(options),
       matrix_(std::move(matrix)) {
-  together(ranks_, [&] {
+  collectively(ranks_, [&] {
     builtIn_ = makePreconditioner(space, *matrix_, options);
     progress_ = Buffer<Progress>::filled(space.queue(), 1, 0);
   });
@@ -83,7 +83,7 @@ Solver::Solver(const Space& space, std::unique_ptr<Operator> matrix, const Solve
 void Solver::setPreconditioner(std::unique_ptr<Operator> preconditioner) {
   method_.reset();
   given_ = preconditioner && ranks_ != nullptr
-               ? std::make_unique<Postponing>(std::move(preconditioner), postponed_)
+               ? std::make_unique<DeferringFailure>(std::move(preconditioner), deferredFailure_)
                : std::move(preconditioner);
 }
 
@@ -129,7 +129,7 @@ Driver Solver::driverFor(const Space& space, int width, bool& isInterrupted) {
                 monitor_,
                 isInterrupted,
                 onAnyRank(ranks_, monitor_ != nullptr)};
-  // Where work is not queued, or ranks must meet anyway, a look costs next to nothing.
+  // Where work is not queued, or ranks must meet anyway, synchronising costs next to nothing.
   if (space.queue().onHost() || ranks_ != nullptr) return driver;
   driver.interval = lesser(options_.interval, Progress::historyLength);
   if (options_.graph == GraphUse::no || (options_.graph == GraphUse::automatic && hasCallbacks()))
@@ -147,9 +147,9 @@ Driver Solver::driverFor(const Space& space, int width, bool& isInterrupted) {
 
 void Solver::solve(Context& context, const Columns& b, const Columns& x) {
   results_.clear();
-  postponed_ = nullptr;
+  deferredFailure_ = nullptr;
   if (b.count == 0) return;
-  const Context::Detour detour(context, context.queue(), scratch_);
+  const Context::Redirection redirection(context, context.queue(), scratch_);
   const Space space{context, type_, rows_, ranks_};
   // Groups of equal size, so that one set of vectors and graphs serves all.
   const auto width = static_cast<int>(
@@ -158,7 +158,7 @@ void Solver::solve(Context& context, const Columns& b, const Columns& x) {
   std::vector<ColumnResult> results(b.count);
   bool isInterrupted = false;
   const auto solveThose = [&](int atOnce, const auto& isWanted) {
-    together(ranks_, [&] { prepareMethod(space, atOnce); });
+    collectively(ranks_, [&] { prepareMethod(space, atOnce); });
     Driver driver = driverFor(space, atOnce, isInterrupted);
     for (int64_t first = 0; first < b.count; first += atOnce) {
       if (!isWanted(results[first])) continue;
@@ -170,8 +170,8 @@ void Solver::solve(Context& context, const Columns& b, const Columns& x) {
   solveThose(width, [](const ColumnResult& /*result*/) { return true; });
   // What failed in a block may be another column's fault, or the block's.
   if (width > 1 && std::any_of(results.begin(), results.end(), hasFailed)) solveThose(1, hasFailed);
-  together(ranks_, [&] {
-    if (postponed_) std::rethrow_exception(postponed_);
+  collectively(ranks_, [&] {
+    if (deferredFailure_) std::rethrow_exception(deferredFailure_);
   });
   results_ = std::move(results);
 }

@@ -48,7 +48,7 @@ class Solver {
   std::unique_ptr<Preconditioner> builtIn_;
   std::optional<int64_t> revision_;  ///< Of the values that `builtIn_` is made from.
   std::unique_ptr<Operator> given_;
-  std::exception_ptr postponed_;  ///< Its failure, until all ranks can be told.
+  std::exception_ptr deferredFailure_;  ///< Its failure, until all ranks can be told.
   Monitor monitor_;
   Buffer<Progress> progress_;
   std::unique_ptr<Method> method_;

@@ -96,7 +96,7 @@ class Jacobi : public Preconditioner {
               {}} {}
 
   void refresh(const Space& space) override {
-    together(space.ranks, [&] { invert(space); });
+    collectively(space.ranks, [&] { invert(space); });
     if (!matrix_.isUpdatable()) feed_ = {};
   }
 

@@ -5,7 +5,7 @@
 #include "engine/matrix.hpp"
 #include "runtime/context.hpp"
 #include "runtime/error.hpp"
-#include "spgpu/boundary/divided.hpp"
+#include "spgpu/boundary/distributed.hpp"
 #include "spgpu/boundary/services.hpp"
 
 struct spgpuMatrixStruct {
@@ -23,7 +23,7 @@ struct Handle : HandleHead {
 
   Context context;
   /// What the Fortran module has found wrong with the next collective call, for all ranks to hear.
-  mutable std::string objection;
+  mutable std::string pendingError;
   mutable spgpuStatus_t lastStatus = SPGPU_SUCCESS;
 };
 
@@ -41,14 +41,15 @@ inline Matrix& matrixOf(spgpuMatrix_t matrix) {
 /// Also checks that the matrix lives on the context's device.
 Matrix& matrixOf(const Context& context, spgpuMatrix_t matrix);
 
-/// A handle's objection, taken at the start of a collective call so that it can never outlast that.
-class Objection {
+/// A handle's pending error, taken at the start of a collective call so that it can never outlast
+/// that.
+class PendingError {
  public:
-  explicit Objection(spgpuHandle_t handle)
+  explicit PendingError(spgpuHandle_t handle)
       : handle_(handle),
-        cause_(handle != nullptr ? std::exchange(handleOf(handle).objection, {}) : "") {}
+        cause_(handle != nullptr ? std::exchange(handleOf(handle).pendingError, {}) : "") {}
 
-  /// Throws the objection, if there is one.
+  /// Throws the error, if there is one.
   [[nodiscard]] Context& context() const {
     require(cause_.empty(), cause_);
     return handleOf(handle_).context;

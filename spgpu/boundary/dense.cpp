@@ -119,8 +119,8 @@ spgpuStatus_t gemm(const char* call, spgpuHandle_t handle, spgpuOperation_t opA,
                    spgpuOperation_t opB, int64_t m, int64_t n, int64_t k, P alpha, const Input* a,
                    int64_t lda, const Input* b, int64_t ldb, P beta, P* c, int64_t ldc) {
   return guard(call, handle, [&](Context& context) {
-    const bool turnsA = checkedOperation("opA", opA) != SPGPU_OP_N;
-    const bool turnsB = checkedOperation("opB", opB) != SPGPU_OP_N;
+    const bool transposesA = checkedOperation("opA", opA) != SPGPU_OP_N;
+    const bool transposesB = checkedOperation("opB", opB) != SPGPU_OP_N;
     checkSizes(m, n, k);
     const Checker check(context, Checks::full);
     const bool works = m > 0 && n > 0;
@@ -129,10 +129,10 @@ spgpuStatus_t gemm(const char* call, spgpuHandle_t handle, spgpuOperation_t opA,
         m,
         n,
         k,
-        MatrixArgument<Input>{"A", a, "lda", lda}.factor(check, m, k, turnsA, opA == SPGPU_OP_C,
-                                                         reads),
-        MatrixArgument<Input>{"B", b, "ldb", ldb}.factor(check, n, k, !turnsB, opB == SPGPU_OP_C,
-                                                         reads),
+        MatrixArgument<Input>{"A", a, "lda", lda}.factor(check, m, k, transposesA,
+                                                         opA == SPGPU_OP_C, reads),
+        MatrixArgument<Input>{"B", b, "ldb", ldb}.factor(check, n, k, !transposesB,
+                                                         opB == SPGPU_OP_C, reads),
         own(alpha),
         own(beta),
         MatrixArgument<P>{"C", c, "ldc", ldc}.result(check, m, n, works)};

@@ -11,10 +11,10 @@ static_assert(hostDevice == SPGPU_DEVICE_HOST && automaticDevice == SPGPU_DEVICE
 namespace {
 
 void rejectNextCall(spgpuHandle_t handle, const char* cause) noexcept {
-  static_cast<const Handle*>(handle)->objection = cause;
+  static_cast<const Handle*>(handle)->pendingError = cause;
 }
 
-constexpr Services ownServices{Services::currentVersion, rejectNextCall, createDividedSolver};
+constexpr Services ownServices{Services::currentVersion, rejectNextCall, createDistributedSolver};
 
 }  // namespace
 

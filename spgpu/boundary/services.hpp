@@ -8,7 +8,7 @@
 
 namespace spgpu {
 
-class DividedSystem;
+class DistributedSystem;
 
 struct Services {
   /// Raise it with any change to this table, or to a type that passes through it.
@@ -23,9 +23,9 @@ struct Services {
   /// language can see.
   void (*rejectNextCall)(spgpuHandle_t handle, const char* cause) noexcept;
   /// Collective. It throws what fails.
-  spgpuSolver_t (*createDividedSolver)(spgpuHandle_t handle,
-                                       const std::shared_ptr<DividedSystem>& system,
-                                       const char* options);
+  spgpuSolver_t (*createDistributedSolver)(spgpuHandle_t handle,
+                                           const std::shared_ptr<DistributedSystem>& system,
+                                           const char* options);
 };
 
 /// The start of a handle in every release.

@@ -9,7 +9,7 @@ using namespace spgpu;
 using namespace spgpu::solvers;
 
 struct spgpuSolverStruct {
-  std::shared_ptr<DividedSystem> system;  ///< Null unless its rows are divided.
+  std::shared_ptr<DistributedSystem> system;  ///< Null unless its rows are divided.
   std::optional<Solver> solver;
   spgpuHandle_t solving = nullptr;  ///< The handle of the solve that is under way.
 };
@@ -169,12 +169,12 @@ spgpuStatus_t solve(const char* call, spgpuHandle_t handle, spgpuSolver_t S, int
     requireNoCapture(context);
   };
   return guard(call, [&] {
-    const Objection objection(handle);
+    const PendingError pendingError(handle);
     Solver& solver = solverOf(S);
     const DeviceScope scope(solver.device());
-    together(solver.ranks(), [&] {
+    collectively(solver.ranks(), [&] {
       scope.check();
-      accept(solver, objection.context());
+      accept(solver, pendingError.context());
       return text("a solve of ", count, " column(s), ", solver.terms());
     });
     const Temporarily solving(S->solving, handle);
@@ -185,15 +185,15 @@ spgpuStatus_t solve(const char* call, spgpuHandle_t handle, spgpuSolver_t S, int
 
 }  // namespace
 
-spgpuSolver_t spgpu::createDividedSolver(spgpuHandle_t handle,
-                                         const std::shared_ptr<DividedSystem>& system,
-                                         const char* options) {
+spgpuSolver_t spgpu::createDistributedSolver(spgpuHandle_t handle,
+                                             const std::shared_ptr<DistributedSystem>& system,
+                                             const char* options) {
   const std::shared_ptr<Matrix>& local = system->local()->matrix;
   const DeviceScope scope(local->device());
   std::unique_ptr<spgpuSolverStruct> made;
   std::unique_ptr<Operator> matrix;
   SolverOptions parsed;
-  together(&system->ranks(), [&] {
+  collectively(&system->ranks(), [&] {
     parsed = parseSolverOptions(options, local->type());
     made = std::make_unique<spgpuSolverStruct>();
     made->system = system;

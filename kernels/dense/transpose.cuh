@@ -7,25 +7,25 @@
 
 namespace spgpu::cuda {
 
-struct TurnPolicy {
+struct TransposePolicy {
   static constexpr int side = 64;
   static constexpr int threads = 256;
   static constexpr int together = threads / side;
 };
 
 template <class T>
-__global__ void __launch_bounds__(TurnPolicy::threads)
-    turnKernel(const Factor<T> factor, const int64_t outers, const int64_t inners, T* copy,
-               const int64_t pitch) {
-  constexpr int side = TurnPolicy::side;
+__global__ void __launch_bounds__(TransposePolicy::threads)
+    transposeKernel(const Factor<T> factor, const int64_t outers, const int64_t inners, T* copy,
+                    const int64_t pitch) {
+  constexpr int side = TransposePolicy::side;
   __shared__ T square[side][side + 1];
   const auto squaresAlong = static_cast<unsigned>(divideUp(inners, side));
   const int64_t outer = int64_t{blockIdx.x / squaresAlong} * side;
   const int64_t inner = int64_t{blockIdx.x % squaresAlong} * side;
   const int place = threadIdx.x % side;
   const auto forEachLine = [](const auto& body) {
-    unrolled<side / TurnPolicy::together>(
-        [&](int round) { body(round * TurnPolicy::together + threadIdx.x / side); });
+    unrolled<side / TransposePolicy::together>(
+        [&](int round) { body(round * TransposePolicy::together + threadIdx.x / side); });
   };
   awaitEarlierKernels();
   forEachLine([&](int line) {
@@ -42,11 +42,12 @@ __global__ void __launch_bounds__(TurnPolicy::threads)
 }
 
 template <class T>
-Factor<T> turn(Launcher launcher, const Factor<T>& factor, int64_t outers, int64_t inners, T* copy,
-               int64_t pitch) {
-  const int64_t squares = divideUp(outers, TurnPolicy::side) * divideUp(inners, TurnPolicy::side);
-  launch(launcher, turnKernel<T>, {squares, TurnPolicy::threads}, factor, outers, inners, copy,
-         pitch);
+Factor<T> transposedCopy(Launcher launcher, const Factor<T>& factor, int64_t outers, int64_t inners,
+                         T* copy, int64_t pitch) {
+  const int64_t squares =
+      divideUp(outers, TransposePolicy::side) * divideUp(inners, TransposePolicy::side);
+  launch(launcher, transposeKernel<T>, {squares, TransposePolicy::threads}, factor, outers, inners,
+         copy, pitch);
   return {copy, 1, pitch, false, factor.conjugate};
 }
 

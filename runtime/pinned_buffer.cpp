@@ -1,4 +1,4 @@
-#include "runtime/mailbox.hpp"
+#include "runtime/pinned_buffer.hpp"
 
 #include <cuda_runtime_api.h>
 
@@ -6,7 +6,7 @@
 
 namespace spgpu {
 
-void* Mailbox::reserve(int64_t bytes) {
+void* PinnedBuffer::reserve(int64_t bytes) {
   constexpr int64_t pageBytes = 4096;
   if (bytes > bytes_) {
     const int64_t larger = roundUp(greater(bytes, 2 * bytes_), pageBytes);

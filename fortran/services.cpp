@@ -11,7 +11,7 @@ spgpuStatus_t spgpuFortranCheckRelease(spgpuHandle_t handle) noexcept {
 
 /// A fault that only Fortran can see must not keep a rank out of a collective call. It is left with
 /// the handle instead, and that call then fails on all ranks.
-void spgpuFortranObject(spgpuHandle_t handle, const char* cause) noexcept {
+void spgpuFortranRejectNextCall(spgpuHandle_t handle, const char* cause) noexcept {
   if (handle != nullptr) spgpu::findServices(handle)->rejectNextCall(handle, cause);
 }
 }

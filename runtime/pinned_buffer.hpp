@@ -6,7 +6,7 @@
 
 namespace spgpu {
 
-class Mailbox {
+class PinnedBuffer {
  public:
   /// At least so many bytes, at one address for both sides. What it held before may be lost.
   /// The GPU that uses it must be current.

@@ -9,9 +9,9 @@
 namespace spgpu {
 
 /// A square matrix whose rows are divided among ranks.
-class DividedSystem {
+class DistributedSystem {
  public:
-  virtual ~DividedSystem() = default;
+  virtual ~DistributedSystem() = default;
 
   [[nodiscard]] virtual solvers::Ranks& ranks() = 0;
   /// The entries that join this rank's rows to each other.
@@ -21,8 +21,8 @@ class DividedSystem {
                      const solvers::Columns& y) = 0;
 };
 
-spgpuSolver_t createDividedSolver(spgpuHandle_t handle,
-                                  const std::shared_ptr<DividedSystem>& system,
-                                  const char* options);
+spgpuSolver_t createDistributedSolver(spgpuHandle_t handle,
+                                      const std::shared_ptr<DistributedSystem>& system,
+                                      const char* options);
 
 }  // namespace spgpu
