@@ -1,0 +1,107 @@
+/* Krylov solvers. Include <spgpu/spgpu.h> for them. */
+#ifndef SPGPU_SOLVER_H
+#define SPGPU_SOLVER_H
+
+#include "matrix.h"
+
+/* A solver belongs to a device too, and keeps its matrix alive. One thread at a time uses it. */
+typedef struct spgpuSolverStruct* spgpuSolver_t;
+
+/* Why a column's iterations ended, and the status that this calls for. */
+typedef int spgpuSolverStop_t;
+#define SPGPU_STOP_CONVERGED 0
+#define SPGPU_STOP_ITERATIONS 1 /* SPGPU_NOT_CONVERGED: max-iterations was reached. */
+#define SPGPU_STOP_STAGNATION 2 /* SPGPU_NOT_CONVERGED: restarts no longer lower the residual. */
+#define SPGPU_STOP_MONITOR 3    /* SPGPU_NOT_CONVERGED: the monitor ended the solve. */
+#define SPGPU_STOP_BREAKDOWN 4  /* SPGPU_BREAKDOWN: a restart did not cure it. */
+#define SPGPU_STOP_INDEFINITE 5 /* SPGPU_BREAKDOWN: for CG, A or its preconditioner is. */
+#define SPGPU_STOP_NOT_FINITE 6 /* SPGPU_BREAKDOWN: NaN or infinity came up. */
+#define SPGPU_STOP_DIVERGENCE 7 /* SPGPU_BREAKDOWN: the residual grew until no digit was left. */
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Solvers for A * X = B ----
+ *
+ * options is NULL or a string of key=value words. The first value is the default:
+ *   method=gmres|cg|bicgstab|block-cg|block-gmres
+ *   preconditioner=none|jacobi|block-jacobi|chebyshev
+ *   rtol=1e-8              1e-5 in single precision
+ *   atol=0                 a column has converged when |b - A x| <= max(rtol |b|, atol)
+ *   max-iterations=10000   for each column
+ *   restart=30             the iterations in a cycle of gmres and block-gmres
+ *   jacobi-block=4         the rows in a block of block-jacobi, up to 32
+ *   chebyshev-degree=4     the products in an application of chebyshev
+ *   check-every=256        the most iterations that are queued before the host looks in
+ *   graph=auto|no|yes      whether iterations replay as a CUDA graph; auto does without callbacks
+ * All norms are Euclidean. */
+
+/* Queues Y = A * X, or a preconditioner's Y = inverse(M) * X, on the handle's current stream. Both
+ * are count column-major columns of the solver's type, on its device. The map must be linear and
+ * stay the same during a solve, and may be called a few times more than the iterations need. Any
+ * status but SPGPU_SUCCESS ends the solve with that status; the two that promise results become
+ * SPGPU_UNSPECIFIED. With graph=yes it is also called while the stream is being captured, and what
+ * it queued then is replayed in its place. As with any capture, a cudaDeviceSynchronize on another
+ * thread then makes both fail. */
+typedef spgpuStatus_t (*spgpuSolverApply_t)(void* data, spgpuHandle_t handle, int64_t count,
+                                            const void* X, int64_t ldx, void* Y, int64_t ldy);
+
+/* Hears of every iteration of every column, from iteration 0, on the thread that solves. The
+ * residual is the method's estimate of |b - A x|, and relativeResidual is that over |b|. Returning
+ * non-zero ends the solve. A GPU may be some iterations ahead by then, unless check-every=1. */
+typedef int (*spgpuSolverMonitor_t)(void* data, int64_t column, int64_t iteration, double residual,
+                                    double relativeResidual);
+
+/* A must be square. A preconditioner that cannot be built, as from a zero on the diagonal, is an
+ * SPGPU_INVALID_ARGUMENT: here, or for an updatable matrix in the solve. On failure *S is NULL. */
+spgpuStatus_t spgpuSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpuMatrix_t A,
+                                const char* options);
+
+/* For a system of so many rows that is known only by its products. */
+spgpuStatus_t spgpuSolverCreateMatrixFree(spgpuHandle_t handle, spgpuSolver_t* S, spgpuType_t type,
+                                          int64_t rows, spgpuSolverApply_t apply, void* data,
+                                          const char* options);
+
+/* NULL is ignored. */
+spgpuStatus_t spgpuSolverDestroy(spgpuSolver_t S);
+
+/* In place of the options rtol, atol and max-iterations. It rebuilds nothing. */
+spgpuStatus_t spgpuSolverSetTolerances(spgpuSolver_t S, double rtol, double atol,
+                                       int64_t maxIterations);
+
+/* Takes the place of the preconditioner in the options, until apply is NULL. */
+spgpuStatus_t spgpuSolverSetPreconditioner(spgpuSolver_t S, spgpuSolverApply_t apply, void* data);
+
+/* NULL removes it. */
+spgpuStatus_t spgpuSolverSetMonitor(spgpuSolver_t S, spgpuSolverMonitor_t monitor, void* data);
+
+/* Solves for count column-major columns on the handle's device. X holds the first guess, and must
+ * not overlap B. It has finished on return, gives the same bits on every run, and cannot be
+ * captured. After spgpuMatrixSetValues it rebuilds the preconditioner. A column of zeros in B gives
+ * zeros. Unless every column has converged, the status is SPGPU_BREAKDOWN if any column calls for
+ * it and else SPGPU_NOT_CONVERGED; X then holds the last iterates that were sound. After any other
+ * failure in mid-solve it may have been improved. */
+spgpuStatus_t spgpuSsolve(spgpuHandle_t handle, spgpuSolver_t S, int64_t count, const float* B,
+                          int64_t ldb, float* X, int64_t ldx);
+spgpuStatus_t spgpuDsolve(spgpuHandle_t handle, spgpuSolver_t S, int64_t count, const double* B,
+                          int64_t ldb, double* X, int64_t ldx);
+spgpuStatus_t spgpuCsolve(spgpuHandle_t handle, spgpuSolver_t S, int64_t count,
+                          const cuFloatComplex* B, int64_t ldb, cuFloatComplex* X, int64_t ldx);
+spgpuStatus_t spgpuZsolve(spgpuHandle_t handle, spgpuSolver_t S, int64_t count,
+                          const cuDoubleComplex* B, int64_t ldb, cuDoubleComplex* X, int64_t ldx);
+
+/* Of one column of the last solve whose arguments were accepted. residual is the true |b - A x| of
+ * the X that it returned, and relativeResidual is that over |b|. Any output may be NULL. */
+spgpuStatus_t spgpuSolverGetResult(spgpuSolver_t S, int64_t column, spgpuSolverStop_t* stop,
+                                   int64_t* iterations, double* residual, double* relativeResidual);
+
+/* One word for it: "converged", "iterations", "stagnation", "monitor", "breakdown", "indefinite",
+ * "not-finite" or "divergence". */
+const char* spgpuSolverStopString(spgpuSolverStop_t stop);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
