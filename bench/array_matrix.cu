@@ -1,5 +1,6 @@
 #include "bench/array_matrix.hpp"
 
+#include "engine/stored_matrix.hpp"
 #include "runtime/parallel.hpp"
 
 namespace spgpu::bench {
@@ -21,7 +22,7 @@ Buffer<int> narrowed(const Queue& queue, const Buffer<Index>& indices, int shift
 
 }  // namespace
 
-ArrayMatrix::ArrayMatrix(const Workload& workload, const MatrixOptions& options)
+ArrayMatrix::ArrayMatrix(const client::UploadedCsr& workload, const MatrixOptions& options)
     : arrays_{options.format, workload.type, workload.host.rows, workload.host.cols} {
   const Queue& queue = workload.queue;
   const InputPattern pattern{workload.host,

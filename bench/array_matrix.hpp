@@ -3,14 +3,14 @@
 #pragma once
 
 #include "client/arrays.hpp"
-#include "client/workload.hpp"
+#include "client/uploaded_csr.hpp"
 #include "engine/matrix.hpp"
 
 namespace spgpu::bench {
 
 class ArrayMatrix {
  public:
-  ArrayMatrix(const Workload& workload, const MatrixOptions& options);
+  ArrayMatrix(const client::UploadedCsr& workload, const MatrixOptions& options);
 
   /// Of the arrays that a product reads.
   [[nodiscard]] int64_t bytes() const { return bytes_; }

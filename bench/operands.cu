@@ -46,7 +46,7 @@ bool matches(const Queue& queue, const Bytes& block, Coordinates at, const Expec
 
 }  // namespace
 
-Operands::Operands(const Workload& workload, const client::Form& form)
+Operands::Operands(const client::UploadedCsr& workload, const client::Form& form)
     : queue_(workload.queue),
       type_(workload.type),
       x_(allocateBlock(queue_, workload.inputRows(form.op), form.count, sizeOf(type_), "X")),

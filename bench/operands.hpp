@@ -8,7 +8,7 @@ namespace spgpu::bench {
 
 class Operands {
  public:
-  Operands(const Workload& workload, const client::Form& form);
+  Operands(const client::UploadedCsr& workload, const client::Form& form);
 
   [[nodiscard]] const client::Call& call() const { return call_; }
   [[nodiscard]] int64_t bytes() const { return x_.bytes() + y_.bytes(); }

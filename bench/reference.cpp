@@ -29,7 +29,8 @@ void forEachTerm(const PatternView& pattern, bool transposed, int64_t first, int
 }
 
 template <class T>
-Buffer<Expected> computeOnHost(const Workload& workload, spgpuOperation_t op, bool singleStorage) {
+Buffer<Expected> computeOnHost(const client::UploadedCsr& workload, spgpuOperation_t op,
+                               bool singleStorage) {
   using Limits = std::numeric_limits<RealOf<T>>;
   const int64_t outputs = workload.outputRows(op);
   const Buffer<T> inputs(Queue{}, int64_t{workload.inputRows(op)} * baseVectors);
@@ -71,7 +72,7 @@ Buffer<Expected> computeOnHost(const Workload& workload, spgpuOperation_t op, bo
 
 }  // namespace
 
-Buffer<Expected> computeExpected(const Workload& workload, spgpuOperation_t op,
+Buffer<Expected> computeExpected(const client::UploadedCsr& workload, spgpuOperation_t op,
                                  bool singleStorage) {
   Buffer<Expected> expected = withType(workload.type, [&](auto zero) {
     return computeOnHost<decltype(zero)>(workload, op, singleStorage);

@@ -4,7 +4,7 @@
 // those is exact, so three host products check any number of columns, and tell them apart.
 #pragma once
 
-#include "client/workload.hpp"
+#include "client/uploaded_csr.hpp"
 #include "matrices/patterns.hpp"
 
 namespace spgpu::bench {
@@ -30,6 +30,7 @@ struct Expected {
 };
 
 /// On the workload's device. `singleStorage` rounds the values as storage=fp32 does.
-Buffer<Expected> computeExpected(const Workload& workload, spgpuOperation_t op, bool singleStorage);
+Buffer<Expected> computeExpected(const client::UploadedCsr& workload, spgpuOperation_t op,
+                                 bool singleStorage);
 
 }  // namespace spgpu::bench

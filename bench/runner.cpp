@@ -20,7 +20,7 @@ struct RunnerPolicy {
 /// What is derived from a workload, once for all of its products.
 class References {
  public:
-  explicit References(const Workload& workload) : workload_(workload) {}
+  explicit References(const client::UploadedCsr& workload) : workload_(workload) {}
 
   const Buffer<Expected>& of(spgpuOperation_t op, bool singleStorage) {
     const auto [place, isNew] = known_.try_emplace({op, singleStorage});
@@ -28,14 +28,14 @@ class References {
     return place->second;
   }
 
-  const Workload& transposed(spgpuOperation_t op) {
-    return transposes_.try_emplace(op, workload_, op).first->second.get();
+  const client::UploadedCsr& transposed(spgpuOperation_t op) {
+    return transposes_.try_emplace(op, workload_, op).first->second.uploaded;
   }
 
  private:
-  const Workload& workload_;
+  const client::UploadedCsr& workload_;
   std::map<std::pair<spgpuOperation_t, bool>, Buffer<Expected>> known_;
-  std::map<spgpuOperation_t, TransposedWorkload> transposes_;
+  std::map<spgpuOperation_t, StoredTranspose> transposes_;
 };
 
 struct Candidate {
@@ -46,7 +46,7 @@ struct Candidate {
 };
 
 /// Why the format is hopeless for this matrix; empty if it is not.
-std::string reasonToSkip(const Workload& workload, const MatrixOptions& options) {
+std::string reasonToSkip(const client::UploadedCsr& workload, const MatrixOptions& options) {
   if (options.format == Format::automatic) return {};
   const PatternView& host = workload.host;
   const auto offsets = Buffer<int64_t>::copyOf(workload.queue, host.offsets, host.rows + 1L);
@@ -61,15 +61,15 @@ std::string reasonToSkip(const Workload& workload, const MatrixOptions& options)
               " in CSR");
 }
 
-Work productOf(const client::Handle& handle, const Workload& workload, spgpuMatrix_t matrix,
-               const Operands& operands) {
+Work productOf(const client::Handle& handle, const client::UploadedCsr& workload,
+               spgpuMatrix_t matrix, const Operands& operands) {
   return [&, matrix] {
     client::check(client::multiply(handle, workload.type, matrix, operands.call()));
   };
 }
 
 /// Starts from zeros, so that only an update that works gives the right product.
-void measureUpdate(const client::Handle& handle, const Workload& workload,
+void measureUpdate(const client::Handle& handle, const client::UploadedCsr& workload,
                    const std::string& options, const Buffer<Expected>& expected, Setup& setup) {
   const client::OwnedMatrix matrix =
       workload.create(handle, options + " updatable=yes",
@@ -83,16 +83,16 @@ void measureUpdate(const client::Handle& handle, const Workload& workload,
   setup.facts.updateBytes = client::factsOf(matrix.get()).updateBytes;
 }
 
-client::OwnedMatrix measureCreation(const client::Handle& handle, const Workload& workload,
-                                    const std::string& options, bool transposed, Setup& setup) {
+client::OwnedMatrix measureCreation(const client::Handle& handle,
+                                    const client::UploadedCsr& workload, const std::string& options,
+                                    bool transposed, Setup& setup) {
   client::OwnedMatrix matrix;
   std::vector<double> times(RunnerPolicy::creations);
   for (double& time : times) {
     matrix.reset();
     MemoryTally& tally = memoryTally();
     const int64_t before = tally.peak = tally.current;
-    time = timeOnce(workload.queue,
-                    [&] { matrix = workload.create(handle, options, workload.values.data()); });
+    time = timeOnce(workload.queue, [&] { matrix = workload.create(handle, options); });
     setup.peakBytes = tally.peak - before;
   }
   setup.creationMicroseconds = median(times);
@@ -106,20 +106,20 @@ client::OwnedMatrix measureCreation(const client::Handle& handle, const Workload
   return matrix;
 }
 
-std::vector<Candidate> createCandidates(const client::Handle& handle, const Workload& workload,
-                                        const Request& request, References& references,
-                                        Listener& listener) {
+std::vector<Candidate> createCandidates(const client::Handle& handle,
+                                        const client::UploadedCsr& workload, const Request& request,
+                                        References& references, Listener& listener) {
   const bool transposed = std::any_of(request.forms.begin(), request.forms.end(),
                                       [](const auto& form) { return form.op != SPGPU_OP_N; });
   const bool hasAlternatives = request.formats.size() > 1;
   std::vector<Candidate> candidates;
   for (const std::string& format : request.formats) {
-    const std::string words = text(request.options, " format=", layoutOf(format));
+    const std::string words = text(request.options, " format=", client::layoutOf(format));
     const MatrixOptions options = parseMatrixOptions(words);
     try {
       const std::string reason = hasAlternatives ? reasonToSkip(workload, options) : "";
       if (!reason.empty()) fail(Status::outOfMemory, reason);
-      if (isClassic(format)) {
+      if (client::isClassic(format)) {
         candidates.push_back({format, nullptr, std::make_unique<ArrayMatrix>(workload, options)});
         continue;
       }
@@ -140,7 +140,7 @@ std::vector<Candidate> createCandidates(const client::Handle& handle, const Work
   return candidates;
 }
 
-std::vector<PeerEntry> enterPeer(const Peer& peer, const Workload& workload,
+std::vector<PeerEntry> enterPeer(const Peer& peer, const client::UploadedCsr& workload,
                                  const Operands& operands, References& references) {
   const spgpuOperation_t op = operands.call().op;
   const Buffer<Expected>& expected = references.of(op, false);
@@ -153,20 +153,13 @@ std::vector<PeerEntry> enterPeer(const Peer& peer, const Workload& workload,
 
 }  // namespace
 
-bool isClassic(const std::string& format) {
-  return format.rfind(classicPrefix, 0) == 0;
-}
-
-std::string layoutOf(const std::string& format) {
-  return isClassic(format) ? format.substr(classicPrefix.size()) : format;
-}
-
 Runner::Runner(const client::Handle& handle, bool withPeer)
     : handle_(handle), copySpeed_(measureCopySpeed(handle.queue())) {
   if (withPeer && !handle.queue().onHost()) peer_.emplace(handle.queue());
 }
 
-void Runner::run(const Workload& workload, const Request& request, Listener& listener) const {
+void Runner::run(const client::UploadedCsr& workload, const Request& request,
+                 Listener& listener) const {
   References references(workload);
   const std::vector<Candidate> candidates =
       createCandidates(handle_, workload, request, references, listener);

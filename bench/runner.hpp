@@ -5,11 +5,6 @@
 
 namespace spgpu::bench {
 
-/// Such formats stand for the calls on a caller's own arrays, in the layout that follows.
-constexpr std::string_view classicPrefix = "classic-";
-bool isClassic(const std::string& format);
-std::string layoutOf(const std::string& format);
-
 struct Request {
   std::vector<std::string> formats;
   std::string options;  ///< Further words for every creation.
@@ -57,7 +52,7 @@ class Runner {
 
   [[nodiscard]] double copyBytesPerMicrosecond() const { return copySpeed_; }
   [[nodiscard]] bool hasPeer() const { return peer_.has_value(); }
-  void run(const Workload& workload, const Request& request, Listener& listener) const;
+  void run(const client::UploadedCsr& workload, const Request& request, Listener& listener) const;
 
  private:
   const client::Handle& handle_;

@@ -19,8 +19,8 @@ bool agrees(double found, double reported, Type type) {
   return std::fabs(found - reported) <= 0.1 * greater(reported, toleranceOf(type));
 }
 
-SolveResult measure(const client::Handle& handle, const Workload& workload, spgpuMatrix_t matrix,
-                    const LinearSystem& system, SolveResult result) {
+SolveResult measure(const client::Handle& handle, const client::UploadedCsr& workload,
+                    spgpuMatrix_t matrix, const client::LinearSystem& system, SolveResult result) {
   const client::OwnedSolver solver =
       client::createSolver(handle, matrix,
                            text("method=", result.method, " preconditioner=", result.preconditioner,
@@ -37,7 +37,8 @@ SolveResult measure(const client::Handle& handle, const Workload& workload, spgp
 }
 
 /// A peer that does not reach the tolerance has no time.
-void addPeers(const Workload& workload, const LinearSystem& system, SolveResult& result) {
+void addPeers(const client::UploadedCsr& workload, const client::LinearSystem& system,
+              SolveResult& result) {
   const double tolerance = toleranceOf(workload.type);
   for (const bool inGraph : {false, true}) {
     std::optional<double>& best = inGraph ? result.peerInGraph : result.peerWithHostScalars;
@@ -63,11 +64,11 @@ std::vector<std::string> solverSuiteNames(const Queue& queue) {
   return {"stencil7:32:spd", "stencil7:120:spd", "stencil7:200:spd", "stencil27:128:spd"};
 }
 
-void measureSolves(const client::Handle& handle, const Workload& workload,
+void measureSolves(const client::Handle& handle, const client::UploadedCsr& workload,
                    const std::string& matrixOptions, bool withPeer,
                    const std::function<void(const SolveResult&)>& report) {
-  const client::OwnedMatrix matrix = workload.create(handle, matrixOptions, workload.values.data());
-  const LinearSystem single(workload, knownRightSides(workload, 1));
+  const client::OwnedMatrix matrix = workload.create(handle, matrixOptions);
+  const client::LinearSystem single(workload, client::knownRightSides(workload, 1));
   SolveResult plain = measure(handle, workload, matrix.get(), single, {"cg", "none"});
   const bool suitsCg = plain.stop == SPGPU_STOP_CONVERGED;
   if (withPeer && suitsCg && plain.iterations > 0 && workload.type == Type::realDouble &&
@@ -80,7 +81,7 @@ void measureSolves(const client::Handle& handle, const Workload& workload,
   }
   if (!suitsCg) return;
   report(measure(handle, workload, matrix.get(), single, {"cg", "chebyshev"}));
-  const LinearSystem block(workload, knownRightSides(workload, blockColumns));
+  const client::LinearSystem block(workload, client::knownRightSides(workload, blockColumns));
   for (const char* method : {"cg", "block-cg"}) {
     report(measure(handle, workload, matrix.get(), block, {method, "none"}));
   }

@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "client/workload.hpp"
+#include "client/uploaded_csr.hpp"
 
 namespace spgpu::bench {
 
@@ -25,7 +25,7 @@ struct SolveResult {
 /// The matrices that show the solvers on this device when none is named.
 std::vector<std::string> solverSuiteNames(const Queue& queue);
 
-void measureSolves(const client::Handle& handle, const Workload& workload,
+void measureSolves(const client::Handle& handle, const client::UploadedCsr& workload,
                    const std::string& matrixOptions, bool withPeer,
                    const std::function<void(const SolveResult&)>& report);
 

@@ -3,7 +3,6 @@
 #include <cuda_runtime_api.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cstring>
 #include <memory>
 
@@ -71,15 +70,6 @@ void copyWithThreads(const Bytes& destination, const Bytes& source) {
 double median(std::vector<double> samples) {
   std::sort(samples.begin(), samples.end());
   return samples.at(samples.size() / 2);
-}
-
-double timeOnce(const Queue& queue, const Work& work) {
-  queue.wait();
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  queue.wait();
-  const auto elapsed = std::chrono::steady_clock::now() - start;
-  return std::chrono::duration<double, std::micro>(elapsed).count();
 }
 
 double timeRuns(const Queue& queue, const Work& reset, const Work& work) {

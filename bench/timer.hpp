@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "runtime/queue.hpp"
+#include "runtime/stopwatch.hpp"
 
 namespace spgpu::bench {
 
@@ -12,10 +12,8 @@ using Work = std::function<void()>;
 
 double median(std::vector<double> samples);
 
-/// By the host's clock, from an idle queue to an idle queue. For work that waits or allocates.
-double timeOnce(const Queue& queue, const Work& work);
-
-/// The median of several of those after a warm-up, with `reset` before each. Long work runs once.
+/// The median of several of timeOnce after a warm-up, with `reset` before each. Long work runs
+/// once.
 double timeRuns(const Queue& queue, const Work& reset, const Work& work);
 
 /// The time of one call among many queued back to back: the median of several warm batches.

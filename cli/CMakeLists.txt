@@ -14,8 +14,8 @@ add_executable(spgpu_command
   bench/bench.cpp
   bench/bench_report.cpp
   bench/operations.cpp
-  common.cpp
   destinations.cpp
+  device.cpp
   info.cpp
   main.cpp
   multiply.cpp
@@ -24,6 +24,7 @@ add_executable(spgpu_command
   report/csv.cpp
   report/page.cpp
   report/portrait.cpp
+  report/text.cpp
   report/timings.cpp
   solve.cpp
   solve_monitor.cpp

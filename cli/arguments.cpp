@@ -4,8 +4,8 @@
 #include <array>
 #include <climits>
 
-#include "bench/runner.hpp"
 #include "cli/suggestion.hpp"
+#include "client/arrays.hpp"
 #include "engine/options.hpp"
 #include "io/words.hpp"
 #include "runtime/error.hpp"
@@ -110,10 +110,10 @@ void checkMatrixOptions(const Arguments& arguments) {
       throw UsageError("--options: leave format out; bench takes --format, and info shows all");
     }
     for (const std::string& format : arguments.formats) {
-      positionOf("--format", bench::layoutOf(format), formatWords);
+      positionOf("--format", client::layoutOf(format), formatWords);
       const MatrixOptions options =
-          parseMatrixOptions(arguments.options + " format=" + bench::layoutOf(format));
-      if (bench::isClassic(format)) checkClassic(arguments, format, options);
+          parseMatrixOptions(arguments.options + " format=" + client::layoutOf(format));
+      if (client::isClassic(format)) checkClassic(arguments, format, options);
     }
   } catch (const Error& error) {
     throw UsageError(error.what());

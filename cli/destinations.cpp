@@ -2,7 +2,6 @@
 
 #include <filesystem>
 
-#include "cli/common.hpp"
 #include "cli/sources.hpp"
 #include "runtime/error.hpp"
 

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
-#include "cli/common.hpp"
+#include "cli/device.hpp"
 #include "cli/report/portrait.hpp"
 #include "cli/sources.hpp"
-#include "client/workload.hpp"
+#include "client/uploaded_csr.hpp"
 #include "engine/choice.hpp"
 #include "runtime/error.hpp"
 
@@ -20,21 +20,19 @@ struct Description {
   std::vector<std::pair<const char*, double>> bytes;  ///< In each format.
 };
 
-Description describe(const Device& device, const HostMatrix& matrix, Type type,
-                     const std::string& words) {
-  const bench::Workload workload(device.handle.queue(), matrix, type, false);
-  Description description{
-      type,
-      measureRows(Queue{}, workload.host),
-      client::factsOf(workload.create(device.handle, words, workload.values.data()).get()),
-      {}};
+Description describe(const Device& device, const Csr& matrix, Type type, const std::string& words) {
+  const client::UploadedCsr uploaded(device.handle.queue(), matrix, type, false);
+  Description description{type,
+                          measureRows(Queue{}, uploaded.host),
+                          client::factsOf(uploaded.create(device.handle, words).get()),
+                          {}};
   description.bytes.emplace_back("auto", description.chosen.bytes);
   MatrixOptions options = parseMatrixOptions(words);
   const int valueBytes = sizeOf(options.singleStorage ? singleOf(type) : type);
   for (const Format format : {Format::csr, Format::ell, Format::hell, Format::dia, Format::hdia}) {
     options.format = format;
     description.bytes.emplace_back(nameOf(format),
-                                   bytesInFormat(Queue{}, workload.host, valueBytes, options));
+                                   bytesInFormat(Queue{}, uploaded.host, valueBytes, options));
   }
   return description;
 }
@@ -89,7 +87,7 @@ ExitStatus runInfo(const Arguments& arguments) {
   const std::vector<Type> types = typesOf(arguments);
   const Device device(deviceOf(arguments));
   const std::string& name = arguments.matrices.front();
-  const HostMatrix matrix = load(arguments, name).matrix;
+  const Csr matrix = load(arguments, name).matrix;
   const Description description =
       describe(device, matrix, types.empty() ? matrix.type : types.front(), arguments.options);
   if (arguments.json) {

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "cli/commands.hpp"
-#include "cli/common.hpp"
 #include "cli/destinations.hpp"
+#include "cli/report/text.hpp"
 #include "cli/suggestion.hpp"
 #include "io/output.hpp"
 

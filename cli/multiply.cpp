@@ -1,19 +1,18 @@
 #include "cli/commands.hpp"
-#include "cli/common.hpp"
+#include "cli/device.hpp"
 #include "cli/sources.hpp"
-#include "client/workload.hpp"
+#include "client/uploaded_csr.hpp"
 #include "io/writer.hpp"
 #include "runtime/error.hpp"
 
 namespace spgpu::cli {
 namespace {
 
-HostArray multiply(const Device& device, const bench::Workload& workload,
+HostArray multiply(const Device& device, const client::UploadedCsr& uploaded,
                    const std::string& options, spgpuOperation_t op, const HostArray& x) {
   const Queue queue = device.handle.queue();
-  const client::OwnedMatrix matrix =
-      workload.create(device.handle, options, workload.values.data());
-  const int rows = workload.outputRows(op);
+  const client::OwnedMatrix matrix = uploaded.create(device.handle, options);
+  const int rows = uploaded.outputRows(op);
   HostArray y = HostArray::zeros(rows, x.cols, x.type, "the product");
   const auto input = Bytes::copyOf(queue, x.values.data(), x.values.size());
   const Bytes output(queue, y.values.size());
@@ -45,17 +44,17 @@ ExitStatus runMultiply(const Arguments& arguments) {
     throw UsageError("only one of MATRIX and X can be standard input");
   const Device device(deviceOf(arguments));
 
-  const HostMatrix matrix = load(arguments, name).matrix;
-  const HostMatrix block = load(arguments, arguments.block).matrix;
+  const Csr matrix = load(arguments, name).matrix;
+  const Csr block = load(arguments, arguments.block).matrix;
   const Type type = !types.empty()              ? types.front()
                     : isComplexType(block.type) ? block.type
                                                 : matrix.type;
-  const bench::Workload workload(device.handle.queue(), matrix, type, false);
-  require(block.pattern.rows == workload.inputRows(op), arguments.block, " has ",
-          block.pattern.rows, " rows, but ", name, " has ", workload.inputRows(op),
+  const client::UploadedCsr uploaded(device.handle.queue(), matrix, type, false);
+  require(block.pattern.rows == uploaded.inputRows(op), arguments.block, " has ",
+          block.pattern.rows, " rows, but ", name, " has ", uploaded.inputRows(op),
           op == SPGPU_OP_N ? " columns" : " rows");
   const HostArray y =
-      multiply(device, workload, arguments.options, op, blockOf(block, type, arguments.block));
+      multiply(device, uploaded, arguments.options, op, blockOf(block, type, arguments.block));
 
   const bool hasFile = arguments.output != "-";
   if (hasFile || !arguments.json) {

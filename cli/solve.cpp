@@ -1,14 +1,14 @@
 #include <fmt/core.h>
 
-#include "bench/timer.hpp"
 #include "cli/commands.hpp"
-#include "cli/common.hpp"
+#include "cli/device.hpp"
 #include "cli/solve_monitor.hpp"
 #include "cli/solve_settings.hpp"
 #include "cli/sources.hpp"
 #include "client/system.hpp"
 #include "io/writer.hpp"
 #include "runtime/error.hpp"
+#include "runtime/stopwatch.hpp"
 
 namespace spgpu::cli {
 namespace {
@@ -61,11 +61,11 @@ ExitStatus runSolve(const Arguments& arguments) {
   const std::string& name = arguments.matrices.front();
   const bool wantsOwn = arguments.block.empty() && arguments.rightSides.empty();
   MatrixFile file = load(arguments, name, wantsOwn ? RightSides::wanted : RightSides::skipped);
-  const HostMatrix& matrix = file.matrix;
+  const Csr& matrix = file.matrix;
   const Shape shape = matrix.pattern.shape();
   require(shape.rows == shape.cols, name, " has ", shape.rows, " rows and ", shape.cols,
           " columns, but must be square");
-  std::optional<HostMatrix>& given = file.rightSides;
+  std::optional<Csr>& given = file.rightSides;
   if (!arguments.block.empty()) given = load(arguments, arguments.block).matrix;
   const std::string origin = !given     ? "A times a known solution"
                              : wantsOwn ? "the archive's _b.mtx"
@@ -77,9 +77,9 @@ ExitStatus runSolve(const Arguments& arguments) {
   const Type type = !types.empty()                        ? types.front()
                     : given && isComplexType(given->type) ? given->type
                                                           : matrix.type;
-  const bench::Workload workload(queue, matrix, type, false);
-  const bench::LinearSystem system(workload, given ? blockOf(*given, type, origin)
-                                                   : bench::knownRightSides(workload, counts[0]));
+  const client::UploadedCsr uploaded(queue, matrix, type, false);
+  const client::LinearSystem system(uploaded, given ? blockOf(*given, type, origin)
+                                                    : client::knownRightSides(uploaded, counts[0]));
   settings.fillIn(matrix, system.count());
 
   std::FILE* stream = arguments.solution == "-" || arguments.history == "-" ? stderr : stdout;
@@ -89,8 +89,7 @@ ExitStatus runSolve(const Arguments& arguments) {
                printable(origin), settings.words());
     std::fflush(stream);
   }
-  const client::OwnedMatrix stored =
-      workload.create(device.handle, arguments.options, workload.values.data());
+  const client::OwnedMatrix stored = uploaded.create(device.handle, arguments.options);
   const client::OwnedSolver solver =
       client::createSolver(device.handle, stored.get(), settings.words());
   // Opened now, so that a path that cannot be written costs no solve.
@@ -98,7 +97,7 @@ ExitStatus runSolve(const Arguments& arguments) {
   if (!arguments.solution.empty()) output.emplace(arguments.solution);
   SolveMonitor monitor(solver.get(), arguments.history);
   std::string complaint;
-  const double microseconds = bench::timeOnce(queue, [&] {
+  const double microseconds = timeOnce(queue, [&] {
     if (system.solve(device.handle, solver.get()) != SPGPU_SUCCESS) complaint = spgpuErrorMessage();
   });
   if (output) writeMatrixMarket(*output, system.solution());

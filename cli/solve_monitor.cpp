@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "cli/common.hpp"
+#include "cli/device.hpp"
 
 namespace spgpu::cli {
 

@@ -8,7 +8,7 @@
 namespace spgpu::cli {
 namespace {
 
-ComplexDouble elementAt(const HostMatrix& matrix, int row, int column) {
+ComplexDouble elementAt(const Csr& matrix, int row, int column) {
   const PatternView pattern = matrix.pattern.view();
   const int* end = pattern.columns + pattern.offsets[row + 1];
   const int* found = std::lower_bound(pattern.columns + pattern.offsets[row], end, column);
@@ -16,7 +16,7 @@ ComplexDouble elementAt(const HostMatrix& matrix, int row, int column) {
 }
 
 template <class Predicate>
-bool holdsForAllRows(const HostMatrix& matrix, const Predicate& predicate) {
+bool holdsForAllRows(const Csr& matrix, const Predicate& predicate) {
   bool holds = true;
 #pragma omp parallel for reduction(&& : holds)
   for (int row = 0; row < matrix.pattern.rows; ++row) holds = holds && predicate(row);
@@ -24,7 +24,7 @@ bool holdsForAllRows(const HostMatrix& matrix, const Predicate& predicate) {
 }
 
 /// Hermitian, with a positive diagonal.
-bool looksDefinite(const HostMatrix& matrix) {
+bool looksDefinite(const Csr& matrix) {
   const PatternView pattern = matrix.pattern.view();
   return holdsForAllRows(matrix, [&](int row) {
     for (int64_t entry = pattern.offsets[row]; entry < pattern.offsets[row + 1]; ++entry) {
@@ -51,7 +51,7 @@ SolveSettings::SolveSettings(const Arguments& arguments) : options_(arguments.so
   }
 }
 
-void SolveSettings::fillIn(const HostMatrix& matrix, int columns) {
+void SolveSettings::fillIn(const Csr& matrix, int columns) {
   if (options_.count("method") == 0) {
     options_["method"] = !looksDefinite(matrix) ? "bicgstab" : columns > 1 ? "block-cg" : "cg";
   }

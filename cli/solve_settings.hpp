@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/arguments.hpp"
-#include "io/host_matrix.hpp"
+#include "formats/csr.hpp"
 
 namespace spgpu::cli {
 
@@ -11,7 +11,7 @@ class SolveSettings {
   /// Refuses bad usage at once, before anything is read.
   explicit SolveSettings(const Arguments& arguments);
 
-  void fillIn(const HostMatrix& matrix, int columns);
+  void fillIn(const Csr& matrix, int columns);
 
   [[nodiscard]] std::string words() const;
   [[nodiscard]] const std::string& method() const { return options_.at("method"); }

@@ -45,11 +45,11 @@ MatrixFile load(const Arguments& arguments, const std::string& name, RightSides 
          " is neither a file nor a generator's KIND:SIZE, such as stencil7:100",
          suggest(name.substr(0, name.find(':')), generatorKinds()));
   }
-  if (arguments.reader == "cholmod") return {bench::readThroughCholmod(name)};
+  if (arguments.reader == "cholmod") return {client::readThroughCholmod(name)};
   return readMatrixFile(name, rightSides);
 }
 
-HostArray blockOf(const HostMatrix& matrix, Type type, const std::string& origin) try {
+HostArray blockOf(const Csr& matrix, Type type, const std::string& origin) try {
   return HostArray::of(matrix, type);
 } catch (const Error& error) {
   fail(error.status(), origin, ": ", error.what());

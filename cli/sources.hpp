@@ -17,7 +17,7 @@ MatrixFile load(const Arguments& arguments, const std::string& name,
                 RightSides rightSides = RightSides::skipped);
 
 /// As dense columns of that type. A failure names their origin.
-HostArray blockOf(const HostMatrix& matrix, Type type, const std::string& origin);
+HostArray blockOf(const Csr& matrix, Type type, const std::string& origin);
 
 /// A folder stands for the matrix files in and below it, in order. Any other name stands for
 /// itself.

@@ -91,4 +91,12 @@ spgpuStatus_t multiply(spgpuHandle_t handle, const Arrays& matrix, const Call& c
   });
 }
 
+bool isClassic(const std::string& format) {
+  return format.rfind(classicPrefix, 0) == 0;
+}
+
+std::string layoutOf(const std::string& format) {
+  return isClassic(format) ? format.substr(classicPrefix.size()) : format;
+}
+
 }  // namespace spgpu::client

@@ -6,6 +6,11 @@
 
 namespace spgpu::client {
 
+/// Such formats stand for the calls on a caller's own arrays, in the layout that follows.
+constexpr std::string_view classicPrefix = "classic-";
+bool isClassic(const std::string& format);
+std::string layoutOf(const std::string& format);
+
 /// What a format does not have stays null.
 struct Arrays {
   Format format;

@@ -8,7 +8,7 @@
 
 #include "spgpu/cholmod.h"
 
-namespace spgpu::bench {
+namespace spgpu::client {
 namespace {
 
 /// CHOLMOD reads a FILE, which this makes of an Input.
@@ -71,29 +71,29 @@ bool hasCholmod() {
   return true;
 }
 
-HostMatrix readThroughCholmod(const std::string& path) {
+Csr readThroughCholmod(const std::string& path) {
   Reading reading(path);
   const cholmod_sparse* sparse = reading.read();
   const Type type = sparse->xtype >= CHOLMOD_COMPLEX ? Type::complexDouble : Type::realDouble;
-  const client::Handle host(SPGPU_DEVICE_HOST);
+  const Handle host(SPGPU_DEVICE_HOST);
   spgpuMatrix_t created = nullptr;
-  client::check(spgpuMatrixCreateCholmodSparse(host, &created, static_cast<spgpuType_t>(type),
-                                               sparse, "format=csr"));
-  return client::exportMatrix(host, client::OwnedMatrix(created).get());
+  check(spgpuMatrixCreateCholmodSparse(host, &created, static_cast<spgpuType_t>(type), sparse,
+                                       "format=csr"));
+  return exportMatrix(host, OwnedMatrix(created).get());
 }
 
-}  // namespace spgpu::bench
+}  // namespace spgpu::client
 #else
-namespace spgpu::bench {
+namespace spgpu::client {
 
 bool hasCholmod() {
   return false;
 }
 
-HostMatrix readThroughCholmod(const std::string& /*path*/) {
+Csr readThroughCholmod(const std::string& /*path*/) {
   fail(Status::unsupported,
        "this build has no CHOLMOD; install libsuitesparse-dev and build again");
 }
 
-}  // namespace spgpu::bench
+}  // namespace spgpu::client
 #endif

@@ -1,14 +1,14 @@
 // Reads a file through CHOLMOD: a second opinion, for the command and the tests.
 #pragma once
 
-#include "io/host_matrix.hpp"
+#include "formats/csr.hpp"
 
-namespace spgpu::bench {
+namespace spgpu::client {
 
 /// False if this build found no SuiteSparse.
 bool hasCholmod();
 
 /// Plain or gzip, but no archive.
-HostMatrix readThroughCholmod(const std::string& path);
+Csr readThroughCholmod(const std::string& path);
 
-}  // namespace spgpu::bench
+}  // namespace spgpu::client

@@ -36,19 +36,15 @@ MatrixFacts factsOf(spgpuMatrix_t matrix) {
   return facts;
 }
 
-HostMatrix exportMatrix(spgpuHandle_t handle, spgpuMatrix_t matrix) {
+Csr exportMatrix(spgpuHandle_t handle, spgpuMatrix_t matrix) {
   int64_t rows = 0;
   int64_t cols = 0;
   int64_t count = 0;
   spgpuType_t code = 0;
   check(spgpuMatrixGetSize(matrix, &rows, &cols, &count));
   check(spgpuMatrixGetType(matrix, &code));
-  const auto type = static_cast<Type>(code);
-  const Queue host;
-  HostMatrix exported{
-      {static_cast<int>(rows), static_cast<int>(cols), {host, rows + 1}, {host, count}},
-      type,
-      {host, count * sizeOf(type)}};
+  Csr exported = Csr::allocate({}, {static_cast<int>(rows), static_cast<int>(cols), count},
+                               static_cast<Type>(code));
   check(spgpuMatrixExportCsr(handle, matrix, SPGPU_INDEX_64, exported.pattern.offsets.data(),
                              SPGPU_INDEX_32, exported.pattern.columns.data(),
                              exported.values.data(), 0));

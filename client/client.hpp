@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "io/host_matrix.hpp"
+#include "formats/csr.hpp"
 #include "runtime/queue.hpp"
 #include "runtime/scalar.hpp"
 #include "spgpu/spgpu.h"
@@ -44,7 +44,7 @@ struct MatrixFacts {
 };
 MatrixFacts factsOf(spgpuMatrix_t matrix);
 
-HostMatrix exportMatrix(spgpuHandle_t handle, spgpuMatrix_t matrix);
+Csr exportMatrix(spgpuHandle_t handle, spgpuMatrix_t matrix);
 
 struct SolverDeleter {
   void operator()(spgpuSolver_t solver) const { spgpuSolverDestroy(solver); }

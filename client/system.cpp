@@ -3,16 +3,16 @@
 #include "client/calls.hpp"
 #include "matrices/patterns.hpp"
 
-namespace spgpu::bench {
+namespace spgpu::client {
 namespace {
 
 constexpr uint64_t solutionStream = 102;
 
 /// Calls visit(row, sum) for each row of A·x, on several threads.
 template <class T, class Element, class Visit>
-void multiplyOnHost(const Workload& workload, const Element& x, const Visit& visit) {
-  const PatternView& pattern = workload.host;
-  const auto* values = reinterpret_cast<const T*>(workload.hostValues.data());
+void multiplyOnHost(const UploadedCsr& uploaded, const Element& x, const Visit& visit) {
+  const PatternView& pattern = uploaded.host;
+  const auto* values = reinterpret_cast<const T*>(uploaded.hostValues.data());
 #pragma omp parallel for
   for (int row = 0; row < pattern.rows; ++row) {
     DoubleOf<T> sum{};
@@ -26,46 +26,45 @@ void multiplyOnHost(const Workload& workload, const Element& x, const Visit& vis
 
 }  // namespace
 
-HostArray knownRightSides(const Workload& workload, int count) {
-  HostArray b = HostArray::zeros(workload.host.rows, count, workload.type, "the right-hand sides");
-  std::vector<double> x(workload.host.cols);
+HostArray knownRightSides(const UploadedCsr& uploaded, int count) {
+  HostArray b = HostArray::zeros(uploaded.host.rows, count, uploaded.type, "the right-hand sides");
+  std::vector<double> x(uploaded.host.cols);
   for (int column = 0; column < count; ++column) {
-    for (int row = 0; row < workload.host.cols; ++row) {
+    for (int row = 0; row < uploaded.host.cols; ++row) {
       x[row] = 1 + (column == 0 ? row % 7 / 7.0 : randomUnit(solutionStream, row, column));
     }
-    withType(workload.type, [&](auto zero) {
+    withType(uploaded.type, [&](auto zero) {
       using T = decltype(zero);
       T* top = reinterpret_cast<T*>(b.values.data()) + int64_t{column} * b.rows;
       multiplyOnHost<T>(
-          workload, [&](int row) { return x[row]; },
+          uploaded, [&](int row) { return x[row]; },
           [&](int row, auto sum) { top[row] = convert<T>(sum); });
     });
   }
   return b;
 }
 
-LinearSystem::LinearSystem(const Workload& workload, HostArray b)
-    : workload_(workload),
+LinearSystem::LinearSystem(const UploadedCsr& uploaded, HostArray b)
+    : uploaded_(uploaded),
       b_(std::move(b)),
-      deviceB_(Bytes::copyOf(workload.queue, b_.values.data(), b_.values.size())),
-      x_(Bytes::filled(workload.queue, b_.values.size(), 0)) {}
+      deviceB_(Bytes::copyOf(uploaded.queue, b_.values.data(), b_.values.size())),
+      x_(Bytes::filled(uploaded.queue, b_.values.size(), 0)) {}
 
 void LinearSystem::clearSolution() const {
-  fillBytes(workload_.queue, x_.data(), 0, x_.size());
+  fillBytes(uploaded_.queue, x_.data(), 0, x_.size());
 }
 
 spgpuStatus_t LinearSystem::solve(spgpuHandle_t handle, spgpuSolver_t solver) const {
-  const spgpuStatus_t status = client::withCalls(b_.type, [&](auto calls) {
-    return calls.solve(handle, solver, b_.cols, client::Untyped{b()}, b_.rows, client::Untyped{x()},
-                       b_.rows);
+  const spgpuStatus_t status = withCalls(b_.type, [&](auto calls) {
+    return calls.solve(handle, solver, b_.cols, Untyped{b()}, b_.rows, Untyped{x()}, b_.rows);
   });
-  if (status != SPGPU_NOT_CONVERGED && status != SPGPU_BREAKDOWN) client::check(status);
+  if (status != SPGPU_NOT_CONVERGED && status != SPGPU_BREAKDOWN) check(status);
   return status;
 }
 
 HostArray LinearSystem::solution() const {
   HostArray x = HostArray::zeros(b_.rows, b_.cols, b_.type, "the solution");
-  copyBytes(workload_.queue, x.values.data(), x_.data(), x_.size());
+  copyBytes(uploaded_.queue, x.values.data(), x_.data(), x_.size());
   return x;
 }
 
@@ -78,7 +77,7 @@ double LinearSystem::worstResidual() const {
       using T = decltype(zero);
       const T* column = reinterpret_cast<const T*>(x.values.data()) + top;
       multiplyOnHost<T>(
-          workload_, [&](int row) { return column[row]; },
+          uploaded_, [&](int row) { return column[row]; },
           [&](int row, auto sum) { product[row] = convert<ComplexDouble>(sum); });
     });
     double residual = 0;
@@ -93,4 +92,4 @@ double LinearSystem::worstResidual() const {
   return worst;
 }
 
-}  // namespace spgpu::bench
+}  // namespace spgpu::client

@@ -1,19 +1,19 @@
 // A linear system on the device, its solution through the public calls, and an independent check.
 #pragma once
 
-#include "client/workload.hpp"
+#include "client/uploaded_csr.hpp"
 #include "io/array.hpp"
 
-namespace spgpu::bench {
+namespace spgpu::client {
 
 /// A·X for a known X: 1 + (row mod 7) / 7 in the first column, and seeded numbers from 1 to 2 in
 /// the others.
-HostArray knownRightSides(const Workload& workload, int count);
+HostArray knownRightSides(const UploadedCsr& uploaded, int count);
 
 class LinearSystem {
  public:
-  /// The workload must outlive it. X starts as zeros.
-  LinearSystem(const Workload& workload, HostArray b);
+  /// The uploaded must outlive it. X starts as zeros.
+  LinearSystem(const UploadedCsr& uploaded, HostArray b);
 
   [[nodiscard]] int count() const { return b_.cols; }
   [[nodiscard]] const void* b() const { return deviceB_.data(); }
@@ -27,10 +27,10 @@ class LinearSystem {
   [[nodiscard]] double worstResidual() const;
 
  private:
-  const Workload& workload_;
+  const UploadedCsr& uploaded_;
   HostArray b_;
   Bytes deviceB_;
   Bytes x_;
 };
 
-}  // namespace spgpu::bench
+}  // namespace spgpu::client

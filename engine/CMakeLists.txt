@@ -4,4 +4,5 @@ target_sources(spgpu_objects PRIVATE
   multiply.cpp
   options.cpp
   plan.cpp
-  raw_product.cpp)
+  raw_product.cpp
+  rules.cpp)

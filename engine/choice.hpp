@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "engine/options.hpp"
+#include "engine/rules.hpp"
 #include "formats/layout.hpp"
 
 namespace spgpu {
@@ -16,8 +16,8 @@ struct Choice {
 };
 
 /// Refuses a layout that would not fit before it allocates it.
-Choice chooseLayout(const Queue& queue, Pattern pattern, Type type, const MatrixOptions& options,
-                    SlotMap& map);
+Choice chooseLayout(const Queue& queue, const Hardware& hardware, Pattern pattern, Type type,
+                    const MatrixOptions& options, SlotMap& map);
 
 /// What one of the five named formats would take, values included, without building it.
 double bytesInFormat(const Queue& queue, const PatternView& pattern, int valueBytes,

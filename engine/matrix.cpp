@@ -1,6 +1,8 @@
 #include "engine/matrix.hpp"
 
+#include "engine/stored_matrix.hpp"
 #include "runtime/error.hpp"
+#include "runtime/scratch.hpp"
 
 namespace spgpu {
 
@@ -15,18 +17,41 @@ Matrix::Matrix(const Queue& queue, const InputPattern& pattern, ValuesView value
   stored_ = store(queue, std::move(canonical), {type_, staged.data()}, options);
 }
 
-StoredMatrix Matrix::store(const Queue& queue, Canonical canonical, ValuesView values,
-                           const MatrixOptions& options) const {
-  const int valueBytes = sizeOf(storedType());
-  StoredMatrix matrix;
-  matrix.shape = canonical.pattern.shape();
-  matrix.feed.inputMap = std::move(canonical.inputMap);
-  matrix.choice =
-      chooseLayout(queue, std::move(canonical.pattern), type_, options, matrix.feed.slotMap);
-  matrix.values = {queue, matrix.feed.slotMap.slots * valueBytes};
-  place(queue, matrix, values);
+Matrix::Matrix(const Queue& queue, Csr matrix, const MatrixOptions& options)
+    : device_(queue.device),
+      type_(matrix.type),
+      options_(options),
+      inputCount_(matrix.shape().entries),
+      stored_(store(queue, {std::move(matrix.pattern), {}}, matrix.valuesView(), options)) {}
+
+Matrix::~Matrix() = default;
+
+const Shape& Matrix::shape() const {
+  return stored_->shape;
+}
+
+ValuesView Matrix::storedValues() const {
+  return {storedType(), stored_->values.data()};
+}
+
+Matrix::Facts Matrix::facts() const {
+  const StoredMatrix* transpose = transposeIfBuilt();
+  return {stored_->choice.format, stored_->choice.reason.c_str(), stored_->bytes(),
+          transpose != nullptr ? transpose->bytes() : 0,
+          stored_->feed.bytes() + (transpose != nullptr ? transpose->feed.bytes() : 0)};
+}
+
+std::unique_ptr<StoredMatrix> Matrix::store(const Queue& queue, Canonical canonical,
+                                            ValuesView values, const MatrixOptions& options) const {
+  auto matrix = std::make_unique<StoredMatrix>();
+  matrix->shape = canonical.pattern.shape();
+  matrix->feed.inputMap = std::move(canonical.inputMap);
+  matrix->choice = chooseLayout(queue, Hardware::of(queue.device), std::move(canonical.pattern),
+                                type_, options, matrix->feed.slotMap);
+  matrix->values = {queue, matrix->feed.slotMap.slots * sizeOf(storedType())};
+  place(queue, *matrix, values);
   queue.wait();
-  if (!options.updatable) matrix.feed = {};
+  if (!options.updatable) matrix->feed = {};
   return matrix;
 }
 
@@ -35,17 +60,17 @@ void Matrix::place(const Queue& queue, const StoredMatrix& matrix, ValuesView va
   gatherValues(queue, matrix.feed, values, storedType(), matrix.values.data());
 }
 
-StoredMatrix Matrix::buildTranspose(const Queue& queue) const {
+std::unique_ptr<StoredMatrix> Matrix::buildTranspose(const Queue& queue) const {
   constexpr double mostGrowth = 4;
   constexpr double bytesAlwaysGranted = 16e6;
   Canonical canonical =
-      transposeSlots(queue, recoverPattern(queue, stored_.shape, stored_.choice.layout));
+      transposeSlots(queue, recoverPattern(queue, shape(), stored_->choice.layout));
   // A format that suits the rows can be hopeless for the columns: one full column ruins ELL. The
   // free memory has no say in this, or it would have one in the result's bits.
   MatrixOptions options = options_;
   if (isPadded(options.format) &&
       bytesInFormat(queue, canonical.pattern.view(), sizeOf(storedType()), options) >
-          greater(mostGrowth * static_cast<double>(stored_.bytes()), bytesAlwaysGranted)) {
+          greater(mostGrowth * static_cast<double>(stored_->bytes()), bytesAlwaysGranted)) {
     options.format = Format::automatic;
   }
   return store(queue, std::move(canonical), storedValues(), options);
@@ -53,12 +78,12 @@ StoredMatrix Matrix::buildTranspose(const Queue& queue) const {
 
 const StoredMatrix& Matrix::transposed(const Queue& queue) {
   if (const StoredMatrix* ready = transposeIfBuilt()) return *ready;
-  const std::lock_guard lock(transposeMutex_);
+  const std::lock_guard lock(mutex_);
   if (transpose_) return *transpose_;
-  require(!updateIsCaptured_,
+  require(wasReplayed_.size() == 0,
           "a captured spgpuMatrixSetValues would not update a transpose built now; prepare the "
           "transposed product before that capture");
-  transpose_ = std::make_unique<StoredMatrix>(buildTranspose(queue));
+  transpose_ = buildTranspose(queue);
   transposeReady_ = transpose_.get();
   return *transpose_;
 }
@@ -71,33 +96,44 @@ void Matrix::setValues(const Queue& queue, const void* values) {
           "the stream is being captured, so values must be on the matrix's GPU, and A must not "
           "have storage=fp32");
   const Staged staged(queue, values, inputCount_ * sizeOf(type_));
-  const std::lock_guard lock(transposeMutex_);
-  place(queue, stored_, {type_, staged.data()});
+  const std::lock_guard lock(mutex_);
+  if (captured && wasReplayed_.size() == 0) wasReplayed_ = zerosAside<int>(device_, 1);
+  place(queue, *stored_, {type_, staged.data()});
   if (transpose_) place(queue, *transpose_, storedValues());
-  if (captured) updateIsCaptured_ = true;
-  ++updates_;
+  if (captured) {
+    fillBytes(queue, wasReplayed_.data(), 1, wasReplayed_.bytes());
+  } else {
+    ++updates_;
+  }
   if (waits) queue.wait();
 }
 
-int64_t Matrix::revision() const {
-  return updateIsCaptured_ ? ++updates_ : updates_.load();
+std::optional<int64_t> Matrix::revision(const Queue& queue) const {
+  const std::lock_guard lock(mutex_);
+  if (wasReplayed_.size() == 0) return updates_;
+  if (queue.isCapturing()) return {};
+  if (fetch(queue, wasReplayed_.data()) != 0) {
+    ++updates_;
+    fillBytes(queue, wasReplayed_.data(), 0, wasReplayed_.bytes());
+    queue.wait();
+  }
+  return updates_;
 }
 
-void Matrix::exportValues(const Queue& queue, SlotMap map, void* destination) const {
-  const Bytes values(queue, map.slots * sizeOf(type_));
+Bytes Matrix::valuesAt(const Queue& queue, SlotMap map) const {
+  Bytes values(queue, map.slots * sizeOf(type_));
   gatherValues(queue, {std::move(map), {}}, storedValues(), type_, values.data());
-  copyBytes(queue, destination, values.data(), values.bytes());
+  return values;
 }
 
-void Matrix::exportCsr(const Queue& queue, const CsrTarget& target) const {
-  Recovered recovered = recoverPattern(queue, stored_.shape, stored_.choice.layout);
-  exportIndices(queue, recovered.pattern.view(), target.base, target.wideOffsets, target.offsets,
-                target.wideColumns, target.columns);
-  exportValues(queue, {stored_.shape.entries, std::move(recovered.slots)}, target.values);
+Csr Matrix::toCsr(const Queue& queue) const {
+  Recovered recovered = recoverPattern(queue, shape(), stored_->choice.layout);
+  return {std::move(recovered.pattern), type_,
+          valuesAt(queue, {shape().entries, std::move(recovered.slots)})};
 }
 
-void Matrix::exportDiagonal(const Queue& queue, void* diagonal) const {
-  exportValues(queue, diagonalBlockSlots(queue, stored_.shape, stored_.choice.layout, 1), diagonal);
+SlotMap Matrix::slotsOfDiagonalBlocks(const Queue& queue, int size) const {
+  return diagonalBlockSlots(queue, shape(), stored_->choice.layout, size);
 }
 
 }  // namespace spgpu

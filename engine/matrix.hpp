@@ -5,73 +5,77 @@
 #include <memory>
 #include <mutex>
 
-#include "engine/choice.hpp"
+#include "engine/options.hpp"
+#include "formats/csr.hpp"
 
 namespace spgpu {
 
-struct StoredMatrix {
-  Shape shape;
-  Choice choice;
-  Bytes values;
-  Feed feed;  ///< Kept only if the values may change.
-
-  [[nodiscard]] int64_t bytes() const { return bytesOf(choice.layout) + values.bytes(); }
-};
-
-/// A caller's CSR arrays to fill, on the host or on any GPU.
-struct CsrTarget {
-  bool wideOffsets;
-  void* offsets;
-  bool wideColumns;
-  void* columns;
-  void* values;
-  int base;
-};
+struct StoredMatrix;
 
 class Matrix {
  public:
   /// `values` may lie on the host or on any GPU. The work has finished on return.
   Matrix(const Queue& queue, const InputPattern& pattern, ValuesView values,
          const MatrixOptions& options);
+  /// Takes over one on the queue's device, without checking it again.
+  Matrix(const Queue& queue, Csr matrix, const MatrixOptions& options);
+  ~Matrix();
 
   [[nodiscard]] int device() const { return device_; }
   [[nodiscard]] Type type() const { return type_; }
   [[nodiscard]] Type storedType() const { return options_.singleStorage ? singleOf(type_) : type_; }
+  [[nodiscard]] const Shape& shape() const;
   /// How many values creation was given, duplicates included.
   [[nodiscard]] int64_t inputCount() const { return inputCount_; }
-  [[nodiscard]] const StoredMatrix& stored() const { return stored_; }
-  [[nodiscard]] ValuesView storedValues() const { return {storedType(), stored_.values.data()}; }
   [[nodiscard]] bool isUpdatable() const { return options_.updatable; }
-  /// Differs from its last value if the values may have changed since. A graph can change them
-  /// unseen, so once an update has been captured it differs every time.
-  [[nodiscard]] int64_t revision() const;
 
+  struct Facts {
+    Format format;
+    const char* reason;
+    int64_t bytes;
+    int64_t transposeBytes;
+    int64_t updateBytes;
+  };
+  [[nodiscard]] Facts facts() const;
+
+  [[nodiscard]] const StoredMatrix& stored() const { return *stored_; }
+  [[nodiscard]] ValuesView storedValues() const;
   /// Null until it is built.
   [[nodiscard]] const StoredMatrix* transposeIfBuilt() const { return transposeReady_.load(); }
   /// Several threads may ask at once.
   const StoredMatrix& transposed(const Queue& queue);
 
   void setValues(const Queue& queue, const void* values);
-  void exportCsr(const Queue& queue, const CsrTarget& target) const;
-  void exportDiagonal(const Queue& queue, void* diagonal) const;
+  /// Differs from its last value if the values have changed since. Once a graph can change them,
+  /// finding that out waits for the queue; under capture the answer is then unknown.
+  [[nodiscard]] std::optional<int64_t> revision(const Queue& queue) const;
+
+  /// On the matrix's device, in the type of its products.
+  [[nodiscard]] Csr toCsr(const Queue& queue) const;
+  /// Where `storedValues` has the square blocks on the diagonal: see diagonalBlockSlots.
+  [[nodiscard]] SlotMap slotsOfDiagonalBlocks(const Queue& queue, int size) const;
+  /// Queues the gathering of those slots, in the type of its products.
+  [[nodiscard]] Bytes valuesAt(const Queue& queue, SlotMap map) const;
 
  private:
-  [[nodiscard]] StoredMatrix store(const Queue& queue, Canonical canonical, ValuesView values,
-                                   const MatrixOptions& options) const;
+  [[nodiscard]] std::unique_ptr<StoredMatrix> store(const Queue& queue, Canonical canonical,
+                                                    ValuesView values,
+                                                    const MatrixOptions& options) const;
   void place(const Queue& queue, const StoredMatrix& matrix, ValuesView values) const;
-  [[nodiscard]] StoredMatrix buildTranspose(const Queue& queue) const;
-  void exportValues(const Queue& queue, SlotMap map, void* destination) const;
+  [[nodiscard]] std::unique_ptr<StoredMatrix> buildTranspose(const Queue& queue) const;
 
   int device_;
   Type type_;
   MatrixOptions options_;
   int64_t inputCount_;
-  StoredMatrix stored_;
-  std::mutex transposeMutex_;
-  std::unique_ptr<StoredMatrix> transpose_;
-  std::atomic<bool> updateIsCaptured_{false};
-  mutable std::atomic<int64_t> updates_{0};
+  std::unique_ptr<StoredMatrix> stored_;
   std::atomic<const StoredMatrix*> transposeReady_{nullptr};
+
+  mutable std::mutex mutex_;  ///< For all that follows.
+  std::unique_ptr<StoredMatrix> transpose_;
+  mutable int64_t updates_ = 0;
+  /// A flag on the device that a graph sets when it replays an update. Empty until one is captured.
+  Buffer<int> wasReplayed_;
 };
 
 }  // namespace spgpu

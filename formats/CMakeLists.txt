@@ -4,6 +4,7 @@ target_sources(spgpu_objects PRIVATE
   classic/diagonal.cpp
   classic/ellpack.cpp
   csr.cu
+  csr_layout.cu
   diagonal.cu
   ellpack.cu
   feed.cu

@@ -1,56 +1,81 @@
 #include "formats/csr.hpp"
 
+#include <algorithm>
+
 #include "runtime/parallel.hpp"
 
 namespace spgpu {
 namespace {
 
-struct CsrPolicy {
-  static constexpr int64_t meanEntriesPerLane = 4;  // One round of loads for the usual row.
-  static constexpr int mostEntriesPerLane = 8;
-  static constexpr int shortestLongRow = 16;  // Below this, most of a piece's warp would idle.
-};
+/// Returns the first entry that is too large, or `count`.
+template <class From, class To>
+int64_t convertValues(const Queue& queue, int64_t count, const void* source, void* destination) {
+  const auto* from = static_cast<const From*>(source);
+  auto* to = static_cast<To*>(destination);
+  return findFirst(queue, count, [=] SPGPU_HOST_DEVICE(int64_t entry) {
+    const auto value = convert<ComplexDouble>(from[entry]);
+    to[entry] = convert<To>(value);
+    return overflows<To>(value);
+  });
+}
 
-int shareBitsFor(int64_t entries, int64_t rows) {
-  const int64_t lanes =
-      divideUp(entries, greater<int64_t>(rows, 1) * CsrPolicy::meanEntriesPerLane);
-  return bitsFor(lesser<int64_t>(lanes, warpLanes));
+template <class To, class From>
+void exportAs(const Queue& queue, const Buffer<From>& indices, int base, const void* result) {
+  const Buffer<To> converted(queue, indices.size());
+  const From* from = indices.data();
+  To* to = converted.data();
+  forEach(queue, indices.size(), [=] SPGPU_HOST_DEVICE(int64_t position) {
+    to[position] = static_cast<To>(from[position] + base);
+  });
+  copyBytes(queue, const_cast<void*>(result), to, converted.bytes());
+}
+
+template <class T>
+void moveArray(const Queue& queue, Buffer<T>& array) {
+  if (array.device() != queue.device) array = Buffer<T>::copyOf(queue, array.data(), array.size());
 }
 
 }  // namespace
 
-RawCsrView::RawCsrView(int rows, int64_t entries, Indices offsets, const int* columns,
-                       unsigned base)
-    : rows(rows),
-      entries(entries),
-      offsets(offsets),
-      columns(columns),
-      base(base),
-      shareBits(shareBitsFor(entries, rows)),
-      pieceLength(pieceLengthFor(entries)) {}
+Csr Csr::allocate(const Queue& queue, const Shape& shape, Type type) {
+  return {{shape.rows, shape.cols, {queue, int64_t{shape.rows} + 1}, {queue, shape.entries}},
+          type,
+          {queue, shape.entries * sizeOf(type)}};
+}
 
-CsrLayout buildCsr(const Queue& queue, Pattern pattern, const RowStatistics& rows, SlotMap& map) {
-  const PatternView view = pattern.view();
-  const int shareBits = shareBitsFor(view.entries, view.rows - rows.empty);
-  const int longestShortRow =
-      greater(CsrPolicy::mostEntriesPerLane << shareBits, CsrPolicy::shortestLongRow);
+Bytes Csr::valuesAs(const Queue& queue, Type wanted) const {
+  require(isComplexType(wanted) || !isComplexType(type),
+          "the matrix has complex values, but the type asked for is ", nameOf(wanted));
+  const int64_t count = pattern.columns.size();
+  Bytes result(queue, count * sizeOf(wanted));
+  const int64_t tooLarge = withType(type, [&](auto from) {
+    return withType(wanted, [&](auto to) {
+      return convertValues<decltype(from), decltype(to)>(queue, count, values.data(),
+                                                         result.data());
+    });
+  });
+  if (tooLarge == count) return result;
+  std::vector<int64_t> offsets(pattern.rows);
+  copyBytes(queue, offsets.data(), pattern.offsets.data(), pattern.rows * int64_t{sizeof(int64_t)});
+  fail(Status::invalidArgument, "the value in row ",
+       std::upper_bound(offsets.begin(), offsets.end(), tooLarge) - offsets.begin(), ", column ",
+       fetch(queue, pattern.columns.data() + tooLarge) + 1, " is too large for ", nameOf(wanted));
+}
 
-  LongRows longRows;
-  if (rows.longest > longestShortRow) {
-    const Buffer<uint32_t> masks(queue, bandCount(view.rows));
-    uint32_t* mask = masks.data();
-    const auto mark = [=] SPGPU_HOST_DEVICE(int64_t band) {
-      uint32_t marks = 0;
-      for (int lane = 0; lane < rowsInBand(view.rows, band); ++lane) {
-        if (view.length(band * bandRows + lane) > longestShortRow) marks |= 1U << lane;
-      }
-      mask[band] = marks;
-    };
-    forEach(queue, masks.size(), mark, bandRows);
-    longRows = cutLongRows(queue, view, mask, PieceEntries::inPlace);
-  }
-  map = {view.entries, {}};
-  return {std::move(pattern), shareBits, longestShortRow, std::move(longRows)};
+void Csr::exportTo(const Queue& queue, Indices offsets, Indices columns, int base,
+                   void* result) const {
+  const auto exportOffsets = offsets.wide ? exportAs<int64_t, int64_t> : exportAs<int, int64_t>;
+  const auto exportColumns = columns.wide ? exportAs<int64_t, int> : exportAs<int, int>;
+  exportOffsets(queue, pattern.offsets, base, offsets.data);
+  exportColumns(queue, pattern.columns, base, columns.data);
+  copyBytes(queue, result, values.data(), values.bytes());
+}
+
+Csr moveTo(const Queue& queue, Csr matrix) {
+  moveArray(queue, matrix.pattern.offsets);
+  moveArray(queue, matrix.pattern.columns);
+  moveArray(queue, matrix.values);
+  return matrix;
 }
 
 }  // namespace spgpu

@@ -1,80 +1,38 @@
-// CSR. Several lanes share each short row, and long rows are cut into pieces.
+// The one form in which matrices are read, generated and computed with. Products use the layouts.
 #pragma once
 
-#include "formats/feed.hpp"
-#include "formats/long_rows.hpp"
-#include "formats/statistics.hpp"
+#include "formats/canonical.hpp"
 
 namespace spgpu {
 
-struct CsrView : PatternView {
-  int shareBits = 0;  ///< 2^shareBits lanes share a short row.
-  int longestShortRow = 0;
-  LongRowsView longRows;
-
-  static constexpr bool hasFill = false;
-  static constexpr bool hasLongRows = true;
-
-  [[nodiscard]] SPGPU_INLINE bool isLong(int64_t row) const {
-    return length(row) > longestShortRow;
-  }
-
-  template <class Visit>
-  SPGPU_INLINE void forEachInBand(int64_t band, const Visit& visit) const {
-    for (int lane = 0; lane < rowsInBand(rows, band); ++lane) {
-      const int64_t row = band * bandRows + lane;
-      if (isLong(row)) continue;
-      for (int64_t slot = offsets[row]; slot < offsets[row + 1]; ++slot) {
-        visit(lane, columns[slot], slot);
-      }
-    }
-  }
-};
-
-/// A caller's CSR, about whose rows nothing is known in advance.
-struct RawCsrView {
-  int rows = 0;
-  int64_t entries = 0;  ///< Only shares out the work.
-  Indices offsets;
-  const int* columns = nullptr;
-  unsigned base = 0;
-  int shareBits = 0;
-  int pieceLength = 0;
-
-  static constexpr bool hasFill = false;
-  static constexpr bool hasLongRows = false;
-
-  RawCsrView(int rows, int64_t entries, Indices offsets, const int* columns, unsigned base);
-
-  /// On a GPU, a piece may start at every multiple of its length.
-  [[nodiscard]] SPGPU_INLINE int pieceCount() const {
-    return entries > pieceLength ? static_cast<int>(divideUp(entries, pieceLength)) : 0;
-  }
-
-  template <class Visit>
-  void forEachInBand(int64_t band, const Visit& visit) const {
-    for (int lane = 0; lane < rowsInBand(rows, band); ++lane) {
-      const int64_t row = band * bandRows + lane;
-      const int64_t end = offsets[row + 1] - base;
-      for (int64_t slot = offsets[row] - base; slot < end; ++slot) {
-        visit(lane, static_cast<int>(columns[slot] - base), slot);
-      }
-    }
-  }
-};
-
-struct CsrLayout {
+/// A canonical pattern and its values, all on the host or all on one GPU. Methods that take a queue
+/// need one of that device.
+struct Csr {
   Pattern pattern;
-  int shareBits = 0;
-  int longestShortRow = 0;
-  LongRows longRows;
+  Type type = Type::realDouble;
+  Bytes values;
 
-  [[nodiscard]] CsrView view() const {
-    return {pattern.view(), shareBits, longestShortRow, longRows.view(pattern.columns.data(), 0)};
+  /// With uninitialised arrays.
+  static Csr allocate(const Queue& queue, const Shape& shape, Type type);
+
+  [[nodiscard]] Shape shape() const { return pattern.shape(); }
+  [[nodiscard]] ValuesView valuesView() const { return {type, values.data()}; }
+
+  /// Only on the host.
+  [[nodiscard]] ComplexDouble value(int64_t entry) const {
+    return withType(type, [&](auto zero) {
+      return convert<ComplexDouble>(reinterpret_cast<const decltype(zero)*>(values.data())[entry]);
+    });
   }
-  [[nodiscard]] int64_t bytes() const { return pattern.bytes() + longRows.pieces.bytes(); }
+
+  /// Refuses to drop imaginary parts, or to turn a finite value into an infinite one.
+  [[nodiscard]] Bytes valuesAs(const Queue& queue, Type wanted) const;
+
+  /// Fills a caller's arrays, which may lie anywhere.
+  void exportTo(const Queue& queue, Indices offsets, Indices columns, int base, void* result) const;
 };
 
-CsrLayout buildCsr(const Queue& queue, Pattern pattern, const RowStatistics& rows, SlotMap& map);
+/// To the queue's device, from wherever it is. It copies only if that is another.
+Csr moveTo(const Queue& queue, Csr matrix);
 
 }  // namespace spgpu

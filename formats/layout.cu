@@ -123,16 +123,6 @@ struct BlockSlots {
   }
 };
 
-template <class To, class From>
-void exportAs(const Queue& queue, const From* indices, int64_t count, int base, void* result) {
-  const Buffer<To> converted(queue, count);
-  To* index = converted.data();
-  forEach(queue, count, [=] SPGPU_HOST_DEVICE(int64_t position) {
-    index[position] = static_cast<To>(indices[position] + base);
-  });
-  copyBytes(queue, result, index, converted.bytes());
-}
-
 }  // namespace
 
 Recovered recoverPattern(const Queue& queue, const Shape& shape, const Layout& layout) {
@@ -150,14 +140,6 @@ Canonical transposeSlots(const Queue& queue, const Recovered& recovered) {
   forEach(queue, recovered.slots.size(),
           [=] SPGPU_HOST_DEVICE(int64_t entry) { order[entry] = slots[order[entry]]; });
   return transposed;
-}
-
-void exportIndices(const Queue& queue, const PatternView& pattern, int base, bool wideOffsets,
-                   void* offsets, bool wideColumns, void* columns) {
-  const auto exportOffsets = wideOffsets ? exportAs<int64_t, int64_t> : exportAs<int, int64_t>;
-  const auto exportColumns = wideColumns ? exportAs<int64_t, int> : exportAs<int, int>;
-  exportOffsets(queue, pattern.offsets, int64_t{pattern.rows} + 1, base, offsets);
-  exportColumns(queue, pattern.columns, pattern.entries, base, columns);
 }
 
 SlotMap diagonalBlockSlots(const Queue& queue, const Shape& shape, const Layout& layout, int size) {

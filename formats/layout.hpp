@@ -4,7 +4,7 @@
 #include <variant>
 
 #include "formats/canonical.hpp"
-#include "formats/csr.hpp"
+#include "formats/csr_layout.hpp"
 #include "formats/diagonal.hpp"
 #include "formats/ellpack.hpp"
 #include "formats/mixed.hpp"
@@ -34,10 +34,6 @@ Recovered recoverPattern(const Queue& queue, const Shape& shape, const Layout& l
 
 /// The transposed pattern; its input map leads to the slots of the recovered layout.
 Canonical transposeSlots(const Queue& queue, const Recovered& recovered);
-
-/// Writes the pattern as a caller wants it. The arrays may lie on the host or on any GPU.
-void exportIndices(const Queue& queue, const PatternView& pattern, int base, bool wideOffsets,
-                   void* offsets, bool wideColumns, void* columns);
 
 /// The slots of the square blocks on the diagonal, or `noEntry`: first those of each row's first
 /// column in its block, then those of the second, and so on.

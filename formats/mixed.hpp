@@ -6,6 +6,7 @@
 #include "formats/long_rows.hpp"
 #include "formats/popular.hpp"
 #include "formats/ranking.hpp"
+#include "formats/statistics.hpp"
 
 namespace spgpu {
 
@@ -146,16 +147,6 @@ struct MixedView {
   }
 };
 
-/// How many entries each part of the layout holds, and the steps of its longest hack.
-struct MixedCensus {
-  int64_t diagonal;
-  int64_t blockDiagonal;
-  int64_t narrow;
-  int64_t wide;
-  int64_t longRows;
-  int64_t mostSteps;
-};
-
 struct MixedLayout {
   int rows = 0;
   int64_t firstLongSlot = 0;
@@ -184,9 +175,6 @@ struct MixedLayout {
            longColumns.bytes() + popular.columns.bytes() + ranking.ranks.bytes();
   }
 };
-
-/// The 32-bit groups of a hack reach this far, with room to spare for padding.
-constexpr int64_t mostMixedEntries = int64_t{1} << 33;
 
 /// `ranking` is what rankColumns has done to the pattern, if anything.
 MixedLayout buildMixed(const Queue& queue, const PatternView& pattern, Ranking ranking,

@@ -24,4 +24,17 @@ struct Locality {
 
 Locality measureLocality(const Queue& queue, const PatternView& pattern);
 
+/// How many entries each part of the mixed layout holds, and the steps of its longest hack.
+struct MixedCensus {
+  int64_t diagonal;
+  int64_t blockDiagonal;
+  int64_t narrow;
+  int64_t wide;
+  int64_t longRows;
+  int64_t mostSteps;
+};
+
+/// The 32-bit groups of the mixed layout's hacks reach this far, with room to spare for padding.
+constexpr int64_t mostMixedEntries = int64_t{1} << 33;
+
 }  // namespace spgpu

@@ -5,7 +5,6 @@ target_sources(spgpu_objects PRIVATE
   entries.cpp
   entry_parser.cpp
   header.cpp
-  host_matrix.cpp
   input.cpp
   lines.cpp
   matrix_market.cpp

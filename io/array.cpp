@@ -12,10 +12,10 @@ HostArray HostArray::zeros(int rows, int cols, Type type, const char* what) {
   return array;
 }
 
-HostArray HostArray::of(const HostMatrix& matrix, Type type) {
+HostArray HostArray::of(const Csr& matrix, Type type) {
   const PatternView pattern = matrix.pattern.view();
   const int64_t size = sizeOf(type);
-  const Bytes entries = matrix.valuesAs(type);
+  const Bytes entries = matrix.valuesAs({}, type);
   HostArray array = zeros(pattern.rows, pattern.cols, type, "a dense block");
   for (int64_t row = 0; row < pattern.rows; ++row) {
     for (int64_t entry = pattern.offsets[row]; entry < pattern.offsets[row + 1]; ++entry) {

@@ -1,7 +1,7 @@
 // Dense blocks on the host, column by column.
 #pragma once
 
-#include "io/host_matrix.hpp"
+#include "formats/csr.hpp"
 
 namespace spgpu {
 
@@ -14,7 +14,7 @@ struct HostArray {
   /// Refuses what would not fit. `what` reads as in "<what> needs 3 GB".
   static HostArray zeros(int rows, int cols, Type type, const char* what);
   /// An absent entry becomes 0.
-  static HostArray of(const HostMatrix& matrix, Type type);
+  static HostArray of(const Csr& matrix, Type type);
 
   [[nodiscard]] ComplexDouble operator[](int64_t index) const {
     return withType(type, [&](auto zero) {

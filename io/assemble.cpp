@@ -52,7 +52,7 @@ class Assembler {
     }
   }
 
-  HostMatrix finish(const Place& file) {
+  Csr finish(const Place& file) {
     int64_t merged = 0;
     int64_t clash = INT64_MAX;
     bool lacksMemory = false;
@@ -168,7 +168,7 @@ class Assembler {
 };
 
 template <class T>
-HostMatrix assembleAs(std::vector<Slab>& slabs, const Header& header, const Place& file) {
+Csr assembleAs(std::vector<Slab>& slabs, const Header& header, const Place& file) {
   Assembler<T> assembler(header);
   assembler.distribute(slabs);
   return assembler.finish(file);
@@ -176,7 +176,7 @@ HostMatrix assembleAs(std::vector<Slab>& slabs, const Header& header, const Plac
 
 }  // namespace
 
-HostMatrix assemble(std::vector<Slab> slabs, const Header& header, const Place& file) {
+Csr assemble(std::vector<Slab> slabs, const Header& header, const Place& file) {
   if (header.field == Field::complex) return assembleAs<ComplexDouble>(slabs, header, file);
   return assembleAs<double>(slabs, header, file);
 }

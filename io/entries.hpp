@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "formats/csr.hpp"
 #include "io/header.hpp"
-#include "io/host_matrix.hpp"
 
 namespace spgpu {
 
@@ -26,6 +26,6 @@ struct Slab {
 std::vector<Slab> readEntries(LineReader& lines, const Header& header);
 
 /// Mirrors a symmetric file's entries, sorts each row, and sums duplicates in the file's order.
-HostMatrix assemble(std::vector<Slab> slabs, const Header& header, const Place& file);
+Csr assemble(std::vector<Slab> slabs, const Header& header, const Place& file);
 
 }  // namespace spgpu

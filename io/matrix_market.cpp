@@ -89,7 +89,7 @@ MatrixFile readArchive(const std::string& path, Input& input, RightSides rightSi
   Archive archive(input);
   std::optional<MatrixFile> matrix;
   Path source;
-  std::map<Path, std::optional<HostMatrix>> rightSidesIn;
+  std::map<Path, std::optional<Csr>> rightSidesIn;
   std::set<std::string> names;
   Unreadable unreadable(input);
   while (const std::optional<Archive::Member> member = archive.next()) {
@@ -114,7 +114,7 @@ MatrixFile readArchive(const std::string& path, Input& input, RightSides rightSi
     }
   }
   if (matrix) {
-    std::optional<HostMatrix>& found = rightSidesIn[source.parent_path()];
+    std::optional<Csr>& found = rightSidesIn[source.parent_path()];
     if (rightSides == RightSides::wanted && !found)
       unreadable.refuseIfThere(source.replace_extension() += "_b.mtx");
     return {std::move(matrix->matrix), matrix->comments, std::move(found)};

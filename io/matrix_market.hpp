@@ -5,15 +5,15 @@
 #include <optional>
 #include <string>
 
-#include "io/host_matrix.hpp"
+#include "formats/csr.hpp"
 
 namespace spgpu {
 
 struct MatrixFile {
-  HostMatrix matrix;
+  Csr matrix;
   std::string
       comments{};  ///< The first few kilobytes of those before the size line, with line ends.
-  std::optional<HostMatrix> rightSides{};  ///< An archive's NAME/NAME_b.mtx.
+  std::optional<Csr> rightSides{};  ///< An archive's NAME/NAME_b.mtx.
 };
 
 enum class RightSides { skipped, wanted };
@@ -21,7 +21,7 @@ enum class RightSides { skipped, wanted };
 /// Plain, gzip or in a tar archive; "-" is standard input. Symmetric storage is expanded.
 MatrixFile readMatrixFile(const std::string& path, RightSides rightSides = RightSides::skipped);
 
-inline HostMatrix readMatrixMarket(const std::string& path) {
+inline Csr readMatrixMarket(const std::string& path) {
   return readMatrixFile(path).matrix;
 }
 

@@ -72,7 +72,7 @@ Bytes valuesFor(const PatternView& pattern, bool definite) {
   return bytes;
 }
 
-HostMatrix generateOne(std::string_view name) {
+Csr generateOne(std::string_view name) {
   const Generator* generator = generatorOf(name);
   require(generator != nullptr, quoted(name), " is not a generator's KIND:SIZE");
   std::string_view sizeText = name.substr(generator->kind.size() + 1);
@@ -89,22 +89,19 @@ HostMatrix generateOne(std::string_view name) {
   return {std::move(pattern), Type::realDouble, std::move(values)};
 }
 
-HostMatrix joinDiagonally(std::vector<HostMatrix> blocks) {
+Csr joinDiagonally(std::vector<Csr> blocks) {
   int64_t rows = 0;
   int64_t entries = 0;
-  for (const HostMatrix& block : blocks) {
+  for (const Csr& block : blocks) {
     rows += block.pattern.rows;
     entries += block.pattern.columns.size();
   }
   require(rows <= INT_MAX, "the joined matrix has more than ", INT_MAX, " rows");
-  const Queue host;
   const auto order = static_cast<int>(rows);
-  HostMatrix joined{{order, order, {host, rows + 1}, {host, entries}},
-                    Type::realDouble,
-                    {host, entries * int64_t{sizeof(double)}}};
+  Csr joined = Csr::allocate({}, {order, order, entries}, Type::realDouble);
   int firstRow = 0;
   int64_t firstEntry = 0;
-  for (HostMatrix& block : blocks) {
+  for (Csr& block : blocks) {
     const PatternView part = block.pattern.view();
     std::transform(part.offsets, part.offsets + part.rows + 1, &joined.pattern.offsets[firstRow],
                    [&](int64_t offset) { return offset + firstEntry; });
@@ -132,8 +129,8 @@ bool isGeneratorName(const std::string& name) {
   return generatorOf(name) != nullptr;
 }
 
-HostMatrix generateMatrix(const std::string& name) {
-  std::vector<HostMatrix> blocks;
+Csr generateMatrix(const std::string& name) {
+  std::vector<Csr> blocks;
   for (size_t first = 0; first <= name.size();) {
     const size_t plus = std::min(name.find('+', first), name.size());
     blocks.push_back(generateOne(std::string_view(name).substr(first, plus - first)));

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "io/host_matrix.hpp"
+#include "formats/csr.hpp"
 
 namespace spgpu {
 
@@ -15,7 +15,7 @@ std::vector<std::string> generatorKinds();
 bool isGeneratorName(const std::string& name);
 
 /// Names joined by '+' give their matrices as the blocks of one block-diagonal matrix.
-HostMatrix generateMatrix(const std::string& name);
+Csr generateMatrix(const std::string& name);
 
 const std::vector<std::string>& suiteNames();
 

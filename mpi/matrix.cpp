@@ -92,8 +92,7 @@ DistributedMatrix::DistributedMatrix(spgpuHandle_t handle, std::unique_ptr<Commu
         std::make_unique<Exchange>(ranks_->get(), queue.device, values.type, parsed.transfer);
     return stored().isUpdatable() ? "updatable=yes" : "updatable=no";
   });
-  allEntries_ = ranks_->total(stored().stored().shape.entries +
-                              remote_.matrix->matrix->stored().shape.entries);
+  allEntries_ = ranks_->total(stored().shape().entries + remote_.matrix->matrix->shape().entries);
 }
 
 void DistributedMatrix::store(spgpuHandle_t handle, const Split& parts, int cols, ValuesView values,

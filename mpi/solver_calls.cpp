@@ -47,7 +47,7 @@ spgpuStatus_t spgpuMpiSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpu
   if (options == nullptr) options = "";
   const auto accept = [&](const DistributedMatrix& matrix, const Context& /*context*/) {
     require(S != nullptr, "S is NULL");
-    const Shape& shape = matrix.stored().stored().shape;
+    const Shape& shape = matrix.stored().shape();
     require(shape.rows == shape.cols, "A has ", shape.rows, " rows and ", shape.cols,
             " columns here, but must be square on every rank");
     return "a new solver";

@@ -45,6 +45,7 @@ class Buffer {
   }
 
   [[nodiscard]] T* data() const { return data_; }
+  [[nodiscard]] int device() const { return device_; }
   [[nodiscard]] int64_t size() const { return size_; }
   [[nodiscard]] int64_t bytes() const { return size_ * elementBytes; }
   /// Keeps all of its memory.

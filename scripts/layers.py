@@ -11,11 +11,11 @@ LAYERS = """
 runtime
 formats,formats/classic
 kernels/common kernels/vector kernels/product kernels/dense
-io matrices engine
+io matrices algebra engine
 solvers/core,solvers/preconditioners,solvers/krylov
 spgpu,spgpu/classic spgpu/boundary
 cholmod mpi fortran fortran/mpi fortran/psblas
-client bench,bench/peers bench/tools cli,cli/report,cli/bench
+client cli/report cli bench,bench/peers bench/tools cli/bench
 """
 LEVELS = {
     folder: level for level, peers in enumerate(LAYERS.split()) for folder in peers.split(",")

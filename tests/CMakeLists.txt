@@ -21,6 +21,9 @@ add_library(test_objects OBJECT
   cholmod/judge_test.cpp
   cli/bench_output_test.cpp
   cli/command_test.cpp
+  engine/epilogue_test.cpp
+  engine/rules_test.cpp
+  formats/csr_test.cpp
   formats/layout_test.cpp
   io/archive_test.cpp
   io/array_test.cpp

@@ -39,7 +39,7 @@ constexpr cusparseIndexBase_t baseZero = CUSPARSE_INDEX_BASE_ZERO;
 /// One product, set up in one way after another.
 class Contest {
  public:
-  Contest(cusparseHandle_t handle, const Workload& workload, spgpuOperation_t op,
+  Contest(cusparseHandle_t handle, const client::UploadedCsr& workload, spgpuOperation_t op,
           const Operands& operands, const Buffer<Expected>& expected)
       : handle_(handle),
         workload_(workload),
@@ -233,7 +233,7 @@ class Contest {
   }
 
   cusparseHandle_t handle_;
-  const Workload& workload_;
+  const client::UploadedCsr& workload_;
   const Operands& operands_;
   const client::Call& call_;
   bool isPlain_;  ///< Whether the workload is multiplied as it is stored.
@@ -269,7 +269,7 @@ Peer::~Peer() {
   cusparseDestroy(handle_);
 }
 
-std::vector<PeerEntry> Peer::enter(const Workload& workload, spgpuOperation_t op,
+std::vector<PeerEntry> Peer::enter(const client::UploadedCsr& workload, spgpuOperation_t op,
                                    const Operands& operands,
                                    const Buffer<Expected>& expected) const {
   if (workload.wideOffsets || workload.host.entries == 0) return {};

@@ -43,8 +43,8 @@ class Peer {
   Peer& operator=(const Peer&) = delete;
 
   /// The ways to compute op(A)·X that give what is expected. The workload must outlive them.
-  [[nodiscard]] std::vector<PeerEntry> enter(const Workload& workload, spgpuOperation_t op,
-                                             const Operands& operands,
+  [[nodiscard]] std::vector<PeerEntry> enter(const client::UploadedCsr& workload,
+                                             spgpuOperation_t op, const Operands& operands,
                                              const Buffer<Expected>& expected) const;
 
  private:

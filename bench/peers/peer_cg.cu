@@ -52,7 +52,7 @@ struct FindBeta {
 }  // namespace
 
 struct PeerCg::Parts {
-  Parts(const Workload& workload, const void* b, void* x, int algorithm)
+  Parts(const client::UploadedCsr& workload, const void* b, void* x, int algorithm)
       : queue(workload.queue),
         rows(workload.host.rows),
         b(static_cast<const double*>(b)),
@@ -142,7 +142,7 @@ struct PeerCg::Parts {
   std::optional<Graph> graph;
 };
 
-PeerCg::PeerCg(const Workload& workload, const void* b, void* x, int algorithm)
+PeerCg::PeerCg(const client::UploadedCsr& workload, const void* b, void* x, int algorithm)
     : parts_(std::make_unique<Parts>(workload, b, x, algorithm)) {}
 
 PeerCg::~PeerCg() = default;

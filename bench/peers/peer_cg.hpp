@@ -4,14 +4,14 @@
 
 #include <memory>
 
-#include "client/workload.hpp"
+#include "client/uploaded_csr.hpp"
 
 namespace spgpu::bench {
 
 class PeerCg {
  public:
   /// b and x are on the GPU, and x is zero before each solve. `algorithm` is cuSPARSE's 1 or 2.
-  PeerCg(const Workload& workload, const void* b, void* x, int algorithm);
+  PeerCg(const client::UploadedCsr& workload, const void* b, void* x, int algorithm);
   ~PeerCg();
 
   /// Both return the iterations done. This one brings each dot to the host;

@@ -14,7 +14,7 @@ constexpr int largestBlock = 16;
 
 /// Values are moved as words, whatever their type.
 struct Source {
-  explicit Source(const Workload& workload)
+  explicit Source(const client::UploadedCsr& workload)
       : rows(workload.host.rows),
         words(sizeOf(workload.type) / 4),
         offsets(reinterpret_cast<const int*>(workload.offsets.data())),
@@ -37,7 +37,7 @@ struct Source {
   const uint32_t* values;
 };
 
-bool hasBlocks(const Workload& workload, int size) {
+bool hasBlocks(const client::UploadedCsr& workload, int size) {
   const Source source(workload);
   if (source.rows % size != 0 || workload.host.cols % size != 0) return false;
   const auto breaksBlocks = [=] SPGPU_HOST_DEVICE(int64_t row) {
@@ -55,7 +55,7 @@ bool hasBlocks(const Workload& workload, int size) {
 
 }  // namespace
 
-std::optional<PeerArrays> toSlicedEll(const Workload& workload) {
+std::optional<PeerArrays> toSlicedEll(const client::UploadedCsr& workload) {
   const Queue& queue = workload.queue;
   const Source source(workload);
   const int64_t slices = divideUp(source.rows, sliceRows);
@@ -91,7 +91,7 @@ std::optional<PeerArrays> toSlicedEll(const Workload& workload) {
   return arrays;
 }
 
-std::optional<PeerArrays> toBsr(const Workload& workload) {
+std::optional<PeerArrays> toBsr(const client::UploadedCsr& workload) {
   int size = largestBlock;
   while (size > 1 && !hasBlocks(workload, size)) --size;
   if (size == 1) return {};

@@ -3,7 +3,8 @@
 
 #include <optional>
 
-#include "client/workload.hpp"
+#include "algebra/transpose.hpp"
+#include "client/uploaded_csr.hpp"
 
 namespace spgpu::bench {
 
@@ -15,9 +16,20 @@ struct PeerArrays {
 };
 
 /// Nothing if padding would more than triple the entries.
-std::optional<PeerArrays> toSlicedEll(const Workload& workload);
+std::optional<PeerArrays> toSlicedEll(const client::UploadedCsr& workload);
 
 /// With row-major blocks. Nothing unless the matrix consists of full, aligned blocks.
-std::optional<PeerArrays> toBsr(const Workload& workload);
+std::optional<PeerArrays> toBsr(const client::UploadedCsr& workload);
+
+/// A copy of the transpose, or of the conjugate transpose, such as the library keeps for itself.
+struct StoredTranspose {
+  StoredTranspose(const client::UploadedCsr& original, spgpuOperation_t op)
+      : matrix(transpose({}, original.host, {original.type, original.hostValues.data()},
+                         op == SPGPU_OP_C)),
+        uploaded(original.queue, matrix, original.type, false) {}
+
+  Csr matrix;
+  client::UploadedCsr uploaded;
+};
 
 }  // namespace spgpu::bench

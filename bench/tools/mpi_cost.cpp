@@ -27,7 +27,7 @@ double timeSolves(const client::Handle& handle, spgpuSolver_t solver, const doub
   for (double& time : times) {
     fillBytes(queue, x.data(), 0, x.bytes());
     spgpuStatus_t status = SPGPU_SUCCESS;
-    time = bench::timeOnce(queue, [&] {
+    time = timeOnce(queue, [&] {
       status = spgpuDsolve(handle, solver, 1, right.data(), rows, x.data(), rows);
     });
     if (status != SPGPU_NOT_CONVERGED) check(status);
@@ -35,8 +35,8 @@ double timeSolves(const client::Handle& handle, spgpuSolver_t solver, const doub
   return bench::median(times) / static_cast<double>(client::summarize(solver, 1).allIterations);
 }
 
-double timeTogether(const client::Handle& handle, const HostMatrix& matrix, const double* b,
-                    int rank, int ranks) {
+double timeTogether(const client::Handle& handle, const Csr& matrix, const double* b, int rank,
+                    int ranks) {
   const PatternView whole = matrix.pattern.view();
   const int64_t first = int64_t{whole.rows} * rank / ranks;
   const int64_t rows = int64_t{whole.rows} * (rank + 1) / ranks - first;
@@ -56,15 +56,15 @@ double timeTogether(const client::Handle& handle, const HostMatrix& matrix, cons
 
 /// As a JSON object; empty on all ranks but the first.
 std::string measure(const client::Handle& handle, const std::string& name, int rank, int ranks) {
-  const HostMatrix matrix = generateMatrix(name);
+  const Csr matrix = generateMatrix(name);
   std::vector<double> b(matrix.pattern.rows);
   for (size_t row = 0; row < b.size(); ++row) b[row] = static_cast<double>(1 + row % 7);
 
   const double together = timeTogether(handle, matrix, b.data(), rank, ranks);
   if (rank != 0) return {};
-  const bench::Workload workload(handle.queue(), matrix, matrix.type, false);
-  const client::OwnedSolver solver = client::createSolver(
-      handle, workload.create(handle, "", workload.values.data()).get(), "method=cg");
+  const client::UploadedCsr workload(handle.queue(), matrix, matrix.type, false);
+  const client::OwnedSolver solver =
+      client::createSolver(handle, workload.create(handle, "").get(), "method=cg");
   return text(R"({"matrix": ")", name, R"(", "rows": )", matrix.pattern.rows,
               R"(, "distributed_microseconds": )", together, R"(, "ordinary_microseconds": )",
               timeSolves(handle, solver.get(), b.data(), matrix.pattern.rows), '}');

@@ -78,10 +78,10 @@ class Benchmark {
     return names;
   }
 
-  void measure(const std::string& name, const HostMatrix& matrix, Type type) {
+  void measure(const std::string& name, const Csr& matrix, Type type) {
     // Random imaginary parts would make a system indefinite.
-    const bench::Workload workload(device_.handle.queue(), matrix, type,
-                                   isGenerated(name) && !arguments_.solvers);
+    const client::UploadedCsr workload(device_.handle.queue(), matrix, type,
+                                       isGenerated(name) && !arguments_.solvers);
     report_.begin(name, workload);
     if (!arguments_.solvers) return runner_.run(workload, request_, report_);
     bench::measureSolves(device_.handle, workload, arguments_.options, runner_.hasPeer(),

@@ -58,7 +58,7 @@ void BenchReport::add(const char* list, Json record) {
   status_.show(activity_);
 }
 
-void BenchReport::begin(const std::string& matrix, const bench::Workload& workload) {
+void BenchReport::begin(const std::string& matrix, const client::UploadedCsr& workload) {
   matrix_ = matrix;
   shape_ = workload.host;
   type_ = workload.type;

@@ -16,7 +16,7 @@ class BenchReport : public bench::Listener {
 
   /// The progress that stands below the table until there is other.
   void announce(const std::string& activity);
-  void begin(const std::string& matrix, const bench::Workload& workload);
+  void begin(const std::string& matrix, const client::UploadedCsr& workload);
   void skipped(const std::string& format, const std::string& reason) override;
   void prepared(const bench::Setup& setup) override;
   void measured(const bench::Result& result) override;

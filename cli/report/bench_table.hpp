@@ -1,7 +1,7 @@
 // Prints the records of a benchmark's JSON for people, each as it comes.
 #pragma once
 
-#include "cli/common.hpp"
+#include "cli/report/text.hpp"
 
 namespace spgpu::cli {
 

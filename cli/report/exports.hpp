@@ -1,8 +1,8 @@
 // A benchmark's JSON in other forms. In each, a name or a comment is only ever text.
 #pragma once
 
-#include "cli/common.hpp"
 #include "cli/report/portrait.hpp"
+#include "cli/report/text.hpp"
 
 namespace spgpu::cli {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/common.hpp"
+#include "cli/report/text.hpp"
 
 namespace spgpu::cli {
 

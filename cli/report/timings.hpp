@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "cli/common.hpp"
+#include "cli/report/text.hpp"
 
 namespace spgpu::cli {
 

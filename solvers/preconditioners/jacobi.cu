@@ -91,9 +91,9 @@ class Jacobi : public Preconditioner {
       : matrix_(matrix),
         values_(space, size),
         blocks_{values_[0], static_cast<int>(space.rows), size},
-        feed_{diagonalBlockSlots(space.queue(), matrix.stored().shape,
-                                 matrix.stored().choice.layout, size),
-              {}} {}
+        feed_{
+            diagonalBlockSlots(space.queue(), matrix.shape(), matrix.stored().choice.layout, size),
+            {}} {}
 
   void refresh(const Space& space) override {
     collectively(space.ranks, [&] { invert(space); });

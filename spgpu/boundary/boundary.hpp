@@ -9,10 +9,6 @@
 #include "spgpu/boundary/services.hpp"
 
 struct spgpuMatrixStruct {
-  spgpuMatrixStruct(const spgpu::Queue& queue, const spgpu::InputPattern& pattern,
-                    spgpu::ValuesView values, const spgpu::MatrixOptions& options)
-      : matrix(std::make_shared<spgpu::Matrix>(queue, pattern, values, options)) {}
-
   std::shared_ptr<spgpu::Matrix> matrix;  ///< Solvers keep it alive.
 };
 

@@ -12,14 +12,10 @@ spgpuStatus_t spgpuMatrixWrite(spgpuHandle_t handle, spgpuMatrix_t A, const char
     const Matrix& matrix = matrixOf(context, A);
     requireNoCapture(context);
     Output output(checkedPath(path));
-    const Shape& shape = matrix.stored().shape;
-    const Queue host;
-    const Pattern pattern{
-        shape.rows, shape.cols, {host, int64_t{shape.rows} + 1}, {host, shape.entries}};
-    const Bytes values(host, shape.entries * sizeOf(matrix.type()));
-    matrix.exportCsr(context.queue(), {true, pattern.offsets.data(), false, pattern.columns.data(),
-                                       values.data(), 0});
-    writeMatrixMarket(output, pattern.view(), {matrix.type(), values.data()});
+    Csr copy = matrix.toCsr(context.queue());
+    context.queue().wait();
+    copy = moveTo({}, std::move(copy));
+    writeMatrixMarket(output, copy.pattern.view(), copy.valuesView());
   });
 }
 

@@ -21,8 +21,8 @@ spgpuStatus_t create(const char* call, spgpuHandle_t handle, spgpuMatrix_t* matr
   return guard(call, handle, [&](const Context& context) {
     require(matrix != nullptr, "A is NULL");
     requireNoCapture(context);
-    *matrix = make(context.queue(), checkedType(type),
-                   parseMatrixOptions(options != nullptr ? options : ""));
+    *matrix = new spgpuMatrixStruct{make(context.queue(), checkedType(type),
+                                         parseMatrixOptions(options != nullptr ? options : ""))};
   });
 }
 
@@ -37,7 +37,7 @@ spgpuStatus_t spgpuMatrixCreateCsr(spgpuHandle_t handle, spgpuMatrix_t* A, spgpu
     const InputPattern pattern =
         checkedCsr(rows, cols, nnz, offsetType, rowOffsets, indexType, colIndices, baseIndex);
     requireValues("values", values, nnz, valueType);
-    return new spgpuMatrixStruct(queue, pattern, {valueType, values}, parsed);
+    return std::make_shared<Matrix>(queue, pattern, ValuesView{valueType, values}, parsed);
   };
   return create(__func__, handle, A, type, options, make);
 }
@@ -53,7 +53,7 @@ spgpuStatus_t spgpuMatrixCreateCoo(spgpuHandle_t handle, spgpuMatrix_t* A, spgpu
         checkedIndices("indexType", indexType, "colIndices", colIndices, nnz),
         checkedBase(baseIndex)};
     requireValues("values", values, nnz, valueType);
-    return new spgpuMatrixStruct(queue, pattern, {valueType, values}, parsed);
+    return std::make_shared<Matrix>(queue, pattern, ValuesView{valueType, values}, parsed);
   };
   return create(__func__, handle, A, type, options, make);
 }
@@ -61,10 +61,10 @@ spgpuStatus_t spgpuMatrixCreateCoo(spgpuHandle_t handle, spgpuMatrix_t* A, spgpu
 spgpuStatus_t spgpuMatrixRead(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
                               const char* path, const char* options) {
   const auto make = [&](const Queue& queue, Type valueType, const MatrixOptions& parsed) {
-    HostMatrix file = readMatrixMarket(checkedPath(path));
-    const Bytes values = valueType == file.type ? std::move(file.values) : file.valuesAs(valueType);
-    file.values = {};
-    return new spgpuMatrixStruct(queue, file.inputPattern(), {valueType, values.data()}, parsed);
+    Csr file = readMatrixMarket(checkedPath(path));
+    if (file.type != valueType) file.values = file.valuesAs({}, valueType);
+    file.type = valueType;
+    return std::make_shared<Matrix>(queue, moveTo(queue, std::move(file)), parsed);
   };
   return create(__func__, handle, A, type, options, make);
 }
@@ -84,7 +84,7 @@ spgpuStatus_t spgpuMatrixSetValues(spgpuHandle_t handle, spgpuMatrix_t A, const 
 
 spgpuStatus_t spgpuMatrixGetSize(spgpuMatrix_t A, int64_t* rows, int64_t* cols, int64_t* nnz) {
   return guard(__func__, [&] {
-    const Shape& shape = matrixOf(A).stored().shape;
+    const Shape& shape = matrixOf(A).shape();
     deliver<int64_t>(rows, shape.rows);
     deliver<int64_t>(cols, shape.cols);
     deliver(nnz, shape.entries);
@@ -97,21 +97,19 @@ spgpuStatus_t spgpuMatrixGetType(spgpuMatrix_t A, spgpuType_t* type) {
 
 spgpuStatus_t spgpuMatrixGetFormat(spgpuMatrix_t A, const char** name, const char** reason) {
   return guard(__func__, [&] {
-    const Choice& choice = matrixOf(A).stored().choice;
-    deliver(name, nameOf(choice.format));
-    deliver(reason, choice.reason.c_str());
+    const Matrix::Facts facts = matrixOf(A).facts();
+    deliver(name, nameOf(facts.format));
+    deliver(reason, facts.reason);
   });
 }
 
 spgpuStatus_t spgpuMatrixGetBytes(spgpuMatrix_t A, int64_t* matrixBytes, int64_t* transposeBytes,
                                   int64_t* updateBytes) {
   return guard(__func__, [&] {
-    const StoredMatrix& stored = matrixOf(A).stored();
-    const StoredMatrix* transpose = matrixOf(A).transposeIfBuilt();
-    deliver(matrixBytes, stored.bytes());
-    deliver(transposeBytes, transpose != nullptr ? transpose->bytes() : 0);
-    deliver(updateBytes,
-            stored.feed.bytes() + (transpose != nullptr ? transpose->feed.bytes() : 0));
+    const Matrix::Facts facts = matrixOf(A).facts();
+    deliver(matrixBytes, facts.bytes);
+    deliver(transposeBytes, facts.transposeBytes);
+    deliver(updateBytes, facts.updateBytes);
   });
 }
 
@@ -120,28 +118,28 @@ spgpuStatus_t spgpuMatrixExportCsr(spgpuHandle_t handle, spgpuMatrix_t A, spgpuI
                                    void* values, int baseIndex) {
   return guard(__func__, handle, [&](const Context& context) {
     const Matrix& matrix = matrixOf(context, A);
-    const Shape& shape = matrix.stored().shape;
-    const CsrTarget target{
-        checkedIndices("offsetType", offsetType, "rowOffsets", rowOffsets, shape.rows + 1L).wide,
-        rowOffsets,
-        checkedIndices("indexType", indexType, "colIndices", colIndices, shape.entries).wide,
-        colIndices,
-        values,
-        checkedBase(baseIndex)};
+    const Shape& shape = matrix.shape();
+    const Indices offsets =
+        checkedIndices("offsetType", offsetType, "rowOffsets", rowOffsets, shape.rows + 1L);
+    const Indices columns =
+        checkedIndices("indexType", indexType, "colIndices", colIndices, shape.entries);
+    checkedBase(baseIndex);
     requireValues("values", values, shape.entries, matrix.type());
-    require(target.wideOffsets || shape.entries + baseIndex <= INT_MAX,
+    require(offsets.wide || shape.entries + baseIndex <= INT_MAX,
             "offsetType is SPGPU_INDEX_32, which cannot count ", shape.entries, " entries");
     requireNoCapture(context);
-    matrix.exportCsr(context.queue(), target);
+    matrix.toCsr(context.queue()).exportTo(context.queue(), offsets, columns, baseIndex, values);
   });
 }
 
 spgpuStatus_t spgpuMatrixExportDiagonal(spgpuHandle_t handle, spgpuMatrix_t A, void* diagonal) {
   return guard(__func__, handle, [&](const Context& context) {
     const Matrix& matrix = matrixOf(context, A);
-    const Shape& shape = matrix.stored().shape;
+    const Shape& shape = matrix.shape();
     requireValues("diagonal", diagonal, lesser(shape.rows, shape.cols), matrix.type());
     requireNoCapture(context);
-    matrix.exportDiagonal(context.queue(), diagonal);
+    const Queue& queue = context.queue();
+    const Bytes values = matrix.valuesAt(queue, matrix.slotsOfDiagonalBlocks(queue, 1));
+    copyBytes(queue, diagonal, values.data(), values.bytes());
   });
 }

@@ -51,7 +51,7 @@ struct Operands {
            const Operand<Public>& givenX, const Operand<Public>& givenY) {
     require(matrix.type() == typeOf<T>, "A holds ", nameOf(matrix.type()),
             " values, but this call is for ", nameOf(typeOf<T>));
-    const Shape& size = matrix.stored().shape;
+    const Shape& size = matrix.shape();
     const bool isPlain = shape.operation == Operation::plain;
     const Checker check(context, Checks::full);
     x = givenX.checked(check, shape, isPlain ? size.cols : size.rows, wantsX);

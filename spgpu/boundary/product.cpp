@@ -12,7 +12,7 @@ spgpuStatus_t product(const char* call, spgpuHandle_t handle, spgpuOperation_t o
   return guard(call, handle, [&](Context& context) {
     const ProductShape shape = checkedProduct(op, layout, count);
     Matrix& matrix = matrixOf(context, A);
-    const Shape& size = matrix.stored().shape;
+    const Shape& size = matrix.shape();
     const Operands<Public> operands(context, matrix, shape,
                                     !isZero(own(alpha)) && size.rows > 0 && size.cols > 0, x, y);
     multiply(context, matrix, shape, operands.x, {own(alpha), own(beta), operands.old, operands.y});

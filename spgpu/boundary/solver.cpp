@@ -206,7 +206,7 @@ spgpuSolver_t spgpu::createDistributedSolver(spgpuHandle_t handle,
   });
   made->solving = handle;  // A preconditioner may take products.
   made->solver.emplace(
-      Space{handleOf(handle).context, local->type(), local->stored().shape.rows, &system->ranks()},
+      Space{handleOf(handle).context, local->type(), local->shape().rows, &system->ranks()},
       std::move(matrix), parsed);
   made->solving = nullptr;
   return made.release();
@@ -216,7 +216,7 @@ spgpuStatus_t spgpuSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpuMat
                                 const char* options) {
   return create(__func__, handle, S, options, [&](const Context& context, spgpuSolver_t /*made*/) {
     const Matrix& matrix = matrixOf(context, A);
-    const Shape& shape = matrix.stored().shape;
+    const Shape& shape = matrix.shape();
     require(shape.rows == shape.cols, "A has ", shape.rows, " rows and ", shape.cols,
             " columns, but must be square");
     return Problem{matrix.type(), shape.rows, makeOperator(A->matrix)};

@@ -123,7 +123,7 @@ TEST_P(FailedAllocations, InFilesAndANewHandle) {
   const TemporaryFolder folder;
   const std::string from = folder.path() / "from.mtx";
   const std::string to = folder.path() / "to.mtx";
-  const HostMatrix original = generateMatrix("circuit:1000");
+  const Csr original = generateMatrix("circuit:1000");
   Output output(from);
   writeMatrixMarket(output, original.pattern.view(), {type, original.values.data()});
   failEach([&](const auto& spoil) {

@@ -11,10 +11,10 @@ namespace {
 class BenchCheck : public BackendTest {};
 
 TEST_P(BenchCheck, PassesOnlyTheRightProduct) {
-  const HostMatrix matrix = generateMatrix("circuit:500");
+  const Csr matrix = generateMatrix("circuit:500");
   for (const Type type : allTypes) {
-    const bench::Workload workload(queue(), matrix, type, true);
-    const client::OwnedMatrix created = workload.create(handle(), "", workload.values.data());
+    const client::UploadedCsr workload(queue(), matrix, type, true);
+    const client::OwnedMatrix created = workload.create(handle(), "");
     const bench::Operands operands(workload, {SPGPU_OP_C, SPGPU_COL_MAJOR, 5});
     const Buffer<bench::Expected> expected = bench::computeExpected(workload, SPGPU_OP_C, false);
     const auto passesWith = [&](const auto& change) {

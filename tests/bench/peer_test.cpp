@@ -12,8 +12,8 @@ using testing::IsSupersetOf;
 class GpuPeer : public GpuTest {
  protected:
   /// Those that give the right result.
-  std::vector<std::string> algorithmsFor(const bench::Workload& stored, spgpuOperation_t op,
-                                         const bench::Workload& original,
+  std::vector<std::string> algorithmsFor(const client::UploadedCsr& stored, spgpuOperation_t op,
+                                         const client::UploadedCsr& original,
                                          const client::Form& form) {
     const bench::Operands operands(original, form);
     const bench::Peer peer(queue());
@@ -24,21 +24,21 @@ class GpuPeer : public GpuTest {
     return names;
   }
 
-  HostMatrix matrix = generateMatrix("elasticity:4");
+  Csr matrix = generateMatrix("elasticity:4");
 };
 
 TEST_F(GpuPeer, MayLoopOverTheColumns) {
-  const bench::Workload workload(queue(), matrix, Type::realDouble, true);
+  const client::UploadedCsr workload(queue(), matrix, Type::realDouble, true);
   EXPECT_THAT(algorithmsFor(workload, SPGPU_OP_N, workload, {SPGPU_OP_N, SPGPU_COL_MAJOR, 3}),
               IsSupersetOf({"csr-1", "csr-1-loop", "csr-2-loop", "bsrmv-loop"}));
 }
 
 TEST_F(GpuPeer, MayStoreTheTranspose) {
-  const bench::Workload workload(queue(), matrix, Type::complexDouble, true);
+  const client::UploadedCsr workload(queue(), matrix, Type::complexDouble, true);
   for (const spgpuOperation_t op : {SPGPU_OP_T, SPGPU_OP_C}) {
     EXPECT_THAT(algorithmsFor(workload, op, workload, {op}), testing::Contains("csr-1-flag"));
     EXPECT_THAT(
-        algorithmsFor(bench::TransposedWorkload(workload, op).get(), SPGPU_OP_N, workload, {op}),
+        algorithmsFor(bench::StoredTranspose(workload, op).uploaded, SPGPU_OP_N, workload, {op}),
         IsSupersetOf({"csr-1", "csr-2", "bsrmv"}));
   }
 }

@@ -62,7 +62,7 @@ class Cholmod : public HandleTest, public testing::WithParamInterface<std::tuple
   /// Column by column.
   Numbers elementsFrom(bool fromTriplet) {
     EXPECT_TRUE(succeeds(create(fromTriplet)));
-    const HostMatrix exported = client::exportMatrix(handle(), matrix.get());
+    const Csr exported = client::exportMatrix(handle(), matrix.get());
     return decode(exported.type, download({}, HostArray::of(exported, exported.type).values));
   }
   void expectBoth(const Numbers& elements) {

@@ -12,15 +12,15 @@ namespace {
 
 class CholmodJudge : public testing::Test {
   void SetUp() override {
-    if (!bench::hasCholmod()) GTEST_SKIP() << "this build has no CHOLMOD";
+    if (!client::hasCholmod()) GTEST_SKIP() << "this build has no CHOLMOD";
   }
 
  protected:
   /// As numbers, since a mirrored zero may have either sign.
   static void expectAgreement(const std::string& path) {
     SCOPED_TRACE(path);
-    const HostMatrix ours = readMatrixMarket(path);
-    const HostMatrix theirs = bench::readThroughCholmod(path);
+    const Csr ours = readMatrixMarket(path);
+    const Csr theirs = client::readThroughCholmod(path);
     ASSERT_TRUE(haveOnePattern(ours, theirs));
     ASSERT_EQ(ours.type, theirs.type);
     EXPECT_TRUE(decode(ours.type, download({}, ours.values)) ==
@@ -50,18 +50,18 @@ TEST_F(CholmodJudge, AgreesOnEverySymmetry) {
 TEST_F(CholmodJudge, ReadsWhatWeWrite) {
   const TemporaryFolder folder;
   const std::string path = folder.path() / "a.mtx.gz";
-  const HostMatrix real = generateMatrix("circuit:300");
+  const Csr real = generateMatrix("circuit:300");
   std::vector<Number> numbers = decode(real.type, download({}, real.values));
   for (Number& number : numbers) number *= Number(1e-200, 3e150);
-  const HostMatrix complex{generateMatrix("circuit:300").pattern, Type::complexDouble,
-                           upload({}, encode(Type::complexDouble, numbers))};
-  for (const HostMatrix* matrix : {&real, &complex}) {
+  const Csr complex{generateMatrix("circuit:300").pattern, Type::complexDouble,
+                    upload({}, encode(Type::complexDouble, numbers))};
+  for (const Csr* matrix : {&real, &complex}) {
     Output sparse(path);
     writeMatrixMarket(sparse, matrix->pattern.view(), {matrix->type, matrix->values.data()});
-    EXPECT_TRUE(areIdentical(bench::readThroughCholmod(path), *matrix));
+    EXPECT_TRUE(areIdentical(client::readThroughCholmod(path), *matrix));
     Output dense(path);
     writeMatrixMarket(dense, HostArray::of(*matrix, matrix->type));
-    EXPECT_TRUE(areIdentical(bench::readThroughCholmod(path), *matrix));
+    EXPECT_TRUE(areIdentical(client::readThroughCholmod(path), *matrix));
   }
 }
 

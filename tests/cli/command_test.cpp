@@ -96,7 +96,7 @@ TEST_P(Command, SolveTakesAnArchivesRightSidesUnlessToldOtherwise) {
 }
 
 TEST(CommandLine, CholmodCanBeTheReader) {
-  if (!bench::hasCholmod()) GTEST_SKIP() << "this build has no CHOLMOD";
+  if (!client::hasCholmod()) GTEST_SKIP() << "this build has no CHOLMOD";
   const TemporaryFile file("%%MatrixMarket matrix coordinate pattern symmetric\n2 2 1\n2 1\n");
   const TemporaryFile x("%%MatrixMarket matrix array real general\n2 1\n1\n2\n");
   const std::string product = text("multiply 2>/dev/null ", file.path(), ' ', x.path());

@@ -1,5 +1,5 @@
 // Where each format puts each value, against layouts written out by hand.
-#include "engine/matrix.hpp"
+#include "engine/stored_matrix.hpp"
 #include "spgpu/boundary/boundary.hpp"
 #include "tests/support/subject.hpp"
 

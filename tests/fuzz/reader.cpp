@@ -69,13 +69,13 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     insist(error.status() == Status::ioError);
     return 0;
   }
-  const HostMatrix& matrix = file->matrix;
+  const Csr& matrix = file->matrix;
   // Millions of empty rows are legal, and would only slow the search.
   if (matrix.pattern.rows > 100000) return -1;
   checkCanonical(matrix.pattern.view());
   Output output(copy);
   writeMatrixMarket(output, matrix.pattern.view(), {matrix.type, matrix.values.data()});
-  const HostMatrix again = readMatrixMarket(copy);
+  const Csr again = readMatrixMarket(copy);
   insist(areEqual(again.pattern.offsets, matrix.pattern.offsets) &&
          areEqual(again.pattern.columns, matrix.pattern.columns) &&
          areEqual(again.values, matrix.values));

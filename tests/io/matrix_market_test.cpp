@@ -12,7 +12,7 @@ namespace {
 using testing::HasSubstr;
 using Dense = std::vector<std::vector<Number>>;
 
-Dense denseOf(const HostMatrix& matrix) {
+Dense denseOf(const Csr& matrix) {
   const PatternView pattern = matrix.pattern.view();
   Dense dense(pattern.rows, std::vector<Number>(pattern.cols));
   for (int row = 0; row < pattern.rows; ++row) {

@@ -26,7 +26,7 @@ double anyValue(std::mt19937_64& random) {
   return value;
 }
 
-HostMatrix anyMatrix(std::mt19937_64& random, Type type) {
+Csr anyMatrix(std::mt19937_64& random, Type type) {
   const int rows = static_cast<int>(random() % 3000) + 1;
   const int cols = static_cast<int>(random() % 100000) + 1;
   std::vector<int64_t> offsets{0};
@@ -49,19 +49,19 @@ class RoundTrips : public testing::Test {
  protected:
   void TearDown() override { omp_set_num_threads(threads_); }
 
-  [[nodiscard]] std::string write(const HostMatrix& matrix, const char* name = "a.mtx") const {
+  [[nodiscard]] std::string write(const Csr& matrix, const char* name = "a.mtx") const {
     std::string path = folder_.path() / name;
     Output output(path);
     writeMatrixMarket(output, matrix.pattern.view(), {matrix.type, matrix.values.data()});
     return path;
   }
-  [[nodiscard]] std::vector<std::string> linesOf(const HostMatrix& matrix) const {
+  [[nodiscard]] std::vector<std::string> linesOf(const Csr& matrix) const {
     std::ifstream file(write(matrix));
     std::vector<std::string> lines;
     for (std::string line; std::getline(file, line);) lines.push_back(line);
     return lines;
   }
-  static HostMatrix read(const std::vector<std::string>& lines, const char* lineEnd) {
+  static Csr read(const std::vector<std::string>& lines, const char* lineEnd) {
     std::string content;
     for (const std::string& line : lines) content += line + lineEnd;
     return readMatrixMarket(TemporaryFile(content).path());
@@ -85,8 +85,7 @@ class RoundTrips : public testing::Test {
 TEST_F(RoundTrips, KeepEveryBitOnAnyNumberOfThreads) {
   for (int trial = 0; trial < 24; ++trial) {
     omp_set_num_threads(1 + trial % 5);
-    const HostMatrix matrix =
-        anyMatrix(random, trial % 2 == 0 ? Type::realDouble : Type::complexDouble);
+    const Csr matrix = anyMatrix(random, trial % 2 == 0 ? Type::realDouble : Type::complexDouble);
     EXPECT_TRUE(areIdentical(readMatrixMarket(write(matrix, trial % 3 == 0 ? "a.mtx.gz" : "a.mtx")),
                              matrix))
         << trial;
@@ -95,7 +94,7 @@ TEST_F(RoundTrips, KeepEveryBitOnAnyNumberOfThreads) {
 
 TEST_F(RoundTrips, AreBlindToOrderSpacingAndLineEnds) {
   for (const char* lineEnd : {"\n", "\r\n", "\r", " \t\r\n", "\n\n", "\n% remark\n"}) {
-    const HostMatrix matrix = anyMatrix(random, Type::realDouble);
+    const Csr matrix = anyMatrix(random, Type::realDouble);
     std::vector<std::string> lines = linesOf(matrix);
     std::shuffle(lines.begin() + 2, lines.end(), random);
     for (size_t line = 2; line < lines.size(); line += 1 + random() % 9)
@@ -130,7 +129,7 @@ TEST_F(RoundTrips, SumDuplicatesInTheOrderOfTheFile) {
   }
   for (const int threads : {1, 4}) {
     omp_set_num_threads(threads);
-    const HostMatrix matrix = read(lines, "\n");
+    const Csr matrix = read(lines, "\n");
     for (int place = 0; place < 9; ++place) EXPECT_EQ(matrix.value(place).real, sums.at(place));
   }
 }

@@ -40,7 +40,7 @@ TEST(Generators, TheSmallestSizesWork) {
 }
 
 TEST(Generators, SpdIsSymmetricAndDiagonallyDominant) {
-  const HostMatrix matrix = generateMatrix("mesh:4:spd");
+  const Csr matrix = generateMatrix("mesh:4:spd");
   const PatternView pattern = matrix.pattern.view();
   std::map<std::pair<int, int>, double> entries;
   for (int row = 0; row < pattern.rows; ++row) {
@@ -57,7 +57,7 @@ TEST(Generators, SpdIsSymmetricAndDiagonallyDominant) {
 }
 
 TEST(Generators, ASpikeHasOneLongRow) {
-  const HostMatrix matrix = generateMatrix("spike:30000");
+  const Csr matrix = generateMatrix("spike:30000");
   EXPECT_EQ(matrix.pattern.view().length(15000), 3004);
   EXPECT_EQ(matrix.pattern.shape().entries, 5 * 30000 - 6 + 2999);
 }
@@ -65,8 +65,8 @@ TEST(Generators, ASpikeHasOneLongRow) {
 TEST(Generators, WroteTheSampleFiles) {
   for (const auto& [file, name] :
        {std::pair{"/mesh.mtx.gz", "mesh:4"}, {"/stencil.mtx", "stencil5:8:spd"}}) {
-    const HostMatrix read = readMatrixMarket(std::string("matrices") + file);
-    const HostMatrix generated = generateMatrix(name);
+    const Csr read = readMatrixMarket(std::string("matrices") + file);
+    const Csr generated = generateMatrix(name);
     EXPECT_EQ(download({}, read.pattern.columns), download({}, generated.pattern.columns));
     EXPECT_EQ(download({}, read.values), download({}, generated.values));
   }

@@ -79,7 +79,7 @@ INSTANTIATE_TEST_SUITE_P(, MpiSolves, TypedTest::all(), TypedTest::name);
 using MpiCollection = BackendTest;
 
 Triplets readTriplets(const std::filesystem::path& path) {
-  const HostMatrix matrix = readMatrixMarket(path);
+  const Csr matrix = readMatrixMarket(path);
   const PatternView pattern = matrix.pattern.view();
   Triplets triplets{pattern.rows,
                     pattern.cols,

@@ -14,12 +14,11 @@ class RealSystems : public BackendTest {
  protected:
   void expectIterations(const std::filesystem::path& file, const std::string& method,
                         double listed) {
-    const HostMatrix matrix = readMatrixMarket(file);
-    const bench::Workload workload(queue(), matrix, matrix.type, false);
-    const bench::LinearSystem system(workload, bench::knownRightSides(workload, 1));
-    const client::OwnedSolver solver =
-        client::createSolver(handle(), workload.create(handle(), "", workload.values.data()).get(),
-                             "preconditioner=jacobi method=" + method);
+    const Csr matrix = readMatrixMarket(file);
+    const client::UploadedCsr workload(queue(), matrix, matrix.type, false);
+    const client::LinearSystem system(workload, client::knownRightSides(workload, 1));
+    const client::OwnedSolver solver = client::createSolver(
+        handle(), workload.create(handle(), "").get(), "preconditioner=jacobi method=" + method);
     SCOPED_TRACE(text(file.filename(), ' ', method));
     EXPECT_TRUE(succeeds(system.solve(handle(), solver.get())));
     EXPECT_LE(system.worstResidual(), 1.01e-8);
@@ -53,7 +52,7 @@ TEST_P(RealSystems, BlockCgSolvesForSolutionsThatArePowers) {
   const std::filesystem::path folder = dataFolder("matrices");
   if (folder.empty()) GTEST_SKIP() << "SPGPU_TEST_DATA does not hold the folder matrices";
   for (const char* name : {"1138_bus.mtx.gz", "Journals.mtx.gz"}) {
-    const HostMatrix matrix = readMatrixMarket(folder / name);
+    const Csr matrix = readMatrixMarket(folder / name);
     const PatternView pattern = matrix.pattern.view();
     HostArray b = HostArray::zeros(pattern.rows, count, matrix.type, "b");
     auto* elements = reinterpret_cast<double*>(b.values.data());
@@ -65,9 +64,9 @@ TEST_P(RealSystems, BlockCgSolvesForSolutionsThatArePowers) {
             matrix.value(entry).real * std::pow(1.0 * pattern.columns[entry] / pattern.rows, power);
       }
     }
-    const bench::Workload workload(queue(), matrix, matrix.type, false);
-    const bench::LinearSystem system(workload, std::move(b));
-    const client::OwnedMatrix stored = workload.create(handle(), "", workload.values.data());
+    const client::UploadedCsr workload(queue(), matrix, matrix.type, false);
+    const client::LinearSystem system(workload, std::move(b));
+    const client::OwnedMatrix stored = workload.create(handle(), "");
     EXPECT_TRUE(succeeds(system.solve(
         handle(),
         client::createSolver(handle(), stored.get(), "method=block-cg preconditioner=jacobi")

@@ -120,7 +120,7 @@ const Recipes& smallShapes() {
 }
 
 Triplets generated(const std::string& name) {
-  const HostMatrix matrix = generateMatrix(name);
+  const Csr matrix = generateMatrix(name);
   const PatternView pattern = matrix.pattern.view();
   Builder builder(pattern.rows, pattern.cols);
   for (int row = 0; row < pattern.rows; ++row) {

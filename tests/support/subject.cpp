@@ -65,9 +65,9 @@ Subject::Subject(const client::Handle& handle, Triplets triplets, Type type, con
                              false,
                              {triplets_.rowIndices.data()},
                              {triplets_.colIndices.data()}};
-  matrix_.reset(new spgpuMatrixStruct(handle.queue(), pattern,
-                                      {type, encode(type, triplets_.values).data()},
-                                      {storage.format, storage.hackSize, true, storage.single}));
+  matrix_.reset(new spgpuMatrixStruct{std::make_shared<Matrix>(
+      handle.queue(), pattern, ValuesView{type, encode(type, triplets_.values).data()},
+      MatrixOptions{storage.format, storage.hackSize, true, storage.single})});
 }
 
 void Subject::roundValues() {

@@ -1,4 +1,4 @@
-#include "cli/common.hpp"
+#include "cli/report/text.hpp"
 
 #include <fmt/core.h>
 
@@ -26,22 +26,6 @@ std::string withControlsReplaced(std::string_view utf8, const Replacement& repla
 }
 
 }  // namespace
-
-Device::Device(int requested) : handle(requested), scope(handle.queue().device) {
-  scope.check();
-}
-
-Json Device::toJson() const {
-  return {{"version", spgpuVersionString()},
-          {"commit", commitName()},
-          {"backend", handle.queue().onHost() ? "host" : "cuda"},
-          {"device", handle.deviceName()},
-          {"device_reason", handle.deviceReason()}};
-}
-
-void Device::print(std::FILE* stream) const {
-  fmt::print(stream, "Device: {}; {}\n", handle.deviceName(), handle.deviceReason());
-}
 
 void printJson(const Json& document) {
   // A file's name need not be UTF-8. JSON itself escapes only the controls below the space.

@@ -1,28 +1,14 @@
-// What the subcommands share.
+// Words and numbers as the command prints them.
 #pragma once
 
 #include <nlohmann/json.hpp>
 
-#include "client/client.hpp"
+#include "formats/pattern.hpp"
+#include "runtime/scalar.hpp"
 
 namespace spgpu::cli {
 
 using Json = nlohmann::ordered_json;
-
-/// The commit that the command was built from.
-const char* commitName();
-
-/// A handle whose device stays current, as the command also works on it directly.
-struct Device {
-  explicit Device(int requested);
-
-  /// The keys that every subcommand's JSON starts with.
-  [[nodiscard]] Json toJson() const;
-  void print(std::FILE* stream = stdout) const;
-
-  client::Handle handle;
-  DeviceScope scope;
-};
 
 void printJson(const Json& document);
 

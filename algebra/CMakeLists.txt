@@ -1,0 +1,1 @@
+target_sources(spgpu_objects PRIVATE transpose.cu)
