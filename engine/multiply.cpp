@@ -1,6 +1,7 @@
 #include "engine/multiply.hpp"
 
 #include "engine/raw_product.hpp"
+#include "engine/stored_matrix.hpp"
 #include "runtime/error.hpp"
 
 namespace spgpu {
@@ -109,6 +110,11 @@ void multiply(Context& context, Matrix& matrix, const ProductShape& shape, Block
   } else {
     runProduct(prepared, matrix.storedType(), x, epilogue);
   }
+}
+
+int64_t dotPartCount(const Matrix& matrix) {
+  return std::visit([](const auto& layout) { return dotPartsOf(layout.view()); },
+                    matrix.stored().choice.layout);
 }
 
 void prepare(Context& context, Matrix& matrix, const ProductShape& shape) {

@@ -1,5 +1,6 @@
 #include "engine/plan.hpp"
 
+#include "engine/stored_matrix.hpp"
 #include "kernels/product/product.hpp"
 
 namespace spgpu {
@@ -20,9 +21,14 @@ struct PlanPolicy {
 };
 
 LongRowsView longRowsOf(const Layout& layout) {
-  if (const auto* csr = std::get_if<CsrLayout>(&layout)) return csr->view().longRows;
-  if (const auto* mixed = std::get_if<MixedLayout>(&layout)) return mixed->view().longRows;
-  return {};
+  const auto find = [](const auto& stored) -> LongRowsView {
+    if constexpr (decltype(stored.view())::hasLongRows) {
+      return stored.view().longRows;
+    } else {
+      return {};
+    }
+  };
+  return std::visit(find, layout);
 }
 
 bool gainsFromPacking(const StoredMatrix& matrix, double share, int64_t count) {

@@ -2,12 +2,12 @@
 // leading dimensions, so that equal shapes give equal bits and need equal scratch.
 #pragma once
 
-#include "engine/matrix.hpp"
+#include "engine/product_shape.hpp"
 #include "runtime/context.hpp"
 
 namespace spgpu {
 
-enum class Order { columnMajor, rowMajor };
+struct StoredMatrix;
 
 struct ProductPlan {
   int passColumns = 1;       ///< Served by one pass over the matrix.

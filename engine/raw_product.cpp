@@ -1,6 +1,9 @@
 #include "engine/raw_product.hpp"
 
 #include "engine/plan.hpp"
+#include "formats/csr_layout.hpp"
+#include "formats/diagonal.hpp"
+#include "formats/ellpack.hpp"
 
 namespace spgpu {
 

@@ -18,7 +18,7 @@ inline DistributedMatrix& distributedOf(spgpuMpiMatrix_t matrix) {
 /// Collective. Its sums pass through MPI, even if there is only one rank.
 spgpuSolver_t createSolver(spgpuHandle_t handle, spgpuMpiMatrix_t A, const char* options);
 
-/// A collective call. All ranks first agree on accept(matrix, context), which checks the arguments
+/// A collective call. All ranks first agree on accept(matrix), which checks the arguments
 /// and returns the call's terms. Only then do they run body(matrix).
 template <class Accept, class Body>
 spgpuStatus_t guardCollective(const char* call, spgpuHandle_t handle, spgpuMpiMatrix_t A,
@@ -26,13 +26,13 @@ spgpuStatus_t guardCollective(const char* call, spgpuHandle_t handle, spgpuMpiMa
   return guard(call, [&] {
     const PendingError pendingError(handle);
     DistributedMatrix& matrix = distributedOf(A);
-    const DeviceScope scope(matrix.stored().device());
+    const DeviceScope scope(matrix.device());
     collectively(&matrix.ranks(), [&] {
       scope.check();
-      const Context& context = pendingError.context();
-      matrixOf(context, matrix.local());
-      requireNoCapture(context);
-      return accept(matrix, context);
+      pendingError.throwIfAny();
+      requireSameDevice("A", matrix.device(), queueOf(handle));
+      requireNoCapture(queueOf(handle));
+      return accept(matrix);
     });
     body(matrix);
   });

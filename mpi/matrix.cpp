@@ -5,10 +5,6 @@
 namespace spgpu::mpi {
 namespace {
 
-Queue queueOf(spgpuHandle_t handle) {
-  return handleOf(handle).context.queue();
-}
-
 Buffer<int64_t> upload(const Queue& queue, const std::vector<int64_t>& numbers) {
   return Buffer<int64_t>::copyOf(queue, numbers.data(), static_cast<int64_t>(numbers.size()));
 }
@@ -40,7 +36,7 @@ spgpuLayout_t packedLayout(int64_t count) {
   return count == 1 ? SPGPU_COL_MAJOR : SPGPU_ROW_MAJOR;
 }
 
-void multiplyPart(spgpuHandle_t handle, spgpuMatrix_t matrix, const Product& product) {
+void multiplyPart(spgpuHandle_t handle, spgpuMatrix_t matrix, Type type, const Product& product) {
   const auto leadingOf = [&](const Strided& block) {
     if (product.layout == SPGPU_ROW_MAJOR) return block.rowStride;
     return block.count > 1 ? block.columnStride : int64_t{INT32_MAX};
@@ -53,7 +49,7 @@ void multiplyPart(spgpuHandle_t handle, spgpuMatrix_t matrix, const Product& pro
   };
   const cuDoubleComplex alpha{product.alpha.real, product.alpha.imaginary};
   const cuDoubleComplex beta{product.beta.real, product.beta.imaginary};
-  switch (matrix->matrix->type()) {
+  switch (type) {
     case Type::realFloat:
       return call(spgpuSspmm, static_cast<float>(alpha.x), static_cast<float>(beta.x));
     case Type::realDouble:
@@ -70,7 +66,10 @@ void multiplyPart(spgpuHandle_t handle, spgpuMatrix_t matrix, const Product& pro
 DistributedMatrix::DistributedMatrix(spgpuHandle_t handle, std::unique_ptr<Communicator> ranks,
                                      const InputPattern& given, ValuesView values,
                                      const char* options)
-    : ranks_(std::move(ranks)), inputCount_(given.shape.entries) {
+    : ranks_(std::move(ranks)),
+      device_(handle->device),
+      type_(values.type),
+      inputCount_(given.shape.entries) {
   const Queue queue = queueOf(handle);
   const std::vector<int64_t> rowBounds = ranks_->bounds(given.shape.rows);
   const std::vector<int64_t> columnBounds = ranks_->bounds(given.shape.cols);
@@ -82,24 +81,26 @@ DistributedMatrix::DistributedMatrix(spgpuHandle_t handle, std::unique_ptr<Commu
   collectively(ranks_.get(), [&] { parts = split(queue, given, cols_.first, cols_.all); });
   HaloPlan plan = planHalo(*ranks_, columnBounds, parts.ghosts);
   collectively(ranks_.get(), [&] {
-    const DistributedOptions parsed(options);
-    store(handle, parts, given.shape.cols, values, parsed.forMatrix.c_str());
+    options_ = distributedOptionTable().parse(options);
+    store(handle, parts, given.shape.cols, values);
     boundaryRows_ = upload(queue, parts.boundary);
     lentRows_ = upload(queue, plan.lent);
     lent_.links = std::move(plan.borrowers);
     ghosts_.links = std::move(plan.owners);
     exchange_ =
-        std::make_unique<Exchange>(ranks_->get(), queue.device, values.type, parsed.transfer);
-    return stored().isUpdatable() ? "updatable=yes" : "updatable=no";
+        std::make_unique<Exchange>(ranks_->get(), queue.device, values.type, options_.transfer);
+    return isUpdatable() ? "updatable=yes" : "updatable=no";
   });
-  allEntries_ = ranks_->total(stored().shape().entries + remote_.matrix->matrix->shape().entries);
+  allEntries_ = ranks_->total(local_.shape.entries + remote_.shape.entries);
 }
 
-void DistributedMatrix::store(spgpuHandle_t handle, const Split& parts, int cols, ValuesView values,
-                              const char* options) {
+void DistributedMatrix::store(spgpuHandle_t handle, const Split& parts, int cols,
+                              ValuesView values) {
   const Queue queue = queueOf(handle);
   const Staged staged(queue, values.data, inputCount_ * sizeOf(values.type));
-  const auto storePart = [&](Stored& stored, const Part& part, int64_t width, const char* words) {
+  const auto storePart = [&](Stored& stored, const Part& part, int64_t width,
+                             const MatrixOptions& options) {
+    const std::string words = matrixOptionTable().words(options);
     const bool hasAll = part.size() == inputCount_;
     if (!hasAll) stored.sources = upload(queue, part.sources);
     const Bytes picked = pick(queue, {values.type, staged.data()}, stored.sources);
@@ -107,20 +108,22 @@ void DistributedMatrix::store(spgpuHandle_t handle, const Split& parts, int cols
     checkPart(spgpuMatrixCreateCsr(handle, &matrix, static_cast<spgpuType_t>(values.type),
                                    part.rows(), width, part.size(), SPGPU_INDEX_64,
                                    part.offsets.data(), SPGPU_INDEX_32, part.columns.data(),
-                                   hasAll ? staged.data() : picked.data(), 0, words),
+                                   hasAll ? staged.data() : picked.data(), 0, words.c_str()),
               picked, &stored == &local_);
     stored.matrix.reset(matrix);
-    if (!matrix->matrix->isUpdatable()) stored.sources = {};
+    stored.shape = {static_cast<int>(part.rows()), static_cast<int>(width)};
+    relay(spgpuMatrixGetSize(matrix, nullptr, nullptr, &stored.shape.entries));
+    if (!isUpdatable()) stored.sources = {};
   };
-  storePart(local_, parts.local, cols, options);
-  const std::string likewise = text(stored().isUpdatable() ? "updatable=yes" : "",
-                                    stored().storedType() != values.type ? " storage=fp32" : "");
-  storePart(remote_, parts.remote, static_cast<int64_t>(parts.ghosts.size()), likewise.c_str());
+  storePart(local_, parts.local, cols, options_);
+  MatrixOptions forHalo = options_;
+  forHalo.format = Format::automatic;
+  storePart(remote_, parts.remote, static_cast<int64_t>(parts.ghosts.size()), forHalo);
 }
 
 void DistributedMatrix::setValues(spgpuHandle_t handle, const void* values) {
   const Queue queue = queueOf(handle);
-  const Type type = stored().type();
+  const Type type = type_;
   const Staged staged(queue, values, inputCount_ * sizeOf(type));
   for (const Stored* part : {&local_, &remote_}) {
     const Bytes picked = pick(queue, {type, staged.data()}, part->sources);
@@ -139,21 +142,21 @@ void DistributedMatrix::prepare(spgpuHandle_t handle, spgpuOperation_t op, spgpu
   relay(spgpuMatrixPrepare(handle, remote_.matrix.get(), op, packedLayout(count), count));
   exchange_->reserve(queue, lent_, count);
   exchange_->reserve(queue, ghosts_, count);
-  const int64_t bytes = boundaryRows_.size() * count * sizeOf(stored().type());
+  const int64_t bytes = boundaryRows_.size() * count * sizeOf(type());
   if (bytes > boundary_.size()) boundary_ = {queue, bytes};
 }
 
 void DistributedMatrix::multiply(spgpuHandle_t handle, const Product& product) {
   const int64_t count = product.x.count;
-  const auto multiplyLocal = [&] { multiplyPart(handle, local(), product); };
+  const auto multiplyLocal = [&] { multiplyPart(handle, local(), type_, product); };
   if (count == 0) return;
   if (isZero(product.alpha) || (lent_.links.empty() && ghosts_.links.empty()))
     return multiplyLocal();
 
   const Queue queue = queueOf(handle);
-  const Type type = stored().type();
+  const Type type = type_;
   const auto multiplyRemote = [&](const Bytes& from, const Bytes& to) {
-    multiplyPart(handle, remote_.matrix.get(),
+    multiplyPart(handle, remote_.matrix.get(), type_,
                  {product.op,
                   packedLayout(count),
                   product.alpha,

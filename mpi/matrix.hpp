@@ -11,6 +11,10 @@
 
 namespace spgpu::mpi {
 
+inline Queue queueOf(spgpuHandle_t handle) {
+  return {handle->device, handle->currentStream};
+}
+
 /// Y = alpha·op(A)·X + beta·Y
 struct Product {
   spgpuOperation_t op;
@@ -35,7 +39,11 @@ class DistributedMatrix {
 
   [[nodiscard]] Communicator& ranks() const { return *ranks_; }
   [[nodiscard]] spgpuMatrix_t local() const { return local_.matrix.get(); }
-  [[nodiscard]] const Matrix& stored() const { return *local()->matrix; }
+  [[nodiscard]] int device() const { return device_; }
+  [[nodiscard]] Type type() const { return type_; }
+  [[nodiscard]] bool isUpdatable() const { return options_.updatable; }
+  /// Of this rank's own rows and columns.
+  [[nodiscard]] const Shape& localShape() const { return local_.shape; }
   [[nodiscard]] const Range& rows() const { return rows_; }
   [[nodiscard]] const Range& cols() const { return cols_; }
   [[nodiscard]] int64_t allEntries() const { return allEntries_; }
@@ -53,13 +61,16 @@ class DistributedMatrix {
   struct Stored {
     std::unique_ptr<spgpuMatrixStruct, spgpuStatus_t (*)(spgpuMatrix_t)> matrix{nullptr,
                                                                                 spgpuMatrixDestroy};
+    Shape shape;
     Buffer<int64_t> sources;  ///< Kept if the values may change, and are not all this part's.
   };
 
-  void store(spgpuHandle_t handle, const Split& parts, int cols, ValuesView values,
-             const char* options);
+  void store(spgpuHandle_t handle, const Split& parts, int cols, ValuesView values);
 
   std::unique_ptr<Communicator> ranks_;
+  int device_;
+  Type type_;
+  DistributedOptions options_;
   Range rows_;
   Range cols_;
   int64_t allEntries_ = 0;

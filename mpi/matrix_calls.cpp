@@ -24,8 +24,6 @@ spgpuStatus_t spgpuMpiMatrixCreateCsr(spgpuHandle_t handle, spgpuMpiMatrix_t* A,
                                       const char* options) {
   deliver<spgpuMpiMatrix_t>(A, nullptr);
   return guard(__func__, [&] {
-    if (handle != nullptr && findServices(handle) == nullptr)
-      fail(Status::unsupported, mixedReleases);
     const PendingError pendingError(handle);
     auto ranks = std::make_unique<Communicator>(comm);
     const DeviceScope scope(handle != nullptr ? handle->device : hostDevice);
@@ -33,16 +31,16 @@ spgpuStatus_t spgpuMpiMatrixCreateCsr(spgpuHandle_t handle, spgpuMpiMatrix_t* A,
     std::unique_ptr<spgpuMpiMatrixStruct> made;
     collectively(ranks.get(), [&] {
       scope.check();
-      const Context& context = pendingError.context();
+      pendingError.throwIfAny();
       require(A != nullptr, "A is NULL");
-      requireNoCapture(context);
+      requireNoCapture(queueOf(handle));
       given = checkedCsr(rows, cols, nnz, offsetType, rowOffsets, SPGPU_INDEX_64, colIndices,
                          baseIndex);
       requireValues("values", values, nnz, checkedType(type));
       made = std::make_unique<spgpuMpiMatrixStruct>();
       // The two back ends round differently, and could disagree on when a solve ends.
       return text("a new matrix of ", nameOf(checkedType(type)),
-                  context.queue().onHost() ? " on the host" : " on a GPU");
+                  queueOf(handle).onHost() ? " on the host" : " on a GPU");
     });
     made->matrix = std::make_shared<DistributedMatrix>(
         handle, std::move(ranks), given, ValuesView{checkedType(type), values}, options);
@@ -57,9 +55,9 @@ spgpuStatus_t spgpuMpiMatrixDestroy(spgpuMpiMatrix_t A) {
 
 spgpuStatus_t spgpuMpiMatrixSetValues(spgpuHandle_t handle, spgpuMpiMatrix_t A,
                                       const void* values) {
-  const auto accept = [&](const DistributedMatrix& matrix, const Context& /*context*/) {
-    require(matrix.stored().isUpdatable(), "A was created without the option updatable=yes");
-    requireValues("values", values, matrix.inputCount(), matrix.stored().type());
+  const auto accept = [&](const DistributedMatrix& matrix) {
+    require(matrix.isUpdatable(), "A was created without the option updatable=yes");
+    requireValues("values", values, matrix.inputCount(), matrix.type());
     return "new values";
   };
   return guardCollective(__func__, handle, A, accept, [&](DistributedMatrix& matrix) {

@@ -20,9 +20,11 @@ spgpuStatus_t product(const char* call, spgpuHandle_t handle, spgpuOperation_t o
                       Operand<Public> x, Public beta, Operand<Public> y) {
   mpi::Product job{
       op, layout, convert<ComplexDouble>(own(alpha)), convert<ComplexDouble>(own(beta)), {}, {}};
-  const auto accept = [&](DistributedMatrix& matrix, const Context& context) {
-    const Operands<Public> operands(context, matrix.stored(), checkedProduct(op, layout, count),
-                                    !isZero(job.alpha), x, y);
+  const auto accept = [&](DistributedMatrix& matrix) {
+    const Checker check(queueOf(handle), servicesOf(handle).reachesPageableMemory(handle),
+                        Checks::full);
+    const Operands<Public> operands(check, matrix.type(), matrix.localShape(),
+                                    checkedProduct(op, layout, count), !isZero(job.alpha), x, y);
     job.x = stridedOf(operands.x, count);
     job.y = stridedOf(operands.old, count);
     matrix.prepare(handle, op, layout, count);

@@ -1,5 +1,6 @@
 // The entry point that hands a distributed matrix to libspgpu's solvers.
 #include "mpi/boundary.hpp"
+#include "spgpu/boundary/distributed.hpp"
 
 using namespace spgpu;
 using namespace spgpu::mpi;
@@ -38,16 +39,16 @@ spgpuSolver_t spgpu::mpi::createSolver(spgpuHandle_t handle, spgpuMpiMatrix_t A,
                                        const char* options) {
   std::shared_ptr<System> system;
   collectively(&A->matrix->ranks(), [&] { system = std::make_shared<System>(A->matrix); });
-  return findServices(handle)->createDistributedSolver(handle, system, options);
+  return servicesOf(handle).createDistributedSolver(handle, system, options);
 }
 
 spgpuStatus_t spgpuMpiSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpuMpiMatrix_t A,
                                    const char* options) {
   deliver<spgpuSolver_t>(S, nullptr);
   if (options == nullptr) options = "";
-  const auto accept = [&](const DistributedMatrix& matrix, const Context& /*context*/) {
+  const auto accept = [&](const DistributedMatrix& matrix) {
     require(S != nullptr, "S is NULL");
-    const Shape& shape = matrix.stored().shape();
+    const Shape& shape = matrix.localShape();
     require(shape.rows == shape.cols, "A has ", shape.rows, " rows and ", shape.cols,
             " columns here, but must be square on every rank");
     return "a new solver";

@@ -75,9 +75,6 @@ class Context {
 
   PinnedBuffer& pinnedBuffer() { return pinned_; }
 
-  /// False only where work on this device would certainly fault on the pointer.
-  [[nodiscard]] bool reaches(const void* pointer) const;
-
  private:
   Queue queue_;
   cudaStream_t defaultStream_ = nullptr;

@@ -43,6 +43,9 @@ Residence residenceOf(const Queue& queue, const void* pointer);
 /// nothing.
 bool isLocal(const Queue& queue, const void* pointer);
 
+/// False only where work on the queue would certainly fault on the pointer.
+bool reaches(const Queue& queue, bool reachesPageableMemory, const void* pointer);
+
 /// Bytes that this thread has allocated less those it has released, and the most that has been
 /// since `peak` was last set. The benchmark reports the memory of a creation from it.
 struct MemoryTally {

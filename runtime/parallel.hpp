@@ -1,5 +1,4 @@
-// Loops over functors that are written once and run on either back end. Files that include this
-// are compiled by nvcc; the guards let host tools read them too.
+// Loops over functors that are written once and run on either back end.
 #pragma once
 
 #include <array>
@@ -10,6 +9,15 @@
 
 namespace spgpu {
 
+/// Calls body(index) for every index below `count`, in no order. `weight` is roughly the number of
+/// elements that one call handles.
+template <class Body>
+void forEachOnHost(int64_t count, const Body& body, int64_t weight = 1) {
+  const int64_t chunk = divideUp(8192, weight);
+#pragma omp parallel for schedule(dynamic, chunk) if (count > chunk)
+  for (int64_t index = 0; index < count; ++index) body(index);
+}
+
 #ifdef __CUDACC__
 template <class Body>
 __global__ void forEachKernel(int64_t count, Body body) {
@@ -19,25 +27,23 @@ __global__ void forEachKernel(int64_t count, Body body) {
     body(index);
   }
 }
-#endif
 
-/// Queues body(index) for every index below `count`, in no order. `weight` is roughly the number
-/// of elements that one call handles.
+/// Queues the same on either back end.
 template <class Body>
 void forEach(const Queue& queue, int64_t count, const Body& body, int64_t weight = 1) {
   if (count <= 0) return;
-  if (queue.onHost()) {
-    const int64_t chunk = divideUp(8192, weight);
-#pragma omp parallel for schedule(dynamic, chunk) if (count > chunk)
-    for (int64_t index = 0; index < count; ++index) body(index);
-    return;
-  }
-#ifdef __CUDACC__
+  if (queue.onHost()) return forEachOnHost(count, body, weight);
   const int threads = weight > 1 ? 64 : 256;  // Few, heavy calls must still spread over the GPU.
   const Grid grid{lesser<int64_t>(divideUp(count, threads), 1 << 24), threads};
   launchKernel(queue, forEachKernel<Body>, grid, false, count, body);
-#endif
 }
+#else
+template <class Body>
+void forEach(const Queue& /*queue*/, int64_t /*count*/, const Body& /*body*/,
+             int64_t /*weight*/ = 1) {
+  static_assert(sizeof(Body) == 0, "only a .cu file can queue on a GPU; or use forEachOnHost");
+}
+#endif
 
 // Integer atomics only: their result does not depend on the order of the threads.
 

@@ -3,9 +3,11 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "runtime/context.hpp"
+#include <array>
+
 #include "runtime/cuda_driver.hpp"
 #include "runtime/error.hpp"
+#include "runtime/memory.hpp"
 
 namespace spgpu {
 namespace {
@@ -50,11 +52,11 @@ bool isLocal(const Queue& queue, const void* pointer) {
   return residenceOf(queue, pointer).device == queue.device;
 }
 
-bool Context::reaches(const void* pointer) const {
-  const Residence residence = residenceOf(queue_, pointer);
-  if (residence.kind == Residence::Kind::pageable) return properties_.reachesPageableMemory;
-  if (residence.kind == Residence::Kind::shared || residence.device == queue_.device) return true;
-  if (queue_.onHost()) return false;
+bool reaches(const Queue& queue, bool reachesPageableMemory, const void* pointer) {
+  const Residence residence = residenceOf(queue, pointer);
+  if (residence.kind == Residence::Kind::pageable) return reachesPageableMemory;
+  if (residence.kind == Residence::Kind::shared || residence.device == queue.device) return true;
+  if (queue.onHost()) return false;
   cudaPointerAttributes attributes{};  // Another GPU's memory has an address here only as a peer.
   checkCuda(cudaPointerGetAttributes(&attributes, pointer), "describe a pointer");
   return attributes.devicePointer != nullptr;

@@ -21,6 +21,8 @@ LEVELS = {
     folder: level for level, peers in enumerate(LAYERS.split()) for folder in peers.split(",")
 }
 PRODUCT = {folder.partition("/")[0] for folder in LEVELS}
+OPTIONAL = ("cholmod", "mpi", "fortran")
+PRIVATE = r'#include "(spgpu/boundary/objects|engine/(stored_)?matrix|engine/multiply)\.hpp"'
 
 
 def faults_of(source: Path) -> list[str]:
@@ -33,6 +35,8 @@ def faults_of(source: Path) -> list[str]:
         for other in re.findall(r'#include ["<]([\w/]+)/[\w.]+[">]', text)
         if (ROOT / other).is_dir() and LEVELS.get(other, len(LEVELS)) > LEVELS[folder]
     ]
+    if folder.startswith(OPTIONAL) and re.search(PRIVATE, text):
+        faults.append(f"{source} reaches into libspgpu; use spgpu/boundary/services.hpp")
     if folder != "bench/peers" and re.search("#include <cu(sparse|blas)", text):
         faults.append(f"{source} uses a peer, which only bench/peers/ may")
     return faults

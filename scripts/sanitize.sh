@@ -10,6 +10,7 @@ shift
 wanted='*.EveryKernel/gpu*:*.EveryKindOfHack/gpu_mixed*:*.EveryKindOfHack/gpu_ranked:*.CsrCuts*/gpu_D:*.Ellcsput*/gpu*'
 wanted+=':*Updates.*/gpu*:DeviceScalars.*/gpu*:*.EveryKernelFor*'
 wanted+=':*.EveryKernelOf*/gpu*:*.EveryKernelWith*/gpu*'
+wanted+=':Epilogues.*/gpu_mixed:Epilogues.*/gpu_ranked:Preconditioners.*/gpu*:OwnedCsr.*/gpu*:Primitives.*/gpu'
 wanted+=':Creation.*/gpu:Export.*/gpu*'
 repeats='*_auto:*_ell:*_hell7:*_hdia48'
 # The tools are bound by the host, so several processes share the GPU.

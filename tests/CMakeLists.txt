@@ -99,6 +99,12 @@ set_tests_properties(Library.NamesItsCallsInAProfiler PROPERTIES
   ENVIRONMENT NVTX_INJECTION64_PATH=$<TARGET_FILE:nvtx_listener>
   PASS_REGULAR_EXPRESSION "spgpuMatrixCreateCsr\\(\\).*spgpuDspmv\\(\\)")
 
+list(TRANSFORM CUDAToolkit_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE toolkit_headers)
+add_test(NAME Runtime.ForEachNeedsNvcc
+  COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only -I${PROJECT_SOURCE_DIR} ${toolkit_headers}
+          -x c++ ${CMAKE_CURRENT_SOURCE_DIR}/runtime/for_each.cpp.in)
+set_tests_properties(Runtime.ForEachNeedsNvcc PROPERTIES PASS_REGULAR_EXPRESSION "only a .cu file")
+
 # scripts/fuzz.sh links it. Compiling it here keeps it in step with the reader.
 add_library(fuzz_reader OBJECT fuzz/reader.cpp)
 spgpu_apply_settings(fuzz_reader)

@@ -17,12 +17,13 @@ void fillBlocks(const Coordinates& coo, ConstValues source, BlockShape block, in
                 int* blockCols, Values values) {
   const Groups groups = groupByBlock(coo, block);
   Buffer<uint64_t> firstEntries(Queue{}, groups.count());
-  forEach({}, groups.count(),
-          [&](int64_t group) { firstEntries[group] = groups.inputMap.order[groups.start(group)]; });
+  forEachOnHost(groups.count(), [&](int64_t group) {
+    firstEntries[group] = groups.inputMap.order[groups.start(group)];
+  });
   const Buffer<int64_t> order = sortKeys({}, firstEntries, bitsFor(coo.entries));
 
   const int64_t area = int64_t{block.rows} * block.cols;
-  forEach({}, groups.count(), [&](int64_t place) {
+  forEachOnHost(groups.count(), [&](int64_t place) {
     const auto first = static_cast<int64_t>(firstEntries[place]);
     blockRows[place] = static_cast<int>(coo.row(first) / block.rows);
     blockCols[place] = static_cast<int>(coo.column(first) / block.cols);

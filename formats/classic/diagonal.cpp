@@ -41,7 +41,7 @@ void fillDiagonals(const Coordinates& coo, ConstValues source, const Groups& gro
       values.copy(diagonal * pitch + coo.row(entry) % pitch, source.at(entry));
     });
   };
-  forEach({}, groups.count(), fill, greater(height, 1));
+  forEachOnHost(groups.count(), fill, greater(height, 1));
 }
 
 Buffer<int64_t> stackDiagonals(const Dia& dia, int hackSize) {
@@ -50,7 +50,7 @@ Buffer<int64_t> stackDiagonals(const Dia& dia, int hackSize) {
   const auto count = [&](int64_t hack) {
     forEachKept(dia, hackSize, hack, [&](int, int64_t, int64_t) { ++heights[hack]; });
   };
-  forEach({}, hacks, count, hackSize);
+  forEachOnHost(hacks, count, hackSize);
   const int64_t height = sizesToOffsets({}, heights.data(), hacks);
   if (height > INT_MAX) {
     fail(Status::unsupported, "HDIA needs ", height,
@@ -69,7 +69,7 @@ void fillHdia(const Dia& dia, const int* diaOffsets, int hackSize, const int* ha
       values.clear(place++ * hackSize + rows, hackSize - rows);
     });
   };
-  forEach({}, divideUp(dia.rows, hackSize), fillHack, hackSize);
+  forEachOnHost(divideUp(dia.rows, hackSize), fillHack, hackSize);
 }
 
 }  // namespace spgpu::classic

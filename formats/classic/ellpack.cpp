@@ -43,7 +43,7 @@ void fillEll(const Coordinates& coo, ConstValues values, const Ell& ell, int wid
     require(length <= width, "ellMaxRowSize is ", width, ", but row ", row + coo.base, " has ",
             length, " entries");
   }
-  forEach({}, coo.rows, [&](int64_t row) {
+  forEachOnHost(coo.rows, [&](int64_t row) {
     int64_t step = 0;
     for (int64_t place = startOf(row); place < startOf(row + 1); ++place, ++step) {
       const int64_t entry = groups.inputMap.order[place];
@@ -61,9 +61,10 @@ void sortEllRows(int rows, const ConstEll& source, const int* sourceLengths, con
                  int* targetLengths, int* origins) {
   const int width = longestOf(sourceLengths, 0, rows);
   Buffer<uint64_t> keys(Queue{}, rows);  // From the last row up, which settles ties.
-  forEach({}, rows, [&](int64_t place) { keys[place] = width - sourceLengths[rows - 1 - place]; });
+  forEachOnHost(rows,
+                [&](int64_t place) { keys[place] = width - sourceLengths[rows - 1 - place]; });
   const Buffer<int64_t> order = sortKeys({}, keys, bitsFor(int64_t{width} + 1));
-  forEach({}, rows, [&](int64_t place) {
+  forEachOnHost(rows, [&](int64_t place) {
     const int row = origins[place] = static_cast<int>(rows - 1 - order[place]);
     targetLengths[place] = sourceLengths[row];
     copyRow(source, row, sourceLengths[row], target, place, width);
@@ -73,7 +74,7 @@ void sortEllRows(int rows, const ConstEll& source, const int* sourceLengths, con
 Buffer<int64_t> stackHacks(int rows, const int* lengths, int hackSize) {
   const int64_t hacks = divideUp(rows, hackSize);
   Buffer<int64_t> heights(Queue{}, hacks + 1);
-  forEach({}, hacks, [&](int64_t hack) {
+  forEachOnHost(hacks, [&](int64_t hack) {
     heights[hack] =
         longestOf(lengths, hack * hackSize, lesser<int64_t>((hack + 1) * hackSize, rows));
   });
@@ -97,7 +98,7 @@ void fillHell(int rows, const ConstEll& source, const int* lengths, int hackSize
       copyRow(source, row, row < rows ? lengths[row] : 0, target, hackOffsets[hack] + lane, width);
     }
   };
-  forEach({}, heights.size() - 1, fillHack, hackSize);
+  forEachOnHost(heights.size() - 1, fillHack, hackSize);
 }
 
 }  // namespace spgpu::classic

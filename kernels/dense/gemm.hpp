@@ -1,8 +1,10 @@
 // C = alpha·A·Bᵀ + beta·C, of which GEMV and GER are special cases. The shape picks the kernel.
 #pragma once
 
-#include "kernels/product/product.hpp"
+#include "kernels/common/block.hpp"
+#include "kernels/common/launcher.hpp"
 #include "runtime/narrow.hpp"
+#include "runtime/scalar.hpp"
 
 namespace spgpu {
 

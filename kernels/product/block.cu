@@ -1,4 +1,5 @@
 // Passes over a dense block.
+#include "formats/ranking.hpp"
 #include "kernels/common/access.cuh"
 #include "kernels/common/launch.cuh"
 #include "kernels/product/product.hpp"
@@ -86,7 +87,7 @@ __global__ void scaleKernel(const int64_t rows, const int64_t count, const Epilo
   const bool byRow = epilogue.z.rowStride > epilogue.z.columnStride;
   for (int64_t index = int64_t{blockIdx.x} * blockDim.x + threadIdx.x; index < rows * count;
        index += int64_t{gridDim.x} * blockDim.x) {
-    const int64_t row = byRow ? index / count : index % rows;
+    const int64_t row = epilogue.targetOf(byRow ? index / count : index % rows);
     const int64_t column = byRow ? index % count : index / rows;
     const T old = loadIf<Access::updated>(epilogue.readsY(), epilogue.y.at(row, column));
     store<Access::plain>(epilogue.z.at(row, column), epilogue.combine(T{}, old));

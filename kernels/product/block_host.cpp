@@ -1,4 +1,5 @@
 // Passes over a dense block, with OpenMP.
+#include "formats/ranking.hpp"
 #include "kernels/product/product.hpp"
 
 namespace spgpu::host {
@@ -27,7 +28,7 @@ void scale(int64_t rows, int64_t count, const Epilogue<T>& epilogue) {
 #pragma omp parallel for collapse(2) if (rows * count > elementsWorthThreads)
   for (int64_t line = 0; line < lines; ++line) {
     for (int64_t index = 0; index < length; ++index) {
-      const int64_t row = byRow ? line : index;
+      const int64_t row = epilogue.targetOf(byRow ? line : index);
       const int64_t column = byRow ? index : line;
       *epilogue.z.at(row, column) =
           epilogue.combine(T{}, epilogue.readsY() ? *epilogue.y.at(row, column) : T{});

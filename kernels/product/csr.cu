@@ -1,3 +1,4 @@
+#include "formats/csr_layout.hpp"
 #include "kernels/product/kernel.cuh"
 
 namespace spgpu::cuda {

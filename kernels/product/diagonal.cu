@@ -1,3 +1,4 @@
+#include "formats/diagonal.hpp"
 #include "kernels/product/kernel.cuh"
 
 namespace spgpu::cuda {

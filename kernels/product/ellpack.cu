@@ -1,3 +1,4 @@
+#include "formats/ellpack.hpp"
 #include "kernels/product/kernel.cuh"
 
 namespace spgpu::cuda {

@@ -1,5 +1,6 @@
 // Sparse products with OpenMP. One thread sums a row or a piece, always in the same order, so the
 // number of threads does not change the result.
+#include "formats/layout.hpp"
 #include "kernels/product/product.hpp"
 
 #include <array>

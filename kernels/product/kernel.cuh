@@ -206,7 +206,14 @@ void launchInterleaved(Launcher launcher, const View& matrix, const Product<T, S
       if (launcher.mode == Mode::run) return;
     }
   }
-  launchProduct<RowTile<T, Bytes, true>>(launcher, matrix, product);
+  const Epilogue<T>& epilogue = product.epilogue;
+  const auto takesPackets = [](const auto& block) {
+    return block.columnStride == 1 && rowsAreAligned(block.data, block.rowStride);
+  };
+  Product<T, Stored> packed = product;
+  packed.finishesByPackets = product.count % widestPacket<T> == 0 && takesPackets(epilogue.z) &&
+                             (!epilogue.readsY() || takesPackets(epilogue.y));
+  launchProduct<RowTile<T, Bytes, true>>(launcher, matrix, packed);
 }
 
 template <class View, class T, class Stored>

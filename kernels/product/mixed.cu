@@ -1,4 +1,5 @@
 // A warp's rows all lie in one hack, so it takes one branch and can vote on row lengths.
+#include "formats/mixed.hpp"
 #include "kernels/product/kernel.cuh"
 
 namespace spgpu::cuda {

@@ -1,4 +1,5 @@
 // ELL without row lengths: only a slot's value tells whether its column may be followed.
+#include "formats/ellpack.hpp"
 #include "kernels/product/kernel.cuh"
 
 namespace spgpu::cuda {

@@ -1,26 +1,17 @@
 // What every sparse product is given, on either back end: Z = alpha·A·X + beta·Y.
 #pragma once
 
-#include "formats/layout.hpp"
+#include "kernels/common/block.hpp"
 #include "kernels/common/launcher.hpp"
 #include "runtime/scalar.hpp"
 
 namespace spgpu {
 
-/// A dense block of columns, in either order.
-template <class T>
-struct Block {
-  T* data = nullptr;
-  int64_t rowStride = 1;
-  int64_t columnStride = 1;
-
-  [[nodiscard]] SPGPU_INLINE T* at(int64_t row, int64_t column) const {
-    return data + row * rowStride + column * columnStride;
-  }
-  [[nodiscard]] Block fromColumn(int64_t column) const {
-    return {data != nullptr ? at(0, column) : nullptr, rowStride, columnStride};
-  }
-};
+// Each format's kernels include its header themselves, so that a change to one rebuilds no other.
+struct CsrView;
+struct DiagonalView;
+struct PaddedEllView;
+struct RawCsrView;
 
 /// A GPU can leave wᴴz and zᴴz of a single column in parts, while z is still in its registers.
 template <class T>
@@ -32,7 +23,7 @@ struct DotParts {
 
 /// Each warp's rows have a part, and each piece. Those of a row's later pieces are never written.
 template <class View>
-int64_t dotPartCount(const View& matrix) {
+int64_t dotPartsOf(const View& matrix) {
   int64_t lanes = matrix.rows;
   if constexpr (std::is_same_v<View, CsrView>) lanes <<= matrix.shareBits;
   if constexpr (View::hasLongRows) lanes += int64_t{matrix.longRows.count} * warpLanes;
@@ -81,6 +72,8 @@ struct Product {
   Epilogue<T> epilogue;
   T* partials;         ///< `count` for each partial sum of a long row,
   unsigned* counters;  ///< and `mostColumnGroups` of these, all zero.
+  /// Whether a GPU moves the rows of Y and Z in its widest accesses. The launcher finds that out.
+  bool finishesByPackets = false;
 
   [[nodiscard]] SPGPU_INLINE T operand(Stored value) const {
     return conjugateIf(conjugate, convert<T>(value));

@@ -1,5 +1,6 @@
 // CSR without an analysis. A row's length alone says who multiplies it: its own lanes, their whole
 // warp, or the pieces, which start at fixed marks among the entries and search for their row.
+#include "formats/csr_layout.hpp"
 #include "kernels/product/kernel.cuh"
 
 namespace spgpu::cuda {

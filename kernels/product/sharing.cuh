@@ -1,6 +1,7 @@
 // Rows whose entries are shared among the lanes of a warp.
 #pragma once
 
+#include "formats/long_rows.hpp"
 #include "kernels/product/sums.cuh"
 
 namespace spgpu::cuda {

@@ -82,20 +82,17 @@ class Sums {
   __device__ __forceinline__ void finish(unsigned row) {
     const Block<const T>& y = product_.epilogue.y;
     const Block<T>& z = product_.epilogue.z;
-    // Dots and interleaved blocks come only from matrix objects, which work in place and map no
-    // rows.
+    const int64_t target = product_.epilogue.targetOf(row);
     if constexpr (Tile::hasDots) {
-      const T w = load<Access::reused>(product_.epilogue.parts.w + row);
-      const T result = finishBy<1>(y.data + row, 1, z.data + row, 1)[0];
+      const T w = load<Access::reused>(product_.epilogue.parts.w + target);
+      const T result = finishBy<1>(y.at(target, 0), 1, z.at(target, 0), 1)[0];
       dot_ = addDot(w, result, dot_);
       squares_ = addSquare(result, squares_);
       hasFinished_ = true;
-    } else if (packet > 1 && z.columnStride == 1 && product_.count % packet == 0 &&
-               rowsAreAligned(z.data, z.rowStride)) {
-      T* own = z.data + row * z.rowStride + first_;
-      finishBy<packet>(own, 1, own, 1);
+    } else if (packet > 1 && product_.finishesByPackets) {
+      finishBy<packet>(y.data + target * y.rowStride + first_, 1,
+                       z.data + target * z.rowStride + first_, 1);
     } else {
-      const int64_t target = Tile::interleaved ? row : product_.epilogue.targetOf(row);
       finishBy<1>(y.at(target, first_), y.columnStride, z.at(target, first_), z.columnStride);
     }
   }

@@ -38,16 +38,19 @@ enum class Checks { classic, full };
 
 class Checker {
  public:
-  Checker(const Context& context, Checks checks) : context_(context), checks_(checks) {}
+  Checker(const Queue& queue, bool reachesPageableMemory, Checks checks)
+      : queue_(queue), reachesPageableMemory_(reachesPageableMemory), checks_(checks) {}
+  Checker(const Context& context, Checks checks)
+      : Checker(context.queue(), context.properties().reachesPageableMemory, checks) {}
 
   /// Null, whatever was given, if the call will not read it.
   template <class Public>
   const Own<Public>* input(const char* name, const Public* array, bool read = true) const {
     if (!read) return nullptr;
-    requireArray(name, array, 1, context_.queue().onHost() ? alignof(Own<Public>) : sizeof(Public));
-    if (checks_ == Checks::full && !context_.reaches(array)) {
-      fail(Status::invalidArgument, name, " is memory that ",
-           describeDevice(context_.queue().device), " cannot reach; allocate it with spgpuMalloc");
+    requireArray(name, array, 1, queue_.onHost() ? alignof(Own<Public>) : sizeof(Public));
+    if (checks_ == Checks::full && !reaches(queue_, reachesPageableMemory_, array)) {
+      fail(Status::invalidArgument, name, " is memory that ", describeDevice(queue_.device),
+           " cannot reach; allocate it with spgpuMalloc");
     }
     return reinterpret_cast<const Own<Public>*>(array);
   }
@@ -64,9 +67,17 @@ class Checker {
   }
 
  private:
-  const Context& context_;
+  Queue queue_;
+  bool reachesPageableMemory_;
   Checks checks_;
 };
+
+/// `subject` reads as in "<subject> double values".
+template <class T>
+void requireType(const char* subject, Type type) {
+  require(type == typeOf<T>, subject, ' ', nameOf(type), " values, but this call is for ",
+          nameOf(typeOf<T>));
+}
 
 /// Columns that are written must not overlap each other.
 inline void requireApart(const char* pitchName, const Extent& extent) {

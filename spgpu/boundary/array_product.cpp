@@ -1,6 +1,9 @@
 // Entry points for the products of arrays.h.
 #include "engine/raw_product.hpp"
+#include "formats/csr_layout.hpp"
+#include "formats/diagonal.hpp"
 #include "spgpu/boundary/arguments.hpp"
+#include "spgpu/boundary/objects.hpp"
 
 using namespace spgpu;
 

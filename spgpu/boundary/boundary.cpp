@@ -29,17 +29,14 @@ Failure describeFailure() noexcept {
   }
 }
 
-Matrix& matrixOf(const Context& context, spgpuMatrix_t matrix) {
-  Matrix& found = matrixOf(matrix);
-  if (found.device() != context.queue().device) {
-    fail(Status::invalidArgument, "A lives on ", describeDevice(found.device()),
-         ", but the handle runs on ", describeDevice(context.queue().device));
-  }
-  return found;
+void requireSameDevice(const char* name, int device, const Queue& queue) {
+  if (device == queue.device) return;
+  fail(Status::invalidArgument, name, " lives on ", describeDevice(device),
+       ", but the handle runs on ", describeDevice(queue.device));
 }
 
-void requireNoCapture(const Context& context) {
-  require(!context.queue().isCapturing(),
+void requireNoCapture(const Queue& queue) {
+  require(!queue.isCapturing(),
           "the handle's stream is being captured, and this call cannot be part of a graph");
 }
 

@@ -1,41 +1,18 @@
-// What all entry points share: the objects behind the opaque types, and the turning of
-// exceptions into a status.
+// What the entry points of all libraries share: the turning of exceptions into a status, and the
+// checks of arguments. Nothing here knows what lies behind an opaque type.
 #pragma once
 
-#include "engine/matrix.hpp"
-#include "runtime/context.hpp"
+#include "formats/canonical.hpp"
 #include "runtime/error.hpp"
-#include "spgpu/boundary/distributed.hpp"
 #include "spgpu/boundary/services.hpp"
-
-struct spgpuMatrixStruct {
-  std::shared_ptr<spgpu::Matrix> matrix;  ///< Solvers keep it alive.
-};
 
 namespace spgpu {
 
-struct Handle : HandleHead {
-  explicit Handle(int requestedDevice);
-
-  Context context;
-  /// What the Fortran module has found wrong with the next collective call, for all ranks to hear.
-  mutable std::string pendingError;
-  mutable spgpuStatus_t lastStatus = SPGPU_SUCCESS;
-};
-
-/// The classic type is a pointer to const, to keep callers from writing the public fields.
-inline Handle& handleOf(spgpuHandle_t handle) {
-  require(handle != nullptr, "handle is NULL");
-  return *static_cast<Handle*>(const_cast<SpgpuHandleStruct*>(handle));
+inline const Services& servicesOf(spgpuHandle_t handle) {
+  const Services* services = findServices(handle);
+  if (services == nullptr) fail(Status::unsupported, mixedReleases);
+  return *services;
 }
-
-inline Matrix& matrixOf(spgpuMatrix_t matrix) {
-  require(matrix != nullptr, "A is NULL");
-  return *matrix->matrix;
-}
-
-/// Also checks that the matrix lives on the context's device.
-Matrix& matrixOf(const Context& context, spgpuMatrix_t matrix);
 
 /// A handle's pending error, taken at the start of a collective call so that it can never outlast
 /// that.
@@ -43,12 +20,12 @@ class PendingError {
  public:
   explicit PendingError(spgpuHandle_t handle)
       : handle_(handle),
-        cause_(handle != nullptr ? std::exchange(handleOf(handle).pendingError, {}) : "") {}
+        cause_(handle != nullptr ? servicesOf(handle).takePendingError(handle) : "") {}
 
-  /// Throws the error, if there is one.
-  [[nodiscard]] Context& context() const {
+  /// Also if there is no handle.
+  void throwIfAny() const {
     require(cause_.empty(), cause_);
-    return handleOf(handle_).context;
+    require(handle_ != nullptr, "handle is NULL");
   }
 
  private:
@@ -84,36 +61,11 @@ spgpuStatus_t guard(const char* call, const Body& body) noexcept {
   }
 }
 
-/// Runs body(context) with the handle's device current.
-template <class Body>
-spgpuStatus_t guard(const char* call, spgpuHandle_t handle, const Body& body) noexcept {
-  return guard(call, [&] {
-    Context& context = handleOf(handle).context;
-    const DeviceScope scope(context.queue().device);
-    scope.check();
-    body(context);
-  });
-}
-
-/// What spgpuGetLastStatus will give: the handle's, or for null the thread's.
-spgpuStatus_t& lastStatusOf(spgpuHandle_t handle) noexcept;
-
-/// Keeps a failure there, unless an earlier one is waiting.
-spgpuStatus_t keepStatus(spgpuHandle_t handle, spgpuStatus_t status) noexcept;
-
-/// For a call that returns no status.
-template <class Body>
-spgpuStatus_t guardClassic(const char* call, spgpuHandle_t handle, const Body& body) noexcept {
-  return keepStatus(handle, guard(call, handle, body));
-}
-
-template <class Body>
-void guardClassic(const char* call, const Body& body) noexcept {
-  keepStatus(nullptr, guard(call, body));
-}
-
 /// For a call that allocates or waits, either of which would ruin a capture.
-void requireNoCapture(const Context& context);
+void requireNoCapture(const Queue& queue);
+
+/// For an object that belongs to a device.
+void requireSameDevice(const char* name, int device, const Queue& queue);
 
 /// An array of `count` elements that the call copies from or to, so that it may lie anywhere.
 void requireArray(const char* name, const void* array, int64_t count, int alignment);

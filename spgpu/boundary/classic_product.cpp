@@ -2,8 +2,10 @@
 #include <algorithm>
 
 #include "engine/raw_product.hpp"
+#include "formats/diagonal.hpp"
 #include "kernels/vector/indexed.hpp"
 #include "spgpu/boundary/arguments.hpp"
+#include "spgpu/boundary/objects.hpp"
 
 using namespace spgpu;
 
@@ -44,7 +46,7 @@ unsigned checkedPitch(const char* name, int pitch, int least) {
 // An allocation of no bytes is NULL, so an empty matrix may come with such arrays. Only then is it
 // worth a wait to see whether it is empty.
 bool holdsOnlyZeros(const Context& context, const int* counts, int64_t size) {
-  requireNoCapture(context);
+  requireNoCapture(context.queue());
   std::vector<int> copy(size);
   copyBytes(context.queue(), copy.data(), counts, size * int64_t{sizeof(int)});
   return std::all_of(copy.begin(), copy.end(), [](int count) { return count == 0; });

@@ -5,7 +5,7 @@
 #include <climits>
 
 #include "formats/ellpack.hpp"
-#include "spgpu/boundary/boundary.hpp"
+#include "spgpu/boundary/objects.hpp"
 #include "spgpu/classic/coo_conv.h"
 #include "spgpu/classic/dia_conv.h"
 #include "spgpu/classic/ell_conv.h"

@@ -2,6 +2,7 @@
 #include "engine/dense.hpp"
 
 #include "spgpu/boundary/arguments.hpp"
+#include "spgpu/boundary/objects.hpp"
 
 using namespace spgpu;
 

@@ -21,8 +21,4 @@ class DistributedSystem {
                      const solvers::Columns& y) = 0;
 };
 
-spgpuSolver_t createDistributedSolver(spgpuHandle_t handle,
-                                      const std::shared_ptr<DistributedSystem>& system,
-                                      const char* options);
-
 }  // namespace spgpu

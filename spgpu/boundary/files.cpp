@@ -4,13 +4,14 @@
 #include "io/matrix_market.hpp"
 #include "io/writer.hpp"
 #include "spgpu/boundary/arguments.hpp"
+#include "spgpu/boundary/objects.hpp"
 
 using namespace spgpu;
 
 spgpuStatus_t spgpuMatrixWrite(spgpuHandle_t handle, spgpuMatrix_t A, const char* path) {
   return guard(__func__, handle, [&](const Context& context) {
     const Matrix& matrix = matrixOf(context, A);
-    requireNoCapture(context);
+    requireNoCapture(context.queue());
     Output output(checkedPath(path));
     Csr copy = matrix.toCsr(context.queue());
     context.queue().wait();
@@ -25,7 +26,7 @@ spgpuStatus_t spgpuArrayRead(spgpuHandle_t handle, void** values, spgpuType_t ty
   return guard(__func__, handle, [&](const Context& context) {
     require(values != nullptr, "values is NULL");
     const Type wanted = checkedType(type);
-    requireNoCapture(context);
+    requireNoCapture(context.queue());
     const HostArray array = HostArray::of(readMatrixMarket(checkedPath(path)), wanted);
     *values = Bytes::copyOf(context.queue(), array.values.data(), array.values.size()).giveUp();
     deliver<int64_t>(rows, array.rows);
@@ -40,7 +41,7 @@ spgpuStatus_t spgpuArrayWrite(spgpuHandle_t handle, const void* values, spgpuTyp
     checkedExtent("rows", "ld",
                   {checkedSize("rows", rows, INT_MAX), checkedSize("cols", cols, INT_MAX), ld});
     requireValues("values", values, rows * cols, checkedType(type));
-    requireNoCapture(context);
+    requireNoCapture(context.queue());
     Output output(checkedPath(path));
     const HostArray array = HostArray::zeros(static_cast<int>(rows), static_cast<int>(cols),
                                              checkedType(type), "a copy of values");

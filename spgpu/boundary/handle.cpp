@@ -1,8 +1,6 @@
 // Entry points for the handle, its streams and its memory.
-#include <cuda_runtime_api.h>
-
 #include "runtime/cuda_driver.hpp"
-#include "spgpu/boundary/boundary.hpp"
+#include "spgpu/boundary/objects.hpp"
 
 using namespace spgpu;
 
@@ -14,7 +12,16 @@ void rejectNextCall(spgpuHandle_t handle, const char* cause) noexcept {
   static_cast<const Handle*>(handle)->pendingError = cause;
 }
 
-constexpr Services ownServices{Services::currentVersion, rejectNextCall, createDistributedSolver};
+std::string takePendingError(spgpuHandle_t handle) {
+  return std::exchange(handleOf(handle).pendingError, {});
+}
+
+bool reachesPageableMemory(spgpuHandle_t handle) {
+  return handleOf(handle).context.properties().reachesPageableMemory;
+}
+
+constexpr Services ownServices{Services::currentVersion, rejectNextCall, takePendingError,
+                               reachesPageableMemory, createDistributedSolver};
 
 }  // namespace
 
@@ -98,7 +105,7 @@ spgpuStatus_t spgpuMalloc(spgpuHandle_t handle, void** pointer, int64_t bytes) {
   return guard(__func__, handle, [&](const Context& context) {
     require(pointer != nullptr, "pointer is NULL");
     require(bytes >= 0, "bytes is negative: ", bytes);
-    requireNoCapture(context);
+    requireNoCapture(context.queue());
     *pointer = allocate(context.queue().device, bytes);
   });
 }
@@ -118,14 +125,14 @@ spgpuStatus_t spgpuMemcpy(spgpuHandle_t handle, void* destination, const void* s
     require(bytes >= 0, "bytes is negative: ", bytes);
     requireArray("destination", destination, bytes, 1);
     requireArray("source", source, bytes, 1);
-    requireNoCapture(context);
+    requireNoCapture(context.queue());
     copyBytes(context.queue(), destination, source, bytes);
   });
 }
 
 spgpuStatus_t spgpuSynchronize(spgpuHandle_t handle) {
   return guard(__func__, handle, [&](const Context& context) {
-    requireNoCapture(context);
+    requireNoCapture(context.queue());
     context.queue().wait();
   });
 }

@@ -2,7 +2,7 @@
 #include <climits>
 
 #include "io/matrix_market.hpp"
-#include "spgpu/boundary/boundary.hpp"
+#include "spgpu/boundary/objects.hpp"
 
 using namespace spgpu;
 
@@ -20,7 +20,7 @@ spgpuStatus_t create(const char* call, spgpuHandle_t handle, spgpuMatrix_t* matr
   deliver<spgpuMatrix_t>(matrix, nullptr);
   return guard(call, handle, [&](const Context& context) {
     require(matrix != nullptr, "A is NULL");
-    requireNoCapture(context);
+    requireNoCapture(context.queue());
     *matrix = new spgpuMatrixStruct{make(context.queue(), checkedType(type),
                                          parseMatrixOptions(options != nullptr ? options : ""))};
   });
@@ -127,7 +127,7 @@ spgpuStatus_t spgpuMatrixExportCsr(spgpuHandle_t handle, spgpuMatrix_t A, spgpuI
     requireValues("values", values, shape.entries, matrix.type());
     require(offsets.wide || shape.entries + baseIndex <= INT_MAX,
             "offsetType is SPGPU_INDEX_32, which cannot count ", shape.entries, " entries");
-    requireNoCapture(context);
+    requireNoCapture(context.queue());
     matrix.toCsr(context.queue()).exportTo(context.queue(), offsets, columns, baseIndex, values);
   });
 }
@@ -137,7 +137,7 @@ spgpuStatus_t spgpuMatrixExportDiagonal(spgpuHandle_t handle, spgpuMatrix_t A, v
     const Matrix& matrix = matrixOf(context, A);
     const Shape& shape = matrix.shape();
     requireValues("diagonal", diagonal, lesser(shape.rows, shape.cols), matrix.type());
-    requireNoCapture(context);
+    requireNoCapture(context.queue());
     const Queue& queue = context.queue();
     const Bytes values = matrix.valuesAt(queue, matrix.slotsOfDiagonalBlocks(queue, 1));
     copyBytes(queue, diagonal, values.data(), values.bytes());

@@ -1,20 +1,22 @@
 // The checks of a sparse product's arguments, on one device or across ranks.
 #pragma once
 
-#include "engine/multiply.hpp"
+#include "engine/product_shape.hpp"
 #include "spgpu/boundary/arguments.hpp"
 
 namespace spgpu {
 
+inline Operation operationOf(spgpuOperation_t op) {
+  if (checkedOperation("op", op) == SPGPU_OP_N) return Operation::plain;
+  return op == SPGPU_OP_T ? Operation::transposed : Operation::adjoint;
+}
+
 inline ProductShape checkedProduct(spgpuOperation_t op, spgpuLayout_t layout, int64_t count) {
-  checkedOperation("op", op);
+  const Operation operation = operationOf(op);
   require(layout == SPGPU_COL_MAJOR || layout == SPGPU_ROW_MAJOR, "layout is ", layout,
           "; use SPGPU_COL_MAJOR or SPGPU_ROW_MAJOR");
   checkedSize("count", count, INT32_MAX);
-  return {op == SPGPU_OP_N   ? Operation::plain
-          : op == SPGPU_OP_T ? Operation::transposed
-                             : Operation::adjoint,
-          layout == SPGPU_ROW_MAJOR ? Order::rowMajor : Order::columnMajor, count};
+  return {operation, layout == SPGPU_ROW_MAJOR ? Order::rowMajor : Order::columnMajor, count};
 }
 
 /// A vector or block as the caller described it. A vector has no leading dimension to name.
@@ -47,13 +49,10 @@ struct Operands {
   using T = Own<Public>;
 
   /// `wantsX` is false if no element of x will be read, whatever its size.
-  Operands(const Context& context, const Matrix& matrix, const ProductShape& shape, bool wantsX,
-           const Operand<Public>& givenX, const Operand<Public>& givenY) {
-    require(matrix.type() == typeOf<T>, "A holds ", nameOf(matrix.type()),
-            " values, but this call is for ", nameOf(typeOf<T>));
-    const Shape& size = matrix.shape();
+  Operands(const Checker& check, Type type, const Shape& size, const ProductShape& shape,
+           bool wantsX, const Operand<Public>& givenX, const Operand<Public>& givenY) {
+    requireType<T>("A holds", type);
     const bool isPlain = shape.operation == Operation::plain;
-    const Checker check(context, Checks::full);
     x = givenX.checked(check, shape, isPlain ? size.cols : size.rows, wantsX);
     old = givenY.checked(check, shape, isPlain ? size.rows : size.cols, true);
     require(x.data == nullptr || x.data != old.data, givenX.name, " and ", givenY.name,

@@ -1,4 +1,6 @@
 // Entry points for the sparse products.
+#include "engine/multiply.hpp"
+#include "spgpu/boundary/objects.hpp"
 #include "spgpu/boundary/operands.hpp"
 
 using namespace spgpu;
@@ -13,7 +15,7 @@ spgpuStatus_t product(const char* call, spgpuHandle_t handle, spgpuOperation_t o
     const ProductShape shape = checkedProduct(op, layout, count);
     Matrix& matrix = matrixOf(context, A);
     const Shape& size = matrix.shape();
-    const Operands<Public> operands(context, matrix, shape,
+    const Operands<Public> operands({context, Checks::full}, matrix.type(), size, shape,
                                     !isZero(own(alpha)) && size.rows > 0 && size.cols > 0, x, y);
     multiply(context, matrix, shape, operands.x, {own(alpha), own(beta), operands.old, operands.y});
   });

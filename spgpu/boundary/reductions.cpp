@@ -3,6 +3,7 @@
 
 #include "engine/vectors.hpp"
 #include "spgpu/boundary/arguments.hpp"
+#include "spgpu/boundary/objects.hpp"
 
 using namespace spgpu;
 
@@ -26,7 +27,7 @@ void toHost(const char* call, spgpuHandle_t handle, Result* y, Extent extent, co
   const spgpuStatus_t status = guardClassic(call, handle, [&](Context& context) {
     requireArray("y", y, count, alignof(Own<Result>));
     if (count == 0 || extent.length <= 0) return void(std::fill_n(results, count, Own<Result>{}));
-    requireNoCapture(context);
+    requireNoCapture(context.queue());
     Reduction<Fold> job = describe<Fold>(Checker(context, Checks::classic), extent, first, second);
     job.results = results;
     job.fold = fold;

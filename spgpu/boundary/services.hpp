@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 
 #include "spgpu/spgpu.h"
 
@@ -12,7 +13,7 @@ class DistributedSystem;
 
 struct Services {
   /// Raise it with any change to this table, or to a type that passes through it.
-  static constexpr int revision = 1;
+  static constexpr int revision = 2;
   static constexpr int currentVersion =
       ((SPGPU_VERSION_MAJOR * 100 + SPGPU_VERSION_MINOR) * 100 + SPGPU_VERSION_PATCH) * 100 +
       revision;
@@ -22,6 +23,9 @@ struct Services {
   /// Makes the handle's next collective call fail on all ranks, for a fault that only the caller's
   /// language can see.
   void (*rejectNextCall)(spgpuHandle_t handle, const char* cause) noexcept;
+  /// That cause, once; empty if there is none.
+  std::string (*takePendingError)(spgpuHandle_t handle);
+  bool (*reachesPageableMemory)(spgpuHandle_t handle);
   /// Collective. It throws what fails.
   spgpuSolver_t (*createDistributedSolver)(spgpuHandle_t handle,
                                            const std::shared_ptr<DistributedSystem>& system,

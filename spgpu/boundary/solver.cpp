@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "spgpu/boundary/arguments.hpp"
+#include "spgpu/boundary/objects.hpp"
 
 using namespace spgpu;
 using namespace spgpu::solvers;
@@ -132,7 +133,7 @@ spgpuStatus_t create(const char* call, spgpuHandle_t handle, spgpuSolver_t* solv
   deliver<spgpuSolver_t>(solver, nullptr);
   return guard(call, handle, [&](Context& context) {
     require(solver != nullptr, "S is NULL");
-    requireNoCapture(context);
+    requireNoCapture(context.queue());
     auto made = std::make_unique<spgpuSolverStruct>();
     Problem problem = describe(context, made.get());
     made->solver.emplace(Space{context, problem.type, problem.rows, nullptr},
@@ -166,7 +167,7 @@ spgpuStatus_t solve(const char* call, spgpuHandle_t handle, spgpuSolver_t S, int
     b = columnsOf("B", B, "ldb", ldb);
     x = columnsOf("X", X, "ldx", ldx);
     require(!overlap(b, x, solver.rows(), sizeof(T)), "B and X overlap");
-    requireNoCapture(context);
+    requireNoCapture(context.queue());
   };
   return guard(call, [&] {
     const PendingError pendingError(handle);

@@ -2,7 +2,7 @@
 #include <array>
 #include <cstdio>
 
-#include "spgpu/boundary/boundary.hpp"
+#include "spgpu/boundary/objects.hpp"
 
 namespace spgpu {
 namespace {

@@ -90,7 +90,9 @@ TEST_F(TwoGpus, TheFirstIsSelectedWhileTheSecondIsCurrent) {
 }
 
 TEST_F(TwoGpus, OneThatReachesPageableMemoryTakesIt) {
-  EXPECT_TRUE(Context(twinGpu()).reaches(diagonal.data()));
+  const Context context(twinGpu());
+  EXPECT_TRUE(
+      reaches(context.queue(), context.properties().reachesPageableMemory, diagonal.data()));
 }
 
 TEST_F(TwoGpus, AMatrixOfTheOtherIsRefused) {

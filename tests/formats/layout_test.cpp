@@ -1,6 +1,6 @@
 // Where each format puts each value, against layouts written out by hand.
 #include "engine/stored_matrix.hpp"
-#include "spgpu/boundary/boundary.hpp"
+#include "spgpu/boundary/objects.hpp"
 #include "tests/support/subject.hpp"
 
 namespace spgpu::test {

@@ -3,7 +3,7 @@
 // told so must find the same bits, and twice the norms.
 #include "solvers/core/columns.hpp"
 #include "solvers/krylov/solver.hpp"
-#include "spgpu/boundary/boundary.hpp"
+#include "spgpu/boundary/objects.hpp"
 #include "tests/support/problem.hpp"
 
 namespace spgpu::test {

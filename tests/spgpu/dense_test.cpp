@@ -4,7 +4,7 @@
 
 #include "bench/graph.hpp"
 #include "kernels/dense/gemm.hpp"
-#include "spgpu/boundary/boundary.hpp"
+#include "spgpu/boundary/objects.hpp"
 #include "tests/support/dense_case.hpp"
 
 namespace spgpu::test {

@@ -1,6 +1,6 @@
 // The low-precision GEMMs. Their inputs here are whole numbers, so all three are exact.
 #include "kernels/dense/gemm.hpp"
-#include "spgpu/boundary/boundary.hpp"
+#include "spgpu/boundary/objects.hpp"
 #include "tests/support/dense_case.hpp"
 
 namespace spgpu::test {

@@ -5,7 +5,7 @@
 
 #include "engine/plan.hpp"
 #include "runtime/hash.hpp"
-#include "spgpu/boundary/boundary.hpp"
+#include "spgpu/boundary/objects.hpp"
 #include "tests/support/problem.hpp"
 
 namespace spgpu::test {

@@ -2,7 +2,7 @@
 
 #include <cfloat>
 
-#include "spgpu/boundary/boundary.hpp"
+#include "spgpu/boundary/objects.hpp"
 
 namespace spgpu::test {
 namespace {
