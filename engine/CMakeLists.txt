@@ -1,8 +1,8 @@
+target_sources(spgpu_basics PRIVATE options.cpp)
 target_sources(spgpu_objects PRIVATE
   choice.cpp
   matrix.cpp
   multiply.cpp
-  options.cpp
   plan.cpp
   raw_product.cpp
   rules.cpp)

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "runtime/option_words.hpp"
+#include "runtime/option_table.hpp"
 
 namespace spgpu {
 
@@ -12,22 +12,22 @@ const char* nameOf(Format format) {
   return names.at(static_cast<size_t>(format));
 }
 
-MatrixOptions parseMatrixOptions(std::string_view words) {
-  constexpr int largestHack = 1 << 30;
-  MatrixOptions options;
-  for (const OptionWord& word : splitOptions(words, {"format", "hack", "updatable", "storage"})) {
-    if (word.key == "format") {
-      options.format =
-          static_cast<Format>(word.choice({"auto", "csr", "ell", "hell", "dia", "hdia"}));
-    } else if (word.key == "hack") {
-      options.hackSize = word.wholeNumber(1, largestHack);
-    } else if (word.key == "updatable") {
-      options.updatable = word.choice({"no", "yes"}) == 1;
-    } else {
-      options.singleStorage = word.choice({"native", "fp32"}) == 1;
-    }
-  }
-  return options;
+const OptionTable<MatrixOptions>& matrixOptionTable() {
+  using Options = MatrixOptions;
+  static const OptionTable<Options> table({
+      choiceOption("format", &Options::format, {"auto", "csr", "ell", "hell", "dia", "hdia"},
+                   "The layout"),
+      wholeOption("hack", &Options::hackSize, 1, 1 << 30, "The rows in a hack")
+          .onlyFor({"hell", "hdia"}),
+      choiceOption("updatable", &Options::updatable, {"no", "yes"}, "Whether it takes new values"),
+      choiceOption("storage", &Options::singleStorage, {"native", "fp32"},
+                   "The precision of the stored values"),
+  });
+  return table;
+}
+
+MatrixOptions parseMatrixOptions(const std::string& words) {
+  return matrixOptionTable().parse(words.c_str());
 }
 
 }  // namespace spgpu

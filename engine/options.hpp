@@ -1,9 +1,12 @@
 // The options of a matrix, from their `key=value` words.
 #pragma once
 
-#include <string_view>
+#include <string>
 
 namespace spgpu {
+
+template <class Options>
+class OptionTable;
 
 /// The last three cannot be asked for by name: only `automatic` leads to them.
 enum class Format { automatic, csr, ell, hell, dia, hdia, mixed, popular, ranked };
@@ -21,6 +24,7 @@ struct MatrixOptions {
   bool singleStorage = false;
 };
 
-MatrixOptions parseMatrixOptions(std::string_view words);
+const OptionTable<MatrixOptions>& matrixOptionTable();
+MatrixOptions parseMatrixOptions(const std::string& words);
 
 }  // namespace spgpu

@@ -5,8 +5,6 @@
 #include <array>
 #include <charconv>
 
-#include "runtime/option_words.hpp"
-
 #if __has_include(<mpi-ext.h>)
 #include <mpi-ext.h>
 #endif
@@ -29,15 +27,15 @@ bool takesDeviceMemory() {
 
 }  // namespace
 
-DistributedOptions::DistributedOptions(const char* words) {
-  for (const OptionWord& word : splitOptions(words != nullptr ? words : "",
-                                             {"format", "hack", "updatable", "storage", "halo"})) {
-    if (word.key == "halo") {
-      transfer = static_cast<Transfer>(word.choice({"auto", "staged", "direct"}));
-    } else {
-      forMatrix.append(word.key).append("=").append(word.value).append(" ");
-    }
-  }
+const OptionTable<DistributedOptions>& distributedOptionTable() {
+  static const OptionTable<DistributedOptions> table([] {
+    const auto& ofMatrix = matrixOptionTable().rows();
+    std::vector<Option<DistributedOptions>> rows(ofMatrix.begin(), ofMatrix.end());
+    rows.push_back(choiceOption("halo", &DistributedOptions::transfer, {"auto", "staged", "direct"},
+                                "Whether a GPU's messages pass through host memory"));
+    return rows;
+  }());
+  return table;
 }
 
 bool testsCudaSupport(std::string_view libraryVersion) {

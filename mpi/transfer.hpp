@@ -1,20 +1,19 @@
 // Whether MPI is given the GPU's own buffers, or copies in pinned host memory.
 #pragma once
 
-#include <string>
-#include <string_view>
+#include "engine/options.hpp"
+#include "runtime/option_table.hpp"
 
 namespace spgpu::mpi {
 
 enum class Transfer { automatic, staged, direct };
 
-struct DistributedOptions {
-  /// Throws if the key `halo` has an unknown value.
-  explicit DistributedOptions(const char* words);
-
+struct DistributedOptions : MatrixOptions {
   Transfer transfer = Transfer::automatic;
-  std::string forMatrix;  ///< All other words.
 };
+
+/// Those of a matrix, and `halo`.
+const OptionTable<DistributedOptions>& distributedOptionTable();
 
 /// Whether an MPI that describes itself so tests its CUDA support when asked about it. Open MPI
 /// before 5 only says how it was built, and answers yes while the support is switched off.

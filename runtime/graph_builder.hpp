@@ -15,7 +15,7 @@ class GraphBuilder {
   void addKernel(const KernelCall& call);
   void addFill(void* destination, int byte, int64_t bytes);
 
-  [[nodiscard]] const Owned<cudaGraph_t>& graph() const { return graph_; }
+  [[nodiscard]] Owned<cudaGraph_t> finish() && { return std::move(graph_); }
 
  private:
   void append(cudaGraphNode_t node, bool isKernel, bool startsEarly);

@@ -1,5 +1,7 @@
 #include "runtime/option_words.hpp"
 
+#include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -8,14 +10,11 @@
 namespace spgpu {
 namespace {
 
-int positionOf(std::string_view what, std::string_view given, Names known) {
-  std::string list;
-  int position = 0;
-  for (const std::string_view name : known) {
-    if (name == given) return position;
-    list += text(position++ > 0 ? ", " : "", name);
-  }
-  fail(Status::invalidArgument, "options: unknown ", what, " '", given, "'; known are ", list);
+int positionOf(std::string_view what, std::string_view given, const Names& known) {
+  const auto found = std::find(known.begin(), known.end(), given);
+  if (found != known.end()) return static_cast<int>(found - known.begin());
+  fail(Status::invalidArgument, "options: unknown ", what, " '", given, "'; known are ",
+       joined(known));
 }
 
 template <class Number>
@@ -27,7 +26,21 @@ bool parse(std::string_view word, Number& number) {
 
 }  // namespace
 
-int OptionWord::choice(Names known) const {
+std::string joined(const Names& names) {
+  std::string list;
+  for (const std::string_view name : names) list.append(list.empty() ? "" : ", ").append(name);
+  return list;
+}
+
+std::string shortest(double number) {
+  std::array<char, 32> letters{};
+  std::string digits(letters.data(), std::to_chars(letters.begin(), letters.end(), number).ptr);
+  if (const size_t padded = digits.find("e-0"); padded != std::string::npos)
+    digits.erase(padded + 2, 1);
+  return digits;
+}
+
+int OptionWord::choice(const Names& known) const {
   return positionOf(text("value of ", key), value, known);
 }
 
@@ -45,7 +58,7 @@ double OptionWord::tolerance() const {
   return number;
 }
 
-std::vector<OptionWord> splitOptions(std::string_view words, Names keys) {
+std::vector<OptionWord> splitOptions(std::string_view words, const Names& keys) {
   constexpr std::string_view blanks = " \t\r\n";
   std::vector<OptionWord> options;
   for (size_t first = words.find_first_not_of(blanks); first != std::string_view::npos;) {

@@ -12,7 +12,7 @@ runtime
 formats,formats/classic
 kernels/common kernels/vector kernels/product kernels/dense
 io matrices algebra engine
-solvers/core,solvers/preconditioners,solvers/krylov
+solvers/core solvers/preconditioners solvers/krylov
 spgpu,spgpu/classic spgpu/boundary
 cholmod mpi fortran fortran/mpi fortran/psblas
 client cli/report cli bench,bench/peers bench/tools cli/bench

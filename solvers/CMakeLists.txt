@@ -1,6 +1,7 @@
 target_sources(spgpu_objects PRIVATE
   core/columns.cu
   core/operator.cpp
+  core/preconditioner.cpp
   core/replay.cpp
   krylov/bicgstab.cu
   krylov/block_cg.cu
@@ -11,4 +12,6 @@ target_sources(spgpu_objects PRIVATE
   krylov/pace.cpp
   krylov/solver.cpp
   preconditioners/chebyshev.cu
-  preconditioners/jacobi.cu)
+  preconditioners/identity.cpp
+  preconditioners/jacobi.cu
+  preconditioners/options.cpp)

@@ -23,9 +23,9 @@ extern "C" {
  * order; every index is checked, duplicates are summed in the order given, and explicit zeros are
  * kept. rows and cols are below 2^31; baseIndex is 0 or 1. On failure *A is NULL.
  *
- * options is NULL or a string of key=value words:
+ * options is NULL or a string of key=value words. The first value is the default:
  *   format=auto|csr|ell|hell|dia|hdia   auto, the default, decides from the structure
- *   hack=N                              the rows in a hack of hell and hdia; 32 by default
+ *   hack=32                             the rows in a hack of hell and hdia
  *   updatable=no|yes                    whether spgpuMatrixSetValues may be called
  *   storage=native|fp32                 fp32 keeps the values of a double matrix as floats */
 

@@ -92,10 +92,11 @@ spgpuStatus_t spgpuMpiZspmm(spgpuHandle_t handle, spgpuOperation_t op, spgpuLayo
                             const cuDoubleComplex* X, int64_t ldx, cuDoubleComplex beta,
                             cuDoubleComplex* Y, int64_t ldy);
 
-/* Collective. An ordinary solver, for which spgpuXsolve and spgpuSolverDestroy are collective too.
- * B, X and a preconditioner callback have the rank's own rows; norms and results are those of the
- * whole system. Options and tolerances are the same on all ranks, and all or none have a
- * preconditioner callback. Any rank may have a monitor, and may end the solve for all. */
+/* Collective. An ordinary solver, for which spgpuXsolve, spgpuSolverRefresh and spgpuSolverDestroy
+ * are collective too. B, X and a preconditioner callback or object have the rank's own rows; norms
+ * and results are those of the whole system. Options and tolerances are the same on all ranks, and
+ * all or none have such a callback or object. Any rank may have a monitor, and may end the solve
+ * for all. */
 spgpuStatus_t spgpuMpiSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpuMpiMatrix_t A,
                                    const char* options);
 

@@ -2,7 +2,7 @@
 #ifndef SPGPU_SOLVER_H
 #define SPGPU_SOLVER_H
 
-#include "matrix.h"
+#include "preconditioner.h"
 
 /* A solver belongs to a device too, and keeps its matrix alive. One thread at a time uses it. */
 typedef struct spgpuSolverStruct* spgpuSolver_t;
@@ -33,7 +33,8 @@ extern "C" {
  *   restart=30             the iterations in a cycle of gmres and block-gmres
  *   jacobi-block=4         the rows in a block of block-jacobi, up to 32
  *   chebyshev-degree=4     the products in an application of chebyshev
- *   check-every=256        the most iterations that are queued before the host looks in
+ *   refresh=auto|manual    whether a solve rebuilds the preconditioner after new values
+ *   check-every=256        the most iterations that are queued before the host synchronises
  *   graph=auto|no|yes      whether iterations replay as a CUDA graph; auto does without callbacks
  * All norms are Euclidean. */
 
@@ -73,15 +74,27 @@ spgpuStatus_t spgpuSolverSetTolerances(spgpuSolver_t S, double rtol, double atol
 /* Takes the place of the preconditioner in the options, until apply is NULL. */
 spgpuStatus_t spgpuSolverSetPreconditioner(spgpuSolver_t S, spgpuSolverApply_t apply, void* data);
 
+/* The same with an object, which S keeps alive, and which follows new values as its own option
+ * refresh says. M needs the type and the rows of S, but may come from another matrix. The later of
+ * this call and the one above holds. */
+spgpuStatus_t spgpuSolverUsePreconditioner(spgpuSolver_t S, spgpuPreconditioner_t M);
+
+/* Rebuilds the preconditioner in use from the present values, and has finished on return. It does
+ * nothing to a callback. */
+spgpuStatus_t spgpuSolverRefresh(spgpuHandle_t handle, spgpuSolver_t S);
+
+/* As spgpuPreconditionerDescribe: the options of its method, then the preconditioner in use. */
+spgpuStatus_t spgpuSolverDescribe(spgpuSolver_t S, const char** facts);
+
 /* NULL removes it. */
 spgpuStatus_t spgpuSolverSetMonitor(spgpuSolver_t S, spgpuSolverMonitor_t monitor, void* data);
 
 /* Solves for count column-major columns on the handle's device. X holds the first guess, and must
  * not overlap B. It has finished on return, gives the same bits on every run, and cannot be
- * captured. After spgpuMatrixSetValues it rebuilds the preconditioner. A column of zeros in B gives
- * zeros. Unless every column has converged, the status is SPGPU_BREAKDOWN if any column calls for
- * it and else SPGPU_NOT_CONVERGED; X then holds the last iterates that were sound. After any other
- * failure in mid-solve it may have been improved. */
+ * captured. After spgpuMatrixSetValues it rebuilds the preconditioner, unless refresh=manual. A
+ * column of zeros in B gives zeros. Unless every column has converged, the status is
+ * SPGPU_BREAKDOWN if any column calls for it and else SPGPU_NOT_CONVERGED; X then holds the last
+ * iterates that were sound. After any other failure in mid-solve it may have been improved. */
 spgpuStatus_t spgpuSsolve(spgpuHandle_t handle, spgpuSolver_t S, int64_t count, const float* B,
                           int64_t ldb, float* X, int64_t ldx);
 spgpuStatus_t spgpuDsolve(spgpuHandle_t handle, spgpuSolver_t S, int64_t count, const double* B,

@@ -21,6 +21,7 @@
 #include "dense.h"
 #include "handle.h"
 #include "matrix.h"
+#include "preconditioner.h"
 #include "solver.h"
 
 #define SPGPU_VERSION_MAJOR 1

@@ -7,8 +7,10 @@
 #include <complex>
 #include <cstdint>
 #include <initializer_list>
+#include <map>
 #include <memory>
 #include <optional>
+#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <tuple>
@@ -36,6 +38,9 @@ class Error : public std::runtime_error {
 inline void check(spgpuStatus_t status) {
   if (status != SPGPU_SUCCESS) throw Error(status);
 }
+
+/// An object's description, by its keys.
+using Facts = std::map<std::string, std::string>;
 
 namespace detail {
 
@@ -108,8 +113,19 @@ inline void requireSize(const char* call, const char* name, std::int64_t size,
                    std::to_string(wanted));
 }
 
+template <class Object>
+Facts factsOf(spgpuStatus_t (*describe)(Object, const char**), Object object) {
+  const char* description = nullptr;
+  check(describe(object, &description));
+  std::istringstream lines(description);
+  Facts facts;
+  for (std::string key; std::getline(lines, key, '=');) std::getline(lines, facts[key]);
+  return facts;
+}
+
 struct Destroy {
   void operator()(spgpuMatrix_t matrix) const noexcept { spgpuMatrixDestroy(matrix); }
+  void operator()(spgpuPreconditioner_t M) const noexcept { spgpuPreconditionerDestroy(M); }
   void operator()(spgpuSolver_t solver) const noexcept { spgpuSolverDestroy(solver); }
 };
 
@@ -266,6 +282,27 @@ class Matrix {
   std::unique_ptr<spgpuMatrixStruct, detail::Destroy> matrix_;
 };
 
+template <class T>
+class Preconditioner {
+ public:
+  Preconditioner(const Handle& handle, const Matrix<T>& A, detail::Text options) : rows_(A.rows()) {
+    spgpuPreconditioner_t made = nullptr;
+    check(spgpuPreconditionerCreate(handle.get(), &made, A.get(), options.get()));
+    preconditioner_.reset(made);
+  }
+
+  [[nodiscard]] spgpuPreconditioner_t get() const noexcept { return preconditioner_.get(); }
+  [[nodiscard]] std::int64_t rows() const noexcept { return rows_; }
+  [[nodiscard]] Facts describe() const {
+    return detail::factsOf(spgpuPreconditionerDescribe, get());
+  }
+  void refresh(const Handle& handle) { check(spgpuPreconditionerRefresh(handle.get(), get())); }
+
+ private:
+  std::unique_ptr<spgpuPreconditionerStruct, detail::Destroy> preconditioner_;
+  std::int64_t rows_;
+};
+
 /// Of one column.
 struct SolveResult {
   spgpuSolverStop_t stop;
@@ -289,6 +326,14 @@ class Solver {
   void setTolerances(double rtol, double atol, std::int64_t maxIterations) {
     check(spgpuSolverSetTolerances(get(), rtol, atol, maxIterations));
   }
+
+  /// The solver keeps M alive. Null brings back the one in the options.
+  void usePreconditioner(const Preconditioner<T>& M) {
+    check(spgpuSolverUsePreconditioner(get(), M.get()));
+  }
+  void usePreconditioner(std::nullptr_t) { check(spgpuSolverUsePreconditioner(get(), nullptr)); }
+  void refresh(const Handle& handle) { check(spgpuSolverRefresh(handle.get(), get())); }
+  [[nodiscard]] Facts describe() const { return detail::factsOf(spgpuSolverDescribe, get()); }
 
   /// Not converging throws too. X and the results are then there all the same.
   void solve(const Handle& handle, std::int64_t count, const T* B, std::int64_t ldb, T* X,
@@ -338,6 +383,24 @@ void spmv(const Handle& handle, spgpuOperation_t op, detail::Given<T> alpha, con
   detail::requireSize("spgpu::spmv", "x", x.size(), isPlain ? A.cols() : A.rows());
   detail::requireSize("spgpu::spmv", "y", y.size(), isPlain ? A.rows() : A.cols());
   spmv(handle, op, alpha, A, x.data(), beta, y.data());
+}
+
+template <class T>
+void precondition(const Handle& handle, const Preconditioner<T>& M, spgpuOperation_t op,
+                  std::int64_t count, const detail::Given<T>* R, std::int64_t ldr, T* Z,
+                  std::int64_t ldz) {
+  detail::call<T>(std::make_tuple(spgpuSprecondition, spgpuDprecondition, spgpuCprecondition,
+                                  spgpuZprecondition),
+                  handle.get(), M.get(), op, count, R, ldr, Z, ldz);
+}
+
+/// The same on whole arrays, whose sizes are checked.
+template <class T>
+void precondition(const Handle& handle, const Preconditioner<T>& M, spgpuOperation_t op,
+                  const Array<T>& r, Array<T>& z) {
+  detail::requireSize("spgpu::precondition", "r", r.size(), M.rows());
+  detail::requireSize("spgpu::precondition", "z", z.size(), M.rows());
+  precondition(handle, M, op, 1, r.data(), r.size(), z.data(), z.size());
 }
 
 /// For real values, these two are both ger.

@@ -27,11 +27,14 @@ struct FindNorm {
 void combine(const Space& space, double gain, const Columns& x, double keep, const Columns& y) {
   withType(space.type, [&](auto zero) {
     using T = decltype(zero);
-    auto* target = static_cast<T*>(y.data);
-    update<Chain<T, 1>>(space.context, {{space.rows},
-                                        {reads(gain != 0 ? static_cast<const T*>(x.data) : nullptr),
-                                         keep != 0 ? updates(target) : writes(target)},
-                                        {{fromParts<T>(gain, 0.0)}, {fromParts<T>(keep, 0.0)}}});
+    for (int column = 0; column < y.count; ++column) {
+      const T* source = gain != 0 ? static_cast<const T*>(x.data) + column * x.pitch : nullptr;
+      T* target = static_cast<T*>(y.data) + column * y.pitch;
+      update<Chain<T, 1>>(space.context,
+                          {{space.rows},
+                           {reads(source), keep != 0 ? updates(target) : writes(target)},
+                           {{fromParts<T>(gain, 0.0)}, {fromParts<T>(keep, 0.0)}}});
+    }
   });
 }
 

@@ -1,11 +1,11 @@
-// Work on single columns between the runs of a method, whatever their type.
+// Work on columns between the runs of a method, whatever their type.
 #pragma once
 
 #include "solvers/core/space.hpp"
 
 namespace spgpu::solvers {
 
-/// Queues y = gain·x + keep·y. A factor of 0 does not read its column.
+/// Queues Y = gain·X + keep·Y, for the columns of Y. A factor of 0 does not read its columns.
 void combine(const Space& space, double gain, const Columns& x, double keep, const Columns& y);
 
 /// Queues r = b - r, where r holds A·x. It is NaN wherever x is not finite, since an unknown whose

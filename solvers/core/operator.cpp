@@ -1,47 +1,57 @@
 #include "solvers/core/operator.hpp"
 
 #include "engine/multiply.hpp"
+#include "runtime/error.hpp"
+#include "solvers/core/columns.hpp"
 
 namespace spgpu::solvers {
 namespace {
 
 class MatrixOperator : public Operator {
  public:
-  explicit MatrixOperator(std::shared_ptr<Matrix> matrix) : matrix_(std::move(matrix)) {}
-
-  void apply(const Space& space, const Columns& x, const Columns& y) override {
-    multiplyWith(space, x, y, nullptr, {});
-  }
+  explicit MatrixOperator(std::shared_ptr<Matrix> matrix)
+      : Operator(matrix->shape().rows, matrix->shape().cols), matrix_(std::move(matrix)) {}
 
   PartialDots applyWithDots(const Space& space, const Columns& x, const Columns& y,
                             const void* w) override {
-    const StoredMatrix& stored = matrix_->stored();
-    if (space.queue().onHost() || stored.shape.entries == 0)
+    if (space.queue().onHost() || matrix_->shape().entries == 0)
       return Operator::applyWithDots(space, x, y, w);
-    const int64_t count = std::visit([](const auto& layout) { return dotPartCount(layout.view()); },
-                                     stored.choice.layout);
+    const int64_t count = dotPartCount(*matrix_);
     if (parts_.count() == 0) {
       const int64_t doubles = isComplexType(space.type) ? 2 * count : count;
       parts_ = {{space.context, Type::realDouble, doubles, nullptr}, 2};
     }
-    multiplyWith(space, x, y, w, {parts_[0], parts_[1]});
+    run(space, {}, x, y, w, {parts_[0], parts_[1]});
     return {parts_[0], parts_[1], count};
   }
 
   [[nodiscard]] const Matrix* localMatrix() const override { return matrix_.get(); }
 
  private:
-  void multiplyWith(const Space& space, const Columns& x, const Columns& y, const void* w,
-                    std::array<void*, 2> parts) const {
+  void multiply(const Space& space, Operation operation, const Columns& x,
+                const Columns& y) override {
+    run(space, {operation}, x, y, nullptr, {});
+  }
+  void multiplyAndAdd(const Space& space, const Terms& terms, const Columns& x,
+                      const Columns& y) override {
+    run(space, terms, x, y, nullptr, {});
+  }
+
+  void run(const Space& space, const Terms& terms, const Columns& x, const Columns& y,
+           const void* w, std::array<void*, 2> parts) const {
     withType(space.type, [&](auto zero) {
       using T = decltype(zero);
-      auto* result = static_cast<T*>(y.data);
       const DotParts<T> wanted{static_cast<const T*>(w), static_cast<DoubleOf<T>*>(parts[0]),
                                static_cast<DoubleOf<T>*>(parts[1])};
-      multiply<T>(
-          space.context, *matrix_, {Operation::plain, Order::columnMajor, x.count},
-          {static_cast<const T*>(x.data), 1, x.pitch},
-          {fromParts<T>(1, 0), zero, {result, 1, y.pitch}, {result, 1, y.pitch}, nullptr, wanted});
+      const Columns& addend = terms.beta != 0 ? terms.z : y;
+      spgpu::multiply<T>(space.context, *matrix_, {terms.operation, Order::columnMajor, x.count},
+                         {static_cast<const T*>(x.data), 1, x.pitch},
+                         {fromParts<T>(terms.alpha, 0.0),
+                          fromParts<T>(terms.beta, 0.0),
+                          {static_cast<const T*>(addend.data), 1, addend.pitch},
+                          {static_cast<T*>(y.data), 1, y.pitch},
+                          nullptr,
+                          wanted});
     });
   }
 
@@ -51,28 +61,42 @@ class MatrixOperator : public Operator {
 
 class FunctionOperator : public Operator {
  public:
-  FunctionOperator(ApplyFunction function, std::shared_ptr<Matrix> local)
-      : function_(std::move(function)), local_(std::move(local)) {}
+  FunctionOperator(int64_t rows, ApplyFunction function, std::shared_ptr<Matrix> local)
+      : Operator(rows, rows), function_(std::move(function)), local_(std::move(local)) {}
 
-  void apply(const Space& /*space*/, const Columns& x, const Columns& y) override {
-    function_(x, y);
-  }
   [[nodiscard]] const Matrix* localMatrix() const override { return local_.get(); }
-  [[nodiscard]] bool isCapturable() const override { return false; }
+  [[nodiscard]] bool hasCallbacks() const override { return true; }
 
  private:
+  void multiply(const Space& /*space*/, Operation operation, const Columns& x,
+                const Columns& y) override {
+    if (operation != Operation::plain) fail(Status::unsupported, "a callback has no transpose");
+    function_(x, y);
+  }
+
   ApplyFunction function_;
   std::shared_ptr<Matrix> local_;
 };
 
 }  // namespace
 
-std::unique_ptr<Operator> makeOperator(std::shared_ptr<Matrix> matrix) {
-  return std::make_unique<MatrixOperator>(std::move(matrix));
+void Operator::multiplyAndAdd(const Space& space, const Terms& terms, const Columns& x,
+                              const Columns& y) {
+  const Space results = space.withRows(terms.operation == Operation::plain ? rows_ : cols_);
+  const WorkColumns product(results, x.count);
+  multiply(space, terms.operation, x, product.all());
+  const bool isInPlace = terms.z.data == y.data;
+  combine(results, terms.alpha, product.all(), isInPlace ? terms.beta : 0, y);
+  if (!isInPlace && terms.beta != 0) combine(results, terms.beta, terms.z, 1, y);
 }
 
-std::unique_ptr<Operator> makeOperator(ApplyFunction function, std::shared_ptr<Matrix> local) {
-  return std::make_unique<FunctionOperator>(std::move(function), std::move(local));
+std::shared_ptr<Operator> makeOperator(std::shared_ptr<Matrix> matrix) {
+  return std::make_shared<MatrixOperator>(std::move(matrix));
+}
+
+std::shared_ptr<Operator> makeOperator(int64_t rows, ApplyFunction function,
+                                       std::shared_ptr<Matrix> local) {
+  return std::make_shared<FunctionOperator>(rows, std::move(function), std::move(local));
 }
 
 }  // namespace spgpu::solvers

@@ -1,13 +1,22 @@
-// Linear maps: the system's own, and its preconditioner.
+// Linear maps: a system, its preconditioner, and whatever those are made of.
 #pragma once
 
 #include <functional>
 #include <memory>
 
 #include "engine/matrix.hpp"
+#include "engine/product_shape.hpp"
 #include "solvers/core/space.hpp"
 
 namespace spgpu::solvers {
+
+/// y = alpha·op(A)·x + beta·z, where z may be y. A beta of 0 does not read z.
+struct Terms {
+  Operation operation = Operation::plain;
+  double alpha = 1;
+  double beta = 0;
+  Columns z{};
+};
 
 /// Numbers in double precision, whose sums are wᴴy and yᴴy.
 struct PartialDots {
@@ -18,12 +27,20 @@ struct PartialDots {
 
 class Operator {
  public:
+  /// Of this rank.
+  Operator(int64_t rows, int64_t cols) : rows_(rows), cols_(cols) {}
   virtual ~Operator() = default;
 
-  /// Queues y = A·x.
-  virtual void apply(const Space& space, const Columns& x, const Columns& y) = 0;
+  [[nodiscard]] int64_t rows() const { return rows_; }
+  [[nodiscard]] int64_t cols() const { return cols_; }
 
-  /// The same for one column, with this rank's dots if they come for free, and else none.
+  /// Queues it. A residual is {plain, -1, 1, b}, and a correction {plain, 1, 1, y}.
+  void apply(const Space& space, const Columns& x, const Columns& y, const Terms& terms = {}) {
+    if (terms.alpha == 1 && terms.beta == 0) return multiply(space, terms.operation, x, y);
+    multiplyAndAdd(space, terms, x, y);
+  }
+
+  /// y = A·x for one column, with this rank's dots if they come for free, and else none.
   virtual PartialDots applyWithDots(const Space& space, const Columns& x, const Columns& y,
                                     const void* /*w*/) {
     apply(space, x, y);
@@ -36,13 +53,27 @@ class Operator {
   /// Non-null if that is all there is to it, so that a sweep can apply it in passing.
   [[nodiscard]] virtual const void* diagonal() const { return nullptr; }
 
-  /// Whether a graph of its work is known to do the same again.
-  [[nodiscard]] virtual bool isCapturable() const { return true; }
+  /// Whether it runs a caller's code, which may do something else next time.
+  [[nodiscard]] virtual bool hasCallbacks() const { return false; }
+
+ protected:
+  /// y = op(A)·x
+  virtual void multiply(const Space& space, Operation operation, const Columns& x,
+                        const Columns& y) = 0;
+  /// Unless an operator can do it in one pass, this multiplies into work columns first.
+  virtual void multiplyAndAdd(const Space& space, const Terms& terms, const Columns& x,
+                              const Columns& y);
+
+ private:
+  int64_t rows_;
+  int64_t cols_;
 };
 
 using ApplyFunction = std::function<void(const Columns& x, const Columns& y)>;
 
-std::unique_ptr<Operator> makeOperator(std::shared_ptr<Matrix> matrix);
-std::unique_ptr<Operator> makeOperator(ApplyFunction function, std::shared_ptr<Matrix> local = {});
+std::shared_ptr<Operator> makeOperator(std::shared_ptr<Matrix> matrix);
+/// Square, and without a transpose.
+std::shared_ptr<Operator> makeOperator(int64_t rows, ApplyFunction function,
+                                       std::shared_ptr<Matrix> local = {});
 
 }  // namespace spgpu::solvers

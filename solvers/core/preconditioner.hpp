@@ -1,21 +1,75 @@
-// The preconditioners that are made from the system itself.
+// An operator that stands for the inverse of a system, and is built from the system's values.
 #pragma once
 
+#include <mutex>
+#include <optional>
+
+#include "runtime/error.hpp"
 #include "solvers/core/operator.hpp"
 
 namespace spgpu::solvers {
 
+/// Whether new values in the system are followed unasked.
+enum class Refresh { automatic, manual };
+
+/// A line of a description.
+template <class Value>
+std::string fact(const char* key, const Value& value) {
+  return text(key, '=', value, '\n');
+}
+
+/// Applying it changes nothing in it, so several solvers and streams may do that at once.
 class Preconditioner : public Operator {
  public:
-  /// Reads the system's values, before the first use and after each change. It keeps its
-  /// addresses, so that graphs of its work stay valid.
-  virtual void refresh(const Space& space) = 0;
+  struct Basis {
+    std::shared_ptr<Operator> system;
+    Refresh refresh = Refresh::automatic;
+    std::string settings{};  ///< Its options, as facts.
+  };
+
+  explicit Preconditioner(const Basis& basis)
+      : Operator(basis.system->cols(), basis.system->rows()), basis_(basis) {}
+
+  /// Builds it from the system's present values. Collective, and finished on return.
+  void refresh(const Space& space);
+  /// The same, if it is not built or is to follow values that have changed.
+  void refreshIfStale(const Space& space);
+  /// Changes whenever a refresh moves its arrays, after which graphs of its work are invalid.
+  [[nodiscard]] int64_t placement() const;
+
+  /// One step towards A·x = b. By default x += M⁻¹(b - A·x).
+  virtual void smooth(const Space& space, const Columns& b, const Columns& x);
+
+  /// `apply` for a caller's columns, which need not suit sweeps, and may be the same.
+  void applyToAny(const Space& space, Operation operation, const Columns& r, const Columns& z);
+
+  [[nodiscard]] std::string describe() const;
+  [[nodiscard]] virtual int64_t bytes() const = 0;
+  [[nodiscard]] bool hasCallbacks() const override { return basis_.system->hasCallbacks(); }
+
+ protected:
+  enum class Arrays { kept, moved };
+
+  [[nodiscard]] Operator& system() const { return *basis_.system; }
+
+  /// Collective: it throws on all ranks or on none.
+  virtual Arrays build(const Space& space) = 0;
+  /// What the last build found.
+  [[nodiscard]] virtual std::string findings() const { return {}; }
+  /// Whether it takes only columns that are aligned and padded as sweeps need them.
+  [[nodiscard]] virtual bool usesSweeps() const { return true; }
+
+ private:
+  [[nodiscard]] std::optional<int64_t> revisionOfSystem(const Space& space) const;
+  void rebuild(const Space& space, std::optional<int64_t> revision);
+
+  Basis basis_;
+  mutable std::mutex mutex_;  ///< For all that follows.
+  bool isBuilt_ = false;
+  std::optional<int64_t> revision_;  ///< Of the values that it is built from, if they have one.
+  int64_t placement_ = 0;
+  int64_t builds_ = 0;
+  double setupMicroseconds_ = 0;
 };
-
-/// The inverse of the blocks on the diagonal.
-std::unique_ptr<Preconditioner> makeJacobi(const Space& space, const Matrix& matrix, int blockSize);
-
-/// A polynomial in the system, which is scaled by its diagonal where that is known.
-std::unique_ptr<Preconditioner> makeChebyshev(const Space& space, Operator& system, int degree);
 
 }  // namespace spgpu::solvers

@@ -8,17 +8,17 @@
 namespace spgpu::solvers {
 namespace {
 
-Owned<cudaGraphExec_t> build(Context& context, Scratch& scratch, const Replay::Work& work) {
+Owned<cudaGraph_t> record(Context& context, Scratch& scratch, const Replay::Work& work) {
   const Queue queue = context.queue();
   GraphBuilder builder(queue.device);
   const Context::Redirection redirection(context, {queue.device, queue.stream, &builder}, scratch);
   work();
-  return instantiate(builder.graph());
+  return std::move(builder).finish();
 }
 
 /// Only a capture sees what a caller's functions queue. It takes a stream of its own: the caller's
 /// may be one that cannot be captured, or that waits for CUDA's legacy stream.
-Owned<cudaGraphExec_t> capture(Context& context, Scratch& scratch, const Replay::Work& work) {
+Owned<cudaGraph_t> capture(Context& context, Scratch& scratch, const Replay::Work& work) {
   const int device = context.queue().device;
   const Owned<cudaStream_t> stream = createSideStream(device);
   const Context::Redirection redirection(context, {device, stream.get()}, scratch);
@@ -33,7 +33,7 @@ Owned<cudaGraphExec_t> capture(Context& context, Scratch& scratch, const Replay:
     throw;
   }
   checkCuda(cudaStreamEndCapture(stream.get(), &captured), "capture the iterations");
-  return instantiate({captured, ReleaseOn{device}});
+  return {captured, ReleaseOn{device}};
 }
 
 }  // namespace
@@ -45,8 +45,13 @@ void Replay::run(Context& context, Scratch& scratch, int key, const Work& work, 
     graphs_.emplace(key, nullptr);
     return;
   }
-  if (!known->second) known->second = (hasCallbacks ? capture : build)(context, scratch, work);
+  if (!known->second)
+    known->second = instantiate((hasCallbacks ? capture : record)(context, scratch, work));
   checkCuda(cudaGraphLaunch(known->second.get(), context.queue().stream), "launch a graph");
+}
+
+void rehearse(Context& context, const Replay::Work& work) {
+  record(context, context.scratch(), work);
 }
 
 }  // namespace spgpu::solvers

@@ -23,4 +23,7 @@ class Replay {
   std::map<int, Owned<cudaGraphExec_t>> graphs_;
 };
 
+/// Goes through the work and queues none of it, to find out whether a capture can take it whole.
+void rehearse(Context& context, const Replay::Work& work);
+
 }  // namespace spgpu::solvers

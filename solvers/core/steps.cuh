@@ -114,9 +114,7 @@ void applyAndMeasure(const Space& space, Operator& matrix, const Columns& x, con
                      const T* w, const Conclusion& conclusion) {
   const PartialDots parts = matrix.applyWithDots(space, x, y, w);
   if (parts.count == 0) return measure(space, w, static_cast<const T*>(y.data), conclusion);
-  Space ofParts = space;
-  ofParts.rows = parts.count;
-  sweep(ofParts, AddParts<Conclusion>{conclusion},
+  sweep(space.withRows(parts.count), AddParts<Conclusion>{conclusion},
         reads(static_cast<const DoubleOf<T>*>(parts.dots)),
         reads(static_cast<const DoubleOf<T>*>(parts.squares)));
 }

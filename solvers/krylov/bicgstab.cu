@@ -179,7 +179,8 @@ class Bicgstab : public Method {
 
 }  // namespace
 
-std::unique_ptr<Method> makeBicgstab(const Space& space, const System& system) {
+std::unique_ptr<Method> makeBicgstab(const Space& space, const System& system,
+                                     const SolverOptions& /*options*/, int /*width*/) {
   return makeTyped<Method, Bicgstab>(space, system);
 }
 

@@ -224,7 +224,8 @@ class BlockCg : public Method {
 
 }  // namespace
 
-std::unique_ptr<Method> makeBlockCg(const Space& space, const System& system, int width) {
+std::unique_ptr<Method> makeBlockCg(const Space& space, const System& system,
+                                    const SolverOptions& /*options*/, int width) {
   return makeTyped<Method, BlockCg>(space, system, width);
 }
 

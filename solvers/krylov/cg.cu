@@ -163,7 +163,8 @@ class Cg : public Method {
 
 }  // namespace
 
-std::unique_ptr<Method> makeCg(const Space& space, const System& system) {
+std::unique_ptr<Method> makeCg(const Space& space, const System& system,
+                               const SolverOptions& /*options*/, int /*width*/) {
   return makeTyped<Method, Cg>(space, system);
 }
 

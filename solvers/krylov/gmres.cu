@@ -119,8 +119,12 @@ class Gmres : public Method {
 
 }  // namespace
 
-std::unique_ptr<Method> makeGmres(const Space& space, const System& system, int width,
-                                  int restart) {
+std::unique_ptr<Method> makeGmres(const Space& space, const System& system,
+                                  const SolverOptions& options, int width) {
+  // There are no more directions than rows.
+  const int64_t longest =
+      space.ranks == nullptr ? greater<int64_t>(space.rows, 1) : options.restart;
+  const auto restart = static_cast<int>(lesser<int64_t>(options.restart, longest));
   return makeTyped<Method, Gmres>(space, system, width, restart);
 }
 

@@ -130,7 +130,7 @@ class Group {
     // After a dropped correction, the next round would be the same again.
     const bool isIdle = state.idleRounds >= RoundPolicy::mostIdleRounds || state.wasDropped;
     // A fresh start mostly gets past a breakdown.
-    if (round.outcome == Outcome::breakdown ? isIdle : round.outcome > Outcome::breakdown)
+    if (round.outcome == Outcome::breakdown ? isIdle : isFailure(round.outcome))
       return round.outcome;
     if (driver_.isInterrupted) return Outcome::interrupted;
     if (state.iterations >= driver_.options.mostIterations) return Outcome::outOfIterations;

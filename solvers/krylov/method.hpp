@@ -3,6 +3,7 @@
 #pragma once
 
 #include "solvers/core/operator.hpp"
+#include "solvers/krylov/options.hpp"
 #include "solvers/krylov/progress.hpp"
 
 namespace spgpu::solvers {
@@ -38,10 +39,5 @@ class Method {
   /// Returns D, in other vectors than R. `progress` is a copy on the host.
   virtual Columns finish(const Space& space, const Progress& progress) = 0;
 };
-
-std::unique_ptr<Method> makeCg(const Space& space, const System& system);
-std::unique_ptr<Method> makeBicgstab(const Space& space, const System& system);
-std::unique_ptr<Method> makeBlockCg(const Space& space, const System& system, int width);
-std::unique_ptr<Method> makeGmres(const Space& space, const System& system, int width, int restart);
 
 }  // namespace spgpu::solvers

@@ -1,64 +1,74 @@
 #include "solvers/krylov/options.hpp"
 
-#include <iomanip>
-
-#include "runtime/error.hpp"
-#include "runtime/option_words.hpp"
-
 namespace spgpu::solvers {
 namespace {
 
 constexpr double toleranceForSingle = 1e-5;
-constexpr int longestRestart = 2000;
-constexpr int highestDegree = 100;
-const std::initializer_list<std::string_view> methodNames = {"cg", "bicgstab", "gmres", "block-cg",
-                                                             "block-gmres"};
-const std::initializer_list<std::string_view> preconditionerNames = {"none", "jacobi",
-                                                                     "block-jacobi", "chebyshev"};
 
-void apply(SolverOptions& options, const OptionWord& word) {
-  if (word.key == "method") {
-    options.method = static_cast<MethodKind>(word.choice(methodNames));
-  } else if (word.key == "preconditioner") {
-    options.preconditioner = static_cast<PreconditionerKind>(word.choice(preconditionerNames));
-  } else if (word.key == "rtol") {
-    options.relativeTolerance = word.tolerance();
-  } else if (word.key == "atol") {
-    options.absoluteTolerance = word.tolerance();
-  } else if (word.key == "max-iterations") {
-    options.mostIterations = word.wholeNumber(0, INT32_MAX);
-  } else if (word.key == "restart") {
-    options.restart = word.wholeNumber(1, longestRestart);
-  } else if (word.key == "jacobi-block") {
-    options.blockSize = word.wholeNumber(1, largestJacobiBlock);
-  } else if (word.key == "chebyshev-degree") {
-    options.degree = word.wholeNumber(1, highestDegree);
-  } else if (word.key == "check-every") {
-    options.interval = word.wholeNumber(1, INT32_MAX);
-  } else {
-    options.graph = static_cast<GraphUse>(word.choice({"auto", "no", "yes"}));
-  }
+const OptionTable<SolverOptions>& methodOptionTable() {
+  using Options = SolverOptions;
+  static const OptionTable<Options> table({
+      kindOption("method", &Options::method, methodKinds(), "The Krylov method"),
+      toleranceOption("rtol", &Options::relativeTolerance, "The residual to reach, relative to b"),
+      toleranceOption("atol", &Options::absoluteTolerance,
+                      "A residual that is small enough, whatever b"),
+      wholeOption("max-iterations", &Options::mostIterations, 0, INT32_MAX,
+                  "The most for each column"),
+      wholeOption("restart", &Options::restart, 1, 2000, "The iterations in a cycle")
+          .onlyFor({"gmres", "block-gmres"}),
+      wholeOption("check-every", &Options::interval, 1, INT32_MAX,
+                  "The most iterations that a GPU runs before the host synchronises")
+          .ownToEachRank(),
+      choiceOption("graph", &Options::graph, {"auto", "no", "yes"},
+                   "Whether iterations replay as a CUDA graph")
+          .ownToEachRank(),
+  });
+  return table;
 }
 
 }  // namespace
 
-SolverOptions parseSolverOptions(std::string_view words, Type type) {
-  SolverOptions options;
-  if (singleOf(type) == type) options.relativeTolerance = toleranceForSingle;
-  for (const OptionWord& word :
-       splitOptions(words, {"method", "preconditioner", "rtol", "atol", "max-iterations", "restart",
-                            "jacobi-block", "chebyshev-degree", "check-every", "graph"})) {
-    apply(options, word);
-  }
-  return options;
+const std::vector<MethodKind>& methodKinds() {
+  using Takes = MethodKind::Takes;
+  using Needs = MethodKind::Needs;
+  static const std::vector<MethodKind> kinds{
+      {"cg", makeCg, Takes::oneColumn, Needs::positiveDefinite},
+      {"bicgstab", makeBicgstab, Takes::oneColumn, Needs::nothing},
+      {"gmres", makeGmres, Takes::oneColumn, Needs::nothing},
+      {"block-cg", makeBlockCg, Takes::blocks, Needs::positiveDefinite},
+      {"block-gmres", makeGmres, Takes::blocks, Needs::nothing},
+  };
+  return kinds;
 }
 
-std::string SolverOptions::terms() const {
-  return text(std::setprecision(17), "method=", methodNames.begin()[static_cast<int>(method)],
-              " preconditioner=", preconditionerNames.begin()[static_cast<int>(preconditioner)],
-              " rtol=", relativeTolerance, " atol=", absoluteTolerance,
-              " max-iterations=", mostIterations, " restart=", restart, " jacobi-block=", blockSize,
-              " chebyshev-degree=", degree);
+const MethodKind& methodNamed(std::string_view name) {
+  for (const MethodKind& kind : methodKinds()) {
+    if (kind.name == name) return kind;
+  }
+  fail(Status::invalidArgument, "there is no method ", name);
+}
+
+const OptionTable<SolverOptions>& solverOptionTable() {
+  static const OptionTable<SolverOptions> table([] {
+    const auto& ofPreconditioners = preconditionerOptionTable().rows();
+    std::vector<Option<SolverOptions>> rows = methodOptionTable().rows();
+    for (const auto& row : ofPreconditioners) rows.emplace_back(row);
+    // Messages and help list the two choices first.
+    const auto choice = rows.end() - static_cast<int64_t>(ofPreconditioners.size());
+    std::rotate(rows.begin() + 1, choice, choice + 1);
+    return rows;
+  }());
+  return table;
+}
+
+SolverOptions parseSolverOptions(const std::string& words, Type type) {
+  SolverOptions defaults;
+  if (singleOf(type) == type) defaults.relativeTolerance = toleranceForSingle;
+  return solverOptionTable().parse(words.c_str(), defaults);
+}
+
+std::string describeMethod(const SolverOptions& options) {
+  return methodOptionTable().facts(options, options.method->name);
 }
 
 }  // namespace spgpu::solvers

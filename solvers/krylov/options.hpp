@@ -1,35 +1,51 @@
-// The options of a solver, from their `key=value` words.
+// The kinds of Krylov method, and the options of a solver.
 #pragma once
 
-#include <string>
-
-#include "runtime/scalar.hpp"
+#include "solvers/preconditioners/options.hpp"
 
 namespace spgpu::solvers {
 
-enum class MethodKind { cg, bicgstab, gmres, blockCg, blockGmres };
-enum class PreconditionerKind { none, jacobi, blockJacobi, chebyshev };
+class Method;
+struct System;
+struct SolverOptions;
+
+/// For `width` columns at a time.
+using MakeMethod = std::unique_ptr<Method>(const Space& space, const System& system,
+                                           const SolverOptions& options, int width);
+MakeMethod makeCg, makeBicgstab, makeGmres, makeBlockCg;
+
+struct MethodKind {
+  enum class Takes { oneColumn, blocks };
+  enum class Needs { nothing, positiveDefinite };
+
+  std::string_view name;
+  MakeMethod* make;
+  Takes takes;
+  Needs needs;
+};
+
+const std::vector<MethodKind>& methodKinds();
+const MethodKind& methodNamed(std::string_view name);
+
 enum class GraphUse { automatic, no, yes };
 
-constexpr int largestJacobiBlock = 32;
-
-struct SolverOptions {
-  MethodKind method = MethodKind::gmres;
-  PreconditionerKind preconditioner = PreconditionerKind::none;
+struct SolverOptions : PreconditionerOptions {
+  const MethodKind* method = &methodNamed("gmres");
   double relativeTolerance = 1e-8;
   double absoluteTolerance = 0;
   int mostIterations = 10000;
   int restart = 30;
-  int blockSize = 4;
-  int degree = 4;
-  int interval = INT32_MAX;  ///< The most iterations between two synchronisations.
+  int interval = 256;  ///< The most iterations between two synchronisations.
   GraphUse graph = GraphUse::automatic;
-
-  [[nodiscard]] bool takesBlocks() const { return method >= MethodKind::blockCg; }
-  /// Words for those that must be the same on all ranks.
-  [[nodiscard]] std::string terms() const;
 };
 
-SolverOptions parseSolverOptions(std::string_view words, Type type);
+/// With the rows of the preconditioners.
+const OptionTable<SolverOptions>& solverOptionTable();
+
+/// Single precision has a looser default tolerance.
+SolverOptions parseSolverOptions(const std::string& words, Type type);
+
+/// The facts among the options that its method reads.
+std::string describeMethod(const SolverOptions& options);
 
 }  // namespace spgpu::solvers

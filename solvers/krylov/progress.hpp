@@ -24,6 +24,25 @@ enum class Outcome : int {
   interrupted,
 };
 
+/// Whether the method itself has gone wrong, rather than run out of time or accuracy.
+constexpr bool isFailure(Outcome outcome) {
+  switch (outcome) {
+    case Outcome::running:
+    case Outcome::converged:
+    case Outcome::outOfIterations:
+    case Outcome::stagnated:
+    case Outcome::interrupted:
+      return false;
+    case Outcome::breakdown:
+    case Outcome::indefiniteMatrix:
+    case Outcome::indefinitePreconditioner:
+    case Outcome::notFinite:
+    case Outcome::diverged:
+      break;
+  }
+  return true;
+}
+
 struct ColumnProgress {
   double residual;  ///< As the method's recurrence has it.
   double least;     ///< Of those so far.

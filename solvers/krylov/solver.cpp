@@ -8,41 +8,21 @@
 namespace spgpu::solvers {
 namespace {
 
-std::unique_ptr<Preconditioner> makePreconditioner(const Space& space, Operator& system,
-                                                   const SolverOptions& options) {
-  if (options.preconditioner == PreconditionerKind::none) return nullptr;
-  if (options.preconditioner == PreconditionerKind::chebyshev)
-    return makeChebyshev(space, system, options.degree);
-  const Matrix* matrix = system.localMatrix();
-  require(matrix != nullptr,
-          "options: jacobi and block-jacobi need the entries of a matrix; without "
-          "them use none, chebyshev or spgpuSolverSetPreconditioner");
-  return makeJacobi(space, *matrix,
-                    options.preconditioner == PreconditionerKind::jacobi ? 1 : options.blockSize);
-}
-
-std::unique_ptr<Method> makeMethod(const Space& space, const System& system,
-                                   const SolverOptions& options, int width) {
-  if (options.method == MethodKind::cg) return makeCg(space, system);
-  if (options.method == MethodKind::bicgstab) return makeBicgstab(space, system);
-  if (options.method == MethodKind::blockCg) return makeBlockCg(space, system, width);
-  // There are no more directions than rows.
-  const int64_t longest =
-      space.ranks == nullptr ? greater<int64_t>(space.rows, 1) : options.restart;
-  return makeGmres(space, system, width,
-                   static_cast<int>(lesser<int64_t>(options.restart, longest)));
-}
-
 /// A rank cannot leave an iteration alone. So a failure is kept for later, and NaN in its place
 /// ends the solve on all ranks at the next sum.
 class DeferringFailure : public Operator {
  public:
-  DeferringFailure(std::unique_ptr<Operator> inner, std::exception_ptr& failure)
-      : inner_(std::move(inner)), failure_(failure) {}
+  DeferringFailure(std::shared_ptr<Operator> inner, std::exception_ptr& failure)
+      : Operator(inner->rows(), inner->cols()), inner_(std::move(inner)), failure_(failure) {}
 
-  void apply(const Space& space, const Columns& x, const Columns& y) override {
+  [[nodiscard]] const void* diagonal() const override { return inner_->diagonal(); }
+  [[nodiscard]] bool hasCallbacks() const override { return inner_->hasCallbacks(); }
+
+ private:
+  void multiply(const Space& space, Operation operation, const Columns& x,
+                const Columns& y) override {
     try {
-      inner_->apply(space, x, y);
+      inner_->apply(space.local(), x, y, {operation});
     } catch (...) {
       if (!failure_) failure_ = std::current_exception();
       for (int column = 0; column < y.count; ++column)
@@ -50,20 +30,18 @@ class DeferringFailure : public Operator {
                   space.rows * sizeOf(space.type));
     }
   }
-  [[nodiscard]] bool isCapturable() const override { return false; }
 
- private:
-  std::unique_ptr<Operator> inner_;
+  std::shared_ptr<Operator> inner_;
   std::exception_ptr& failure_;
 };
 
 bool hasFailed(const ColumnResult& result) {
-  return result.outcome >= Outcome::breakdown && result.outcome != Outcome::interrupted;
+  return isFailure(result.outcome) || result.outcome == Outcome::stagnated;
 }
 
 }  // namespace
 
-Solver::Solver(const Space& space, std::unique_ptr<Operator> matrix, const SolverOptions& options)
+Solver::Solver(const Space& space, std::shared_ptr<Operator> matrix, const SolverOptions& options)
     : device_(space.queue().device),
       type_(space.type),
       rows_(space.rows),
@@ -71,20 +49,27 @@ Solver::Solver(const Space& space, std::unique_ptr<Operator> matrix, const Solve
       options_(options),
       matrix_(std::move(matrix)) {
   collectively(ranks_, [&] {
-    builtIn_ = makePreconditioner(space, *matrix_, options);
+    if (options.hasPreconditioner()) builtIn_ = makePreconditioner(space, matrix_, options);
     progress_ = Buffer<Progress>::filled(space.queue(), 1, 0);
   });
   // The first values of an updatable matrix may be mere placeholders.
   const Matrix* stored = matrix_->localMatrix();
-  if (stored != nullptr && !stored->isUpdatable()) refreshPreconditioner(space);
+  if (stored != nullptr && !stored->isUpdatable()) refresh(space.context);
   space.queue().wait();
 }
 
-void Solver::setPreconditioner(std::unique_ptr<Operator> preconditioner) {
+void Solver::setPreconditioner(std::shared_ptr<Operator> callback) {
+  if (callback && ranks_ != nullptr)
+    callback = std::make_shared<DeferringFailure>(std::move(callback), deferredFailure_);
   method_.reset();
-  given_ = preconditioner && ranks_ != nullptr
-               ? std::make_unique<DeferringFailure>(std::move(preconditioner), deferredFailure_)
-               : std::move(preconditioner);
+  replay_.forget();
+  given_ = std::move(callback);
+  object_.reset();
+}
+
+void Solver::usePreconditioner(const std::shared_ptr<Preconditioner>& object) {
+  setPreconditioner(object);
+  object_ = object;
 }
 
 void Solver::setTolerances(double relative, double absolute, int mostIterations) {
@@ -95,21 +80,37 @@ void Solver::setTolerances(double relative, double absolute, int mostIterations)
 
 std::string Solver::terms() const {
   if (ranks_ == nullptr) return {};
-  return options_.terms() + (given_ ? ", and a preconditioner callback" : "");
+  return solverOptionTable().terms(options_) + (object_  ? ", and a preconditioner object"
+                                                : given_ ? ", and a preconditioner callback"
+                                                         : "");
 }
 
-void Solver::refreshPreconditioner(const Space& space) {
-  if (given_ || !builtIn_) return;
-  const Matrix* stored = matrix_->localMatrix();
-  const auto revision = stored != nullptr ? std::optional(stored->revision()) : std::nullopt;
-  if (!onAnyRank(ranks_, !revision || revision != revision_)) return;
-  revision_.reset();
-  builtIn_->refresh(space);
-  revision_ = revision;
+std::string Solver::describe() const {
+  const Preconditioner* inUse = given_ ? object_.get() : builtIn_.get();
+  return describeMethod(options_) + (inUse != nullptr
+                                         ? inUse->describe()
+                                         : fact("preconditioner", given_ ? "callback" : "none"));
+}
+
+void Solver::refresh(Context& context) {
+  const Context::Redirection redirection(context, context.queue(), scratch_);
+  refreshPreconditioner({context, type_, rows_, ranks_}, &Preconditioner::refresh);
+}
+
+void Solver::refreshPreconditioner(const Space& space, void (Preconditioner::*how)(const Space&)) {
+  Preconditioner* inUse = given_ ? object_.get() : builtIn_.get();
+  if (inUse == nullptr) return;
+  if (given_) {
+    collectively(ranks_, [&] { (inUse->*how)(space.local()); });
+  } else {
+    (inUse->*how)(space);
+  }
+  // Another solver that shares it may have been the one to refresh it.
+  if (std::exchange(placement_, inUse->placement()) != inUse->placement()) replay_.forget();
 }
 
 bool Solver::hasCallbacks() const {
-  return !matrix_->isCapturable() || (given_ && !given_->isCapturable());
+  return matrix_->hasCallbacks() || (given_ && given_->hasCallbacks());
 }
 
 void Solver::prepareMethod(const Space& space, int width) {
@@ -117,7 +118,8 @@ void Solver::prepareMethod(const Space& space, int width) {
   if (!fits || hasCallbacks()) replay_.forget();  // A callback may do something else this time.
   if (fits) return;
   method_.reset();
-  method_ = makeMethod(space, {*matrix_, preconditioner(), progress_.data()}, options_, width);
+  method_ =
+      options_.method->make(space, {*matrix_, preconditioner(), progress_.data()}, options_, width);
 }
 
 Driver Solver::driverFor(const Space& space, int width, bool& isInterrupted) {
@@ -136,7 +138,7 @@ Driver Solver::driverFor(const Space& space, int width, bool& isInterrupted) {
     return driver;
   constexpr int64_t vectorsMoved = 12;
   const Matrix* stored = matrix_->localMatrix();
-  const int64_t bytes = (stored != nullptr ? stored->stored().bytes() : 0) +
+  const int64_t bytes = (stored != nullptr ? stored->facts().bytes : 0) +
                         vectorsMoved * rows_ * width * sizeOf(type_);
   driver.perBatch = lesser(iterationsPerBatch(bytes), driver.interval);
   driver.replay = [this, &space](int key, const std::function<void()>& work) {
@@ -152,9 +154,10 @@ void Solver::solve(Context& context, const Columns& b, const Columns& x) {
   const Context::Redirection redirection(context, context.queue(), scratch_);
   const Space space{context, type_, rows_, ranks_};
   // Groups of equal size, so that one set of vectors and graphs serves all.
-  const auto width = static_cast<int>(
-      options_.takesBlocks() ? divideUp(b.count, divideUp(b.count, widestBlock)) : 1);
-  refreshPreconditioner(space);
+  const auto width = static_cast<int>(options_.method->takes == MethodKind::Takes::blocks
+                                          ? divideUp(b.count, divideUp(b.count, widestBlock))
+                                          : 1);
+  refreshPreconditioner(space, &Preconditioner::refreshIfStale);
   std::vector<ColumnResult> results(b.count);
   bool isInterrupted = false;
   const auto solveThose = [&](int atOnce, const auto& isWanted) {

@@ -1,7 +1,6 @@
 // A system with its options, preconditioner, vectors and graphs, which last from solve to solve.
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "solvers/core/preconditioner.hpp"
@@ -13,7 +12,7 @@ namespace spgpu::solvers {
 class Solver {
  public:
   /// The space's ranks must outlive the solver; its context need not.
-  Solver(const Space& space, std::unique_ptr<Operator> matrix, const SolverOptions& options);
+  Solver(const Space& space, std::shared_ptr<Operator> matrix, const SolverOptions& options);
 
   [[nodiscard]] int device() const { return device_; }
   [[nodiscard]] Type type() const { return type_; }
@@ -24,16 +23,23 @@ class Solver {
   /// Of the last solve. Empty if that threw.
   [[nodiscard]] const std::vector<ColumnResult>& results() const { return results_; }
 
-  /// In place of the one in the options; null brings that back.
-  void setPreconditioner(std::unique_ptr<Operator> preconditioner);
+  [[nodiscard]] std::string describe() const;
+
+  /// Either takes the place of the one in the options, and null brings that back. Both act on this
+  /// rank's rows alone.
+  void setPreconditioner(std::shared_ptr<Operator> callback);
+  void usePreconditioner(const std::shared_ptr<Preconditioner>& object);
   void setTolerances(double relative, double absolute, int mostIterations);
   void setMonitor(Monitor monitor) { monitor_ = std::move(monitor); }
+
+  /// Rebuilds the preconditioner in use, unless that is a callback.
+  void refresh(Context& context);
 
   /// Has finished on return. Not converging is no failure here: see the results.
   void solve(Context& context, const Columns& b, const Columns& x);
 
  private:
-  void refreshPreconditioner(const Space& space);
+  void refreshPreconditioner(const Space& space, void (Preconditioner::*how)(const Space&));
   void prepareMethod(const Space& space, int width);
   Driver driverFor(const Space& space, int width, bool& isInterrupted);
   [[nodiscard]] Operator* preconditioner() const { return given_ ? given_.get() : builtIn_.get(); }
@@ -44,11 +50,13 @@ class Solver {
   int64_t rows_;
   Ranks* ranks_;
   SolverOptions options_;
-  std::unique_ptr<Operator> matrix_;
-  std::unique_ptr<Preconditioner> builtIn_;
-  std::optional<int64_t> revision_;  ///< Of the values that `builtIn_` is made from.
-  std::unique_ptr<Operator> given_;
+  std::shared_ptr<Operator> matrix_;
+  std::shared_ptr<Preconditioner> builtIn_;  ///< Null for none.
+  std::shared_ptr<Operator> given_;          ///< What is applied in its place,
+  std::shared_ptr<Preconditioner>
+      object_;                          ///< and the object behind that, unless it is a callback.
   std::exception_ptr deferredFailure_;  ///< Its failure, until all ranks can be told.
+  int64_t placement_ = 0;               ///< Of the preconditioner's arrays, as the graphs have it.
   Monitor monitor_;
   Buffer<Progress> progress_;
   std::unique_ptr<Method> method_;

@@ -1,8 +1,8 @@
 // A fixed number of steps of Chebyshev's iteration on D⁻¹A. It takes products but no sums, and
 // suits spectra that are real and positive.
 #include "runtime/hash.hpp"
-#include "solvers/core/preconditioner.hpp"
 #include "solvers/core/steps.cuh"
+#include "solvers/preconditioners/options.hpp"
 
 namespace spgpu::solvers {
 namespace {
@@ -17,7 +17,7 @@ struct ChebyshevPolicy {
 
 /// Evenly spread in the norm below.
 template <class T>
-struct Draw {
+struct FillRandomly {
   T* v;
   const T* inverse;
   int64_t firstRow;  ///< Ranks that drew the same numbers could miss an eigenvector.
@@ -52,10 +52,11 @@ struct PowerStep {
 
 /// change = keep·change + gain·D⁻¹(r - Az) / largest, and z += change.
 template <class T>
-struct Improve {
+struct ChebyshevStep {
   using Sums = NoSums;
   const double* largest;
   Scaling scaling;
+  bool conjugates;
   double keep;
   double gain;
   T factor{};
@@ -65,7 +66,7 @@ struct Improve {
     return true;
   }
   SPGPU_INLINE void operator()(Sums& /*sums*/, T r, T product, T inverse, T& change, T& z) const {
-    change = multiplyAdd(factor, scaling(inverse, r + -product),
+    change = multiplyAdd(factor, scaling(conjugateIf(conjugates, inverse), r + -product),
                          scaled(change, static_cast<RealOf<T>>(keep)));
     z = z + change;
   }
@@ -74,66 +75,86 @@ struct Improve {
 template <class T>
 class Chebyshev : public Preconditioner {
  public:
-  Chebyshev(const Space& space, Operator& system, int degree)
-      : system_(system), degree_(degree), largest_(space.queue(), 1), vectors_(space, 2) {
-    if (const Matrix* matrix = system.localMatrix()) jacobi_ = makeJacobi(space, *matrix, 1);
+  Chebyshev(const Space& space, const Basis& basis, const PreconditionerOptions& options)
+      : Preconditioner(basis), degree_(options.degree), largest_(space.queue(), 1) {
+    if (system().localMatrix() != nullptr) jacobi_ = makeJacobi(space, {basis.system}, options);
   }
 
-  void refresh(const Space& space) override {
+  [[nodiscard]] int64_t bytes() const override {
+    return largest_.bytes() + (jacobi_ ? jacobi_->bytes() : 0);
+  }
+
+ private:
+  Arrays build(const Space& space) override {
     if (jacobi_) jacobi_->refresh(space);
+    std::optional<WorkColumns> work;
+    collectively(space.ranks, [&] { work.emplace(space, 2); });
+    const Columns v = space.columnOf(work->all(), 0);
+    const Columns product = space.columnOf(work->all(), 1);
     forEach(space.queue(), space.rows,
-            Draw<T>{vectors_[0], inverse(), space.ranks != nullptr ? space.ranks->firstRow : 0});
+            FillRandomly<T>{at(v), inverse(), space.ranks != nullptr ? space.ranks->firstRow : 0});
     for (int step = 0; step < ChebyshevPolicy::powerSteps; ++step) {
-      system_.apply(space, vectors_.columns(0), vectors_.columns(1));
-      sweep(space, PowerStep<T>{largest_.data(), scaling(), step == 0}, reads(vectors_[1]),
-            reads(inverse()), writes(vectors_[0]));
+      system().apply(space, v, product);
+      sweep(space, PowerStep<T>{largest_.data(), scaling(), step == 0}, reads(at(product)),
+            reads(inverse()), writes(at(v)));
     }
+    estimate_ = fetch(space.queue(), largest_.data());
+    return Arrays::kept;
   }
 
-  void apply(const Space& space, const Columns& r, const Columns& z) override {
-    if (vectors_.count() < 2 * r.count) vectors_ = {space, 2 * r.count};
+  [[nodiscard]] std::string findings() const override {
+    return fact("largest-eigenvalue", estimate_);
+  }
+
+  /// The transpose of p(D⁻¹A)·D⁻¹ is the same polynomial for the transpose of A.
+  void multiply(const Space& space, Operation operation, const Columns& r,
+                const Columns& z) override {
+    const WorkColumns work(space, 2 * r.count);
+    const Columns changes = space.columnOf(work.all(), 0, r.count);
+    const Columns products = space.columnOf(work.all(), r.count, r.count);
+    // The first step keeps nothing, and reads only r.
+    const auto takeStep = [&](double keep, double gain) {
+      const ChebyshevStep<T> step{largest_.data(), scaling(), operation == Operation::adjoint, keep,
+                                  gain};
+      const auto result = keep != 0 ? updates<T> : writes<T>;
+      for (int column = 0; column < r.count; ++column) {
+        sweep(space, step, reads(at(r, column)), reads(keep != 0 ? at(products, column) : nullptr),
+              reads(inverse()), result(at(changes, column)), result(at(z, column)));
+      }
+    };
     const double lowerEnd = ChebyshevPolicy::lowerEnd(degree_);
     const double centre = ChebyshevPolicy::safety * (1 + lowerEnd) / 2;
     const double radius = ChebyshevPolicy::safety * (1 - lowerEnd) / 2;
-    improve(space, r, z, 0, 1 / centre);
+    takeStep(0, 1 / centre);
     double ratio = radius / centre;  // Of two successive Chebyshev polynomials, at centre / radius.
     for (int step = 0; step < degree_; ++step) {
       const double next = 1 / (2 * centre / radius - ratio);
-      system_.apply(space, z, vectors_.columns(r.count, r.count));
-      improve(space, r, z, next * ratio, 2 * next / radius);
+      system().apply(space, z, products, {operation});
+      takeStep(next * ratio, 2 * next / radius);
       ratio = next;
     }
   }
 
- private:
+  static T* at(const Columns& columns, int column = 0) {
+    return static_cast<T*>(columns.data) + column * columns.pitch;
+  }
   [[nodiscard]] const T* inverse() const {
     return jacobi_ ? static_cast<const T*>(jacobi_->diagonal()) : nullptr;
   }
   [[nodiscard]] Scaling scaling() const { return {jacobi_ != nullptr}; }
 
-  /// The first step keeps nothing, and reads only r.
-  void improve(const Space& space, const Columns& r, const Columns& z, double keep,
-               double gain) const {
-    const auto changes = keep != 0 ? updates<T> : writes<T>;
-    for (int column = 0; column < r.count; ++column) {
-      sweep(space, Improve<T>{largest_.data(), scaling(), keep, gain},
-            reads(static_cast<const T*>(r.data) + column * r.pitch),
-            reads(keep != 0 ? vectors_[r.count + column] : nullptr), reads(inverse()),
-            changes(vectors_[column]), changes(static_cast<T*>(z.data) + column * z.pitch));
-    }
-  }
-
-  Operator& system_;
   int degree_;
   std::unique_ptr<Preconditioner> jacobi_;
-  Buffer<double> largest_;
-  Vectors<T> vectors_;  ///< The changes, then the products.
+  Buffer<double> largest_;  ///< The power method's estimate,
+  double estimate_ = 0;     ///< and its copy on the host.
 };
 
 }  // namespace
 
-std::unique_ptr<Preconditioner> makeChebyshev(const Space& space, Operator& system, int degree) {
-  return makeTyped<Preconditioner, Chebyshev>(space, system, degree);
+std::unique_ptr<Preconditioner> makeChebyshev(const Space& space,
+                                              const Preconditioner::Basis& basis,
+                                              const PreconditionerOptions& options) {
+  return makeTyped<Preconditioner, Chebyshev>(space, basis, options);
 }
 
 }  // namespace spgpu::solvers

@@ -1,8 +1,7 @@
 // Jacobi and block Jacobi. The inverse of each block is kept whole, so that applying it is a
 // product without any dependence between rows.
 #include "runtime/parallel.hpp"
-#include "solvers/core/preconditioner.hpp"
-#include "solvers/krylov/options.hpp"
+#include "solvers/preconditioners/options.hpp"
 
 namespace spgpu::solvers {
 namespace {
@@ -70,6 +69,7 @@ struct MultiplyRow : Blocks<T> {
   T* y;
   Columns input;
   Columns output;
+  Operation operation;
 
   SPGPU_HOST_DEVICE void operator()(int64_t index) const {
     const auto row = static_cast<int>(index);
@@ -77,7 +77,11 @@ struct MultiplyRow : Blocks<T> {
     for (int column = 0; column < input.count; ++column) {
       T sum{};
       for (int place = 0; place < this->sizeAt(top); ++place) {
-        sum = multiplyAdd(this->at(row, place), x[column * input.pitch + top + place], sum);
+        const T element =
+            operation == Operation::plain
+                ? this->at(row, place)
+                : conjugateIf(operation == Operation::adjoint, this->at(top + place, row - top));
+        sum = multiplyAdd(element, x[column * input.pitch + top + place], sum);
       }
       y[column * output.pitch + row] = sum;
     }
@@ -87,30 +91,35 @@ struct MultiplyRow : Blocks<T> {
 template <class T>
 class Jacobi : public Preconditioner {
  public:
-  Jacobi(const Space& space, const Matrix& matrix, int size)
-      : matrix_(matrix),
+  Jacobi(const Space& space, const Basis& basis, int size)
+      : Preconditioner(basis),
+        matrix_(*basis.system->localMatrix()),
         values_(space, size),
-        blocks_{values_[0], static_cast<int>(space.rows), size},
-        feed_{
-            diagonalBlockSlots(space.queue(), matrix.shape(), matrix.stored().choice.layout, size),
-            {}} {}
-
-  void refresh(const Space& space) override {
-    collectively(space.ranks, [&] { invert(space); });
-    if (!matrix_.isUpdatable()) feed_ = {};
-  }
-
-  void apply(const Space& space, const Columns& x, const Columns& y) override {
-    forEach(space.queue(), space.rows,
-            MultiplyRow<T>{blocks_, static_cast<const T*>(x.data), static_cast<T*>(y.data), x, y});
-  }
+        blocks_{values_[0], static_cast<int>(space.rows), size} {}
 
   [[nodiscard]] const void* diagonal() const override {
     return blocks_.size == 1 ? blocks_.values : nullptr;
   }
+  [[nodiscard]] int64_t bytes() const override { return values_.bytes() + feed_.bytes(); }
 
  private:
-  void invert(const Space& space) const {
+  Arrays build(const Space& space) override {
+    collectively(space.ranks, [&] { invert(space); });
+    if (!matrix_.isUpdatable()) feed_ = {};
+    return Arrays::kept;
+  }
+
+  void multiply(const Space& space, Operation operation, const Columns& x,
+                const Columns& y) override {
+    forEach(space.queue(), space.rows,
+            MultiplyRow<T>{blocks_, static_cast<const T*>(x.data), static_cast<T*>(y.data), x, y,
+                           operation});
+  }
+  [[nodiscard]] bool usesSweeps() const override { return false; }
+
+  void invert(const Space& space) {
+    if (feed_.slotMap.slots == 0)
+      feed_ = {matrix_.slotsOfDiagonalBlocks(space.queue(), blocks_.size), {}};
     gatherValues(space.queue(), feed_, matrix_.storedValues(), space.type, blocks_.values);
     const int64_t count = divideUp(space.rows, blocks_.size);
     const int64_t singular = findFirst(space.queue(), count, FailsToInvert<T>{blocks_});
@@ -130,9 +139,15 @@ class Jacobi : public Preconditioner {
 
 }  // namespace
 
-std::unique_ptr<Preconditioner> makeJacobi(const Space& space, const Matrix& matrix,
-                                           int blockSize) {
-  return makeTyped<Preconditioner, Jacobi>(space, matrix, blockSize);
+std::unique_ptr<Preconditioner> makeJacobi(const Space& space, const Preconditioner::Basis& basis,
+                                           const PreconditionerOptions& /*options*/) {
+  return makeTyped<Preconditioner, Jacobi>(space, basis, 1);
+}
+
+std::unique_ptr<Preconditioner> makeBlockJacobi(const Space& space,
+                                                const Preconditioner::Basis& basis,
+                                                const PreconditionerOptions& options) {
+  return makeTyped<Preconditioner, Jacobi>(space, basis, options.blockSize);
 }
 
 }  // namespace spgpu::solvers

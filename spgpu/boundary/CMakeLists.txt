@@ -6,6 +6,7 @@ target_sources(spgpu_objects PRIVATE
   files.cpp
   handle.cpp
   matrix.cpp
+  preconditioner.cpp
   product.cpp
   reductions.cpp
   solver.cpp

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "spgpu/boundary/arguments.hpp"
-#include "spgpu/boundary/objects.hpp"
+#include "spgpu/boundary/distributed.hpp"
+#include "spgpu/boundary/solver_arguments.hpp"
 
 using namespace spgpu;
 using namespace spgpu::solvers;
@@ -52,22 +52,12 @@ Ending endingOf(Outcome outcome) {
     case Outcome::notFinite:
       return {SPGPU_STOP_NOT_FINITE, Status::breakdown,
               "NaN or infinity is in A, B or the first guess, or arose in the iterations"};
-    default:
+    case Outcome::converged:
       return {SPGPU_STOP_CONVERGED, Status::success, ""};
+    case Outcome::running:
+      break;
   }
-}
-
-/// Their columns may well alternate.
-bool overlap(const Columns& left, const Columns& right, int64_t rows, int64_t elementBytes) {
-  const auto topOf = [&](const Columns& columns, int64_t index) {
-    return reinterpret_cast<intptr_t>(columns.data) + index * columns.pitch * elementBytes;
-  };
-  for (int first = 0, second = 0; first < left.count && second < right.count;) {
-    const int64_t gap = topOf(right, second) - topOf(left, first);
-    if (std::abs(gap) < rows * elementBytes) return true;
-    ++(gap > 0 ? first : second);
-  }
-  return false;
+  fail(Status::unspecified, "the solve ended without an outcome");
 }
 
 /// Throws for the first column of the worst kind.
@@ -104,9 +94,9 @@ class Temporarily {
   T old_;
 };
 
-std::unique_ptr<Operator> operatorOf(spgpuSolver_t solver, const char* role,
+std::shared_ptr<Operator> operatorOf(spgpuSolver_t solver, int64_t rows, const char* role,
                                      spgpuSolverApply_t apply, void* data) {
-  return makeOperator([=](const Columns& x, const Columns& y) {
+  return makeOperator(rows, [=](const Columns& x, const Columns& y) {
     Handle& handle = handleOf(solver->solving);
     // During a capture that is not the stream which the caller set.
     const Temporarily stream(handle.currentStream, handle.context.queue().stream);
@@ -122,8 +112,7 @@ std::unique_ptr<Operator> operatorOf(spgpuSolver_t solver, const char* role,
 
 struct Problem {
   Type type;
-  int64_t rows;
-  std::unique_ptr<Operator> matrix;
+  std::shared_ptr<Operator> matrix;
 };
 
 /// What the ways to create a solver share. describe(context, solver) returns its Problem.
@@ -135,51 +124,51 @@ spgpuStatus_t create(const char* call, spgpuHandle_t handle, spgpuSolver_t* solv
     require(solver != nullptr, "S is NULL");
     requireNoCapture(context.queue());
     auto made = std::make_unique<spgpuSolverStruct>();
-    Problem problem = describe(context, made.get());
-    made->solver.emplace(Space{context, problem.type, problem.rows, nullptr},
-                         std::move(problem.matrix),
+    const Problem problem = describe(context, made.get());
+    made->solver.emplace(Space{context, problem.type, problem.matrix->rows(), nullptr},
+                         problem.matrix,
                          parseSolverOptions(options != nullptr ? options : "", problem.type));
     *solver = made.release();
   });
 }
 
-template <class Public>
-spgpuStatus_t solve(const char* call, spgpuHandle_t handle, spgpuSolver_t S, int64_t count,
-                    const Public* B, int64_t ldb, Public* X, int64_t ldx) {
-  using T = Own<Public>;
-  Columns b{};
-  Columns x{};
-  const auto accept = [&](const Solver& solver, const Context& context) {
-    require(solver.device() == context.queue().device, "S lives on ",
-            describeDevice(solver.device()), ", but the handle runs on ",
-            describeDevice(context.queue().device));
-    require(solver.type() == typeOf<T>, "S is for ", nameOf(solver.type()),
-            " values, but this call is for ", nameOf(typeOf<T>));
-    const Checker check(context, Checks::full);
-    const auto columnsOf = [&](const char* name, const Public* data, const char* pitchName,
-                               int64_t pitch) {
-      const Extent extent = checkedExtent("rows", pitchName, {solver.rows(), count, pitch});
-      require(pitch >= extent.length, pitchName, " is ", pitch, ", less than the ", extent.length,
-              " rows of ", name);
-      return Columns{const_cast<T*>(check.input(name, data, extent.length > 0 && count > 0)), pitch,
-                     static_cast<int>(count)};
-    };
-    b = columnsOf("B", B, "ldb", ldb);
-    x = columnsOf("X", X, "ldx", ldx);
-    require(!overlap(b, x, solver.rows(), sizeof(T)), "B and X overlap");
-    requireNoCapture(context.queue());
-  };
+/// A call that is collective if S is distributed. All ranks first agree on accept(solver, context),
+/// which checks the arguments and returns the call's terms. Then they run body(solver, context).
+template <class Accept, class Body>
+spgpuStatus_t guardSolver(const char* call, spgpuHandle_t handle, spgpuSolver_t S,
+                          const Accept& accept, const Body& body) {
   return guard(call, [&] {
     const PendingError pendingError(handle);
     Solver& solver = solverOf(S);
     const DeviceScope scope(solver.device());
     collectively(solver.ranks(), [&] {
       scope.check();
-      accept(solver, pendingError.context());
-      return text("a solve of ", count, " column(s), ", solver.terms());
+      pendingError.throwIfAny();
+      const Context& context = handleOf(handle).context;
+      requireSameDevice("S", solver.device(), context.queue());
+      const std::string terms = accept(solver, context);
+      requireNoCapture(context.queue());
+      return terms + solver.terms();
     });
     const Temporarily solving(S->solving, handle);
-    solver.solve(handleOf(handle).context, b, x);
+    body(solver, handleOf(handle).context);
+  });
+}
+
+template <class Public>
+spgpuStatus_t solve(const char* call, spgpuHandle_t handle, spgpuSolver_t S, int64_t count,
+                    const Public* B, int64_t ldb, Public* X, int64_t ldx) {
+  Columns b{};
+  Columns x{};
+  const auto accept = [&](const Solver& solver, const Context& context) {
+    requireType<Own<Public>>("S is for", solver.type());
+    b = checkedColumns(context, "B", B, "ldb", {solver.rows(), count, ldb});
+    x = checkedColumns(context, "X", X, "ldx", {solver.rows(), count, ldx});
+    require(!overlap(b, x, solver.rows(), sizeof(Public)), "B and X overlap");
+    return text("a solve of ", count, " column(s), ");
+  };
+  return guardSolver(call, handle, S, accept, [&](Solver& solver, Context& context) {
+    solver.solve(context, b, x);
     requireConvergence(solver.results());
   });
 }
@@ -192,18 +181,19 @@ spgpuSolver_t spgpu::createDistributedSolver(spgpuHandle_t handle,
   const std::shared_ptr<Matrix>& local = system->local()->matrix;
   const DeviceScope scope(local->device());
   std::unique_ptr<spgpuSolverStruct> made;
-  std::unique_ptr<Operator> matrix;
+  std::shared_ptr<Operator> matrix;
   SolverOptions parsed;
   collectively(&system->ranks(), [&] {
     parsed = parseSolverOptions(options, local->type());
     made = std::make_unique<spgpuSolverStruct>();
     made->system = system;
     matrix = makeOperator(
+        local->shape().rows,
         [solver = made.get()](const Columns& x, const Columns& y) {
           solver->system->apply(solver->solving, x, y);
         },
         local);
-    return parsed.terms();
+    return solverOptionTable().terms(parsed);
   });
   made->solving = handle;  // A preconditioner may take products.
   made->solver.emplace(
@@ -216,11 +206,7 @@ spgpuSolver_t spgpu::createDistributedSolver(spgpuHandle_t handle,
 spgpuStatus_t spgpuSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpuMatrix_t A,
                                 const char* options) {
   return create(__func__, handle, S, options, [&](const Context& context, spgpuSolver_t /*made*/) {
-    const Matrix& matrix = matrixOf(context, A);
-    const Shape& shape = matrix.shape();
-    require(shape.rows == shape.cols, "A has ", shape.rows, " rows and ", shape.cols,
-            " columns, but must be square");
-    return Problem{matrix.type(), shape.rows, makeOperator(A->matrix)};
+    return Problem{squareMatrixOf(context, A).type(), makeOperator(A->matrix)};
   });
 }
 
@@ -229,8 +215,8 @@ spgpuStatus_t spgpuSolverCreateMatrixFree(spgpuHandle_t handle, spgpuSolver_t* S
                                           const char* options) {
   return create(__func__, handle, S, options, [&](const Context& /*context*/, spgpuSolver_t made) {
     require(apply != nullptr, "apply is NULL");
-    return Problem{checkedType(type), checkedSize("rows", rows, INT32_MAX),
-                   operatorOf(made, "operator's", apply, data)};
+    return Problem{checkedType(type), operatorOf(made, checkedSize("rows", rows, INT32_MAX),
+                                                 "operator's", apply, data)};
   });
 }
 
@@ -257,9 +243,35 @@ spgpuStatus_t spgpuSolverSetTolerances(spgpuSolver_t S, double rtol, double atol
 
 spgpuStatus_t spgpuSolverSetPreconditioner(spgpuSolver_t S, spgpuSolverApply_t apply, void* data) {
   return guard(__func__, [&] {
-    solverOf(S).setPreconditioner(apply != nullptr ? operatorOf(S, "preconditioner's", apply, data)
-                                                   : nullptr);
+    Solver& solver = solverOf(S);
+    solver.setPreconditioner(
+        apply != nullptr ? operatorOf(S, solver.rows(), "preconditioner's", apply, data) : nullptr);
   });
+}
+
+spgpuStatus_t spgpuSolverUsePreconditioner(spgpuSolver_t S, spgpuPreconditioner_t M) {
+  return guard(__func__, [&] {
+    Solver& solver = solverOf(S);
+    if (M == nullptr) return solver.usePreconditioner(nullptr);
+    require(M->device == solver.device(), "M lives on ", describeDevice(M->device), ", but S on ",
+            describeDevice(solver.device()));
+    require(M->type == solver.type(), "M is for ", nameOf(M->type), " values, but S is for ",
+            nameOf(solver.type()));
+    require(M->preconditioner->rows() == solver.rows(), "M has ", M->preconditioner->rows(),
+            " rows, but S has ", solver.rows());
+    solver.usePreconditioner(M->preconditioner);
+  });
+}
+
+spgpuStatus_t spgpuSolverRefresh(spgpuHandle_t handle, spgpuSolver_t S) {
+  return guardSolver(
+      __func__, handle, S,
+      [](const Solver& /*solver*/, const Context& /*context*/) { return "a refresh, "; },
+      [](Solver& solver, Context& context) { solver.refresh(context); });
+}
+
+spgpuStatus_t spgpuSolverDescribe(spgpuSolver_t S, const char** facts) {
+  return guard(__func__, [&] { deliverFacts(facts, solverOf(S).describe()); });
 }
 
 spgpuStatus_t spgpuSolverSetMonitor(spgpuSolver_t S, spgpuSolverMonitor_t monitor, void* data) {

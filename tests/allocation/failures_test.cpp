@@ -119,6 +119,25 @@ TEST_P(FailedAllocations, InASolve) {
   }
 }
 
+TEST_P(FailedAllocations, InAPreconditioner) {
+  const Problem problem(handle(), makeGrid(3), type);
+  for (const char* options : {"preconditioner=block-jacobi", "preconditioner=chebyshev"}) {
+    failEach([&](const auto& spoil) {
+      const client::Handle own = newHandle();
+      const Columns r(queue(), type, 2, {}, problem.randomColumns(2));
+      spgpuPreconditioner_t made = nullptr;
+      const auto apply = [&] { return spgpuDprecondition(own, made, SPGPU_OP_N, 2, r, 9, r, 9); };
+      spoil([&] {
+        const spgpuStatus_t status =
+            spgpuPreconditionerCreate(own, &made, problem.matrix(), options);
+        return status == SPGPU_SUCCESS ? apply() : status;
+      });
+      EXPECT_TRUE(made == nullptr || succeeds(apply()));
+      spgpuPreconditionerDestroy(made);
+    });
+  }
+}
+
 TEST_P(FailedAllocations, InFilesAndANewHandle) {
   const TemporaryFolder folder;
   const std::string from = folder.path() / "from.mtx";

@@ -74,6 +74,32 @@ TEST_P(MpiSolves, SeeNewValuesAndKeepTheirMatrixAlive) {
   EXPECT_EQ(tabulate(36, [&](size_t row) { return 4.0 * after.x[row]; }), before.x);
 }
 
+TEST_P(MpiSolves, AnObjectActsOnEachRanksRows) {
+  const Problem whole(handle(), makeGrid(7), type());
+  const OwnRows own(whole.triplets(), type(), Division::withEmptyRanks);
+  const Divided divided(handle(), own);
+  Triplets block{own.rows.size, own.rows.size};
+  for (int64_t entry = 0; entry < whole.triplets().size(); ++entry) {
+    const int row = whole.triplets().rowIndices[entry] - own.rows.first;
+    const int column = whole.triplets().colIndices[entry] - own.rows.first;
+    if (std::min(row, column) < 0 || std::max(row, column) >= block.rows) continue;
+    block.rowIndices.push_back(row);
+    block.colIndices.push_back(column);
+    block.values.push_back(whole.triplets().values[entry]);
+  }
+  const Problem local(handle(), block, type());
+  const Numbers b = whole.randomColumns(1);
+  const client::OwnedSolver solver = divided.solver("method=cg");
+  const int64_t without = divided.solve(solver.get(), b).allIterations;
+  EXPECT_TRUE(succeeds(spgpuSolverUsePreconditioner(
+      solver.get(), local.preconditioner("preconditioner=chebyshev").get())));
+  EXPECT_TRUE(succeeds(spgpuSolverRefresh(handle(), solver.get())));
+  const Solution with = divided.solve(solver.get(), b);
+  EXPECT_TRUE(whole.isSolved(b, with));
+  EXPECT_LT(with.allIterations, without);
+  EXPECT_EQ(factOf(solver.get(), "builds"), "2");
+}
+
 INSTANTIATE_TEST_SUITE_P(, MpiSolves, TypedTest::all(), TypedTest::name);
 
 using MpiCollection = BackendTest;

@@ -9,15 +9,6 @@ constexpr Type real = Type::realDouble;
 
 using SolverObjects = BackendTest;
 
-/// The same pattern with a much more uneven diagonal, which an old preconditioner would not suit.
-Triplets rescaled(Triplets triplets) {
-  for (int64_t entry = 0; entry < triplets.size(); ++entry) {
-    triplets.values[entry] *=
-        (1 + triplets.rowIndices[entry] % 11) * (1 + triplets.colIndices[entry] % 11);
-  }
-  return triplets;
-}
-
 TEST_P(SolverObjects, NewValuesRefreshThePreconditioner) {
   const Problem changed(handle(), rescaled(makeGrid(15)), real);
   const Numbers b = changed.randomColumns(1);

@@ -105,6 +105,28 @@ TYPED_TEST(CppHeader, OwnsItsObjectsAndThrowsTheLibrarysWords) {
   EXPECT_THROW(spgpu::Handle(4096), spgpu::Error);
 }
 
+TYPED_TEST(CppHeader, AppliesAPreconditionerAndGivesItToASolver) {
+  using T = TypeParam;
+  const spgpu::Handle& handle = this->handle;
+  const spgpu::Matrix<T> A = this->makeMatrix();
+  spgpu::Preconditioner M(handle, A, "preconditioner=block-jacobi jacobi-block=2");
+  M.refresh(handle);
+  const spgpu::Array<T> b(handle, {T(2) + this->unit(), 4});
+  spgpu::Array<T> x(handle, {0, 0});
+  spgpu::Solver solver(handle, A);
+  solver.usePreconditioner(M);
+  solver.refresh(handle);
+  EXPECT_EQ(solver.solve(handle, b, x).iterations, 1);
+  EXPECT_EQ(solver.describe().at("method"), "gmres");
+  EXPECT_EQ(M.describe().at("builds"), "3");
+  solver.usePreconditioner(nullptr);
+  EXPECT_EQ(solver.describe().at("preconditioner"), "none");
+  spgpu::precondition(handle, M, SPGPU_OP_N, b, x);
+  EXPECT_EQ(x.download(), (std::vector<T>{1, 1}));
+  spgpu::Array<T> tooShort(handle, 1);
+  EXPECT_THROW(spgpu::precondition(handle, M, SPGPU_OP_N, b, tooShort), spgpu::Error);
+}
+
 TYPED_TEST(CppHeader, MisreadsNoArgument) {
   using T = TypeParam;
   const spgpu::Handle& handle = this->handle;

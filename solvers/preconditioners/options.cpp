@@ -1,0 +1,45 @@
+#include "solvers/preconditioners/options.hpp"
+
+namespace spgpu::solvers {
+
+const std::vector<PreconditionerKind>& preconditionerKinds() {
+  using Needs = PreconditionerKind::Needs;
+  static const std::vector<PreconditionerKind> kinds{
+      {"none", makeIdentity, Needs::nothing},
+      {"jacobi", makeJacobi, Needs::entries},
+      {"block-jacobi", makeBlockJacobi, Needs::entries},
+      {"chebyshev", makeChebyshev, Needs::positiveSpectrum},
+  };
+  return kinds;
+}
+
+const OptionTable<PreconditionerOptions>& preconditionerOptionTable() {
+  using Options = PreconditionerOptions;
+  static const OptionTable<Options> table({
+      kindOption("preconditioner", &Options::preconditioner, preconditionerKinds(),
+                 "The preconditioner"),
+      wholeOption("jacobi-block", &Options::blockSize, 1, largestJacobiBlock, "The rows in a block")
+          .onlyFor({"block-jacobi"}),
+      wholeOption("chebyshev-degree", &Options::degree, 1, 100, "The products in an application")
+          .onlyFor({"chebyshev"}),
+      choiceOption("refresh", &Options::refresh, {"auto", "manual"},
+                   "Whether new values rebuild the preconditioner unasked"),
+  });
+  return table;
+}
+
+std::shared_ptr<Preconditioner> makePreconditioner(const Space& space,
+                                                   std::shared_ptr<Operator> system,
+                                                   const PreconditionerOptions& options) {
+  const PreconditionerKind& kind = *options.preconditioner;
+  require(kind.needs != PreconditionerKind::Needs::entries || system->localMatrix() != nullptr,
+          "options: preconditioner=", kind.name,
+          " would need the entries of a matrix; without them use none, "
+          "chebyshev or spgpuSolverSetPreconditioner");
+  return kind.make(
+      space,
+      {std::move(system), options.refresh, preconditionerOptionTable().facts(options, kind.name)},
+      options);
+}
+
+}  // namespace spgpu::solvers

@@ -1,0 +1,56 @@
+// What the entry points of solvers and preconditioners share.
+#pragma once
+
+#include "solvers/core/preconditioner.hpp"
+#include "spgpu/boundary/arguments.hpp"
+#include "spgpu/boundary/objects.hpp"
+
+struct spgpuPreconditionerStruct {
+  int device;
+  spgpu::Type type;
+  std::shared_ptr<spgpu::solvers::Preconditioner> preconditioner;  ///< Solvers keep it alive.
+};
+
+namespace spgpu {
+
+inline const Matrix& squareMatrixOf(const Context& context, spgpuMatrix_t matrix) {
+  const Matrix& found = matrixOf(context, matrix);
+  const Shape& shape = found.shape();
+  require(shape.rows == shape.cols, "A has ", shape.rows, " rows and ", shape.cols,
+          " columns, but must be square");
+  return found;
+}
+
+template <class Public>
+solvers::Columns checkedColumns(const Context& context, const char* name, const Public* data,
+                                const char* pitchName, const Extent& extent) {
+  checkedExtent("rows", pitchName, extent);
+  require(extent.pitch >= extent.length, pitchName, " is ", extent.pitch, ", less than the ",
+          extent.length, " rows of ", name);
+  const auto* elements =
+      Checker(context, Checks::full).input(name, data, extent.length > 0 && extent.count > 0);
+  return {const_cast<Own<Public>*>(elements), extent.pitch, static_cast<int>(extent.count)};
+}
+
+/// Their columns may well alternate.
+inline bool overlap(const solvers::Columns& left, const solvers::Columns& right, int64_t rows,
+                    int64_t elementBytes) {
+  const auto topOf = [&](const solvers::Columns& columns, int64_t index) {
+    return reinterpret_cast<intptr_t>(columns.data) + index * columns.pitch * elementBytes;
+  };
+  for (int first = 0, second = 0; first < left.count && second < right.count;) {
+    const int64_t gap = topOf(right, second) - topOf(left, first);
+    if (std::abs(gap) < rows * elementBytes) return true;
+    ++(gap > 0 ? first : second);
+  }
+  return false;
+}
+
+/// The string lives until this thread's next description.
+inline void deliverFacts(const char** output, std::string facts) {
+  thread_local std::string kept;
+  require(output != nullptr, "facts is NULL");
+  *output = (kept = std::move(facts)).c_str();
+}
+
+}  // namespace spgpu

@@ -1,0 +1,56 @@
+/* Preconditioners as objects, to apply alone or to share among solvers. Include <spgpu/spgpu.h>. */
+#ifndef SPGPU_PRECONDITIONER_H
+#define SPGPU_PRECONDITIONER_H
+
+#include "matrix.h"
+
+/* It belongs to a device, and keeps its matrix alive. All handles and solvers of that device may
+ * apply it at once, but none while it is being refreshed. */
+typedef struct spgpuPreconditionerStruct* spgpuPreconditioner_t;
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Builds it from the present values of A, which must be square, and has finished on return. One
+ * that cannot be built, as from a zero on the diagonal, is an SPGPU_INVALID_ARGUMENT. On failure *M
+ * is NULL. options is a string of key=value words, and must have the first:
+ *   preconditioner=none|jacobi|block-jacobi|chebyshev
+ *   jacobi-block=4         the rows in a block of block-jacobi, up to 32
+ *   chebyshev-degree=4     the products in an application of chebyshev, up to 100
+ *   refresh=auto|manual    auto rebuilds it at its first use after A gets new values; manual keeps
+ *                          it until it is refreshed */
+spgpuStatus_t spgpuPreconditionerCreate(spgpuHandle_t handle, spgpuPreconditioner_t* M,
+                                        spgpuMatrix_t A, const char* options);
+
+/* NULL is ignored. A solver that uses it keeps it alive. */
+spgpuStatus_t spgpuPreconditionerDestroy(spgpuPreconditioner_t M);
+
+/* Rebuilds it from the present values of its matrix, and has finished on return. Captured graphs
+ * then apply the new one. After a failure, its next use tries again. */
+spgpuStatus_t spgpuPreconditionerRefresh(spgpuHandle_t handle, spgpuPreconditioner_t M);
+
+/* Lines of key=value: its options, and facts such as builds, bytes and setup-microseconds. Later
+ * releases may add keys. The string lives until this thread's next call that describes. */
+spgpuStatus_t spgpuPreconditionerDescribe(spgpuPreconditioner_t M, const char** facts);
+
+/* Z = op(inverse(M)) * R, for count column-major columns on the handle's device. Z may be R, but
+ * must not overlap it otherwise. Queued, and the same bits on every run. After a first call of that
+ * shape on that stream it can be captured in a CUDA graph, which never refreshes M. */
+spgpuStatus_t spgpuSprecondition(spgpuHandle_t handle, spgpuPreconditioner_t M, spgpuOperation_t op,
+                                 int64_t count, const float* R, int64_t ldr, float* Z, int64_t ldz);
+spgpuStatus_t spgpuDprecondition(spgpuHandle_t handle, spgpuPreconditioner_t M, spgpuOperation_t op,
+                                 int64_t count, const double* R, int64_t ldr, double* Z,
+                                 int64_t ldz);
+spgpuStatus_t spgpuCprecondition(spgpuHandle_t handle, spgpuPreconditioner_t M, spgpuOperation_t op,
+                                 int64_t count, const cuFloatComplex* R, int64_t ldr,
+                                 cuFloatComplex* Z, int64_t ldz);
+spgpuStatus_t spgpuZprecondition(spgpuHandle_t handle, spgpuPreconditioner_t M, spgpuOperation_t op,
+                                 int64_t count, const cuDoubleComplex* R, int64_t ldr,
+                                 cuDoubleComplex* Z, int64_t ldz);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
