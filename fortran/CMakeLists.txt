@@ -2,7 +2,7 @@ set(kinds s d c z)
 set(stamped)
 spgpu_stamp(stamped typed_array.f90.in ${kinds} int8 int16 int32 int64)
 spgpu_stamp(stamped indexed.f90.in ${kinds} int32)
-foreach(part classic converters dense file matrix product reductions solve updates)
+foreach(part classic converters dense file matrix precondition product reductions solve updates)
   spgpu_stamp(stamped ${part}.f90.in ${kinds})
 endforeach()
 
@@ -11,23 +11,22 @@ list(TRANSFORM stamped REPLACE ".*/(.*)\\.f90" "  use spgpu_\\1" OUTPUT_VARIABLE
 list(JOIN USES "\n" USES)
 configure_file(spgpu.f90.in spgpu.f90 @ONLY)
 
-foreach(part c_classic c_reductions c_updates value_runs)
-  spgpu_stamp(stamped ${part}.f90.in ${kinds})
-endforeach()
+spgpu_stamp(stamped value_runs.f90.in ${kinds})
 
 add_library(spgpu_fortran SHARED
   arrays.f90
-  c_converters.f90
-  constants.f90
   dense_shapes.f90
   errors.f90
   files.f90
+  generated/c_calls.f90
+  generated/constants.f90
   handles.f90
   holders.cpp
   matrices.f90
-  services.cpp
   objects.f90
+  preconditioners.f90
   runs.f90
+  services.cpp
   single_kind.f90
   solvers.f90
   ${stamped}

@@ -1,6 +1,7 @@
 ! Columns on a device, whatever their kind: their shape, their memory, and copies to and from them.
 module spgpu_arrays
   use, intrinsic :: iso_c_binding
+  use spgpu_c_calls
   use spgpu_constants, only: spgpu_row_major
   use spgpu_errors
   use spgpu_handles
@@ -23,26 +24,6 @@ module spgpu_arrays
   type :: allocation
     type(c_ptr) :: handle, pointer
   end type
-
-  interface
-    integer(c_int) function c_malloc(handle, pointer, bytes) bind(c, name="spgpuMalloc")
-      import
-      type(c_ptr), value :: handle
-      type(c_ptr), intent(out) :: pointer
-      integer(c_int64_t), value :: bytes
-    end function
-
-    integer(c_int) function c_free(handle, pointer) bind(c, name="spgpuFree")
-      import
-      type(c_ptr), value :: handle, pointer
-    end function
-
-    integer(c_int) function c_memcpy(handle, destination, source, bytes) bind(c, name="spgpuMemcpy")
-      import
-      type(c_ptr), value :: handle, destination, source
-      integer(c_int64_t), value :: bytes
-    end function
-  end interface
 
 contains
 
@@ -137,7 +118,7 @@ contains
     type(allocation), pointer :: memory
     integer(c_int) :: ignored  ! A finaliser has nobody to tell.
     call c_f_pointer(owner, memory)
-    ignored = c_free(memory%handle, memory%pointer)
+    ignored = spgpuFree(memory%handle, memory%pointer)
     deallocate (memory)
   end subroutine
 
@@ -152,8 +133,8 @@ contains
     failed = lacks(all(extents >= 0) .and. product(real(extents, c_double)) < 2d0**56, &
                    "spgpu_allocate: the shape is negative, or beyond any memory", stat, errmsg)
     if (failed) return
-    failed = fails(c_malloc(handle%address(), pointer, product(extents)*element_bytes), &
-                   stat, errmsg)
+    failed = fails(spgpuMalloc(handle%address(), pointer, product(extents)*element_bytes), stat, &
+                   errmsg)
     if (.not. failed) call adopt_array(handle, array, pointer, extents, element_bytes)
   end function
 
@@ -220,8 +201,8 @@ contains
     together = 1
     if (max(source%step, destination%step) == source%height) together = max(source%width, together)
     do column = 0, source%width - 1, together
-      if (fails(c_memcpy(handle%address(), top_of(destination, column), top_of(source, column), &
-                         together*source%height*source%element_bytes), stat, errmsg)) return
+      if (fails(spgpuMemcpy(handle%address(), top_of(destination, column), top_of(source, column), &
+                            together*source%height*source%element_bytes), stat, errmsg)) return
     end do
   end subroutine
 

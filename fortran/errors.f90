@@ -2,6 +2,7 @@
 ! failure sets stat and errmsg where stat is present, and otherwise stops the program.
 module spgpu_errors
   use, intrinsic :: iso_c_binding
+  use spgpu_c_calls
   use spgpu_constants
   implicit none
   private
@@ -10,30 +11,6 @@ module spgpu_errors
   public :: insist
 
   interface
-    type(c_ptr) function c_error_message() bind(c, name="spgpuErrorMessage")
-      import
-    end function
-
-    type(c_ptr) function c_version_string() bind(c, name="spgpuVersionString")
-      import
-    end function
-
-    type(c_ptr) function c_status_string(status) bind(c, name="spgpuStatusString")
-      import
-      integer(c_int), value :: status
-    end function
-
-    integer(c_int) function c_last_status(handle) bind(c, name="spgpuGetLastStatus")
-      import
-      type(c_ptr), value :: handle
-    end function
-
-    integer(c_int) function c_report(status, call, cause) bind(c, name="spgpuReportFailure")
-      import
-      integer(c_int), value :: status
-      character(kind=c_char), intent(in) :: call(*), cause(*)
-    end function
-
     subroutine c_reject_next_call(handle, cause) bind(c, name="spgpuFortranRejectNextCall")
       import
       type(c_ptr), value :: handle
@@ -50,18 +27,18 @@ contains
 
   function spgpu_error_message() result(message)
     character(:), allocatable :: message
-    call from_c(c_error_message(), message)
+    call from_c(spgpuErrorMessage(), message)
   end function
 
   function spgpu_version_string() result(version)
     character(:), allocatable :: version
-    call from_c(c_version_string(), version)
+    call from_c(spgpuVersionString(), version)
   end function
 
   function spgpu_status_string(status) result(words)
     integer, intent(in) :: status
     character(:), allocatable :: words
-    call from_c(c_status_string(status), words)
+    call from_c(spgpuStatusString(status), words)
   end function
 
   ! Neither of these two returns a string of deferred length, whose length gfortran would keep in
@@ -104,7 +81,7 @@ contains
     character(:), allocatable :: message
     if (present(stat)) stat = status
     if (status == spgpu_status_success) return
-    call from_c(c_error_message(), message)
+    call from_c(spgpuErrorMessage(), message)
     if (.not. present(stat)) error stop message
     if (present(errmsg)) errmsg = message
   end subroutine
@@ -123,7 +100,7 @@ contains
     include "status.inc"
     logical, intent(out), optional :: failed
     integer(c_int) :: status
-    status = c_last_status(handle)
+    status = spgpuGetLastStatus(handle)
     if (present(failed)) failed = status /= spgpu_status_success
     call conclude(status, stat, errmsg)
   end subroutine
@@ -135,8 +112,8 @@ contains
     include "status.inc"
     integer :: colon
     colon = index(message, ":")
-    call conclude(c_report(status, to_c(message(:colon - 1)), to_c(message(colon + 2:))), &
-                  stat, errmsg)
+    call conclude(spgpuReportFailure(status, to_c(message(:colon - 1)), &
+                                     to_c(message(colon + 2:))), stat, errmsg)
   end subroutine
 
   ! For what only Fortran can check, such as the shapes of arrays.

@@ -2,6 +2,7 @@
 module spgpu_single_kind
   use, intrinsic :: iso_c_binding
   use spgpu_arrays
+  use spgpu_c_calls
   use spgpu_constants
   use spgpu_dense_shapes
   use spgpu_errors
@@ -15,41 +16,6 @@ module spgpu_single_kind
   private
   public :: spgpu_gemm_int8, spgpu_gemm_fp16, spgpu_gemm_bf16, spgpu_mdot_gram
 
-  interface
-    integer(c_int) function c_gemm_int8(handle, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, &
-                                        beta, c, ldc) bind(c, name="spgpuGemmInt8")
-      import
-      type(c_ptr), value :: handle, a, b, c
-      integer(c_int), value :: op_a, op_b, alpha, beta
-      integer(c_int64_t), value :: m, n, k, lda, ldb, ldc
-    end function
-
-    integer(c_int) function c_gemm_fp16(handle, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, &
-                                        beta, c, ldc) bind(c, name="spgpuGemmFp16")
-      import
-      type(c_ptr), value :: handle, a, b, c
-      integer(c_int), value :: op_a, op_b
-      integer(c_int64_t), value :: m, n, k, lda, ldb, ldc
-      real(c_float), value :: alpha, beta
-    end function
-
-    integer(c_int) function c_gemm_bf16(handle, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, &
-                                        beta, c, ldc) bind(c, name="spgpuGemmBf16")
-      import
-      type(c_ptr), value :: handle, a, b, c
-      integer(c_int), value :: op_a, op_b
-      integer(c_int64_t), value :: m, n, k, lda, ldb, ldc
-      real(c_float), value :: alpha, beta
-    end function
-
-    subroutine c_gram(handle, results, n, a, b, count, pitch) bind(c, name="spgpuDmdotGram")
-      import
-      type(c_ptr), value :: handle, a, b
-      real(c_double), intent(inout) :: results(*)
-      integer(c_int), value :: n, count, pitch
-    end subroutine
-  end interface
-
 contains
 
   subroutine spgpu_gemm_int8(handle, alpha, a, b, beta, c, op_a, op_b, stat, errmsg)
@@ -61,9 +27,10 @@ contains
     include "status.inc"
     integer(c_int64_t) :: depth
     if (is_no_gemm("spgpu_gemm_int8", a, op_a, b, op_b, c, depth, stat, errmsg)) return
-    call conclude(c_gemm_int8(handle%address(), given_or(spgpu_op_n, op_a), given_or(spgpu_op_n, &
-                  op_b), c%rows(), c%columns(), depth, alpha, a%address(), a%pitch(), &
-                  b%address(), b%pitch(), beta, c%address(), c%pitch()), stat, errmsg)
+    call conclude(spgpuGemmInt8(handle%address(), given_or(spgpu_op_n, op_a), given_or(spgpu_op_n, &
+                                                                                       op_b), &
+                                c%rows(), c%columns(), depth, alpha, a%address(), a%pitch(), &
+                                b%address(), b%pitch(), beta, c%address(), c%pitch()), stat, errmsg)
   end subroutine
 
   subroutine spgpu_gemm_fp16(handle, alpha, a, b, beta, c, op_a, op_b, stat, errmsg)
@@ -75,9 +42,10 @@ contains
     include "status.inc"
     integer(c_int64_t) :: depth
     if (is_no_gemm("spgpu_gemm_fp16", a, op_a, b, op_b, c, depth, stat, errmsg)) return
-    call conclude(c_gemm_fp16(handle%address(), given_or(spgpu_op_n, op_a), given_or(spgpu_op_n, &
-                  op_b), c%rows(), c%columns(), depth, alpha, a%address(), a%pitch(), &
-                  b%address(), b%pitch(), beta, c%address(), c%pitch()), stat, errmsg)
+    call conclude(spgpuGemmFp16(handle%address(), given_or(spgpu_op_n, op_a), given_or(spgpu_op_n, &
+                                                                                       op_b), &
+                                c%rows(), c%columns(), depth, alpha, a%address(), a%pitch(), &
+                                b%address(), b%pitch(), beta, c%address(), c%pitch()), stat, errmsg)
   end subroutine
 
   subroutine spgpu_gemm_bf16(handle, alpha, a, b, beta, c, op_a, op_b, stat, errmsg)
@@ -89,9 +57,10 @@ contains
     include "status.inc"
     integer(c_int64_t) :: depth
     if (is_no_gemm("spgpu_gemm_bf16", a, op_a, b, op_b, c, depth, stat, errmsg)) return
-    call conclude(c_gemm_bf16(handle%address(), given_or(spgpu_op_n, op_a), given_or(spgpu_op_n, &
-                  op_b), c%rows(), c%columns(), depth, alpha, a%address(), a%pitch(), &
-                  b%address(), b%pitch(), beta, c%address(), c%pitch()), stat, errmsg)
+    call conclude(spgpuGemmBf16(handle%address(), given_or(spgpu_op_n, op_a), given_or(spgpu_op_n, &
+                                                                                       op_b), &
+                                c%rows(), c%columns(), depth, alpha, a%address(), a%pitch(), &
+                                b%address(), b%pitch(), beta, c%address(), c%pitch()), stat, errmsg)
   end subroutine
 
   ! results(i, j) is the dot of a's column i and b's column j.
@@ -103,8 +72,8 @@ contains
     if (are_unlike("spgpu_mdot_gram", a, b, stat=stat, errmsg=errmsg)) return
     if (lacks(all(shape(results) == a%columns()), &
               "spgpu_mdot_gram: each pair of columns needs a result", stat, errmsg)) return
-    call c_gram(handle%address(), results, int(a%rows()), a%address(), b%address(), &
-                int(a%columns()), int(a%pitch()))
+    call spgpuDmdotGram(handle%address(), results, int(a%rows()), a%address(), b%address(), &
+                        int(a%columns()), int(a%pitch()))
     call conclude_classic(handle%address(), stat, errmsg)
   end subroutine
 end module spgpu_single_kind

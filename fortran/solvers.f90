@@ -1,15 +1,18 @@
 ! Solvers, and the calls on them that are the same for all kinds of value.
 module spgpu_solvers
   use, intrinsic :: iso_c_binding
+  use spgpu_c_calls
   use spgpu_errors
   use spgpu_handles
   use spgpu_matrices
   use spgpu_objects
+  use spgpu_preconditioners
   implicit none
   private
   public :: spgpu_solver, spgpu_solve_result, spgpu_monitor, spgpu_solver_create
   public :: spgpu_solver_set_monitor, spgpu_solver_get_result, spgpu_solver_set_preconditioner
-  public :: spgpu_solver_set_tolerances, spgpu_solver_stop_string
+  public :: spgpu_solver_set_tolerances, spgpu_solver_stop_string, spgpu_solver_refresh
+  public :: spgpu_solver_describe
   public :: callback, solver_state, state_of, adopt_solver, create_matrix_free, set_preconditioner
 
   type, extends(shared_object) :: spgpu_solver
@@ -63,68 +66,7 @@ module spgpu_solvers
     module procedure create_for_matrix
   end interface
   interface spgpu_solver_set_preconditioner
-    module procedure remove_preconditioner
-  end interface
-
-  interface
-    integer(c_int) function c_create(handle, s, a, options) bind(c, name="spgpuSolverCreate")
-      import
-      type(c_ptr), value :: handle, a
-      type(c_ptr), intent(out) :: s
-      character(kind=c_char), intent(in) :: options(*)
-    end function
-
-    integer(c_int) function c_create_matrix_free(handle, s, type, rows, apply, data, options) &
-      bind(c, name="spgpuSolverCreateMatrixFree")
-      import
-      type(c_ptr), value :: handle, data
-      type(c_ptr), intent(out) :: s
-      integer(c_int), value :: type
-      integer(c_int64_t), value :: rows
-      type(c_funptr), value :: apply
-      character(kind=c_char), intent(in) :: options(*)
-    end function
-
-    integer(c_int) function c_destroy(s) bind(c, name="spgpuSolverDestroy")
-      import
-      type(c_ptr), value :: s
-    end function
-
-    integer(c_int) function c_set_preconditioner(s, apply, data) &
-      bind(c, name="spgpuSolverSetPreconditioner")
-      import
-      type(c_ptr), value :: s, data
-      type(c_funptr), value :: apply
-    end function
-
-    integer(c_int) function c_set_tolerances(s, rtol, atol, max_iterations) &
-      bind(c, name="spgpuSolverSetTolerances")
-      import
-      type(c_ptr), value :: s
-      real(c_double), value :: rtol, atol
-      integer(c_int64_t), value :: max_iterations
-    end function
-
-    integer(c_int) function c_set_monitor(s, monitor, data) bind(c, name="spgpuSolverSetMonitor")
-      import
-      type(c_ptr), value :: s, data
-      type(c_funptr), value :: monitor
-    end function
-
-    integer(c_int) function c_get_result(s, column, stop, iterations, residual, relative) &
-      bind(c, name="spgpuSolverGetResult")
-      import
-      type(c_ptr), value :: s
-      integer(c_int64_t), value :: column
-      integer(c_int), intent(out) :: stop
-      integer(c_int64_t), intent(out) :: iterations
-      real(c_double), intent(out) :: residual, relative
-    end function
-
-    type(c_ptr) function c_stop_string(stop) bind(c, name="spgpuSolverStopString")
-      import
-      integer(c_int), value :: stop
-    end function
+    module procedure use_preconditioner, remove_preconditioner
   end interface
 
 contains
@@ -152,7 +94,7 @@ contains
     type(c_ptr), value :: pointer
     type(solver_state), pointer :: state
     call c_f_pointer(pointer, state)
-    if (c_destroy(state%solver) == 0) deallocate (state)
+    if (spgpuSolverDestroy(state%solver) == 0) deallocate (state)
   end subroutine
 
   subroutine keep(s, state, status, stat, errmsg)
@@ -188,7 +130,8 @@ contains
     include "status.inc"
     type(c_ptr) :: created
     integer :: values, rows
-    if (fails(c_create(handle%address(), created, a%address(), to_c(options)), stat, errmsg)) return
+    if (fails(spgpuSolverCreate(handle%address(), created, a%address(), to_c(options)), stat, &
+              errmsg)) return
     call spgpu_matrix_get_size(a, rows=rows)
     call spgpu_matrix_get_type(a, values)
     call adopt_solver(s, created, values, rows)
@@ -209,8 +152,9 @@ contains
     state%rows = rows
     state%matrix%object => object
     state%matrix%rows = rows
-    status = c_create_matrix_free(handle%address(), state%solver, values, int(rows, c_int64_t), &
-                                  apply, c_loc(state%matrix), to_c(options))
+    status = spgpuSolverCreateMatrixFree(handle%address(), state%solver, values, int(rows, &
+                                                                                     c_int64_t), &
+                                         apply, c_loc(state%matrix), to_c(options))
     call keep(s, state, status, stat, errmsg)
   end subroutine
 
@@ -225,10 +169,22 @@ contains
     state => state_of(name, s, stat, errmsg)
     if (.not. associated(state)) return
     if (lacks(state%values == values, name//": s is for another kind of value", stat, errmsg)) return
-    if (fails(c_set_preconditioner(state%solver, apply, c_loc(state%preconditioner)), &
+    if (fails(spgpuSolverSetPreconditioner(state%solver, apply, c_loc(state%preconditioner)), &
               stat, errmsg)) return
     state%preconditioner%object => object
     state%preconditioner%rows = state%rows
+  end subroutine
+
+  subroutine use_preconditioner(s, m, stat, errmsg)
+    type(spgpu_solver), intent(in) :: s
+    type(spgpu_preconditioner), intent(in) :: m
+    include "status.inc"
+    type(solver_state), pointer :: state
+    state => state_of("spgpu_solver_set_preconditioner", s, stat, errmsg)
+    if (.not. associated(state)) return
+    if (lacks(m%exists(), "spgpu_solver_set_preconditioner: m has not been created", &
+              stat, errmsg)) return
+    call conclude(spgpuSolverUsePreconditioner(state%solver, m%address()), stat, errmsg)
   end subroutine
 
   ! Brings back the one in the options.
@@ -238,7 +194,8 @@ contains
     type(solver_state), pointer :: state
     state => state_of("spgpu_solver_set_preconditioner", s, stat, errmsg)
     if (.not. associated(state)) return
-    call conclude(c_set_preconditioner(state%solver, c_null_funptr, c_null_ptr), stat, errmsg)
+    call conclude(spgpuSolverSetPreconditioner(state%solver, c_null_funptr, c_null_ptr), stat, &
+                  errmsg)
   end subroutine
 
   recursive integer(c_int) function tell(data, column, iteration, residual, relative) &
@@ -262,8 +219,9 @@ contains
     type(solver_state), pointer :: state
     state => state_of("spgpu_solver_set_monitor", s, stat, errmsg)
     if (.not. associated(state)) return
-    if (fails(c_set_monitor(state%solver, merge(c_funloc(tell), c_null_funptr, present(monitor)), &
-                            c_loc(state)), stat, errmsg)) return
+    if (fails(spgpuSolverSetMonitor(state%solver, merge(c_funloc(tell), c_null_funptr, &
+                                                        present(monitor)), c_loc(state)), stat, &
+              errmsg)) return
     if (present(monitor)) state%monitor => monitor
   end subroutine
 
@@ -275,8 +233,31 @@ contains
     type(solver_state), pointer :: state
     state => state_of("spgpu_solver_set_tolerances", s, stat, errmsg)
     if (.not. associated(state)) return
-    call conclude(c_set_tolerances(state%solver, rtol, atol, int(max_iterations, c_int64_t)), &
-                  stat, errmsg)
+    call conclude(spgpuSolverSetTolerances(state%solver, rtol, atol, int(max_iterations, &
+                                                                         c_int64_t)), stat, errmsg)
+  end subroutine
+
+  recursive subroutine spgpu_solver_refresh(handle, s, stat, errmsg)
+    type(spgpu_handle), intent(in) :: handle
+    type(spgpu_solver), intent(in) :: s
+    include "status.inc"
+    type(solver_state), pointer :: state
+    state => state_of("spgpu_solver_refresh", s, stat, errmsg)
+    if (.not. associated(state)) return
+    call conclude(spgpuSolverRefresh(handle%address(), state%solver), stat, errmsg)
+  end subroutine
+
+  ! As spgpu_preconditioner_describe.
+  subroutine spgpu_solver_describe(s, facts, stat, errmsg)
+    type(spgpu_solver), intent(in) :: s
+    character(:), allocatable, intent(out) :: facts
+    include "status.inc"
+    type(solver_state), pointer :: state
+    type(c_ptr) :: lines
+    state => state_of("spgpu_solver_describe", s, stat, errmsg)
+    if (.not. associated(state)) return
+    if (fails(spgpuSolverDescribe(state%solver, lines), stat, errmsg)) return
+    call from_c(lines, facts)
   end subroutine
 
   ! Of the last solve, and by default of its first column.
@@ -291,15 +272,15 @@ contains
     if (.not. associated(state)) return
     if (lacks(given_or(1, column) >= 1 .and. given_or(1, column) <= state%columns, &
               "spgpu_solver_get_result: the last solve had no such column", stat, errmsg)) return
-    if (fails(c_get_result(state%solver, given_or(1, column) - 1_c_int64_t, result%stop, &
-                           iterations, result%residual, result%relative_residual), &
-              stat, errmsg)) return
+    if (fails(spgpuSolverGetResult(state%solver, given_or(1, column) - 1_c_int64_t, result%stop, &
+                                   iterations, result%residual, result%relative_residual), stat, &
+              errmsg)) return
     result%iterations = int(iterations)
   end subroutine
 
   function spgpu_solver_stop_string(stop) result(word)
     integer, intent(in) :: stop
     character(:), allocatable :: word
-    call from_c(c_stop_string(stop), word)
+    call from_c(spgpuSolverStopString(stop), word)
   end function
 end module spgpu_solvers

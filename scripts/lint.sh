@@ -22,6 +22,9 @@ files '*.py' ':!tests' | xargs -0 mypy --strict --cache-dir "$build/mypy"
 echo "includes point downward"
 python3 scripts/layers.py
 
+echo "Fortran's bindings against the headers"
+python3 scripts/bind_fortran.py --check
+
 echo "the docs against bench/results"
 python3 bench/tools/report.py --check
 

@@ -2,6 +2,7 @@
 ! communicator is the integer of `use mpi`, or the mpi_val of mpi_f08's type.
 module spgpu_mpi_matrices
   use, intrinsic :: iso_c_binding
+  use spgpu_c_mpi_calls
   use spgpu_errors
   use spgpu_handles
   use spgpu_objects
@@ -23,71 +24,6 @@ module spgpu_mpi_matrices
     generic :: assignment(=) => assign
   end type
 
-  interface
-    integer(c_int) function c_choose_device(comm, device) &
-      bind(c, name="spgpuFortranMpiChooseDevice")
-      import
-      integer(c_int), value :: comm
-      integer(c_int), intent(out) :: device
-    end function
-
-    integer(c_int) function c_create(handle, a, comm, type, rows, cols, nnz, offset_type, offsets, &
-                                     columns, values, base, options) &
-      bind(c, name="spgpuFortranMpiMatrixCreateCsr")
-      import
-      type(c_ptr), value :: handle, offsets, columns, values
-      type(c_ptr), intent(out) :: a
-      integer(c_int), value :: comm, type, offset_type, base
-      integer(c_int64_t), value :: rows, cols, nnz
-      character(kind=c_char), intent(in) :: options(*)
-    end function
-
-    integer(c_int) function c_destroy(a) bind(c, name="spgpuMpiMatrixDestroy")
-      import
-      type(c_ptr), value :: a
-    end function
-
-    integer(c_int) function c_set_values(handle, a, values) bind(c, name="spgpuMpiMatrixSetValues")
-      import
-      type(c_ptr), value :: handle, a, values
-    end function
-
-    integer(c_int) function c_get_size(a, rows, cols, nnz) bind(c, name="spgpuMpiMatrixGetSize")
-      import
-      type(c_ptr), value :: a
-      integer(c_int64_t), intent(out), optional :: rows, cols, nnz
-    end function
-
-    integer(c_int) function c_get_range(a, first_row, rows, first_col, cols) &
-      bind(c, name="spgpuMpiMatrixGetRange")
-      import
-      type(c_ptr), value :: a
-      integer(c_int64_t), intent(out), optional :: first_row, rows, first_col, cols
-    end function
-
-    integer(c_int) function c_get_format(a, name, reason) bind(c, name="spgpuMpiMatrixGetFormat")
-      import
-      type(c_ptr), value :: a
-      type(c_ptr), intent(out) :: name, reason
-    end function
-
-    integer(c_int) function c_get_halo(a, messages, values, is_staged) &
-      bind(c, name="spgpuMpiMatrixGetHalo")
-      import
-      type(c_ptr), value :: a
-      integer(c_int64_t), intent(out), optional :: messages, values
-      integer(c_int), intent(out) :: is_staged
-    end function
-
-    integer(c_int) function c_create_solver(handle, s, a, options) &
-      bind(c, name="spgpuMpiSolverCreate")
-      import
-      type(c_ptr), value :: handle, a
-      type(c_ptr), intent(out) :: s
-      character(kind=c_char), intent(in) :: options(*)
-    end function
-  end interface
-
 contains
 
   impure elemental subroutine assign(self, other)
@@ -102,14 +38,14 @@ contains
   subroutine destroy_matrix(a) bind(c, name="")
     type(c_ptr), value :: a
     integer(c_int) :: ignored
-    ignored = c_destroy(a)
+    ignored = spgpuMpiMatrixDestroy(a)
   end subroutine
 
   subroutine spgpu_mpi_choose_device(comm, device, stat, errmsg)
     integer, intent(in) :: comm
     integer, intent(out) :: device
     include "status.inc"
-    call conclude(c_choose_device(comm, device), stat, errmsg)
+    call conclude(spgpuMpiChooseDevice(comm, device), stat, errmsg)
   end subroutine
 
   subroutine create_distributed(handle, a, comm, extents, offsets, columns, values, options, base, &
@@ -128,9 +64,10 @@ contains
     cols = extents(2)
     call insist(handle%address(), offsets%length == rows + 1 .and. columns%length == values%length, &
                 "offsets must have rows + 1 elements, and columns as many as values")
-    status = c_create(handle%address(), created, comm, values%code, rows, cols, values%length, &
-                      offsets%code, offsets%address, columns%address, values%address, &
-                      given_or(1, base), to_c(options))
+    status = spgpuMpiMatrixCreateCsr(handle%address(), created, comm, values%code, rows, cols, &
+                                     values%length, offsets%code, offsets%address, &
+                                     columns%address, values%address, given_or(1, base), &
+                                     to_c(options))
     if (fails(status, stat, errmsg)) return
     call adopt(a, created, destroy_matrix)
     a%values = values%code
@@ -145,7 +82,8 @@ contains
     include "status.inc"
     call insist(handle%address(), values%code == a%values .and. values%length == a%inputs, &
                 "values must be of the same kind and number as at the creation of a")
-    call conclude(c_set_values(handle%address(), a%address(), values%address), stat, errmsg)
+    call conclude(spgpuMpiMatrixSetValues(handle%address(), a%address(), values%address), stat, &
+                  errmsg)
   end subroutine
 
   ! This rank's rows and columns.
@@ -159,7 +97,7 @@ contains
     type(spgpu_mpi_matrix), intent(in) :: a
     integer(c_int64_t), intent(out), optional :: rows, cols, nnz
     include "status.inc"
-    call conclude(c_get_size(a%address(), rows, cols, nnz), stat, errmsg)
+    call conclude(spgpuMpiMatrixGetSize(a%address(), rows, cols, nnz), stat, errmsg)
   end subroutine
 
   ! first_row and first_col count from 1.
@@ -167,7 +105,8 @@ contains
     type(spgpu_mpi_matrix), intent(in) :: a
     integer(c_int64_t), intent(out), optional :: first_row, rows, first_col, cols
     include "status.inc"
-    if (fails(c_get_range(a%address(), first_row, rows, first_col, cols), stat, errmsg)) return
+    if (fails(spgpuMpiMatrixGetRange(a%address(), first_row, rows, first_col, cols), stat, &
+              errmsg)) return
     if (present(first_row)) first_row = first_row + 1
     if (present(first_col)) first_col = first_col + 1
   end subroutine
@@ -177,7 +116,7 @@ contains
     character(:), allocatable, intent(out), optional :: name, reason
     include "status.inc"
     type(c_ptr) :: c_name, c_reason
-    if (fails(c_get_format(a%address(), c_name, c_reason), stat, errmsg)) return
+    if (fails(spgpuMpiMatrixGetFormat(a%address(), c_name, c_reason), stat, errmsg)) return
     if (present(name)) call from_c(c_name, name)
     if (present(reason)) call from_c(c_reason, reason)
   end subroutine
@@ -188,7 +127,7 @@ contains
     logical, intent(out), optional :: is_staged
     include "status.inc"
     integer(c_int) :: flag
-    if (fails(c_get_halo(a%address(), messages, values, flag), stat, errmsg)) return
+    if (fails(spgpuMpiMatrixGetHalo(a%address(), messages, values, flag), stat, errmsg)) return
     if (present(is_staged)) is_staged = flag /= 0
   end subroutine
 
@@ -199,8 +138,8 @@ contains
     character(*), intent(in), optional :: options
     include "status.inc"
     type(c_ptr) :: created
-    if (fails(c_create_solver(handle%address(), created, a%address(), to_c(options)), &
-              stat, errmsg)) return
+    if (fails(spgpuMpiSolverCreate(handle%address(), created, a%address(), to_c(options)), stat, &
+              errmsg)) return
     call adopt_solver(s, created, a%values, a%extents(1))
   end subroutine
 end module spgpu_mpi_matrices
