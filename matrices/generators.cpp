@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <climits>
+#include <variant>
 
 #include "io/words.hpp"
 #include "matrices/patterns.hpp"
+#include "matrices/problems.hpp"
 #include "runtime/error.hpp"
 
 namespace spgpu {
@@ -13,19 +15,21 @@ namespace {
 
 struct Generator {
   std::string_view kind;
-  Pattern (*pattern)(int size);
+  /// A pattern, which gets random values, or a problem with its own.
+  std::variant<Pattern (*)(int size), Csr (*)(int size)> make;
   int largestSize;  ///< With fewer than 2^31 rows.
-  bool symmetric;
+  bool takesSpd;
   double entriesPerCell;  ///< About.
   int dimensions;         ///< 0: the size is an exponent.
 
+  [[nodiscard]] bool isProblem() const { return make.index() == 1; }
   [[nodiscard]] double bytesFor(int size) const {
     return (sizeof(int) + sizeof(double)) * entriesPerCell *
            (dimensions > 0 ? std::pow(size, dimensions) : std::exp2(size));
   }
 };
 
-constexpr std::array<Generator, 9> generators{{
+constexpr std::array<Generator, 16> generators{{
     {"stencil5", stencil5Pattern, 46340, true, 5, 2},
     {"stencil7", stencil7Pattern, 1290, true, 7, 3},
     {"stencil27", stencil27Pattern, 1290, true, 27, 3},
@@ -35,6 +39,13 @@ constexpr std::array<Generator, 9> generators{{
     {"rmat", rmatPattern, 30, false, 16, 0},
     {"uniform", uniformPattern, INT_MAX, false, 12, 1},
     {"spike", spikePattern, INT_MAX, false, 5, 1},
+    {"poisson5", poisson5Problem, 46340, false, 5, 2},
+    {"poisson7", poisson7Problem, 1290, false, 7, 3},
+    {"poisson27", poisson27Problem, 1290, false, 27, 3},
+    {"anisotropic", anisotropicProblem, 1290, false, 7, 3},
+    {"jumps", jumpsProblem, 1290, false, 7, 3},
+    {"convection", convectionProblem, 1290, false, 7, 3},
+    {"solid", solidProblem, 894, false, 243, 3},
 }};
 
 constexpr uint64_t valueStream = 100;
@@ -79,12 +90,14 @@ Csr generateOne(std::string_view name) {
   const size_t colon = sizeText.find(':');
   const bool definite = colon != std::string_view::npos;
   require(!definite || sizeText.substr(colon) == ":spd", name, ": the only suffix is :spd");
-  require(!definite || generator->symmetric, name, ": only the grids and the mesh have :spd");
+  require(!definite || generator->takesSpd, name,
+          ": only the stencils, elasticity and the mesh have :spd");
   const std::optional<int64_t> size = parseInteger(sizeText.substr(0, colon));
   require(size && *size >= 1 && *size <= generator->largestSize, name,
           ": the size must be a whole number from 1 to ", generator->largestSize);
   requireRoom(hostDevice, generator->bytesFor(static_cast<int>(*size)), name);
-  Pattern pattern = generator->pattern(static_cast<int>(*size));
+  if (generator->isProblem()) return std::get<1>(generator->make)(static_cast<int>(*size));
+  Pattern pattern = std::get<0>(generator->make)(static_cast<int>(*size));
   Bytes values = valuesFor(pattern.view(), definite);
   return {std::move(pattern), Type::realDouble, std::move(values)};
 }
@@ -127,6 +140,11 @@ std::vector<std::string> generatorKinds() {
 
 bool isGeneratorName(const std::string& name) {
   return generatorOf(name) != nullptr;
+}
+
+bool hasRandomValues(const std::string& name) {
+  const Generator* generator = generatorOf(name);
+  return generator != nullptr && !generator->isProblem();
 }
 
 Csr generateMatrix(const std::string& name) {

@@ -14,6 +14,9 @@ std::vector<std::string> generatorKinds();
 /// Whether the name begins with a generator's kind and a colon.
 bool isGeneratorName(const std::string& name);
 
+/// Whether it begins with one of those kinds that only fix a pattern.
+bool hasRandomValues(const std::string& name);
+
 /// Names joined by '+' give their matrices as the blocks of one block-diagonal matrix.
 Csr generateMatrix(const std::string& name);
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "formats/canonical.hpp"
+#include "matrices/lattice.hpp"
 #include "runtime/primitives.hpp"
 
 namespace spgpu {
@@ -52,29 +53,7 @@ Pattern fromRows(int rows, const List& list) {
   return pattern;
 }
 
-/// A box of cells, numbered with x fastest.
-struct Lattice {
-  int side;
-  int depth;
-
-  [[nodiscard]] int cells() const { return side * side * depth; }
-  [[nodiscard]] std::array<int, 3> coordinates(int cell) const {
-    return {cell % side, cell / side % side, cell / side / side};
-  }
-
-  /// Calls visit(other, steps) for the cells up to `reach` away along each axis, in order.
-  template <class Visit>
-  void forEachNear(int cell, int reach, const Visit& visit) const {
-    const auto [x, y, z] = coordinates(cell);
-    for (int k = std::max(z - reach, 0); k <= std::min(z + reach, depth - 1); ++k) {
-      for (int j = std::max(y - reach, 0); j <= std::min(y + reach, side - 1); ++j) {
-        for (int i = std::max(x - reach, 0); i <= std::min(x + reach, side - 1); ++i) {
-          visit((k * side + j) * side + i, std::abs(i - x) + std::abs(j - y) + std::abs(k - z));
-        }
-      }
-    }
-  }
-};
+}  // namespace
 
 Pattern stencilPattern(Lattice lattice, int mostSteps, int unknowns) {
   return fromRows(lattice.cells() * unknowns, [=](int row, Columns& columns) {
@@ -86,25 +65,23 @@ Pattern stencilPattern(Lattice lattice, int mostSteps, int unknowns) {
   });
 }
 
-}  // namespace
-
 Pattern stencil5Pattern(int side) {
-  return stencilPattern({side, 1}, 1, 1);
+  return stencilPattern({side, side, 1}, 1, 1);
 }
 Pattern stencil7Pattern(int side) {
-  return stencilPattern({side, side}, 1, 1);
+  return stencilPattern({side, side, side}, 1, 1);
 }
 Pattern stencil27Pattern(int side) {
-  return stencilPattern({side, side}, 3, 1);
+  return stencilPattern({side, side, side}, 3, 1);
 }
 Pattern elasticityPattern(int side) {
-  return stencilPattern({side, side}, 3, 3);
+  return stencilPattern({side, side, side}, 3, 3);
 }
 
 Pattern meshPattern(int side) {
   constexpr int perCell = 4;
   constexpr double radius = 1.2;
-  const Lattice lattice{side, side};
+  const Lattice lattice{side, side, side};
   const int count = lattice.cells() * perCell;
   const Buffer<std::array<double, 3>> places(Queue{}, count);
 #pragma omp parallel for

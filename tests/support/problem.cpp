@@ -44,6 +44,49 @@ Triplets makeDense(int order, const Numbers& elements) {
   return triplets;
 }
 
+Triplets rescaled(Triplets triplets) {
+  for (int64_t entry = 0; entry < triplets.size(); ++entry) {
+    triplets.values[entry] *=
+        (1 + triplets.rowIndices[entry] % 11) * (1 + triplets.colIndices[entry] % 11);
+  }
+  return triplets;
+}
+
+namespace {
+
+template <class Object>
+std::string findFact(spgpuStatus_t (*describe)(Object, const char**), Object object,
+                     const std::string& key) {
+  const char* facts = nullptr;
+  client::check(describe(object, &facts));
+  std::istringstream lines(facts);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.rfind(key + '=', 0) == 0) return line.substr(key.size() + 1);
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string factOf(spgpuPreconditioner_t preconditioner, const std::string& key) {
+  return findFact(spgpuPreconditionerDescribe, preconditioner, key);
+}
+
+std::string factOf(spgpuSolver_t solver, const std::string& key) {
+  return findFact(spgpuSolverDescribe, solver, key);
+}
+
+OwnedPreconditioner Problem::preconditioner(const std::string& options) const {
+  spgpuPreconditioner_t made = nullptr;
+  client::check(spgpuPreconditionerCreate(handle_, &made, matrix(), options.c_str()));
+  return {made, spgpuPreconditionerDestroy};
+}
+
+void Problem::setValuesOf(const Problem& other) const {
+  client::check(
+      spgpuMatrixSetValues(handle_, matrix(), encode(type_, other.triplets().values).data()));
+}
+
 Problem::Problem(const client::Handle& handle, Triplets triplets, Type type, const Storage& storage)
     : Subject(handle, std::move(triplets), type, storage), handle_(handle), type_(type) {}
 

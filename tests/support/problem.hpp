@@ -20,6 +20,15 @@ Triplets makeDiagonal(const Numbers& diagonal);
 /// Row by row.
 Triplets makeDense(int order, const Numbers& elements);
 
+/// The same pattern with a much more uneven diagonal, which an old preconditioner would not suit.
+Triplets rescaled(Triplets triplets);
+
+using OwnedPreconditioner = std::shared_ptr<spgpuPreconditionerStruct>;
+
+/// The value of one key in an object's description; empty if it has none.
+std::string factOf(spgpuPreconditioner_t preconditioner, const std::string& key);
+std::string factOf(spgpuSolver_t solver, const std::string& key);
+
 struct Solution : client::SolveSummary {
   spgpuStatus_t status = SPGPU_SUCCESS;
   RawBytes bits;
@@ -34,6 +43,9 @@ class Problem : public Subject {
   [[nodiscard]] int rows() const { return triplets().rows; }
   [[nodiscard]] Numbers randomColumns(int count, unsigned seed = 1) const;
   [[nodiscard]] client::OwnedSolver solver(const std::string& options) const;
+  [[nodiscard]] OwnedPreconditioner preconditioner(const std::string& options) const;
+  /// Gives the matrix the values of another with the same entries.
+  void setValuesOf(const Problem& other) const;
 
   /// No guess stands for zeros.
   [[nodiscard]] Solution solve(spgpuSolver_t solver, const Numbers& b, const Numbers& guess = {},

@@ -1,0 +1,17 @@
+// Discretised equations, whose condition grows with their size as that of real systems does.
+// docs/command.md defines them.
+#pragma once
+
+#include "formats/csr.hpp"
+
+namespace spgpu {
+
+Csr poisson5Problem(int side);
+Csr poisson7Problem(int side);
+Csr poisson27Problem(int side);
+Csr anisotropicProblem(int side);
+Csr jumpsProblem(int side);
+Csr convectionProblem(int side);
+Csr solidProblem(int side);
+
+}  // namespace spgpu
