@@ -2,13 +2,21 @@
 
 #include "bench/peers/peer_cg.hpp"
 #include "bench/timer.hpp"
-#include "client/system.hpp"
+#include "client/traits.hpp"
 #include "runtime/error.hpp"
+#include "solvers/krylov/options.hpp"
 
 namespace spgpu::bench {
 namespace {
 
-constexpr int blockColumns = 8;
+struct SolvePolicy {
+  static constexpr int blockColumns = 8;
+  static constexpr double roundingInAssembly = 1e-12;  ///< By which a matrix may miss its symmetry.
+  /// A solve that takes longer is its own warm-up, and is run once.
+  static constexpr double longMicroseconds = 1e6;
+  static constexpr double microsecondsForRuns = 8e5;
+  static constexpr int mostRuns = 21;
+};
 
 double toleranceOf(Type type) {
   return singleOf(type) == type ? 1e-5 : 1e-8;
@@ -19,21 +27,101 @@ bool agrees(double found, double reported, Type type) {
   return std::fabs(found - reported) <= 0.1 * greater(reported, toleranceOf(type));
 }
 
-SolveResult measure(const client::Handle& handle, const client::UploadedCsr& workload,
-                    spgpuMatrix_t matrix, const client::LinearSystem& system, SolveResult result) {
-  const client::OwnedSolver solver =
-      client::createSolver(handle, matrix,
-                           text("method=", result.method, " preconditioner=", result.preconditioner,
-                                " rtol=", toleranceOf(workload.type)));
-  result.columns = system.count();
-  result.microseconds = timeRuns(
-      handle.queue(), [&] { system.clearSolution(); }, [&] { system.solve(handle, solver.get()); });
-  const client::SolveSummary summary = client::summarize(solver.get(), system.count());
-  const bool isBlock = result.method.rfind("block", 0) == 0;
-  result.iterations = isBlock ? summary.worst.iterations : summary.allIterations;
-  result.stop = summary.worst.stop;
-  result.correct = agrees(system.worstResidual(), summary.worst.relativeResidual, workload.type);
-  return result;
+using History = std::vector<std::pair<int64_t, double>>;
+
+int record(void* data, int64_t column, int64_t iteration, double /*residual*/, double relative) {
+  if (column == 0) static_cast<History*>(data)->emplace_back(iteration, relative);
+  return 0;
+}
+
+/// All of the first, and then each a twentieth further on, as suits a logarithmic scale.
+History thinned(const History& all) {
+  History some;
+  for (size_t point = 0; point + 1 < all.size(); point += 1 + point / 20)
+    some.push_back(all[point]);
+  if (!all.empty()) some.push_back(all.back());
+  return some;
+}
+
+class SolveTimer {
+ public:
+  SolveTimer(const client::Handle& handle, const client::UploadedCsr& workload,
+             const std::string& matrixOptions, const client::LinearSystem& system,
+             const SolveCase& solve)
+      : handle_(handle),
+        workload_(workload),
+        matrixOptions_(matrixOptions),
+        system_(system),
+        case_(solve) {}
+
+  SolveResult measure() {
+    SolveResult result{case_};
+    create();  // The first of its kind loads kernels.
+    const double setup = create();
+    History history;
+    client::check(spgpuSolverSetMonitor(solver_.get(), record, &history));
+    const double first = solve();
+    client::check(spgpuSolverSetMonitor(solver_.get(), nullptr, nullptr));
+    result.history = thinned(history);
+    result.microseconds = first > SolvePolicy::longMicroseconds
+                              ? SolveTimes{setup, setup + first, first}
+                              : repeat(setup + 2 * first);
+
+    const client::SolveSummary summary = client::summarize(solver_.get(), system_.count());
+    const bool isBlock =
+        solvers::methodNamed(case_.method).takes == solvers::MethodKind::Takes::blocks;
+    result.iterations = isBlock ? summary.worst.iterations : summary.allIterations;
+    result.stop = summary.worst.stop;
+    result.residual = system_.worstResidual();
+    result.correct = agrees(result.residual, summary.worst.relativeResidual, workload_.type);
+    return result;
+  }
+
+ private:
+  double create() {
+    const std::string options =
+        text("method=", case_.method, " preconditioner=", case_.preconditioner,
+             " rtol=", toleranceOf(workload_.type));
+    solver_.reset();
+    return timeOnce(handle_.queue(), [&] {
+      solver_ =
+          client::createSolver(handle_, workload_.create(handle_, matrixOptions_).get(), options);
+    });
+  }
+
+  double solve() {
+    system_.clearSolution();
+    return timeOnce(handle_.queue(), [&] { system_.solve(handle_, solver_.get()); });
+  }
+
+  /// The medians of as many runs of that length as fit.
+  SolveTimes repeat(double length) {
+    const int runs = static_cast<int>(lesser<double>(SolvePolicy::microsecondsForRuns / length,
+                                                     SolvePolicy::mostRuns)) |
+                     1;
+    std::vector<double> setups;
+    std::vector<double> totals;
+    std::vector<double> solves;
+    for (int run = 0; run < runs; ++run) {
+      setups.push_back(create());
+      totals.push_back(setups.back() + solve());
+      solves.push_back(solve());
+    }
+    return {median(setups), median(totals), median(solves)};
+  }
+
+  const client::Handle& handle_;
+  const client::UploadedCsr& workload_;
+  const std::string& matrixOptions_;
+  const client::LinearSystem& system_;
+  const SolveCase& case_;
+  client::OwnedSolver solver_;
+};
+
+bool hasPeer(const client::UploadedCsr& workload, const SolveResult& result) {
+  return result.method == "cg" && result.preconditioner == "none" && result.columns == 1 &&
+         result.stop == SPGPU_STOP_CONVERGED && result.iterations > 0 &&
+         workload.type == Type::realDouble && !workload.wideOffsets;
 }
 
 /// A peer that does not reach the tolerance has no time.
@@ -60,30 +148,60 @@ void addPeers(const client::UploadedCsr& workload, const client::LinearSystem& s
 }  // namespace
 
 std::vector<std::string> solverSuiteNames(const Queue& queue) {
-  if (queue.onHost()) return {"stencil7:32:spd"};
-  return {"stencil7:32:spd", "stencil7:120:spd", "stencil7:200:spd", "stencil27:128:spd"};
+  if (queue.onHost()) return {"poisson7:24", "convection:24"};
+  return {"poisson7:48", "anisotropic:64", "jumps:64", "convection:64", "solid:24"};
 }
 
-void measureSolves(const client::Handle& handle, const client::UploadedCsr& workload,
-                   const std::string& matrixOptions, bool withPeer,
-                   const std::function<void(const SolveResult&)>& report) {
-  const client::OwnedMatrix matrix = workload.create(handle, matrixOptions);
-  const client::LinearSystem single(workload, client::knownRightSides(workload, 1));
-  SolveResult plain = measure(handle, workload, matrix.get(), single, {"cg", "none"});
-  const bool suitsCg = plain.stop == SPGPU_STOP_CONVERGED;
-  if (withPeer && suitsCg && plain.iterations > 0 && workload.type == Type::realDouble &&
-      !workload.wideOffsets) {
-    addPeers(workload, single, plain);
+std::vector<SolveCase> solveCasesFor(const Csr& matrix, const std::vector<std::string>& methods,
+                                     const std::vector<std::string>& preconditioners) {
+  using solvers::MethodKind;
+  using solvers::PreconditionerKind;
+  const bool isDefinite = client::looksDefinite(matrix, SolvePolicy::roundingInAssembly);
+  const auto isWanted = [](const std::vector<std::string>& named, std::string_view name,
+                           bool suits) {
+    return named.empty() ? suits : std::count(named.begin(), named.end(), name) > 0;
+  };
+  std::vector<SolveCase> cases;
+  for (const MethodKind& method : solvers::methodKinds()) {
+    const bool isBlock = method.takes == MethodKind::Takes::blocks;
+    if (!isWanted(methods, method.name,
+                  !isBlock && (isDefinite || method.needs == MethodKind::Needs::nothing)))
+      continue;
+    for (const PreconditionerKind& kind : solvers::preconditionerKinds()) {
+      if (isWanted(preconditioners, kind.name,
+                   isDefinite || kind.needs != PreconditionerKind::Needs::positiveSpectrum))
+        cases.push_back({std::string(method.name), std::string(kind.name),
+                         isBlock ? SolvePolicy::blockColumns : 1});
+    }
   }
-  report(plain);
-  for (const char* method : {"cg", "bicgstab", "gmres"}) {
-    report(measure(handle, workload, matrix.get(), single, {method, "jacobi"}));
+  // What a block gains over its columns one by one.
+  if (isDefinite && methods.empty() && isWanted(preconditioners, "none", true)) {
+    for (const char* method : {"cg", "block-cg"})
+      cases.push_back({method, "none", SolvePolicy::blockColumns});
   }
-  if (!suitsCg) return;
-  report(measure(handle, workload, matrix.get(), single, {"cg", "chebyshev"}));
-  const client::LinearSystem block(workload, client::knownRightSides(workload, blockColumns));
-  for (const char* method : {"cg", "block-cg"}) {
-    report(measure(handle, workload, matrix.get(), block, {method, "none"}));
+  return cases;
+}
+
+void measureSolves(const client::Handle& handle, const client::UploadedCsr& workload, HostArray b,
+                   const std::vector<SolveCase>& cases, const std::string& matrixOptions,
+                   bool withPeer, SolveListener& listener) {
+  static_cast<void>(
+      workload.create(handle, matrixOptions));  // Its refusal would be that of all cases.
+  const client::LinearSystem single(workload, std::move(b));
+  std::optional<client::LinearSystem> block;
+  for (const SolveCase& solve : cases) {
+    try {
+      if (solve.columns > 1 && !block)
+        block.emplace(workload, client::knownRightSides(workload, solve.columns));
+      SolveResult result = SolveTimer(handle, workload, matrixOptions,
+                                      solve.columns > 1 ? block.value() : single, solve)
+                               .measure();
+      if (withPeer && hasPeer(workload, result)) addPeers(workload, single, result);
+      listener.measured(result);
+    } catch (const Error& error) {
+      if (error.status() == Status::cudaError) throw;
+      listener.refused(solve, error.what());
+    }
   }
 }
 

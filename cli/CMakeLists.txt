@@ -24,6 +24,7 @@ add_executable(spgpu_command
   report/csv.cpp
   report/page.cpp
   report/portrait.cpp
+  report/solves_figure.cpp
   report/text.cpp
   report/timings.cpp
   solve.cpp

@@ -9,6 +9,7 @@
 #include "engine/options.hpp"
 #include "io/words.hpp"
 #include "runtime/error.hpp"
+#include "solvers/krylov/options.hpp"
 
 namespace spgpu::cli {
 namespace {
@@ -118,6 +119,15 @@ void checkMatrixOptions(const Arguments& arguments) {
   } catch (const Error& error) {
     throw UsageError(error.what());
   }
+}
+
+void checkSolverOption(const std::string& key, const std::string& value) try {
+  require(value.find_first_of(" \t\r\n") == std::string::npos, "options: '", value,
+          "' is more than one word");
+  solvers::parseSolverOptions(text(key, '=', value), Type::realDouble);
+} catch (const Error& error) {
+  const std::string message = error.what();
+  throw UsageError(text("--", key, message.substr(message.find(':'))));
 }
 
 const char* nameOfOperation(spgpuOperation_t op) {

@@ -38,6 +38,8 @@ struct Arguments {
   std::vector<std::string> columns{"1", "8"};
   std::vector<std::string> layouts{"col"};
   std::vector<std::string> operations{"n"};
+  std::vector<std::string> methods;  ///< None, here and in the next: all that suit the matrix.
+  std::vector<std::string> preconditioners;
   std::string report;  ///< Empty, here and in the next two: there is no such file.
   std::string chart;
   std::string from;
@@ -66,6 +68,8 @@ std::vector<int> countsOf(const char* flag, const std::vector<std::string>& word
 /// Every combination of operation, layout and count, with the vector product once for each.
 std::vector<client::Form> formsOf(const Arguments& arguments);
 void checkMatrixOptions(const Arguments& arguments);
+/// The value of the flag --key.
+void checkSolverOption(const std::string& key, const std::string& value);
 
 const char* nameOfOperation(spgpuOperation_t op);
 const char* nameOfLayout(spgpuLayout_t layout);

@@ -9,6 +9,7 @@
 #include "cli/report/text.hpp"
 #include "cli/suggestion.hpp"
 #include "io/output.hpp"
+#include "solvers/krylov/options.hpp"
 
 using namespace spgpu::cli;
 
@@ -17,7 +18,8 @@ namespace {
 constexpr const char* matrixHelp =
     "MATRIX is a Matrix Market file (.mtx, .mtx.gz or .tar.gz), - for standard input, or a\n"
     "generator's KIND:SIZE, such as stencil7:100. The kinds are stencil5, stencil7, stencil27,\n"
-    "elasticity, mesh, circuit, rmat, uniform and spike.";
+    "elasticity, mesh, circuit, rmat, uniform and spike, with random values; and the problems\n"
+    "poisson5, poisson7, poisson27, anisotropic, jumps, convection and solid.";
 
 /// A list is one word with commas, or the flag repeated, so that it never swallows a matrix.
 CLI::Option* addList(CLI::App& command, const char* flag, std::vector<std::string>& words,
@@ -82,6 +84,28 @@ CLI::App& addMultiply(CLI::App& app, Arguments& arguments) {
   return multiply;
 }
 
+/// A flag for one row of the solver's options.
+void addOption(CLI::App& solve, const spgpu::OptionInfo& option, Arguments& arguments) {
+  using Kind = spgpu::OptionInfo::Kind;
+  const std::string key(option.key);
+  // The command picks these from the matrix, or from its type.
+  const std::map<std::string, std::string> ownDefaults{
+      {"method", "as suits A"},
+      {"preconditioner", "jacobi, if A allows"},
+      {"rtol", option.byDefault + ", or 1e-5 in single precision"}};
+  const std::string help = spgpu::text(
+      option.help, option.appliesTo.empty() ? "" : " of ", spgpu::joined(option.appliesTo),
+      option.choices.empty() ? "" : ": ", spgpu::joined(option.choices),
+      " (default: ", ownDefaults.count(key) > 0 ? ownDefaults.at(key) : option.byDefault, ')');
+  const auto keep = [&arguments, key](const std::string& value) {
+    arguments.solverOptions[key] = value;
+  };
+  solve.add_option_function<std::string>("--" + key, keep, help)
+      ->type_name(option.kind == Kind::choice        ? "NAME"
+                  : option.kind == Kind::wholeNumber ? "N"
+                                                     : "NUMBER");
+}
+
 CLI::App& addSolve(CLI::App& app, Arguments& arguments) {
   CLI::App& solve = addCommand(app, "solve", "Solve A X = B by a Krylov method",
                                "  spgpu solve matrix.mtx b.mtx -o x.mtx\n"
@@ -97,20 +121,8 @@ CLI::App& addSolve(CLI::App& app, Arguments& arguments) {
       ->type_name("N");
   addFile(solve, "-o,--output", arguments.solution, "The solution's file");
   addFile(solve, "--history", arguments.history, "A CSV file for each iteration's residual");
-  const auto addKey = [&](const std::string& key, const char* kind, const char* help) {
-    const auto keep = [&arguments, key](const std::string& value) {
-      arguments.solverOptions[key] = value;
-    };
-    solve.add_option_function<std::string>("--" + key, keep, help)->type_name(kind);
-  };
-  addKey("method", "NAME", "cg, bicgstab, gmres, block-cg, block-gmres (default: as suits A)");
-  addKey("preconditioner", "NAME", "none, jacobi (default, if A allows), block-jacobi, chebyshev");
-  addKey("rtol", "NUMBER", "Relative tolerance (default: 1e-8, or 1e-5 in single precision)");
-  addKey("atol", "NUMBER", "Absolute tolerance (default: 0)");
-  addKey("max-iterations", "N", "The most for each column (default: 10000)");
-  addKey("restart", "N", "Of gmres and block-gmres (default: 30)");
-  addKey("jacobi-block", "N", "The rows in a block of block-jacobi (default: 4)");
-  addKey("chebyshev-degree", "N", "Its products (default: 4)");
+  for (const spgpu::OptionInfo& option : spgpu::solvers::solverOptionTable().rows())
+    addOption(solve, option, arguments);
   return solve;
 }
 
@@ -119,6 +131,7 @@ void addBench(CLI::App& app, Arguments& arguments) {
       addCommand(app, "bench", "Check and time products, beside cuSPARSE",
                  "  spgpu bench matrix.mtx\n"
                  "  spgpu bench folder/ stencil7:100 --format auto --report report.html\n"
+                 "  spgpu bench --solvers poisson7:48 --report solves.html\n"
                  "  spgpu bench --suite --columns 1,8,32 --csv > results.csv",
                  arguments);
   bench.add_option("MATRIX", arguments.matrices, "The matrices, or folders of them");
@@ -143,7 +156,14 @@ void addBench(CLI::App& app, Arguments& arguments) {
   addList(bench, "--layout", arguments.layouts, "col (default), row");
   addList(bench, "--op", arguments.operations, "n (default), t, c");
   bench.add_flag("--no-peer", arguments.noPeer, "Leave cuSPARSE and cuBLAS out");
-  bench.add_flag("--solvers", arguments.solvers, "Time whole solves, in place of products");
+  CLI::Option* solvers =
+      bench.add_flag("--solvers", arguments.solvers, "Time whole solves, in place of products");
+  addList(bench, "--method", arguments.methods,
+          "Their methods (default: those that suit the matrix)")
+      ->needs(solvers);
+  addList(bench, "--preconditioner", arguments.preconditioners,
+          "Their preconditioners (default: likewise)")
+      ->needs(solvers);
   CLI::Option* vectors =
       bench.add_flag("--vectors", arguments.vectors, "Time the vector calls, beside cuBLAS");
   addList(bench, "--elements", arguments.elements, "Their lengths (default: 1000 to 8000000)")

@@ -63,8 +63,7 @@ ExitStatus runSolve(const Arguments& arguments) {
   MatrixFile file = load(arguments, name, wantsOwn ? RightSides::wanted : RightSides::skipped);
   const Csr& matrix = file.matrix;
   const Shape shape = matrix.pattern.shape();
-  require(shape.rows == shape.cols, name, " has ", shape.rows, " rows and ", shape.cols,
-          " columns, but must be square");
+  requireSquare(name, shape);
   std::optional<Csr>& given = file.rightSides;
   if (!arguments.block.empty()) given = load(arguments, arguments.block).matrix;
   const std::string origin = !given     ? "A times a known solution"
@@ -74,9 +73,7 @@ ExitStatus runSolve(const Arguments& arguments) {
     require(given->pattern.rows == shape.rows, origin, " has ", given->pattern.rows, " rows, but ",
             name, " has ", shape.rows);
   }
-  const Type type = !types.empty()                        ? types.front()
-                    : given && isComplexType(given->type) ? given->type
-                                                          : matrix.type;
+  const Type type = types.empty() ? file.typeOfSystem() : types.front();
   const client::UploadedCsr uploaded(queue, matrix, type, false);
   const client::LinearSystem system(uploaded, given ? blockOf(*given, type, origin)
                                                     : client::knownRightSides(uploaded, counts[0]));
@@ -89,9 +86,11 @@ ExitStatus runSolve(const Arguments& arguments) {
                printable(origin), settings.words());
     std::fflush(stream);
   }
-  const client::OwnedMatrix stored = uploaded.create(device.handle, arguments.options);
-  const client::OwnedSolver solver =
-      client::createSolver(device.handle, stored.get(), settings.words());
+  client::OwnedSolver solver;
+  const double setupMicroseconds = timeOnce(queue, [&] {
+    solver = client::createSolver(
+        device.handle, uploaded.create(device.handle, arguments.options).get(), settings.words());
+  });
   // Opened now, so that a path that cannot be written costs no solve.
   std::optional<Output> output;
   if (!arguments.solution.empty()) output.emplace(arguments.solution);
@@ -117,6 +116,7 @@ ExitStatus runSolve(const Arguments& arguments) {
                      {"preconditioner", settings.preconditioner()}});
     document.update(toJson(summary.worst));
     document["microseconds"] = std::round(microseconds);
+    document["setup_microseconds"] = std::round(setupMicroseconds);
     document["results"] = Json::array();
     for (const client::ColumnFacts& facts : summary.columns)
       document["results"].push_back(toJson(facts));

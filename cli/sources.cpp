@@ -19,8 +19,26 @@ bool isThere(const fs::path& path) {
   return fs::exists(fs::symlink_status(path, ignored));
 }
 
-/// An unpacked archive has NAME/NAME_b.mtx and the like beside its matrix.
+/// NAME, for NAME.mtx and NAME.mtx.gz.
+std::string withoutEnding(fs::path path) {
+  if (lowerCase(path.extension().string()) == ".gz") path.replace_extension();
+  return path.replace_extension();
+}
+
+std::optional<std::string> fileNamed(const std::string& name) {
+  for (const char* ending : {".mtx", ".mtx.gz", ".MTX"}) {
+    if (isThere(name + ending)) return name + ending;
+  }
+  return {};
+}
+
+/// Right-hand sides and coordinates beside their matrix, and all else that an unpacked archive has
+/// beside NAME/NAME.mtx.
 bool isCompanion(const fs::path& path) {
+  const std::string name = withoutEnding(path);
+  const std::string suffix = name.substr(std::min(name.rfind('_'), name.size()));
+  if ((suffix == "_b" || suffix == "_coordinates") && fileNamed(name.substr(0, name.rfind('_'))))
+    return true;
   const std::string owner = fs::weakly_canonical(path.parent_path()).filename();
   return path.filename().string().rfind(owner + '_', 0) == 0 &&
          isThere(path.parent_path() / (owner + ".mtx"));
@@ -47,6 +65,15 @@ MatrixFile load(const Arguments& arguments, const std::string& name, RightSides 
   }
   if (arguments.reader == "cholmod") return {client::readThroughCholmod(name)};
   return readMatrixFile(name, rightSides);
+}
+
+void requireSquare(const std::string& name, const Shape& shape) {
+  require(shape.rows == shape.cols, name, " has ", shape.rows, " rows and ", shape.cols,
+          " columns, but must be square");
+}
+
+std::optional<std::string> rightSidesBeside(const std::string& path) {
+  return hasMatrixEnding(path) ? fileNamed(withoutEnding(path) + "_b") : std::nullopt;
 }
 
 HostArray blockOf(const Csr& matrix, Type type, const std::string& origin) try {

@@ -16,6 +16,11 @@ bool isGenerated(const std::string& name);
 MatrixFile load(const Arguments& arguments, const std::string& name,
                 RightSides rightSides = RightSides::skipped);
 
+void requireSquare(const std::string& name, const Shape& shape);
+
+/// The NAME_b.mtx beside a NAME.mtx, if there is one.
+std::optional<std::string> rightSidesBeside(const std::string& path);
+
 /// As dense columns of that type. A failure names their origin.
 HostArray blockOf(const Csr& matrix, Type type, const std::string& origin);
 

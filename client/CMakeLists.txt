@@ -3,6 +3,7 @@ add_library(spgpu_client STATIC
   cholmod_reader.cpp
   client.cpp
   system.cpp
+  traits.cpp
   uploaded_csr.cpp)
 spgpu_apply_settings(spgpu_client)
 target_link_libraries(spgpu_client PUBLIC spgpu_static spgpu_matrices CUDA::cudart_static)

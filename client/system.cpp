@@ -1,5 +1,7 @@
 #include "client/system.hpp"
 
+#include <algorithm>
+
 #include "client/calls.hpp"
 #include "matrices/patterns.hpp"
 
@@ -41,6 +43,15 @@ HostArray knownRightSides(const UploadedCsr& uploaded, int count) {
           [&](int row, auto sum) { top[row] = convert<T>(sum); });
     });
   }
+  return b;
+}
+
+HostArray onesFor(const UploadedCsr& uploaded) {
+  HostArray b = HostArray::zeros(uploaded.host.rows, 1, uploaded.type, "the right-hand side");
+  withType(b.type, [&](auto zero) {
+    using T = decltype(zero);
+    std::fill_n(reinterpret_cast<T*>(b.values.data()), b.rows, fromParts<T>(1, 0));
+  });
   return b;
 }
 

@@ -10,6 +10,9 @@ namespace spgpu::client {
 /// the others.
 HostArray knownRightSides(const UploadedCsr& uploaded, int count);
 
+/// One column of ones.
+HostArray onesFor(const UploadedCsr& uploaded);
+
 class LinearSystem {
  public:
   /// The uploaded must outlive it. X starts as zeros.

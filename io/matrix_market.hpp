@@ -14,6 +14,11 @@ struct MatrixFile {
   std::string
       comments{};  ///< The first few kilobytes of those before the size line, with line ends.
   std::optional<Csr> rightSides{};  ///< An archive's NAME/NAME_b.mtx.
+
+  /// Complex if either is.
+  [[nodiscard]] Type typeOfSystem() const {
+    return rightSides && isComplexType(rightSides->type) ? rightSides->type : matrix.type;
+  }
 };
 
 enum class RightSides { skipped, wanted };

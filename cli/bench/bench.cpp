@@ -36,12 +36,12 @@ class Benchmark {
       const std::string count = text('[', index + 1, '/', names.size(), "] ");
       attempt(name, [&] {
         report_.announce(text(count, isGenerated(name) ? "making " : "reading ", name));
-        const MatrixFile file = load(arguments_, name);
+        const MatrixFile file = loadSystem(name);
         if (!arguments_.report.empty())
           portraits.emplace_back(name, file.matrix.pattern.view(), file.comments);
         report_.announce(text(count, "timing ", name));
-        for (const Type type : types_.empty() ? std::vector{file.matrix.type} : types_) {
-          attempt(name, [&] { measure(name, file.matrix, type); });
+        for (const Type type : types_.empty() ? std::vector{file.typeOfSystem()} : types_) {
+          attempt(name, [&] { measure(name, file, type); });
         }
       });
     }
@@ -78,14 +78,51 @@ class Benchmark {
     return names;
   }
 
-  void measure(const std::string& name, const Csr& matrix, Type type) {
+  [[nodiscard]] MatrixFile loadSystem(const std::string& name) const {
+    if (!arguments_.solvers) return load(arguments_, name);
+    MatrixFile file = load(arguments_, name, RightSides::wanted);
+    const Shape shape = file.matrix.shape();
+    requireSquare(name, shape);
+    if (const auto beside = file.rightSides ? std::nullopt : rightSidesBeside(name))
+      file.rightSides = load(arguments_, *beside).matrix;
+    if (file.rightSides) {
+      const Shape given = file.rightSides->shape();
+      require(given.rows == shape.rows && given.cols > 0, "its right-hand side is ", given.rows,
+              " by ", given.cols, ", but it has ", shape.rows, " rows");
+    }
+    return file;
+  }
+
+  /// With its name in the report.
+  static std::pair<HostArray, const char*> rightSideFor(const std::string& name,
+                                                        const MatrixFile& file,
+                                                        const client::UploadedCsr& workload) {
+    if (file.rightSides) {
+      HostArray b = blockOf(*file.rightSides, workload.type, "its right-hand side");
+      b.cols = 1;
+      b.values.shorten(int64_t{b.rows} * sizeOf(b.type));
+      return {std::move(b), "file"};
+    }
+    // The rows of :spd all have one sum, so that ones would be an eigenvector.
+    if (isGenerated(name) && hasRandomValues(name))
+      return {client::knownRightSides(workload, 1), "generated"};
+    return {client::onesFor(workload), "ones"};
+  }
+
+  void measure(const std::string& name, const MatrixFile& file, Type type) {
     // Random imaginary parts would make a system indefinite.
-    const client::UploadedCsr workload(device_.handle.queue(), matrix, type,
+    const client::UploadedCsr workload(device_.handle.queue(), file.matrix, type,
                                        isGenerated(name) && !arguments_.solvers);
-    report_.begin(name, workload);
-    if (!arguments_.solvers) return runner_.run(workload, request_, report_);
-    bench::measureSolves(device_.handle, workload, arguments_.options, runner_.hasPeer(),
-                         [&](const bench::SolveResult& result) { report_.measured(result); });
+    if (!arguments_.solvers) {
+      report_.begin(name, workload);
+      return runner_.run(workload, request_, report_);
+    }
+    auto [b, origin] = rightSideFor(name, file, workload);
+    report_.begin(name, workload, origin);
+    bench::measureSolves(
+        device_.handle, workload, std::move(b),
+        bench::solveCasesFor(file.matrix, arguments_.methods, arguments_.preconditioners),
+        arguments_.options, runner_.hasPeer(), report_);
   }
 
   const Arguments& arguments_;
@@ -103,6 +140,9 @@ void checkUsage(const Arguments& arguments) {
   if (!measures && arguments.from.empty())
     throw UsageError("bench needs a MATRIX, a folder, --suite, --solvers, --vectors or --dense");
   checkMatrixOptions(arguments);
+  for (const std::string& name : arguments.methods) checkSolverOption("method", name);
+  for (const std::string& name : arguments.preconditioners)
+    checkSolverOption("preconditioner", name);
 }
 
 std::string readAll(const std::string& path) {

@@ -14,6 +14,10 @@ double rounded(double figure) {
   return std::round(figure * 1000) / 1000;
 }
 
+double withThreeDigits(double figure) {
+  return std::strtod(fmt::format("{:.2e}", figure).c_str(), nullptr);
+}
+
 Json toJson(const std::optional<double>& figure) {
   return figure ? Json(rounded(*figure)) : Json();
 }
@@ -58,7 +62,9 @@ void BenchReport::add(const char* list, Json record) {
   status_.show(activity_);
 }
 
-void BenchReport::begin(const std::string& matrix, const client::UploadedCsr& workload) {
+void BenchReport::begin(const std::string& matrix, const client::UploadedCsr& workload,
+                        const char* rightSide) {
+  rightSide_ = rightSide;
   matrix_ = matrix;
   shape_ = workload.host;
   type_ = workload.type;
@@ -128,8 +134,8 @@ void BenchReport::measured(const bench::OperationResult& result) {
 }
 
 void BenchReport::measured(const bench::SolveResult& result) {
-  const double each =
-      result.microseconds / static_cast<double>(greater<int64_t>(result.iterations, 1));
+  const bench::SolveTimes& times = result.microseconds;
+  const double each = times.solve / static_cast<double>(greater<int64_t>(result.iterations, 1));
   Json record{{"matrix", matrix_},
               {"type", nameOf(type_)},
               {"method", result.method},
@@ -137,14 +143,31 @@ void BenchReport::measured(const bench::SolveResult& result) {
               {"columns", result.columns},
               {"stop", spgpuSolverStopString(result.stop)},
               {"iterations", result.iterations},
-              {"microseconds", rounded(result.microseconds)},
+              {"microseconds", rounded(times.solve)},
               {"iteration_microseconds", rounded(each)},
               {"correct", result.correct}};
   if (result.peerWithHostScalars) {
     record["peer_iteration_microseconds"] = toJson(result.peerWithHostScalars);
     record["peer_graph_iteration_microseconds"] = toJson(result.peerInGraph);
   }
+  record.update({{"converged", result.stop == SPGPU_STOP_CONVERGED},
+                 {"residual", result.residual},
+                 {"right_side", result.columns == 1 ? rightSide_ : "generated"},
+                 {"setup_microseconds", rounded(times.setup)},
+                 {"total_microseconds", rounded(times.total)},
+                 {"history", Json::array()}});
+  for (const auto& [iteration, residual] : result.history)
+    record["history"].push_back({iteration, withThreeDigits(residual)});
   add("solves", record);
+}
+
+void BenchReport::refused(const bench::SolveCase& solve, const std::string& reason) {
+  Json record = recordFor("auto");
+  record.update({{"method", solve.method},
+                 {"preconditioner", solve.preconditioner},
+                 {"columns", solve.columns},
+                 {"reason", reason}});
+  add("skipped", record);
 }
 
 void BenchReport::failed(const std::string& matrix, const std::string& message) {

@@ -5,23 +5,26 @@
 #include "bench/runner.hpp"
 #include "bench/solves.hpp"
 #include "cli/arguments.hpp"
+#include "cli/device.hpp"
 #include "cli/report/bench_table.hpp"
 #include "cli/status_line.hpp"
 
 namespace spgpu::cli {
 
-class BenchReport : public bench::Listener {
+class BenchReport : public bench::Listener, public bench::SolveListener {
  public:
   BenchReport(const Device& device, const bench::Runner& runner, const Arguments& arguments);
 
   /// The progress that stands below the table until there is other.
   void announce(const std::string& activity);
-  void begin(const std::string& matrix, const client::UploadedCsr& workload);
+  void begin(const std::string& matrix, const client::UploadedCsr& workload,
+             const char* rightSide = "");
   void skipped(const std::string& format, const std::string& reason) override;
   void prepared(const bench::Setup& setup) override;
   void measured(const bench::Result& result) override;
   void measured(const bench::OperationResult& result);
-  void measured(const bench::SolveResult& result);
+  void measured(const bench::SolveResult& result) override;
+  void refused(const bench::SolveCase& solve, const std::string& reason) override;
   void failed(const std::string& matrix, const std::string& message);
 
   [[nodiscard]] Json finish();
@@ -37,6 +40,7 @@ class BenchReport : public bench::Listener {
   StatusLine status_;
   std::string activity_;
   std::string matrix_;
+  std::string rightSide_;  ///< Where the solves of one column get theirs.
   Shape shape_;
   Type type_ = Type::realDouble;
 };

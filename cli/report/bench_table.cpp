@@ -56,7 +56,7 @@ void BenchTable::print(std::string_view list, const Json& record) {
   if (list == "operations") printOperation(record);
   if (list == "solves") printSolve(record);
   if (list == "skipped")
-    fmt::print("  {:<14}skipped: {}\n", wordIn(record, "format"), wordIn(record, "reason"));
+    fmt::print("  {:<13} skipped: {}\n", describeSkipped(record), wordIn(record, "reason"));
   std::fflush(stdout);
 }
 
@@ -77,14 +77,13 @@ void BenchTable::printResult(const Json& record) {
   head(fmt::format("\n  {:<21}{:<13}{:>9}{:>9}{:>8}{:>10}{}{:>12}  check", "product", "format",
                    "µs", "GFLOP/s", "GB/s", "of floor", peers("cuSPARSE CSR", "its best"),
                    "set-up, ms"));
-  const std::optional<double> setup = numberIn(record, "setup_microseconds");
   fmt::print(
       "  {:<21}{:<13}{:9.1f}{:9.1f}{:8.1f}{:>10}{}{:>12}  {}\n", describeProduct(record),
       wordIn(record, "format"), record.at("microseconds").get<double>(),
       record.at("gigaflops").get<double>(), record.at("gigabytes_per_second").get<double>(),
       asShare(ratioOf(record, "floor_microseconds")),
       peers(asRatio(ratioOf(record, "cusparse_csr")), asRatio(ratioOf(record, "cusparse_best"))),
-      setup ? fmt::format("{:.2f}", *setup / 1000) : "-", checkOf(record));
+      asMilliseconds(record, "setup_microseconds"), checkOf(record));
 }
 
 void BenchTable::printOperation(const Json& record) {
@@ -101,22 +100,23 @@ void BenchTable::printOperation(const Json& record) {
 
 void BenchTable::printSolve(const Json& record) {
   const auto peers = [&](const std::string& plain, const std::string& inGraph) {
-    return hasPeer_ ? fmt::format("{:>18}{:>12}", plain, inGraph) : "";
+    return hasPeer_ ? fmt::format("{:>8}{:>12}", plain, inGraph) : "";
   };
   const auto ratioTo = [&](const char* key) {
     return asRatio(ratioOf(record, key, "iteration_microseconds"));
   };
-  head(fmt::format("  {:<22}{:>8}{:>12}{:>11}{:>11}{}  check", "solver", "columns", "iterations",
-                   "ms", "µs each", peers("cuSPARSE, cuBLAS", "in a graph")));
+  head(fmt::format("  {:<24}{:>8}{:>12}{:>12}{:>11}{:>11}{:>10}{:>10}{}  check", "solver",
+                   "columns", "set-up, ms", "solve, ms", "total, ms", "iterations", "µs each",
+                   "residual", peers("peer", "in a graph")));
+  const std::string failure = failureOf(record);
   fmt::print(
-      "  {:<22}{:8}{:12}{:11.2f}{:11.1f}{}  {}\n",
-      wordIn(record, "method") + ", " + wordIn(record, "preconditioner"),
-      record.at("columns").get<int>(), record.at("iterations").get<int64_t>(),
-      record.at("microseconds").get<double>() / 1000,
-      record.at("iteration_microseconds").get<double>(),
+      "  {:<24}{:8}{:>12}{:>12}{:>11}{:11}{:10.1f}{:>10}{}  {}\n", describeSolver(record),
+      record.at("columns").get<int>(), asMilliseconds(record, "setup_microseconds"),
+      asMilliseconds(record, "microseconds"), asMilliseconds(record, "total_microseconds"),
+      record.at("iterations").get<int64_t>(), record.at("iteration_microseconds").get<double>(),
+      asResidual(record),
       peers(ratioTo("peer_iteration_microseconds"), ratioTo("peer_graph_iteration_microseconds")),
-      record.at("correct") && record.at("stop") != "converged" ? wordIn(record, "stop")
-                                                               : checkOf(record));
+      failure.empty() ? "ok" : failure);
 }
 
 void BenchTable::printSummary(const Json& document) {

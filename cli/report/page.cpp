@@ -6,6 +6,7 @@
 #include "cli/report/bench_table.hpp"
 #include "cli/report/exports.hpp"
 #include "cli/report/markup.hpp"
+#include "cli/report/solves_figure.hpp"
 #include "cli/report/timings.hpp"
 
 namespace spgpu::cli {
@@ -22,7 +23,7 @@ h2 { border-top: 1px solid #ccc; padding-top: 1em; margin-bottom: .2em; overflow
 p, pre { white-space: pre-wrap; overflow-wrap: anywhere }
 pre { background: #f5f5f5; padding: .6em }
 .row { display: flex; flex-wrap: wrap; gap: 1em 2.5em; align-items: flex-start; margin: 1em 0 }
-.row svg { border: 1px solid #999 }
+figure svg { border: 1px solid #999 }
 figure { margin: 0 }
 figcaption, caption { font-weight: bold; text-align: left; padding-bottom: .3em }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
@@ -32,6 +33,9 @@ td, th { padding: 1px .8em 1px 0; text-align: left; white-space: nowrap }
 .track div { height: .9em; min-width: 1px; background: #4a90d9 }
 .peer div { background: #e0a030 }
 .floor div, .length div { background: #888 }
+.stack { width: 20em }
+.stack span { display: inline-block; height: .9em; min-width: 1px; background: #4a90d9 }
+.stack span:first-child { background: #888 }
 .wrong { color: #b3261e; font-weight: bold }
 </style></head><body>
 <h1>spgpu benchmark</h1>
@@ -79,6 +83,18 @@ std::string drawTimes(const std::vector<Timing>& timings) {
     add("peer", "its best", *ratios.bestPeer * first.microseconds);
   if (ratios.floor) add("floor", "floor", *ratios.floor * first.microseconds);
   return drawBars(first.call + ", " + first.type, bars);
+}
+
+std::string drawCalls(const std::vector<Timing>& timings, const std::string& subject) {
+  std::vector<Timing> own;
+  std::copy_if(timings.begin(), timings.end(), std::back_inserter(own), [&](const Timing& timing) {
+    return timing.subject == subject && !timing.isIteration;
+  });
+  std::string row;
+  for (const auto& call :
+       groupBy(own, [](const Timing& timing) { return std::pair(timing.call, timing.type); }))
+    row += drawTimes(call);
+  return row.empty() ? "" : "<div class=\"row\">" + row + "</div>\n";
 }
 
 std::string drawRowLengths(const std::vector<int64_t>& rowsByLength) {
@@ -151,31 +167,34 @@ std::string toPage(const Json& document, const std::vector<Portrait>& portraits)
   std::string page = opening;
   for (const std::string& line : describeRun(document))
     page += fmt::format("<div>{}</div>\n", escaped(line));
-  page +=
-      "<p>Bars show speed, so longer is faster. The floor is the time to move only the values and "
-      "the vectors "
-      "at the speed of a copy.</p>\n";
+  page += document.at("solves").empty()
+              ? "<p>Bars show speed, so longer is faster. The floor is the time to move only the "
+                "values and the vectors at the speed of a copy.</p>\n"
+              : "<p>Set-up creates the matrix and the solver. The total is that and a first solve, "
+                "which also makes the solver's vectors and graphs. "
+                "The host has computed each residual anew.</p>\n";
   page += drawSummary(Summary(document));
   for (const Json& error : document.at("errors")) {
     page += fmt::format("<p><span class=\"wrong\">Not measured:</span> {}</p>\n",
                         escaped(describeError(error)));
   }
-  for (const auto& timings :
-       groupBy(timingsIn(document), [](const Timing& timing) { return timing.subject; })) {
-    const std::string& subject = timings.front().subject;
+  const std::vector<Timing> timings = timingsIn(document);
+  std::vector<std::string> subjects;
+  const auto mention = [&](const std::string& subject) {
+    if (std::count(subjects.begin(), subjects.end(), subject) == 0) subjects.push_back(subject);
+  };
+  for (const Timing& timing : timings) mention(timing.subject);
+  for (const Json& skip : document.at("skipped")) mention(skip.at("matrix"));
+  for (const std::string& subject : subjects) {
     page += fmt::format("<h2>{}</h2>\n", escaped(subject));
     const auto portrait =
         std::find_if(portraits.begin(), portraits.end(),
                      [&](const Portrait& other) { return other.name == subject; });
     if (portrait != portraits.end()) page += drawPortrait(*portrait);
-    page += "<div class=\"row\">";
-    for (const auto& call :
-         groupBy(timings, [](const Timing& timing) { return std::pair(timing.call, timing.type); }))
-      page += drawTimes(call);
-    page += "</div>\n";
+    page += drawCalls(timings, subject) + drawSolves(document, subject);
     for (const Json& skip : document.at("skipped")) {
       if (skip.at("matrix") != subject) continue;
-      page += fmt::format("<div>{} was skipped: {}.</div>\n", escaped(skip.at("format")),
+      page += fmt::format("<div>{} was skipped: {}.</div>\n", escaped(describeSkipped(skip)),
                           escaped(skip.at("reason")));
     }
   }

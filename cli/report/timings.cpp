@@ -43,6 +43,20 @@ std::string describeSizes(const Json& operation) {
   return sizes;
 }
 
+std::string describeSolver(const Json& solve) {
+  return printable(solve.at("method")) + ", " + printable(solve.at("preconditioner"));
+}
+
+std::string failureOf(const Json& solve) {
+  const std::string stop = printable(solve.at("stop"));
+  if (stop == "converged") return solve.at("correct") ? "" : "WRONG";
+  return fmt::format("FAILED ({}){}", stop, solve.at("correct") ? "" : ", residual not confirmed");
+}
+
+std::string describeSkipped(const Json& skipped) {
+  return skipped.contains("method") ? describeSolver(skipped) : printable(skipped.at("format"));
+}
+
 std::string describeError(const Json& error) {
   const std::string matrix = error.at("matrix");
   const std::string message = error.at("message");
@@ -71,12 +85,12 @@ std::vector<Timing> timingsIn(const Json& document) {
   }
   for (const Json& record : document.at("solves")) {
     const double time = record.at("iteration_microseconds");
-    const std::string call = fmt::format("{}, {}, {} col.", record.at("method").get<std::string>(),
-                                         record.at("preconditioner").get<std::string>(),
-                                         record.at("columns").get<int>());
-    timings.push_back({record.at("matrix"), call, record.at("type"), "", time, record.at("correct"),
-                       ratiosIn(record, time, "peer_iteration_microseconds",
-                                "peer_graph_iteration_microseconds")});
+    const std::string call =
+        fmt::format("{}, {} col.", describeSolver(record), record.at("columns").get<int>());
+    timings.push_back(
+        {record.at("matrix"), call, record.at("type"), "", time, record.at("correct"),
+         ratiosIn(record, time, "peer_iteration_microseconds", "peer_graph_iteration_microseconds"),
+         true});
   }
   return timings;
 }
@@ -133,6 +147,8 @@ Summary::Summary(const Json& document) {
 
   const auto allLosses = static_cast<size_t>(std::count_if(timings.begin(), timings.end(), isLoss));
   timings = withoutForcedFormats(timings);
+  const auto lacksPeer = [](const Timing& timing) { return !timing.ratios.bestPeer; };
+  timings.erase(std::remove_if(timings.begin(), timings.end(), lacksPeer), timings.end());
   std::stable_sort(timings.begin(), timings.end(), [](const Timing& left, const Timing& right) {
     return left.ratios.bestPeer < right.ratios.bestPeer;
   });
@@ -147,6 +163,16 @@ Summary::Summary(const Json& document) {
 
 std::string asRatio(std::optional<double> ratio) {
   return ratio ? fmt::format("{:.2f}×", *ratio) : "-";
+}
+
+std::string asMilliseconds(const Json& record, const char* key) {
+  const std::optional<double> time = numberIn(record, key);
+  return time ? fmt::format("{:.2f}", *time / 1000) : "-";
+}
+
+std::string asResidual(const Json& solve) {
+  const std::optional<double> residual = numberIn(solve, "residual");
+  return residual ? fmt::format("{:.1e}", *residual) : "-";
 }
 
 std::string asShare(std::optional<double> ratio) {

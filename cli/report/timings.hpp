@@ -12,6 +12,13 @@ std::string describeProduct(const Json& result);
 /// "4,000,000 × 8", of a record in the list `operations`.
 std::string describeSizes(const Json& operation);
 
+/// "cg, jacobi", of a record in `solves`, or of a solve in `skipped`.
+std::string describeSolver(const Json& solve);
+/// Why a record in `solves` is no solution; empty if it is one.
+std::string failureOf(const Json& solve);
+/// What a record in `skipped` has left out: a format or a solver.
+std::string describeSkipped(const Json& skipped);
+
 /// Of a record in the list `errors`. It names the matrix once.
 std::string describeError(const Json& error);
 
@@ -33,6 +40,7 @@ struct Timing {
   double microseconds = 0;
   bool correct = false;
   Ratios ratios;
+  bool isIteration = false;  ///< Of a solve, rather than a call.
 };
 std::vector<Timing> timingsIn(const Json& document);
 
@@ -68,5 +76,8 @@ struct Summary {
 /// "1.64×" and "93%"; "-" for none.
 std::string asRatio(std::optional<double> ratio);
 std::string asShare(std::optional<double> ratio);
+/// Of a record: "12.34" for a time in microseconds, and "9.1e-09" for its residual.
+std::string asMilliseconds(const Json& record, const char* key);
+std::string asResidual(const Json& solve);
 
 }  // namespace spgpu::cli

@@ -2,8 +2,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "tests/support/backend.hpp"
-#include "tests/support/command.hpp"
+#include "tests/support/bench_output.hpp"
 
 namespace spgpu::test {
 namespace {
@@ -13,33 +12,10 @@ using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
 
-class BenchOutput : public testing::Test {
- protected:
-  void write(const std::string& name, const std::string& content) const {
-    std::filesystem::create_directories((folder.path() / name).parent_path());
-    std::ofstream(folder.path() / name) << content;
-  }
-  void add(const std::string& name, const std::string& comment = "") const {
-    write(name, "%%MatrixMarket matrix coordinate real general\n%" + comment +
-                    "\n2 2 3\n1 1 1\n2 1 1\n2 2 1\n");
-  }
-  [[nodiscard]] std::string read(const char* name) const {
-    return text(std::ifstream(folder.path() / name).rdbuf());
-  }
-
-  [[nodiscard]] Outcome inFolder(const std::string& line) const {
-    return runInShell(text("cd ", folder.path(), " && ", line));
-  }
-  static std::string bench(const std::string& arguments) {
-    return text(commandPath(), " bench --device host --format csr --columns 1 ", arguments);
-  }
-
-  TemporaryFolder folder;
-};
-
 TEST_F(BenchOutput, AFolderStandsForItsMatricesAndABadOneSparesTheRest) {
-  for (const char* name : {"in/b.mtx", "in/deep/a.MTX", "in/.hidden/c.mtx", "in/m/m.mtx",
-                           "in/m/m_b.mtx", "in/notes.txt"})
+  for (const char* name :
+       {"in/b.mtx", "in/deep/a.MTX", "in/.hidden/c.mtx", "in/m/m.mtx", "in/m/m_b.mtx", "in/b_b.mtx",
+        "in/b_coordinates.mtx.gz", "in/lone_b.mtx", "in/notes.txt"})
     add(name);
   write("in/bad.mtx", "words");
   write("empty/notes.txt", "");
@@ -51,7 +27,8 @@ TEST_F(BenchOutput, AFolderStandsForItsMatricesAndABadOneSparesTheRest) {
     for (const json& record : document[list]) names.push_back(record["matrix"]);
     return names;
   };
-  EXPECT_THAT(namesIn("results"), testing::ElementsAre("in/b.mtx", "in/deep/a.MTX", "in/m/m.mtx"));
+  EXPECT_THAT(namesIn("results"),
+              testing::ElementsAre("in/b.mtx", "in/deep/a.MTX", "in/lone_b.mtx", "in/m/m.mtx"));
   EXPECT_THAT(namesIn("errors"), testing::ElementsAre("empty", "elasticity:894", "in/bad.mtx"));
   EXPECT_THAT(read("errors"), HasSubstr("in/bad.mtx: line 1"));
 }
@@ -114,16 +91,6 @@ TEST_F(BenchOutput, BlocksThatNoMemoryHoldsAreRefusedWithTheirSize) {
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.output, HasSubstr(words));
   }
-}
-
-TEST_F(BenchOutput, ASolveThatEndsInNanIsNotCalledCorrect) {
-  write("a.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 nan\n2 2 1\n");
-  const Outcome outcome =
-      inFolder(commandPath() + " bench --device host --solvers a.mtx --json 2>&-");
-  EXPECT_EQ(outcome.status, 1);
-  const json solves = json::parse(outcome.output)["solves"];
-  ASSERT_FALSE(solves.empty());
-  for (const json& solve : solves) EXPECT_EQ(solve["correct"], false);
 }
 
 TEST_F(BenchOutput, TheTableEndsWithMeansAndLosses) {

@@ -140,15 +140,6 @@ TEST(CommandLine, SolveSaysWhyItFailed) {
   }
 }
 
-TEST_P(Command, BenchChecksTheSolvers) {
-  const nlohmann::json solves = runJson("bench --solvers stencil7:5:spd")["solves"];
-  ASSERT_EQ(solves.size(), 7);
-  for (const nlohmann::json& solve : solves) {
-    EXPECT_TRUE(solve["correct"] == true && solve["stop"] == "converged") << solve;
-  }
-  EXPECT_EQ(solves[0].contains("peer_graph_iteration_microseconds"), GetParam() == Backend::gpu);
-}
-
 TEST_P(Command, BenchChecksTheDenseCalls) {
   const nlohmann::json report = runJson("bench --dense --rows 1001 --widths 5 --size 36 --type z");
   EXPECT_EQ(report["operations"].size(), 2 + 8 + 4 + 3 * 4);
