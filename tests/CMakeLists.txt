@@ -20,7 +20,9 @@ add_library(test_objects OBJECT
   bench/peer_test.cpp
   cholmod/judge_test.cpp
   cli/bench_output_test.cpp
+  cli/bench_solves_test.cpp
   cli/command_test.cpp
+  docs/options_test.cpp
   engine/epilogue_test.cpp
   engine/rules_test.cpp
   formats/csr_test.cpp
@@ -32,13 +34,17 @@ add_library(test_objects OBJECT
   io/matrix_market_test.cpp
   io/round_trip_test.cpp
   matrices/generators_test.cpp
+  matrices/problems_test.cpp
+  release/options_test.cpp
   runtime/primitives_test.cpp
   solvers/callbacks_test.cpp
   solvers/collection_test.cpp
   solvers/endings_test.cpp
   solvers/methods_test.cpp
   solvers/objects_test.cpp
+  solvers/preconditioner_test.cpp
   solvers/ranks_test.cpp
+  solvers/seam_test.cpp
   spgpu/arguments_test.cpp
   spgpu/array_product_test.cpp
   spgpu/converters_test.cpp
@@ -151,6 +157,7 @@ foreach(header ${headers})
 endforeach()
 
 add_subdirectory(docs)
+add_subdirectory(release)
 if(SPGPU_INSTALL)
   add_subdirectory(install)
 endif()
