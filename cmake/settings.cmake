@@ -25,11 +25,12 @@ function(spgpu_apply_settings target)
   if(SPGPU_ARCHITECTURES)
     set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES "${SPGPU_ARCHITECTURES}")
   endif()
+  # A switch that misses a new kind is an error in every build.
   target_compile_options(${target} PRIVATE
-    $<$<COMPILE_LANGUAGE:C,CXX>:-Wall -Wextra -Wpedantic>
+    $<$<COMPILE_LANGUAGE:C,CXX>:-Wall -Wextra -Wpedantic -Werror=switch>
     $<$<COMPILE_LANGUAGE:CXX>:${OpenMP_CXX_FLAGS}>
     $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda --expt-relaxed-constexpr -Xfatbin=-compress-all
-      -Xcompiler=-Wall,-Wextra,${OpenMP_CXX_FLAGS}>)
+      -Xcompiler=-Wall,-Wextra,-Werror=switch,${OpenMP_CXX_FLAGS}>)
   if(SPGPU_WARNINGS_AS_ERRORS)
     target_compile_options(${target} PRIVATE
       $<$<COMPILE_LANGUAGE:C,CXX>:-Werror>

@@ -41,7 +41,7 @@ install_packages() {
 install_build_tools() {
   local packages=(g++ gfortran python3 zlib1g-dev libgtest-dev libgmock-dev libopenblas-dev)
   packages+=(libcli11-dev libfmt-dev nlohmann-json3-dev libsuitesparse-dev locales)
-  packages+=(libopenmpi-dev openmpi-bin git make pkg-config)
+  packages+=(libopenmpi-dev openmpi-bin git make pkg-config ccache)
   has cmake || packages+=(cmake)
   has ninja || packages+=(ninja-build)
   install_packages "${packages[@]}"

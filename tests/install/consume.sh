@@ -13,10 +13,14 @@ cp -r "$root/tests/install/consumer" "$root"/examples/{multiply.c,solve.cpp,heat
 mv multiply.c solve.cpp heat.f90 consumer
 cp "$root/examples/mpi_poisson.c" consumer/mpi.c
 
+cached() {
+  sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"
+}
+
 consume_with_cmake() {
   rm -rf out
   # Recent toolkits have no nvToolsExt, so one that happens to be installed must not be used.
-  cmake -S consumer -B out -DCUDA_nvToolsExt_LIBRARY=OFF "$@"
+  cmake -S consumer -B out -G "$(cached CMAKE_GENERATOR)" -DCUDA_nvToolsExt_LIBRARY=OFF "$@"
   cmake --build out --parallel "$(nproc)"
   ctest --test-dir out --output-on-failure --no-tests=error
 }
@@ -55,12 +59,11 @@ case $way in
     ./static
     ;;
   fetch)
-    # A repository of the files as they are now, whether or not the checkout is one.
-    git init --quiet --initial-branch=main source
-    tar -C "$root" --exclude='./build*' --exclude='./.*' -cf - . | tar -C source -xf -
-    git -C source add .
-    git -C source -c user.name=test -c user.email=test@localhost commit --quiet -m source
-    consume_with_cmake -DSPGPU_URL="file://$work/source"
+    # With the checkout's own paths and flags, a compiler cache has nothing to compile again.
+    consume_with_cmake -DFETCHCONTENT_SOURCE_DIR_SPGPU="$root" \
+      -DSPGPU_WARNINGS_AS_ERRORS="$(cached SPGPU_WARNINGS_AS_ERRORS)" \
+      -DCMAKE_CXX_FLAGS="$(cached CMAKE_CXX_FLAGS_RELEASE)" \
+      -DCMAKE_CUDA_FLAGS="$(cached CMAKE_CUDA_FLAGS_RELEASE)"
     ;;
   *) exit 2 ;;
 esac

@@ -1,15 +1,15 @@
-# A user's project, which finds an installed spgpu or else fetches the one at SPGPU_URL.
+# A user's project, which finds an installed spgpu or else takes its sources through FetchContent.
 cmake_minimum_required(VERSION 3.25)
 project(consumer C)
 
-if(SPGPU_URL)
+if(FETCHCONTENT_SOURCE_DIR_SPGPU)
   set(watched CMAKE_BUILD_TYPE CMAKE_C_FLAGS CMAKE_C_STANDARD CMAKE_POSITION_INDEPENDENT_CODE
               CMAKE_RUNTIME_OUTPUT_DIRECTORY BUILD_SHARED_LIBS CPACK_GENERATOR)
   foreach(name ${watched})
     set(before_${name} "${${name}}")
   endforeach()
   include(FetchContent)
-  FetchContent_Declare(spgpu GIT_REPOSITORY ${SPGPU_URL} GIT_TAG main)
+  FetchContent_Declare(spgpu GIT_REPOSITORY ${FETCHCONTENT_SOURCE_DIR_SPGPU} GIT_TAG main)
   FetchContent_MakeAvailable(spgpu)
   foreach(name ${watched})
     if(NOT "${${name}}" STREQUAL "${before_${name}}")
