@@ -2,6 +2,7 @@
 #include <cuda_runtime_api.h>
 
 #include <atomic>
+#include <set>
 #include <thread>
 
 #include "bench/graph.hpp"
@@ -163,8 +164,10 @@ TEST_F(GpuGuest, ANewStreamNeverGetsTheScratchOfADestroyedOne) {
   Context context(queue().device);
   const int64_t before = memoryTally().current;
   const unsigned char* earlier = nullptr;
-  for (int turn = 0; turn < 50; ++turn) {
+  std::set<cudaStream_t> values;
+  for (int turn = 0; turn < 100; ++turn) {
     cudaStream_t stream = createStream();
+    values.insert(stream);
     context.setStream(stream);
     EXPECT_FALSE(context.scratch().holds({1, 0})) << turn;
     context.scratch().reserve(context.queue(), {bytes, 0});
@@ -173,7 +176,9 @@ TEST_F(GpuGuest, ANewStreamNeverGetsTheScratchOfADestroyedOne) {
     }
     cudaStreamDestroy(stream);
   }
-  EXPECT_LT(memoryTally().current - before, 12 * bytes);
+  // Only a value that comes again shows that its stream is gone.
+  EXPECT_LT(values.size(), 70);
+  EXPECT_LE((memoryTally().current - before) / bytes, values.size() + 10);
   EXPECT_EQ(residenceOf(earlier).device, queue().device);  // A graph may still point there.
 }
 
