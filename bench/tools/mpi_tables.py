@@ -2,34 +2,32 @@
 
 import math
 
-from runs import Run, load, name_of
+from runs import load, name_of
 
 Table = list[list[str]]
 
-WAIT_MICROSECONDS = 10
 HOP_MICROSECONDS = 3
 LINK_BYTES_PER_MICROSECOND = 25e3
 
 
 def mpi_cost() -> Table:
-    run = load("mpi")
-    plain, divided = run["without_mpi_microseconds"], run["iteration_microseconds"]
-    return [
-        ["An iteration of CG on", "Without MPI", "With one rank"],
-        [name_of(run), f"{plain:.1f} µs", f"{divided:.1f} µs ({divided / plain:.3f}×)"],
-    ]
+    table = [["An iteration of CG on", "Ordinary solver", "Distributed solver, on one rank"]]
+    for case in load("mpi")["iterations"]:
+        plain, distributed = case["ordinary_microseconds"], case["distributed_microseconds"]
+        table.append([name_of(case), f"{plain:.1f} µs", f"{distributed:.1f} µs"])
+    return table
+
+
+def on_one_gpu(solver: str, rows: float) -> float:
+    """An iteration's time, on the line through the two measured stencils."""
+    small, large = load("mpi")["iterations"]
+    key = f"{solver}_microseconds"
+    slope = (large[key] - small[key]) / (large["rows"] - small["rows"])
+    return float(small[key] + slope * (rows - small["rows"]))
 
 
 def alone(rows: float) -> float:
-    """An iteration's time on one GPU, on the line through two measured stencils."""
-    small, large = (
-        float(solve["iteration_microseconds"])
-        for side in (32, 200)
-        for solve in Run("solvers").select(
-            "solves", matrix=f"stencil7:{side}:spd", method="cg", preconditioner="none", columns=1
-        )
-    )
-    return small + (large - small) * (rows - 32**3) / (200**3 - 32**3)
+    return on_one_gpu("ordinary", rows)
 
 
 def halo_bytes(rows: float) -> float:
@@ -37,11 +35,10 @@ def halo_bytes(rows: float) -> float:
 
 
 def estimate(rows: float, gpus: int) -> float:
-    copy_speed = 1000 * float(Run("solvers").document["copy_gigabytes_per_second"])
     halo = HOP_MICROSECONDS + 3 * halo_bytes(rows) / LINK_BYTES_PER_MICROSECOND
     exposed = max(0.0, halo - alone(rows) / 2)
     sums = 2 * HOP_MICROSECONDS * math.log2(gpus)
-    return alone(rows) + 16 * rows / copy_speed + 4 * WAIT_MICROSECONDS + exposed + sums
+    return on_one_gpu("distributed", rows) + exposed + sums
 
 
 def mpi_estimate() -> Table:

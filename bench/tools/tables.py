@@ -8,6 +8,7 @@ from runs import Record, Run, name_of, speedup, time_of
 
 Table = list[list[str]]
 
+PEERS = ["cusparse_csr", "cusparse_best"]
 BLOCKS = [(8, "col"), (32, "col"), (8, "row"), (32, "row")]
 
 
@@ -31,16 +32,18 @@ def summary(label: str, results: list[Record], peer: str = "cusparse_csr") -> li
 
 def headline() -> Table:
     suite = Run("suite")
+    lines = {
+        "SpMV": suite.products(),
+        "SpMV, transposed": Run("transposed").products(),
+        "SpMM, column-major, 8 and 32 columns": suite.products(8) + suite.products(32),
+        "SpMM, row-major, 8 and 32 columns": suite.products(8, "row") + suite.products(32, "row"),
+    }
     return [
-        ["Speed against cuSPARSE CSR, fp64", "Mean", "Least", "Most"],
-        summary("SpMV", suite.products()),
-        summary("SpMV, transposed", Run("transposed").products()),
-        summary("SpMM, column-major, 8 and 32 columns", suite.products(8) + suite.products(32)),
-        summary(
-            "SpMM, row-major, 8 and 32 columns",
-            suite.products(8, "row") + suite.products(32, "row"),
+        ["Speed against cuSPARSE, fp64", "Its CSR: mean", "Least", "Most", "Its best format: mean"],
+        *(
+            [*summary(label, results), summary("", results, "cusparse_best")[1]]
+            for label, results in lines.items()
         ),
-        summary("SpMV on 24 small real matrices", Run("real").products()),
     ]
 
 
@@ -56,19 +59,23 @@ def machine() -> Table:
 def spmv() -> Table:
     suite = Run("suite")
     results = suite.products()
-    table = [["Matrix", "Stored as", "Floor", "Time", "To CSR", "To best", "Transposed"]]
-    transposed = Run("transposed").products()
-    for result, other in zip(results, transposed, strict=True):
+    table = [["Matrix", "Stored as", "Floor", "Time", "To CSR", "To best"]]
+    for result in results:
         (setup,) = suite.select("setups", matrix=result["matrix"], format="auto")
         own = [setup["stored_as"], micro(result["floor_microseconds"]), micro(time_of(result))]
-        ratios = [times(speedup(result)), times(speedup(result, "cusparse_best"))]
-        table.append([name_of(result), *own, *ratios, timed(other)])
-    means = [
-        summary("", results)[1],
-        summary("", results, "cusparse_best")[1],
-        summary("", transposed)[1],
+        table.append([name_of(result), *own, *(times(speedup(result, peer)) for peer in PEERS)])
+    return [*table, ["Mean", "", "", "", *(summary("", results, peer)[1] for peer in PEERS)]]
+
+
+def transposed() -> Table:
+    results = Run("transposed").products()
+    peers = [*PEERS, "cusparse_flag"]
+    rows = [
+        [name_of(result), micro(time_of(result)), *(times(speedup(result, peer)) for peer in peers)]
+        for result in results
     ]
-    return [*table, ["Mean", "", "", "", *means]]
+    means = ["Mean", "", *(summary("", results, peer)[1] for peer in peers)]
+    return [["Matrix", "Time", "To CSR", "To best", "To its flag alone"], *rows, means]
 
 
 def side_by_side(headings: list[str], columns: list[list[Record]]) -> Table:
@@ -319,6 +326,7 @@ TABLES: dict[str, Callable[[], Table]] = {
         mpi_estimate,
         machine,
         spmv,
+        transposed,
         spmm,
         types,
         others,
