@@ -30,7 +30,13 @@ measure() {
       run stencil5:3000 stencil7:200 stencil27:128 elasticity:64 mesh:80 circuit:6000000 rmat:22 \
         spike:30000 --classic --columns 1,8,32
       ;;
-    solvers) run --solvers ;;
+    problems)
+      run --solvers --method cg,bicgstab --preconditioner jacobi poisson7:200 poisson27:128 \
+        poisson5:3000 anisotropic:160 jumps:160 convection:160 solid:64 poisson7:48
+      ;;
+    solvers)
+      run --solvers --preconditioner none stencil7:{32,120,200}:spd stencil27:128:spd
+      ;;
     mpi) mpiexec -n 1 "${spgpu}_mpi_cost" stencil7:32:spd stencil7:200:spd ;;
     vectors) run --vectors --elements 100,30000,1000000,8000000,32000000 ;;
     dense) run --dense ;;
@@ -46,8 +52,8 @@ measure() {
 }
 
 [[ $# -gt 0 ]] ||
-  set -- suite transposed types columns single-storage real others growth classic solvers mpi \
-    vectors dense tall
+  set -- suite transposed types columns single-storage real others growth classic problems \
+    solvers mpi vectors dense tall
 for part in "$@"; do
   measure "$part" >"$folder/$part.json"
   echo "$part: done after $SECONDS s"

@@ -1,6 +1,7 @@
 """Each table of the docs, as rows of cells under a heading. Times are in microseconds."""
 
 from collections.abc import Callable
+from operator import itemgetter
 from statistics import geometric_mean
 
 from mpi_tables import mpi_cost, mpi_estimate
@@ -292,13 +293,34 @@ def tall() -> Table:
     return [["Product", "Type", "Rows", *widths], *rows]
 
 
+def problems() -> Table:
+    """The solver that is done soonest, set-up included."""
+    best: dict[str, Record] = {}
+    for solve in Run("problems").select("solves", converged=True):
+        rival = best.setdefault(solve["matrix"], solve)
+        best[solve["matrix"]] = min(rival, solve, key=itemgetter("total_microseconds"))
+    keys = ["setup_microseconds", "microseconds", "total_microseconds"]
+    return [
+        ["Problem", "Solver", "Iterations", "Set-up, ms", "Solve, ms", "Set-up and first solve"],
+        *(
+            [
+                name_of(solve),
+                f"{solve['method']}, {solve['preconditioner']}",
+                str(solve["iterations"]),
+                *(micro(solve[key] / 1000) for key in keys),
+            ]
+            for solve in best.values()
+        ),
+    ]
+
+
 def solvers() -> Table:
-    table = [["Matrix", "Solver", "Columns", "Iterations", "Time, ms", "An iteration"]]
+    table = [["Matrix", "Method", "Columns", "Iterations", "Time, ms", "An iteration"]]
     for solve in Run("solvers").select("solves"):
         table.append(
             [
                 name_of(solve),
-                f"{solve['method']}, {solve['preconditioner']}",
+                solve["method"],
                 str(solve["columns"]),
                 str(solve["iterations"]),
                 f"{time_of(solve) / 1000:.1f}",
@@ -337,6 +359,7 @@ TABLES: dict[str, Callable[[], Table]] = {
         choice,
         set_up,
         classic,
+        problems,
         solvers,
         solver_peers,
         vectors,

@@ -46,7 +46,7 @@ TEST_P(Preconditioners, JacobiInvertsTheBlocksOnTheDiagonal) {
       (Numbers{1, -0.5, 0, 0, 0.25, 0, 0, 0, 0.125}));
 }
 
-TEST_P(Preconditioners, ChebyshevComesCloserToTheInverseWithItsDegree) {
+TEST_P(Preconditioners, ChebyshevShrinksAResidualAtLowAndHighDegrees) {
   const Problem problem(handle(), makeGrid(6), type());
   const Numbers b = problem.randomColumns(1);
   const auto residualWith = [&](int degree) {
