@@ -118,14 +118,9 @@ Buffer<int64_t> dropRepeats(const Queue& queue, Buffer<uint64_t>& keys) {
   return runStarts;
 }
 
-}  // namespace
-
-Canonical compressKeys(const Queue& queue, int rows, int cols, const KeyCoder& coder,
-                       Buffer<uint64_t> keys, int64_t columnShift) {
-  InputMap inputMap;
-  inputMap.order = sortKeys(queue, keys, coder.rowBits + coder.columnBits);
-  inputMap.groupStarts = dropRepeats(queue, keys);
-
+/// From keys that ascend and are distinct.
+Pattern patternOf(const Queue& queue, int rows, int cols, const KeyCoder& coder,
+                  const Buffer<uint64_t>& keys, int64_t columnShift) {
   const int64_t entries = keys.size();
   Pattern pattern{rows, cols, {queue, int64_t{rows} + 1}, {queue, entries}};
   const uint64_t* key = keys.data();
@@ -137,7 +132,17 @@ Canonical compressKeys(const Queue& queue, int rows, int cols, const KeyCoder& c
   forEach(queue, entries, [=] SPGPU_HOST_DEVICE(int64_t entry) {
     columns[entry] = static_cast<int>(coder.column(key[entry]) + columnShift);
   });
-  return {std::move(pattern), std::move(inputMap)};
+  return pattern;
+}
+
+}  // namespace
+
+Canonical compressKeys(const Queue& queue, int rows, int cols, const KeyCoder& coder,
+                       Buffer<uint64_t> keys, int64_t columnShift) {
+  InputMap inputMap;
+  inputMap.order = sortKeys(queue, keys, coder.rowBits + coder.columnBits);
+  inputMap.groupStarts = dropRepeats(queue, keys);
+  return {patternOf(queue, rows, cols, coder, keys, columnShift), std::move(inputMap)};
 }
 
 Canonical canonicalize(const Queue& queue, const InputPattern& input) {
@@ -162,8 +167,9 @@ Canonical canonicalize(const Queue& queue, const InputPattern& input) {
 
 Canonical transpose(const Queue& queue, const PatternView& pattern) {
   const KeyCoder coder(pattern.cols, pattern.rows);
-  return compressKeys(queue, pattern.cols, pattern.rows, coder,
-                      keysOf(queue, pattern, coder, true));
+  Buffer<uint64_t> keys = keysOf(queue, pattern, coder, true);
+  Buffer<int64_t> order = sortKeys(queue, keys, coder.rowBits + coder.columnBits, coder.columnBits);
+  return {patternOf(queue, pattern.cols, pattern.rows, coder, keys, 0), {std::move(order), {}}};
 }
 
 }  // namespace spgpu

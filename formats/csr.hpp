@@ -5,6 +5,22 @@
 
 namespace spgpu {
 
+template <class T>
+struct TypedCsr : PatternView {
+  const T* values;
+};
+
+/// A pattern and its values that belong to others.
+struct CsrRef {
+  PatternView pattern;
+  ValuesView values;
+
+  template <class T>
+  [[nodiscard]] TypedCsr<T> as() const {
+    return {pattern, static_cast<const T*>(values.data)};
+  }
+};
+
 /// A canonical pattern and its values, all on the host or all on one GPU. Methods that take a queue
 /// need one of that device.
 struct Csr {
@@ -17,6 +33,7 @@ struct Csr {
 
   [[nodiscard]] Shape shape() const { return pattern.shape(); }
   [[nodiscard]] ValuesView valuesView() const { return {type, values.data()}; }
+  [[nodiscard]] CsrRef ref() const { return {pattern.view(), valuesView()}; }
 
   /// Only on the host.
   [[nodiscard]] ComplexDouble value(int64_t entry) const {

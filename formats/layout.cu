@@ -1,13 +1,75 @@
 #include "formats/layout.hpp"
 
-#include "runtime/parallel.hpp"
+#include "runtime/lanes.hpp"
 #include "runtime/primitives.hpp"
 
 namespace spgpu {
 namespace {
 
-/// Calls visit(lane, column, slot) for the true entries of a band, each row's in ascending order.
-/// A layout with ranks gives the column's rank in its place.
+// Each of these has a lane call visit(lane, column, slot) for the entries of its row in a band, in
+// ascending order. A layout with ranks gives the column's rank in its place.
+
+template <class Visit>
+SPGPU_INLINE void walkRows(const CsrView& view, int64_t band, const Visit& visit) {
+  lanes::each([&](int lane) {
+    const int64_t row = band * bandRows + lane;
+    if (row >= view.rows || view.isLong(row)) return;
+    for (int64_t slot = view.offsets[row]; slot < view.offsets[row + 1]; ++slot)
+      visit(lane, view.columns[slot], slot);
+  });
+}
+
+template <class Visit>
+SPGPU_INLINE void walkRows(const EllpackView& view, int64_t band, const Visit& visit) {
+  lanes::each([&](int lane) {
+    const int64_t row = band * bandRows + lane;
+    if (row < view.rows) view.forEachInRow(static_cast<unsigned>(row), view.lengths[row], visit);
+  });
+}
+
+template <class Visit>
+SPGPU_INLINE void walkRows(const DiagonalView& view, int64_t band, const Visit& visit) {
+  lanes::each([&](int lane) {
+    if (lane >= rowsInBand(view.rows, band)) return;
+    const auto row = static_cast<unsigned>(band * bandRows + lane);
+    const DiagonalView::Span span = view.diagonalsOf(row);
+    for (int64_t diagonal = span.first; diagonal < span.last; ++diagonal)
+      visit(lane, static_cast<int>(row + view.offsets[diagonal]), view.slot(row, diagonal));
+  });
+}
+
+template <class Visit>
+SPGPU_INLINE void walkRows(const MixedView& view, int64_t band, const Visit& visit) {
+  const Hack hack = view.hacks[band];
+  if (hack.kind == HackKind::diagonal) {
+    return lanes::each([&](int lane) {
+      const auto anchor = static_cast<uint32_t>(band * bandRows + hack.anchor(lane));
+      for (int index = 0; index < hack.steps; ++index) {
+        const DiagonalStep step = view.indicesOf<DiagonalStep>(hack)[index];
+        if (hasBit(step.lanes, lane))
+          visit(lane, static_cast<int>(anchor + step.offset),
+                hack.firstSlot() + index * bandRows + lane);
+      }
+    });
+  }
+  const int* words = view.indicesOf<int>(hack);
+  for (int step = 0, taken = 0; step < hack.steps; ++step) {
+    const uint32_t going =
+        lanes::vote([&](int lane) { return step < view.lengths[band * bandRows + lane]; });
+    lanes::each([&](int lane) {
+      if (!hasBit(going, lane)) return;
+      const int position = taken + lanes::countBefore(going, lane);
+      const int column = hack.kind == HackKind::wide
+                             ? words[position]
+                             : words[view.codesOf(hack)[position] >> Hack::placeBits] +
+                                   Hack::placeOf(view.codesOf(hack)[position]);
+      visit(lane, column, hack.firstSlot() + position);
+    });
+    taken += lanes::count(going);
+  }
+}
+
+/// The same without the fill of diagonals.
 template <class View>
 struct BandWalker {
   View view;
@@ -15,7 +77,7 @@ struct BandWalker {
 
   template <class Visit>
   SPGPU_HOST_DEVICE void operator()(int64_t band, const Visit& visit) const {
-    view.forEachInBand(band, [&](int lane, int column, int64_t slot) {
+    walkRows(view, band, [&](int lane, int column, int64_t slot) {
       if (present == nullptr || hasBit(present[slot / 32], static_cast<int>(slot % 32))) {
         visit(lane, column, slot);
       }
@@ -37,16 +99,20 @@ Recovered recoverFrom(const Queue& queue, const Shape& shape, const BandWalker<V
   const int64_t bands = bandCount(shape.rows);
 
   const auto countBand = [=] SPGPU_HOST_DEVICE(int64_t band) {
-    walk(band, [&](int lane, int /*column*/, int64_t) { ++offsets[band * bandRows + lane]; });
+    lanes::Own<int> counts;
+    walk(band, [&](int lane, int /*column*/, int64_t) { ++counts[lane]; });
+    lanes::each([&](int lane) {
+      if (counts[lane] > 0) offsets[band * bandRows + lane] = counts[lane];
+    });
   };
-  forEach(queue, bands, countBand, bandRows);
+  lanes::forEach(queue, bands, countBand);
   forEach(queue, longRows.count, [=] SPGPU_HOST_DEVICE(int64_t index) {
     atomicIncrease(&offsets[longRows.pieces[index].row], longRows.pieces[index].length);
   });
   sizesToOffsets(queue, offsets, shape.rows);
 
   const auto copyBand = [=] SPGPU_HOST_DEVICE(int64_t band) {
-    int taken[bandRows] = {};
+    lanes::Own<int> taken;
     walk(band, [&](int lane, int column, int64_t slot) {
       const int64_t entry = offsets[band * bandRows + lane] + taken[lane]++;
       columns[entry] = column;
@@ -61,17 +127,21 @@ Recovered recoverFrom(const Queue& queue, const Shape& shape, const BandWalker<V
       slots[first + entry] = longRows.firstSlot + piece.first + entry;
     }
   };
-  forEach(queue, bands, copyBand, bandRows);
+  // Each lane writes its own row bit by bit, so the rows in progress must stay in a GPU's cache.
+  constexpr int64_t entriesInProgress = 1000000;
+  constexpr int64_t fewestWarps = 512;
+  const int64_t warps =
+      queue.onHost() ? bands
+                     : lesser(bands, fewestWarps + entriesInProgress * bands / (shape.entries + 1));
+  lanes::forEach(queue, warps, [=] SPGPU_HOST_DEVICE(int64_t warp) {
+    for (int64_t band = warp; band < bands; band += warps) copyBand(band);
+  });
   forEach(queue, longRows.count, copyPiece, bandRows);
   return recovered;
 }
 
-Recovered recover(const Queue& queue, const Shape& shape, const CsrLayout& layout) {
-  const PatternView pattern = layout.pattern.view();
-  return {{shape.rows, shape.cols,
-           Buffer<int64_t>::copyOf(queue, pattern.offsets, int64_t{shape.rows} + 1),
-           Buffer<int>::copyOf(queue, pattern.columns, shape.entries)},
-          {}};
+Recovered recover(const Queue& queue, const Shape& /*shape*/, const CsrLayout& layout) {
+  return {Pattern::copyOf(queue, layout.pattern.view()), {}};
 }
 
 Recovered recover(const Queue& queue, const Shape& shape, const EllpackLayout& layout) {
@@ -106,7 +176,7 @@ void visitEntries(const Queue& queue, const Shape& shape, const Stored& layout, 
       visit(piece.row, longRows.columns[entry], longRows.firstSlot + entry);
     }
   };
-  forEach(queue, bandCount(shape.rows), visitBand, bandRows);
+  lanes::forEach(queue, bandCount(shape.rows), visitBand);
   forEach(queue, longRows.count, visitPiece, bandRows);
 }
 

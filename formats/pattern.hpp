@@ -50,6 +50,12 @@ struct Pattern {
   Buffer<int64_t> offsets;
   Buffer<int> columns;
 
+  static Pattern copyOf(const Queue& queue, const PatternView& pattern) {
+    return {pattern.rows, pattern.cols,
+            Buffer<int64_t>::copyOf(queue, pattern.offsets, int64_t{pattern.rows} + 1),
+            Buffer<int>::copyOf(queue, pattern.columns, pattern.entries)};
+  }
+
   [[nodiscard]] Shape shape() const { return {rows, cols, columns.size()}; }
   [[nodiscard]] PatternView view() const { return {shape(), offsets.data(), columns.data()}; }
   [[nodiscard]] int64_t bytes() const { return offsets.bytes() + columns.bytes(); }

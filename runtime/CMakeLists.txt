@@ -7,6 +7,7 @@ target_sources(spgpu_basics PRIVATE
   memory.cpp
   option_words.cpp
   owned.cpp
+  pool.cpp
   queue.cpp
   residence.cpp)
 target_sources(spgpu_objects PRIVATE

@@ -14,7 +14,7 @@ class Buffer {
  public:
   Buffer() = default;
   Buffer(const Queue& queue, int64_t size)
-      : data_(static_cast<T*>(allocate(queue.device, size * elementBytes))),
+      : data_(static_cast<T*>(allocate(queue, size * elementBytes))),
         size_(size),
         device_(queue.device) {
     MemoryTally& tally = memoryTally();
@@ -76,6 +76,11 @@ class Buffer {
 };
 
 using Bytes = Buffer<unsigned char>;
+
+template <class T>
+T* elementsOf(const Bytes& bytes) {
+  return reinterpret_cast<T*>(bytes.data());
+}
 
 /// For a block whose bytes may be too many to count. `what` reads as in "<what> needs 3 GB".
 inline Bytes allocateBlock(const Queue& queue, int64_t rows, int64_t cols, int elementBytes,

@@ -11,6 +11,7 @@
 
 #include "runtime/error.hpp"
 #include "runtime/graph_builder.hpp"
+#include "runtime/pool.hpp"
 
 namespace spgpu {
 namespace {
@@ -51,7 +52,7 @@ double freeBytes(int device) {
   size_t free = 0;
   size_t total = 0;
   checkCuda(cudaMemGetInfo(&free, &total), "report the free memory");
-  return static_cast<double>(free);
+  return static_cast<double>(free + spareBytesInPool());
 }
 
 void* allocateOnHost(int64_t bytes) {
@@ -72,13 +73,14 @@ int attributeOf(int device, cudaDeviceAttr attribute) {
 
 }  // namespace
 
-void* allocate(int device, int64_t bytes) {
+void* allocate(const Queue& queue, int64_t bytes) {
   if (bytes == 0) return nullptr;
+  const int device = queue.device;
   void* pointer = nullptr;
   if (device == hostDevice) {
     requireRoom(device, static_cast<double>(bytes), "an array");
     pointer = allocateOnHost(bytes);
-  } else if (const cudaError_t result = cudaMalloc(&pointer, bytes);
+  } else if (const cudaError_t result = allocateOnGpu(queue, &pointer, bytes);
              result == cudaErrorMemoryAllocation) {
     cudaGetLastError();
     pointer = nullptr;
@@ -99,7 +101,7 @@ void release(int device, void* pointer) noexcept {
     return;
   }
   const DeviceScope scope(device);
-  if (cudaFree(pointer) != cudaSuccess) cudaGetLastError();  // The device may have been reset.
+  if (releaseOnGpu(device, pointer) != cudaSuccess) cudaGetLastError();  // It may have been reset.
 }
 
 void requireRoom(int device, double bytes, std::string_view what) {

@@ -8,8 +8,8 @@
 
 namespace spgpu {
 
-/// Uninitialised memory on `device`, which must be current; null for no bytes.
-void* allocate(int device, int64_t bytes);
+/// Uninitialised memory on the queue's device, which must be current; null for no bytes.
+void* allocate(const Queue& queue, int64_t bytes);
 void release(int device, void* pointer) noexcept;
 
 /// Refuses, with the size, what `device` has no room for. `what` reads as in "<what> needs 3 GB".

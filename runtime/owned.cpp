@@ -36,6 +36,10 @@ void ReleaseOn::operator()(cudaGraphExec_t graph) const noexcept {
   destroyOn(device, cudaGraphExecDestroy, graph);
 }
 
+void ReleaseOn::operator()(cudaMemPool_t pool) const noexcept {
+  destroyOn(device, cudaMemPoolDestroy, pool);
+}
+
 Owned<cudaStream_t> createSideStream(int device) {
   cudaStream_t stream = nullptr;
   checkCuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");

@@ -1,5 +1,5 @@
-// CUDA's streams, events, graphs and pinned memory, released with their owner whichever device is
-// current.
+// CUDA's streams, events, graphs, pools and pinned memory, released with their owner whichever
+// device is current.
 #pragma once
 
 #include <driver_types.h>
@@ -17,6 +17,7 @@ struct ReleaseOn {
   void operator()(cudaEvent_t event) const noexcept;
   void operator()(cudaGraph_t graph) const noexcept;
   void operator()(cudaGraphExec_t graph) const noexcept;
+  void operator()(cudaMemPool_t pool) const noexcept;
 };
 
 template <class Object>

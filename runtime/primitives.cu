@@ -20,14 +20,15 @@ void runWithWorkspace(const Queue& queue, const char* action, const Algorithm& a
   queue.wait();
 }
 
-void sortOnDevice(const Queue& queue, Buffer<uint64_t>& keys, Buffer<int64_t>& origins, int bits) {
+void sortOnDevice(const Queue& queue, Buffer<uint64_t>& keys, Buffer<int64_t>& origins,
+                  int firstBit, int endBit) {
   Buffer<uint64_t> spareKeys(queue, keys.size());
   Buffer<int64_t> spareOrigins(queue, keys.size());
   cub::DoubleBuffer<uint64_t> keyPair(keys.data(), spareKeys.data());
   cub::DoubleBuffer<int64_t> originPair(origins.data(), spareOrigins.data());
   runWithWorkspace(queue, "sort", [&](void* workspace, size_t& bytes) {
-    return cub::DeviceRadixSort::SortPairs(workspace, bytes, keyPair, originPair, keys.size(), 0,
-                                           bits, queue.stream);
+    return cub::DeviceRadixSort::SortPairs(workspace, bytes, keyPair, originPair, keys.size(),
+                                           firstBit, endBit, queue.stream);
   });
   if (keyPair.selector != 0) keys = std::move(spareKeys);
   if (originPair.selector != 0) origins = std::move(spareOrigins);
@@ -55,15 +56,15 @@ int64_t sizesToOffsets(const Queue& queue, int64_t* sizes, int64_t count, int lo
   return total;
 }
 
-Buffer<int64_t> sortKeys(const Queue& queue, Buffer<uint64_t>& keys, int bits) {
+Buffer<int64_t> sortKeys(const Queue& queue, Buffer<uint64_t>& keys, int bits, int sortedBits) {
   Buffer<int64_t> origins(queue, keys.size());
   int64_t* origin = origins.data();
   forEach(queue, keys.size(), [=] SPGPU_HOST_DEVICE(int64_t index) { origin[index] = index; });
-  if (keys.size() < 2 || bits == 0) return origins;
+  if (keys.size() < 2 || bits == sortedBits) return origins;
   if (queue.onHost()) {
-    host::sort(keys, origins, bits);
+    host::sort(keys, origins, sortedBits, bits);
   } else {
-    sortOnDevice(queue, keys, origins, bits);
+    sortOnDevice(queue, keys, origins, sortedBits, bits);
   }
   return origins;
 }

@@ -10,8 +10,9 @@ namespace spgpu {
 int64_t sizesToOffsets(const Queue& queue, int64_t* sizes, int64_t count,
                        int longestPiece = 1 << 30);
 
-/// Sorts keys below 2^bits stably, and returns where each one was before.
-Buffer<int64_t> sortKeys(const Queue& queue, Buffer<uint64_t>& keys, int bits);
+/// Sorts keys below 2^bits stably, and returns where each one was before. It saves passes to know
+/// that the keys already ascend by their lowest `sortedBits`.
+Buffer<int64_t> sortKeys(const Queue& queue, Buffer<uint64_t>& keys, int bits, int sortedBits = 0);
 
 /// Whether this build has code that the current GPU can run, and what that was written for: 90
 /// stands for sm_90.
@@ -19,7 +20,7 @@ cudaError_t probeDeviceCode(int& architecture);
 
 namespace host {
 void scan(int64_t* values, int64_t count);
-void sort(Buffer<uint64_t>& keys, Buffer<int64_t>& origins, int bits);
+void sort(Buffer<uint64_t>& keys, Buffer<int64_t>& origins, int firstBit, int endBit);
 }  // namespace host
 
 }  // namespace spgpu

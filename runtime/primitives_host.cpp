@@ -58,14 +58,15 @@ void scan(int64_t* values, int64_t count) {
   });
 }
 
-void sort(Buffer<uint64_t>& keys, Buffer<int64_t>& origins, int bits) {
+void sort(Buffer<uint64_t>& keys, Buffer<int64_t>& origins, int firstBit, int endBit) {
   if (std::is_sorted(keys.data(), keys.data() + keys.size())) return;
   const Shares shares(keys.size());
   Buffer<uint64_t> movedKeys(Queue{}, keys.size());
   Buffer<int64_t> movedOrigins(Queue{}, keys.size());
   std::vector<Buckets> buckets(shares.count);
+  const int bits = endBit - firstBit;
   const auto digitBits = static_cast<int>(divideUp(bits, divideUp(bits, maxDigitBits)));
-  for (int shift = 0; shift < bits; shift += digitBits) {
+  for (int shift = firstBit; shift < endBit; shift += digitBits) {
     const auto digitOf = [=](uint64_t key) { return (key >> shift) & ((1U << digitBits) - 1); };
     shares.forEach([&](int64_t share, int64_t first, int64_t last) {
       buckets[share].fill(0);

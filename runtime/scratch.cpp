@@ -25,7 +25,9 @@ void Scratch::grow(const Queue& queue, Bytes& block, int64_t bytes, bool zeroed)
   if (bytes <= block.size()) return;
   // Doubling keeps all outgrown blocks together smaller than the current one.
   const int64_t size = greater(bytes, 2 * block.size());
-  Bytes larger = zeroed ? zerosAside<unsigned char>(queue.device, size) : Bytes(queue, size);
+  // On no stream, so that it keeps no set-up's pool alive.
+  Bytes larger =
+      zeroed ? zerosAside<unsigned char>(queue.device, size) : Bytes(Queue{queue.device}, size);
   if (!queue.onHost()) outgrown_.push_back(std::move(block));
   block = std::move(larger);
 }

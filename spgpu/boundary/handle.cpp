@@ -106,7 +106,7 @@ spgpuStatus_t spgpuMalloc(spgpuHandle_t handle, void** pointer, int64_t bytes) {
     require(pointer != nullptr, "pointer is NULL");
     require(bytes >= 0, "bytes is negative: ", bytes);
     requireNoCapture(context.queue());
-    *pointer = allocate(context.queue().device, bytes);
+    *pointer = allocate(context.queue(), bytes);
   });
 }
 
