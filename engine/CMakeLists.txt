@@ -1,6 +1,9 @@
 target_sources(spgpu_basics PRIVATE options.cpp)
 target_sources(spgpu_objects PRIVATE
   choice.cpp
+  csr_source.cpp
+  formula.cpp
+  hints.cu
   matrix.cpp
   multiply.cpp
   plan.cpp

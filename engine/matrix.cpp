@@ -17,12 +17,14 @@ Matrix::Matrix(const Queue& queue, const InputPattern& pattern, ValuesView value
   stored_ = store(queue, std::move(canonical), {type_, staged.data()}, options);
 }
 
-Matrix::Matrix(const Queue& queue, Csr matrix, const MatrixOptions& options)
+Matrix::Matrix(const Queue& queue, Csr matrix, const MatrixOptions& options,
+               std::optional<Type> type)
     : device_(queue.device),
-      type_(matrix.type),
+      type_(type.value_or(matrix.type)),
       options_(options),
       inputCount_(matrix.shape().entries),
-      stored_(store(queue, {std::move(matrix.pattern), {}}, matrix.valuesView(), options)) {}
+      stored_(store(queue, {std::move(matrix.pattern), {}}, matrix.valuesView(), options,
+                    &matrix.values)) {}
 
 Matrix::~Matrix() = default;
 
@@ -42,17 +44,26 @@ Matrix::Facts Matrix::facts() const {
 }
 
 std::unique_ptr<StoredMatrix> Matrix::store(const Queue& queue, Canonical canonical,
-                                            ValuesView values, const MatrixOptions& options) const {
+                                            ValuesView values, const MatrixOptions& options,
+                                            Bytes* spare) const {
   auto matrix = std::make_unique<StoredMatrix>();
   matrix->shape = canonical.pattern.shape();
   matrix->feed.inputMap = std::move(canonical.inputMap);
   matrix->choice = chooseLayout(queue, Hardware::of(queue.device), std::move(canonical.pattern),
                                 type_, options, matrix->feed.slotMap);
-  matrix->values = {queue, matrix->feed.slotMap.slots * sizeOf(storedType())};
-  place(queue, *matrix, values);
+  if (spare != nullptr && takesAsTheyAre(*matrix, values.type)) {
+    matrix->values = std::move(*spare);
+  } else {
+    matrix->values = {queue, matrix->feed.slotMap.slots * sizeOf(storedType())};
+    place(queue, *matrix, values);
+  }
   queue.wait();
   if (!options.updatable) matrix->feed = {};
   return matrix;
+}
+
+bool Matrix::takesAsTheyAre(const StoredMatrix& matrix, Type type) const {
+  return matrix.choice.format == Format::csr && type == storedType();
 }
 
 void Matrix::place(const Queue& queue, const StoredMatrix& matrix, ValuesView values) const {
@@ -106,6 +117,28 @@ void Matrix::setValues(const Queue& queue, const void* values) {
     ++updates_;
   }
   if (waits) queue.wait();
+}
+
+void Matrix::computeValues(const Queue& queue, Type type,
+                           const std::function<void(void*)>& compute) {
+  const bool isInPlace = takesAsTheyAre(*stored_, type);
+  const Bytes values(queue, isInPlace ? 0 : shape().entries * sizeOf(type));
+  compute(isInPlace ? stored_->values.data() : values.data());
+  const std::lock_guard lock(mutex_);
+  if (!isInPlace) place(queue, *stored_, {type, values.data()});
+  if (transpose_) place(queue, *transpose_, storedValues());
+  ++updates_;
+}
+
+Hints Matrix::hints() const {
+  const std::lock_guard lock(mutex_);
+  return hints_;
+}
+
+void Matrix::setHint(Hint Hints::*which, Hint hint) {
+  const std::lock_guard lock(mutex_);
+  hints_.*which = std::move(hint);
+  ++updates_;
 }
 
 std::optional<int64_t> Matrix::revision(const Queue& queue) const {

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <mutex>
 
+#include "engine/hints.hpp"
 #include "engine/options.hpp"
 #include "formats/csr.hpp"
 
@@ -17,8 +19,10 @@ class Matrix {
   /// `values` may lie on the host or on any GPU. The work has finished on return.
   Matrix(const Queue& queue, const InputPattern& pattern, ValuesView values,
          const MatrixOptions& options);
-  /// Takes over one on the queue's device, without checking it again.
-  Matrix(const Queue& queue, Csr matrix, const MatrixOptions& options);
+  /// Takes over one on the queue's device, without checking it again. If its values are already
+  /// rounded for storage=fp32, `type` is that of its products.
+  Matrix(const Queue& queue, Csr matrix, const MatrixOptions& options,
+         std::optional<Type> type = {});
   ~Matrix();
 
   [[nodiscard]] int device() const { return device_; }
@@ -46,8 +50,15 @@ class Matrix {
   const StoredMatrix& transposed(const Queue& queue);
 
   void setValues(const Queue& queue, const void* values);
-  /// Differs from its last value if the values have changed since. Once a graph can change them,
-  /// finding that out waits for the queue; under capture the answer is then unknown.
+  /// The same, from a function that queues the writing of values of that type, in the order of
+  /// `toCsr`. Only for a matrix that was made from a Csr, and not under capture.
+  void computeValues(const Queue& queue, Type type, const std::function<void(void*)>& compute);
+
+  [[nodiscard]] Hints hints() const;
+  void setHint(Hint Hints::*which, Hint hint);
+
+  /// Differs from its last value if the values or hints have changed since. Once a graph can change
+  /// them, finding that out waits for the queue; under capture the answer is then unknown.
   [[nodiscard]] std::optional<int64_t> revision(const Queue& queue) const;
 
   /// On the matrix's device, in the type of its products.
@@ -58,9 +69,11 @@ class Matrix {
   [[nodiscard]] Bytes valuesAt(const Queue& queue, SlotMap map) const;
 
  private:
+  /// If `values` are those of `spare`, it may take them in place of a copy.
   [[nodiscard]] std::unique_ptr<StoredMatrix> store(const Queue& queue, Canonical canonical,
-                                                    ValuesView values,
-                                                    const MatrixOptions& options) const;
+                                                    ValuesView values, const MatrixOptions& options,
+                                                    Bytes* spare = nullptr) const;
+  [[nodiscard]] bool takesAsTheyAre(const StoredMatrix& matrix, Type type) const;
   void place(const Queue& queue, const StoredMatrix& matrix, ValuesView values) const;
   [[nodiscard]] std::unique_ptr<StoredMatrix> buildTranspose(const Queue& queue) const;
 
@@ -73,6 +86,7 @@ class Matrix {
 
   mutable std::mutex mutex_;  ///< For all that follows.
   std::unique_ptr<StoredMatrix> transpose_;
+  Hints hints_;
   mutable int64_t updates_ = 0;
   /// A flag on the device that a graph sets when it replays an update. Empty until one is captured.
   Buffer<int> wasReplayed_;

@@ -1,0 +1,113 @@
+// Loops over a pattern with a team for each row, and the selection of some of its entries.
+#pragma once
+
+#include "formats/csr.hpp"
+#include "runtime/primitives.hpp"
+#include "runtime/team.hpp"
+
+namespace spgpu {
+
+/// The least power of 2 that is not below `wanted`, within these bounds.
+inline int lanesFor(int64_t wanted, int most = warpLanes) {
+  return 1 << bitsFor(lesser<int64_t>(wanted, most));
+}
+
+/// A team and its row.
+struct Row : Team {
+  int index;
+  int64_t first;
+  int64_t end;
+
+  /// Calls body(entry) for this lane's share of the row.
+  template <class Body>
+  SPGPU_INLINE void each(const Body& body) const {
+    Team::each(first, end, body);
+  }
+};
+
+template <class Body>
+struct WithRow {
+  const int64_t* offsets;
+  const int* list;
+  Body body;
+
+  SPGPU_INLINE void operator()(const Team& team, int64_t index) const {
+    const int row = list != nullptr ? list[index] : static_cast<int>(index);
+    body(Row{team, row, offsets[row], offsets[row + 1]});
+  }
+};
+
+/// Queues body(row) for so many rows of a list, or from the first on if that is null. The size of
+/// the teams, and so the order of their sums, follows from the pattern alone.
+template <class Body>
+void forListedRows(const Queue& queue, const PatternView& pattern, const int* list, int count,
+                   const Body& body) {
+  constexpr int64_t entriesPerLane = 4;
+  if (count == 0) return;
+  forEachTeam(queue, count, {lanesFor(divideUp(pattern.entries, pattern.rows * entriesPerLane))},
+              WithRow<Body>{pattern.offsets, list, body});
+}
+
+template <class Body>
+void forEachRow(const Queue& queue, const PatternView& pattern, const Body& body) {
+  forListedRows(queue, pattern, nullptr, pattern.rows, body);
+}
+
+/// Queues visit(row, entry, place) for the entries with keeps(row, entry). Their places are those
+/// in the pattern that `select` made with the same test.
+template <class Keeps, class Visit>
+void forEachSelected(const Queue& queue, const PatternView& pattern, const Keeps& keeps,
+                     const PatternView& selected, const Visit& visit) {
+  const int64_t* places = selected.offsets;
+  forEachRow(queue, pattern, [=] SPGPU_HOST_DEVICE(const Row& row) {
+    row.compact(
+        row.first, row.end, places[row.index],
+        [&](int64_t entry) { return keeps(row.index, entry); },
+        [&](int64_t entry, int64_t place) { visit(row.index, entry, place); });
+  });
+}
+
+struct CopyColumn {
+  const int* source;
+  const int* newColumns;
+  int* destination;
+
+  SPGPU_INLINE void operator()(int /*row*/, int64_t entry, int64_t place) const {
+    destination[place] = newColumns != nullptr ? newColumns[source[entry]] : source[entry];
+  }
+};
+
+/// The entries with keeps(row, entry). `newColumns` may number their columns anew, in the same
+/// order; the caller then sets `cols`.
+template <class Keeps>
+Pattern select(const Queue& queue, const PatternView& pattern, const Keeps& keeps,
+               const int* newColumns = nullptr) {
+  Pattern selected{pattern.rows, pattern.cols, {queue, int64_t{pattern.rows} + 1}, {}};
+  int64_t* sizes = selected.offsets.data();
+  forEachRow(queue, pattern, [=] SPGPU_HOST_DEVICE(const Row& row) {
+    int size = 0;
+    row.each([&](int64_t entry) { size += keeps(row.index, entry) ? 1 : 0; });
+    size = row.sum(size);
+    if (row.leads()) sizes[row.index] = size;
+  });
+  selected.columns = {queue, sizesToOffsets(queue, sizes, pattern.rows)};
+  forEachSelected(queue, pattern, keeps, selected.view(),
+                  CopyColumn{pattern.columns, newColumns, selected.columns.data()});
+  return selected;
+}
+
+/// Keeps the entries whose flag is set.
+struct Flagged {
+  const uint8_t* flags;
+
+  SPGPU_INLINE bool operator()(int /*row*/, int64_t entry) const { return flags[entry] != 0; }
+};
+
+/// `noEntry` if the row has no such column.
+SPGPU_INLINE int64_t findEntry(const PatternView& pattern, int row, int column) {
+  const int64_t end = pattern.offsets[row + 1];
+  const int64_t entry = lowerBound(pattern.columns, pattern.offsets[row], end, column);
+  return entry < end && pattern.columns[entry] == column ? entry : noEntry;
+}
+
+}  // namespace spgpu
