@@ -2,7 +2,8 @@ set(kinds s d c z)
 set(stamped)
 spgpu_stamp(stamped typed_array.f90.in ${kinds} int8 int16 int32 int64)
 spgpu_stamp(stamped indexed.f90.in ${kinds} int32)
-foreach(part classic converters dense file matrix precondition product reductions solve updates)
+foreach(part classic converters dense file matrix matrix_add near_null_space precondition product
+             reductions solve updates)
   spgpu_stamp(stamped ${part}.f90.in ${kinds})
 endforeach()
 
@@ -14,6 +15,7 @@ configure_file(spgpu.f90.in spgpu.f90 @ONLY)
 spgpu_stamp(stamped value_runs.f90.in ${kinds})
 
 add_library(spgpu_fortran SHARED
+  algebra.f90
   arrays.f90
   dense_shapes.f90
   errors.f90

@@ -12,6 +12,7 @@ module spgpu_matrices
   public :: spgpu_matrix, spgpu_matrix_read, spgpu_matrix_prepare, spgpu_matrix_get_size
   public :: spgpu_matrix_get_type, spgpu_matrix_get_format, spgpu_matrix_get_bytes
   public :: create_matrix, set_matrix_values, export_matrix, export_diagonal, is_unfit
+  public :: spgpu_matrix_set_coordinates, take_matrix
 
   type, extends(shared_object) :: spgpu_matrix
     private
@@ -85,6 +86,14 @@ contains
     if (fails(spgpuMatrixRead(handle%address(), created, &
                               given_or(spgpu_values_double, value_type), to_c(path), &
                               to_c(options)), stat, errmsg)) return
+    call take_matrix(a, created, stat, errmsg)
+  end subroutine
+
+  ! For a new matrix whose inputs are its entries.
+  subroutine take_matrix(a, created, stat, errmsg)
+    type(spgpu_matrix), intent(inout) :: a
+    type(c_ptr), intent(in) :: created
+    include "status.inc"
     call adopt(a, created, destroy_matrix)
     call conclude(spgpuMatrixGetSize(created, nnz=a%inputs), stat, errmsg)
   end subroutine
@@ -139,6 +148,25 @@ contains
     if (lacks(diagonal%length == minval(sizes(1:2)), &
               name//": diagonal must have min(rows, cols) elements", stat, errmsg)) return
     call conclude(spgpuMatrixExportDiagonal(handle%address(), a%address(), diagonal%address), &
+                  stat, errmsg)
+  end subroutine
+
+  ! A row for each node or, with layout=spgpu_row_major, a column.
+  subroutine spgpu_matrix_set_coordinates(handle, a, coordinates, layout, stat, errmsg)
+    type(spgpu_handle), intent(in) :: handle
+    type(spgpu_matrix), intent(in) :: a
+    real(c_double), intent(in), contiguous, target :: coordinates(:, :)
+    integer, intent(in), optional :: layout
+    include "status.inc"
+    integer(c_int64_t) :: extents(2)
+    type(c_ptr) :: first
+    extents = shape(coordinates, c_int64_t)
+    if (given_or(spgpu_col_major, layout) == spgpu_row_major) extents = extents([2, 1])
+    first = c_null_ptr
+    if (size(coordinates) > 0) first = c_loc(coordinates)
+    call conclude(spgpuMatrixSetCoordinates(handle%address(), a%address(), &
+                                            given_or(spgpu_col_major, layout), extents(1), &
+                                            extents(2), first, size(coordinates, 1, c_int64_t)), &
                   stat, errmsg)
   end subroutine
 

@@ -10,9 +10,9 @@ ROOT = Path(__file__).parent.parent
 LAYERS = """
 runtime
 formats,formats/classic
-kernels/common kernels/vector kernels/product kernels/dense
+kernels/common kernels/vector kernels/product kernels/dense kernels/small
 io matrices algebra engine
-solvers/core solvers/preconditioners solvers/krylov
+solvers/core solvers/preconditioners,solvers/preconditioners/multigrid solvers/krylov
 spgpu,spgpu/classic spgpu/boundary
 cholmod mpi fortran fortran/mpi fortran/psblas
 client cli/report cli bench,bench/peers bench/tools cli/bench

@@ -11,6 +11,7 @@ wanted='*.EveryKernel/gpu*:*.EveryKindOfHack/gpu_mixed*:*.EveryKindOfHack/gpu_ra
 wanted+=':*Updates.*/gpu*:DeviceScalars.*/gpu*:*.EveryKernelFor*'
 wanted+=':*.EveryKernelOf*/gpu*:*.EveryKernelWith*/gpu*'
 wanted+=':Epilogues.*/gpu_mixed:Epilogues.*/gpu_ranked:Preconditioners.*/gpu*:OwnedCsr.*/gpu*:Primitives.*/gpu'
+wanted+=':Multigrid.HasATransposeAndAnAdjoint/gpu_Z:MultigridSystems.SingularAndDisconnected*/gpu'
 wanted+=':Creation.*/gpu:Export.*/gpu*'
 repeats='*_auto:*_ell:*_hell7:*_hdia48'
 # The tools are bound by the host, so several processes share the GPU.

@@ -14,4 +14,16 @@ target_sources(spgpu_objects PRIVATE
   preconditioners/chebyshev.cu
   preconditioners/identity.cpp
   preconditioners/jacobi.cu
+  preconditioners/multigrid/aggregates.cu
+  preconditioners/multigrid/aggregation.cu
+  preconditioners/multigrid/classical.cu
+  preconditioners/multigrid/coarsener.cpp
+  preconditioners/multigrid/cycle.cpp
+  preconditioners/multigrid/hierarchy.cpp
+  preconditioners/multigrid/level.cu
+  preconditioners/multigrid/multigrid.cpp
+  preconditioners/multigrid/nodes.cu
+  preconditioners/multigrid/operators.cu
+  preconditioners/multigrid/spectrum.cu
+  preconditioners/multigrid/splitting.cu
   preconditioners/options.cpp)

@@ -57,6 +57,23 @@ spgpuStatus_t spgpuMatrixDestroy(spgpuMatrix_t A);
  * Once it has been captured, the matrix builds no transpose that it does not have yet. */
 spgpuStatus_t spgpuMatrixSetValues(spgpuHandle_t handle, spgpuMatrix_t A, const void* values);
 
+/* The next two tell preconditioner=amg about the unknowns, and change no product. Each copies a
+ * block from the host or the device, and has finished on return. A block without columns takes back
+ * the one before. A preconditioner follows them as it follows new values, but with a full set-up.
+ */
+
+/* A row for each node, with 1 to 3 columns. The unknowns of a node must be neighbouring rows of A,
+ * and equally many for all nodes, up to 32. The first two or three are taken for displacements. */
+spgpuStatus_t spgpuMatrixSetCoordinates(spgpuHandle_t handle, spgpuMatrix_t A, spgpuLayout_t layout,
+                                        int64_t nodes, int64_t dimensions,
+                                        const double* coordinates, int64_t ld);
+
+/* Up to 32 vectors x for which A * x is nearly zero away from the boundary, such as the rigid-body
+ * modes of a solid. They have A's type and rows, and take the place of those from coordinates. */
+spgpuStatus_t spgpuMatrixSetNearNullSpace(spgpuHandle_t handle, spgpuMatrix_t A,
+                                          spgpuLayout_t layout, int64_t count, const void* vectors,
+                                          int64_t ld);
+
 /* Does what the first product of this shape would do before it multiplies: builds the transpose,
  * sizes the current stream's scratch and loads the kernels. spmv is SPGPU_COL_MAJOR, count 1. */
 spgpuStatus_t spgpuMatrixPrepare(spgpuHandle_t handle, spgpuMatrix_t A, spgpuOperation_t op,
@@ -74,8 +91,8 @@ spgpuStatus_t spgpuMatrixGetType(spgpuMatrix_t A, spgpuType_t* type);
  * than those of the format option may change between releases. */
 spgpuStatus_t spgpuMatrixGetFormat(spgpuMatrix_t A, const char** name, const char** reason);
 
-/* The bytes held for the matrix itself, for its transpose if that is built, and for the maps
- * that updatable=yes keeps. */
+/* The bytes held for the matrix itself, for its transpose if that is built, and for what
+ * updatable=yes keeps. */
 spgpuStatus_t spgpuMatrixGetBytes(spgpuMatrix_t A, int64_t* matrixBytes, int64_t* transposeBytes,
                                   int64_t* updateBytes);
 

@@ -15,9 +15,14 @@ extern "C" {
 /* Builds it from the present values of A, which must be square, and has finished on return. One
  * that cannot be built, as from a zero on the diagonal, is an SPGPU_INVALID_ARGUMENT. On failure *M
  * is NULL. options is a string of key=value words, and must have the first:
- *   preconditioner=none|jacobi|block-jacobi|chebyshev
+ *   preconditioner=none|jacobi|block-jacobi|chebyshev|amg
  *   jacobi-block=4         the rows in a block of block-jacobi, up to 32
  *   chebyshev-degree=4     the products in an application of chebyshev, up to 100
+ *   amg-coarsening=auto|classical|aggregation
+ *   amg-block=0            the unknowns of a node, up to 32; 0 finds that out
+ *   amg-sweeps=0           before and after each coarse level, up to 8; 0 suits the coarsening
+ *   amg-storage=auto|native   auto keeps the levels in fp32 where their scaling allows
+ *   amg-reuse=yes|no       whether new values keep the coarsening
  *   refresh=auto|manual    auto rebuilds it at its first use after A gets new values; manual keeps
  *                          it until it is refreshed */
 spgpuStatus_t spgpuPreconditionerCreate(spgpuHandle_t handle, spgpuPreconditioner_t* M,
@@ -27,7 +32,8 @@ spgpuStatus_t spgpuPreconditionerCreate(spgpuHandle_t handle, spgpuPreconditione
 spgpuStatus_t spgpuPreconditionerDestroy(spgpuPreconditioner_t M);
 
 /* Rebuilds it from the present values of its matrix, and has finished on return. Captured graphs
- * then apply the new one. After a failure, its next use tries again. */
+ * then apply the new one, except after a full set-up of amg, which its fact `setups` counts: they
+ * must then be captured again. After a failure, its next use tries again. */
 spgpuStatus_t spgpuPreconditionerRefresh(spgpuHandle_t handle, spgpuPreconditioner_t M);
 
 /* Lines of key=value: its options, and facts such as builds, bytes and setup-microseconds. Later

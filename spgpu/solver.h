@@ -26,13 +26,18 @@ extern "C" {
  *
  * options is NULL or a string of key=value words. The first value is the default:
  *   method=gmres|cg|bicgstab|block-cg|block-gmres
- *   preconditioner=none|jacobi|block-jacobi|chebyshev
+ *   preconditioner=none|jacobi|block-jacobi|chebyshev|amg
  *   rtol=1e-8              1e-5 in single precision
  *   atol=0                 a column has converged when |b - A x| <= max(rtol |b|, atol)
  *   max-iterations=10000   for each column
  *   restart=30             the iterations in a cycle of gmres and block-gmres
  *   jacobi-block=4         the rows in a block of block-jacobi, up to 32
  *   chebyshev-degree=4     the products in an application of chebyshev
+ *   amg-coarsening=auto|classical|aggregation
+ *   amg-block=0            the unknowns of a node, up to 32; 0 finds that out
+ *   amg-sweeps=0           before and after each coarse level, up to 8; 0 suits the coarsening
+ *   amg-storage=auto|native   auto keeps the levels in fp32 where their scaling allows
+ *   amg-reuse=yes|no       whether new values keep the coarsening
  *   refresh=auto|manual    whether a solve rebuilds the preconditioner after new values
  *   check-every=256        the most iterations that are queued before the host synchronises
  *   graph=auto|no|yes      whether iterations replay as a CUDA graph; auto does without callbacks

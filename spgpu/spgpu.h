@@ -17,6 +17,7 @@
 #include "classic/hell.h"
 #undef SPGPU_INSIDE_NEW_HEADER
 
+#include "algebra.h"
 #include "arrays.h"
 #include "dense.h"
 #include "handle.h"

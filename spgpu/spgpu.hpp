@@ -262,6 +262,16 @@ class Matrix {
   void setValues(const Handle& handle, const T* values) {
     check(spgpuMatrixSetValues(handle.get(), get(), values));
   }
+  void recompute(const Handle& handle) { check(spgpuMatrixRecompute(handle.get(), get())); }
+  void setCoordinates(const Handle& handle, spgpuLayout_t layout, std::int64_t nodes,
+                      std::int64_t dimensions, const double* coordinates, std::int64_t ld) {
+    check(
+        spgpuMatrixSetCoordinates(handle.get(), get(), layout, nodes, dimensions, coordinates, ld));
+  }
+  void setNearNullSpace(const Handle& handle, spgpuLayout_t layout, std::int64_t count,
+                        const T* vectors, std::int64_t ld) {
+    check(spgpuMatrixSetNearNullSpace(handle.get(), get(), layout, count, vectors, ld));
+  }
   void prepare(const Handle& handle, spgpuOperation_t op = SPGPU_OP_N,
                spgpuLayout_t layout = SPGPU_COL_MAJOR, std::int64_t count = 1) const {
     check(spgpuMatrixPrepare(handle.get(), get(), op, layout, count));
@@ -383,6 +393,33 @@ void spmv(const Handle& handle, spgpuOperation_t op, detail::Given<T> alpha, con
   detail::requireSize("spgpu::spmv", "x", x.size(), isPlain ? A.cols() : A.rows());
   detail::requireSize("spgpu::spmv", "y", y.size(), isPlain ? A.rows() : A.cols());
   spmv(handle, op, alpha, A, x.data(), beta, y.data());
+}
+
+template <class T>
+Matrix<T> matrixMultiply(const Handle& handle, spgpuOperation_t opA, const Matrix<T>& A,
+                         spgpuOperation_t opB, const Matrix<T>& B, detail::Text options = {}) {
+  spgpuMatrix_t C = nullptr;
+  check(spgpuMatrixMultiply(handle.get(), &C, opA, A.get(), opB, B.get(), options.get()));
+  return Matrix<T>(C);
+}
+
+template <class T>
+Matrix<T> matrixAdd(const Handle& handle, detail::Given<T> alpha, spgpuOperation_t opA,
+                    const Matrix<T>& A, detail::Given<T> beta, spgpuOperation_t opB,
+                    const Matrix<T>& B, detail::Text options = {}) {
+  spgpuMatrix_t C = nullptr;
+  detail::call<T>(
+      std::make_tuple(spgpuSmatrixAdd, spgpuDmatrixAdd, spgpuCmatrixAdd, spgpuZmatrixAdd),
+      handle.get(), &C, alpha, opA, A.get(), beta, opB, B.get(), options.get());
+  return Matrix<T>(C);
+}
+
+template <class T>
+Matrix<T> matrixTranspose(const Handle& handle, spgpuOperation_t op, const Matrix<T>& A,
+                          detail::Text options = {}) {
+  spgpuMatrix_t C = nullptr;
+  check(spgpuMatrixTranspose(handle.get(), &C, op, A.get(), options.get()));
+  return Matrix<T>(C);
 }
 
 template <class T>

@@ -4,6 +4,69 @@ module spgpu_c_calls
   implicit none
 
   interface
+    integer(c_int) function spgpuMatrixMultiply(handle, C, opA, A, opB, B, options) bind(c, &
+        name="spgpuMatrixMultiply")
+      import
+      type(c_ptr), value :: handle, A, B
+      type(c_ptr), intent(out) :: C
+      integer(c_int), value :: opA, opB
+      character(kind=c_char), intent(in) :: options(*)
+    end function
+
+    integer(c_int) function spgpuSmatrixAdd(handle, C, alpha, opA, A, beta, opB, B, options) &
+        bind(c, name="spgpuSmatrixAdd")
+      import
+      type(c_ptr), value :: handle, A, B
+      type(c_ptr), intent(out) :: C
+      real(c_float), value :: alpha, beta
+      integer(c_int), value :: opA, opB
+      character(kind=c_char), intent(in) :: options(*)
+    end function
+
+    integer(c_int) function spgpuDmatrixAdd(handle, C, alpha, opA, A, beta, opB, B, options) &
+        bind(c, name="spgpuDmatrixAdd")
+      import
+      type(c_ptr), value :: handle, A, B
+      type(c_ptr), intent(out) :: C
+      real(c_double), value :: alpha, beta
+      integer(c_int), value :: opA, opB
+      character(kind=c_char), intent(in) :: options(*)
+    end function
+
+    integer(c_int) function spgpuCmatrixAdd(handle, C, alpha, opA, A, beta, opB, B, options) &
+        bind(c, name="spgpuCmatrixAdd")
+      import
+      type(c_ptr), value :: handle, A, B
+      type(c_ptr), intent(out) :: C
+      complex(c_float_complex), value :: alpha, beta
+      integer(c_int), value :: opA, opB
+      character(kind=c_char), intent(in) :: options(*)
+    end function
+
+    integer(c_int) function spgpuZmatrixAdd(handle, C, alpha, opA, A, beta, opB, B, options) &
+        bind(c, name="spgpuZmatrixAdd")
+      import
+      type(c_ptr), value :: handle, A, B
+      type(c_ptr), intent(out) :: C
+      complex(c_double_complex), value :: alpha, beta
+      integer(c_int), value :: opA, opB
+      character(kind=c_char), intent(in) :: options(*)
+    end function
+
+    integer(c_int) function spgpuMatrixTranspose(handle, C, op, A, options) bind(c, &
+        name="spgpuMatrixTranspose")
+      import
+      type(c_ptr), value :: handle, A
+      type(c_ptr), intent(out) :: C
+      integer(c_int), value :: op
+      character(kind=c_char), intent(in) :: options(*)
+    end function
+
+    integer(c_int) function spgpuMatrixRecompute(handle, C) bind(c, name="spgpuMatrixRecompute")
+      import
+      type(c_ptr), value :: handle, C
+    end function
+
     integer(c_int) function spgpuScsrspmv(handle, z, y, alpha, values, colIndices, offsetType, &
         rowOffsets, rows, cols, nnz, x, beta, baseIndex) bind(c, name="spgpuScsrspmv")
       import
@@ -1700,6 +1763,22 @@ module spgpu_c_calls
         name="spgpuMatrixSetValues")
       import
       type(c_ptr), value :: handle, A, values
+    end function
+
+    integer(c_int) function spgpuMatrixSetCoordinates(handle, A, layout, nodes, dimensions, &
+        coordinates, ld) bind(c, name="spgpuMatrixSetCoordinates")
+      import
+      type(c_ptr), value :: handle, A, coordinates
+      integer(c_int), value :: layout
+      integer(c_int64_t), value :: nodes, dimensions, ld
+    end function
+
+    integer(c_int) function spgpuMatrixSetNearNullSpace(handle, A, layout, count, vectors, ld) &
+        bind(c, name="spgpuMatrixSetNearNullSpace")
+      import
+      type(c_ptr), value :: handle, A, vectors
+      integer(c_int), value :: layout
+      integer(c_int64_t), value :: count, ld
     end function
 
     integer(c_int) function spgpuMatrixPrepare(handle, A, op, layout, count) bind(c, &

@@ -53,6 +53,10 @@ class Operator {
   /// Non-null if that is all there is to it, so that a sweep can apply it in passing.
   [[nodiscard]] virtual const void* diagonal() const { return nullptr; }
 
+  /// The bytes that a GPU could move in the time that applying it takes, if that is far more than
+  /// a product with the system. A solver then queues fewer iterations blindly.
+  [[nodiscard]] virtual int64_t cost() const { return 0; }
+
   /// Whether it runs a caller's code, which may do something else next time.
   [[nodiscard]] virtual bool hasCallbacks() const { return false; }
 

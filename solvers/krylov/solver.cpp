@@ -139,6 +139,7 @@ Driver Solver::driverFor(const Space& space, int width, bool& isInterrupted) {
   constexpr int64_t vectorsMoved = 12;
   const Matrix* stored = matrix_->localMatrix();
   const int64_t bytes = (stored != nullptr ? stored->facts().bytes : 0) +
+                        (preconditioner() != nullptr ? preconditioner()->cost() : 0) +
                         vectorsMoved * rows_ * width * sizeOf(type_);
   driver.perBatch = lesser(iterationsPerBatch(bytes), driver.interval);
   driver.replay = [this, &space](int key, const std::function<void()>& work) {

@@ -9,12 +9,16 @@ const std::vector<PreconditionerKind>& preconditionerKinds() {
       {"jacobi", makeJacobi, Needs::entries},
       {"block-jacobi", makeBlockJacobi, Needs::entries},
       {"chebyshev", makeChebyshev, Needs::positiveSpectrum},
+      {"amg", makeMultigrid, Needs::entries},
   };
   return kinds;
 }
 
 const OptionTable<PreconditionerOptions>& preconditionerOptionTable() {
   using Options = PreconditionerOptions;
+  const auto ofMultigrid = [](const Option<MultigridOptions>& row) {
+    return Option<Options>(row).onlyFor({"amg"});
+  };
   static const OptionTable<Options> table({
       kindOption("preconditioner", &Options::preconditioner, preconditionerKinds(),
                  "The preconditioner"),
@@ -22,6 +26,16 @@ const OptionTable<PreconditionerOptions>& preconditionerOptionTable() {
           .onlyFor({"block-jacobi"}),
       wholeOption("chebyshev-degree", &Options::degree, 1, 100, "The products in an application")
           .onlyFor({"chebyshev"}),
+      ofMultigrid(choiceOption("amg-coarsening", &Options::coarsening,
+                               {"auto", "classical", "aggregation"}, "The coarsening")),
+      ofMultigrid(wholeOption("amg-block", &Options::unknownsPerNode, 0, mostUnknownsPerNode,
+                              "The unknowns at a node (0 finds them)")),
+      ofMultigrid(wholeOption("amg-sweeps", &Options::sweeps, 0, mostSweeps,
+                              "The sweeps (0 suits the coarsening)")),
+      ofMultigrid(choiceOption("amg-storage", &Options::nativeLevels, {"auto", "native"},
+                               "The precision of the levels")),
+      ofMultigrid(choiceOption("amg-reuse", &Options::reusesCoarsening, {"no", "yes"},
+                               "Whether new values keep the coarsening")),
       choiceOption("refresh", &Options::refresh, {"auto", "manual"},
                    "Whether new values rebuild the preconditioner unasked"),
   });

@@ -3,6 +3,7 @@
 
 #include "runtime/option_table.hpp"
 #include "solvers/core/preconditioner.hpp"
+#include "solvers/preconditioners/multigrid/options.hpp"
 
 namespace spgpu::solvers {
 
@@ -12,7 +13,7 @@ struct PreconditionerOptions;
 using MakePreconditioner = std::unique_ptr<Preconditioner>(const Space& space,
                                                            const Preconditioner::Basis& basis,
                                                            const PreconditionerOptions& options);
-MakePreconditioner makeIdentity, makeJacobi, makeBlockJacobi, makeChebyshev;
+MakePreconditioner makeIdentity, makeJacobi, makeBlockJacobi, makeChebyshev, makeMultigrid;
 
 struct PreconditionerKind {
   enum class Needs { nothing, entries, positiveSpectrum };
@@ -27,7 +28,7 @@ const std::vector<PreconditionerKind>& preconditionerKinds();
 
 constexpr int largestJacobiBlock = 32;
 
-struct PreconditionerOptions {
+struct PreconditionerOptions : MultigridOptions {
   const PreconditionerKind* preconditioner = &preconditionerKinds().front();
   int blockSize = 4;
   int degree = 4;

@@ -1,10 +1,12 @@
 target_sources(spgpu_objects PRIVATE
+  algebra.cpp
   array_product.cpp
   classic_product.cpp
   converters.cpp
   dense.cpp
   files.cpp
   handle.cpp
+  hints.cpp
   matrix.cpp
   preconditioner.cpp
   product.cpp

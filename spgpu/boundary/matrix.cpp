@@ -1,6 +1,7 @@
 // Entry points that make, change and describe a matrix.
 #include <climits>
 
+#include "engine/formula.hpp"
 #include "io/matrix_market.hpp"
 #include "spgpu/boundary/objects.hpp"
 
@@ -109,7 +110,7 @@ spgpuStatus_t spgpuMatrixGetBytes(spgpuMatrix_t A, int64_t* matrixBytes, int64_t
     const Matrix::Facts facts = matrixOf(A).facts();
     deliver(matrixBytes, facts.bytes);
     deliver(transposeBytes, facts.transposeBytes);
-    deliver(updateBytes, facts.updateBytes);
+    deliver(updateBytes, facts.updateBytes + (A->formula ? A->formula->bytes() : 0));
   });
 }
 

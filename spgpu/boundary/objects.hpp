@@ -5,8 +5,13 @@
 #include "runtime/context.hpp"
 #include "spgpu/boundary/boundary.hpp"
 
+namespace spgpu {
+class Formula;
+}
+
 struct spgpuMatrixStruct {
-  std::shared_ptr<spgpu::Matrix> matrix;  ///< Solvers and preconditioners keep it alive.
+  std::shared_ptr<spgpu::Matrix> matrix;  ///< Solvers, preconditioners and formulas keep it alive.
+  std::shared_ptr<const spgpu::Formula> formula{};  ///< Null unless it can be recomputed.
 };
 
 namespace spgpu {
@@ -26,15 +31,15 @@ inline Handle& handleOf(spgpuHandle_t handle) {
   return *static_cast<Handle*>(const_cast<SpgpuHandleStruct*>(handle));
 }
 
-inline Matrix& matrixOf(spgpuMatrix_t matrix) {
-  require(matrix != nullptr, "A is NULL");
+inline Matrix& matrixOf(spgpuMatrix_t matrix, const char* name = "A") {
+  require(matrix != nullptr, name, " is NULL");
   return *matrix->matrix;
 }
 
 /// Also checks that the matrix lives on the context's device.
-inline Matrix& matrixOf(const Context& context, spgpuMatrix_t matrix) {
-  Matrix& found = matrixOf(matrix);
-  requireSameDevice("A", found.device(), context.queue());
+inline Matrix& matrixOf(const Context& context, spgpuMatrix_t matrix, const char* name = "A") {
+  Matrix& found = matrixOf(matrix, name);
+  requireSameDevice(name, found.device(), context.queue());
   return found;
 }
 

@@ -6,8 +6,8 @@
 
 namespace spgpu {
 
-inline Operation operationOf(spgpuOperation_t op) {
-  if (checkedOperation("op", op) == SPGPU_OP_N) return Operation::plain;
+inline Operation operationOf(spgpuOperation_t op, const char* name = "op") {
+  if (checkedOperation(name, op) == SPGPU_OP_N) return Operation::plain;
   return op == SPGPU_OP_T ? Operation::transposed : Operation::adjoint;
 }
 

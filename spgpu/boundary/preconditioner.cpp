@@ -44,7 +44,7 @@ spgpuStatus_t spgpuPreconditionerCreate(spgpuHandle_t handle, spgpuPreconditione
   return guard(__func__, handle, [&](Context& context) {
     require(M != nullptr, "M is NULL");
     const Matrix& matrix = squareMatrixOf(context, A);
-    const PreconditionerOptions parsed = preconditionerOptionTable().parse(options, {nullptr});
+    const PreconditionerOptions parsed = preconditionerOptionTable().parse(options, {{}, nullptr});
     require(parsed.preconditioner != nullptr, "options: say which, as in preconditioner=jacobi");
     requireNoCapture(context.queue());
     const Space space{context, matrix.type(), matrix.shape().rows, nullptr};

@@ -1,0 +1,63 @@
+// preconditioner=amg: one V-cycle of algebraic multigrid, on this rank's rows.
+#include "solvers/preconditioners/multigrid/hierarchy.hpp"
+#include "solvers/preconditioners/options.hpp"
+
+namespace spgpu::solvers {
+namespace {
+
+/// A GPU moves about so many in the time of the launches on one small level.
+constexpr int64_t bytesPerLevel = 30000000;
+
+class Multigrid : public Preconditioner {
+ public:
+  Multigrid(const Basis& basis, const MultigridOptions& options)
+      : Preconditioner(basis), options_(options) {}
+
+  [[nodiscard]] int64_t bytes() const override { return hierarchy_ ? hierarchy_->bytes() : 0; }
+
+  [[nodiscard]] int64_t cost() const override {
+    if (!hierarchy_) return 0;
+    const Cycle& cycle = hierarchy_->cycle();
+    return cycle.sweeps * (2 * hierarchy_->operatorBytes() +
+                           static_cast<int64_t>(cycle.levels.size()) * bytesPerLevel);
+  }
+
+ private:
+  Arrays build(const Space& space) override {
+    Arrays arrays = Arrays::kept;
+    collectively(space.ranks, [&] {
+      if (space.rows == 0 || (hierarchy_ && hierarchy_->update(space.queue()))) return;
+      arrays = Arrays::moved;
+      hierarchy_.reset();
+      auto made = std::make_unique<Hierarchy>(*system().localMatrix(), options_);
+      made->setUp(space.queue());
+      hierarchy_ = std::move(made);
+      ++setUps_;
+    });
+    return arrays;
+  }
+
+  void multiply(const Space& space, Operation operation, const Columns& r,
+                const Columns& z) override {
+    if (space.rows > 0) hierarchy_->cycle().apply(space.local(), operation, r, z);
+  }
+
+  [[nodiscard]] std::string findings() const override {
+    return fact("setups", setUps_) + (hierarchy_ ? hierarchy_->findings() : fact("levels", 0));
+  }
+  [[nodiscard]] bool usesSweeps() const override { return false; }
+
+  MultigridOptions options_;
+  std::unique_ptr<Hierarchy> hierarchy_;  ///< Null until it is built, and without rows.
+  int64_t setUps_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Preconditioner> makeMultigrid(const Space& /*space*/,
+                                              const Preconditioner::Basis& basis,
+                                              const PreconditionerOptions& options) {
+  return std::make_unique<Multigrid>(basis, options);
+}
+
+}  // namespace spgpu::solvers
