@@ -7,9 +7,11 @@ add_library(spgpu_bench STATIC
   peers/peer.cpp
   peers/peer_cg.cu
   peers/peer_formats.cu
+  peers/peer_spgemm.cpp
   reference.cpp
   runner.cpp
   solves.cpp
+  sparse_product.cpp
   timer.cpp
   vectors.cpp)
 spgpu_apply_settings(spgpu_bench)

@@ -45,18 +45,21 @@ History thinned(const History& all) {
 
 class SolveTimer {
  public:
-  SolveTimer(const client::Handle& handle, const client::UploadedCsr& workload,
-             const std::string& matrixOptions, const client::LinearSystem& system,
+  SolveTimer(const SolveSubject& subject, const client::LinearSystem& system,
              const SolveCase& solve)
-      : handle_(handle),
-        workload_(workload),
-        matrixOptions_(matrixOptions),
+      : subject_(subject),
+        handle_(subject.handle),
+        workload_(subject.workload),
         system_(system),
         case_(solve) {}
 
   SolveResult measure() {
     SolveResult result{case_};
+    MemoryTally& tally = memoryTally();
+    const int64_t before = tally.peak = tally.current;
     create();  // The first of its kind loads kernels.
+    result.peakBytes = tally.peak - before;
+    result.csrBytes = workload_.csrBytes();
     const double setup = create();
     History history;
     client::check(spgpuSolverSetMonitor(solver_.get(), record, &history));
@@ -74,19 +77,41 @@ class SolveTimer {
     result.stop = summary.worst.stop;
     result.residual = system_.worstResidual();
     result.correct = agrees(result.residual, summary.worst.relativeResidual, workload_.type);
+    result.facts = client::factsOf(solver_.get());
+    if (case_.preconditioner != "none") result.newValuesMicroseconds = timeNewValues();
     return result;
   }
 
  private:
+  client::OwnedMatrix createWith(const std::string& matrixOptions) {
+    client::OwnedMatrix matrix = workload_.create(handle_, matrixOptions);
+    if (case_.preconditioner == "amg") subject_.geometry.giveTo(handle_, matrix.get());
+    solver_ =
+        client::createSolver(handle_, matrix.get(),
+                             text("method=", case_.method, " preconditioner=", case_.preconditioner,
+                                  " rtol=", toleranceOf(workload_.type)));
+    return matrix;
+  }
+
   double create() {
-    const std::string options =
-        text("method=", case_.method, " preconditioner=", case_.preconditioner,
-             " rtol=", toleranceOf(workload_.type));
     solver_.reset();
-    return timeOnce(handle_.queue(), [&] {
-      solver_ =
-          client::createSolver(handle_, workload_.create(handle_, matrixOptions_).get(), options);
-    });
+    return timeOnce(handle_.queue(), [&] { createWith(subject_.options); });
+  }
+
+  /// What an updatable matrix keeps may not fit where the solve itself did.
+  std::optional<double> timeNewValues() try {
+    solver_.reset();
+    const client::OwnedMatrix matrix = createWith(subject_.options + " updatable=yes");
+    const auto refresh = [&] {
+      client::check(spgpuMatrixSetValues(handle_, matrix.get(), workload_.values.data()));
+      client::check(spgpuSolverRefresh(handle_, solver_.get()));
+    };
+    refresh();  // The first one is a set-up.
+    return timeRuns(
+        handle_.queue(), [] {}, refresh);
+  } catch (const Error& error) {
+    if (error.status() != Status::outOfMemory) throw;
+    return {};
   }
 
   double solve() {
@@ -110,9 +135,9 @@ class SolveTimer {
     return {median(setups), median(totals), median(solves)};
   }
 
+  const SolveSubject& subject_;
   const client::Handle& handle_;
   const client::UploadedCsr& workload_;
-  const std::string& matrixOptions_;
   const client::LinearSystem& system_;
   const SolveCase& case_;
   client::OwnedSolver solver_;
@@ -182,20 +207,19 @@ std::vector<SolveCase> solveCasesFor(const Csr& matrix, const std::vector<std::s
   return cases;
 }
 
-void measureSolves(const client::Handle& handle, const client::UploadedCsr& workload, HostArray b,
-                   const std::vector<SolveCase>& cases, const std::string& matrixOptions,
+void measureSolves(const SolveSubject& subject, HostArray b, const std::vector<SolveCase>& cases,
                    bool withPeer, SolveListener& listener) {
-  static_cast<void>(
-      workload.create(handle, matrixOptions));  // Its refusal would be that of all cases.
+  const client::UploadedCsr& workload = subject.workload;
+  // Its refusal would be that of all cases.
+  static_cast<void>(workload.create(subject.handle, subject.options));
   const client::LinearSystem single(workload, std::move(b));
   std::optional<client::LinearSystem> block;
   for (const SolveCase& solve : cases) {
     try {
       if (solve.columns > 1 && !block)
         block.emplace(workload, client::knownRightSides(workload, solve.columns));
-      SolveResult result = SolveTimer(handle, workload, matrixOptions,
-                                      solve.columns > 1 ? block.value() : single, solve)
-                               .measure();
+      SolveResult result =
+          SolveTimer(subject, solve.columns > 1 ? block.value() : single, solve).measure();
       if (withPeer && hasPeer(workload, result)) addPeers(workload, single, result);
       listener.measured(result);
     } catch (const Error& error) {

@@ -29,6 +29,11 @@ struct SolveResult : SolveCase {
   bool correct = false;  ///< and whether that is what the solver reported.
   /// Some of the first column's iterations, with the method's estimates of the relative residual.
   std::vector<std::pair<int64_t, double>> history{};
+  /// Giving an updatable matrix new values, and refreshing the preconditioner, if there is one.
+  std::optional<double> newValuesMicroseconds{};
+  int64_t csrBytes = 0;
+  int64_t peakBytes = 0;  ///< During the set-up, with the matrix.
+  client::Facts facts{};
   /// For an iteration of CG made of cuSPARSE and cuBLAS calls.
   std::optional<double> peerWithHostScalars{};
   std::optional<double> peerInGraph{};
@@ -48,9 +53,16 @@ std::vector<std::string> solverSuiteNames(const Queue& queue);
 std::vector<SolveCase> solveCasesFor(const Csr& matrix, const std::vector<std::string>& methods,
                                      const std::vector<std::string>& preconditioners);
 
+/// A matrix, and how to create it.
+struct SolveSubject {
+  const client::Handle& handle;
+  const client::UploadedCsr& workload;
+  const std::string& options;
+  const client::Geometry& geometry;
+};
+
 /// `b` is for the cases of one column.
-void measureSolves(const client::Handle& handle, const client::UploadedCsr& workload, HostArray b,
-                   const std::vector<SolveCase>& cases, const std::string& matrixOptions,
+void measureSolves(const SolveSubject& subject, HostArray b, const std::vector<SolveCase>& cases,
                    bool withPeer, SolveListener& listener);
 
 }  // namespace spgpu::bench

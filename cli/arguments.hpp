@@ -28,6 +28,8 @@ struct Arguments {
   std::string rightSides;  ///< Empty: an archive's own, or else one.
   std::string solution;    ///< Empty, here and for the history: it is not written.
   std::string history;
+  std::string coordinates;
+  std::string nearNullSpace;
 
   std::vector<std::string> elements{"1000", "30000", "1000000", "8000000"};
   std::vector<std::string> kinds{"tall", "vector", "square", "narrow"};
@@ -50,6 +52,7 @@ struct Arguments {
   bool solvers = false;
   bool vectors = false;
   bool dense = false;
+  bool sparse = false;
   bool noPeer = false;
 
   [[nodiscard]] bool wantsTable() const { return !json && !csv; }

@@ -21,6 +21,8 @@ fs::path placeOf(const std::string& name) {
 
 void checkDestinations(const Arguments& arguments) {
   std::map<fs::path, std::string> uses{{placeOf(arguments.block), "an input"},
+                                       {placeOf(arguments.coordinates), "an input"},
+                                       {placeOf(arguments.nearNullSpace), "an input"},
                                        {placeOf(arguments.from), "an input"}};
   for (const std::string& name : arguments.matrices) uses.emplace(placeOf(name), "an input");
   const std::pair<std::string, std::string> outputs[] = {{"-o", arguments.output},

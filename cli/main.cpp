@@ -72,14 +72,17 @@ CLI::App& addInfo(CLI::App& app, Arguments& arguments) {
 }
 
 CLI::App& addMultiply(CLI::App& app, Arguments& arguments) {
-  CLI::App& multiply = addCommand(app, "multiply", "Multiply a matrix by a vector or a block",
-                                  "  spgpu multiply matrix.mtx x.mtx -o y.mtx\n"
-                                  "  spgpu multiply matrix.mtx x.mtx --op t",
-                                  arguments);
+  CLI::App& multiply =
+      addCommand(app, "multiply", "Multiply a matrix by a vector, a block or another matrix",
+                 "  spgpu multiply matrix.mtx x.mtx -o y.mtx\n"
+                 "  spgpu multiply matrix.mtx x.mtx --op t\n"
+                 "  spgpu multiply a.mtx b.mtx --sparse -o c.mtx",
+                 arguments);
   addMatrix(multiply, arguments);
   addFile(multiply, "X", arguments.block, "The columns, as a Matrix Market file")->required();
   addFile(multiply, "-o,--output", arguments.output,
           "The product's file (default: standard output)");
+  multiply.add_flag("--sparse", arguments.sparse, "X is a sparse matrix, and so is the product");
   addWord(multiply, "--op", arguments.operations, "n (default), t or c");
   return multiply;
 }
@@ -107,10 +110,12 @@ void addOption(CLI::App& solve, const spgpu::OptionInfo& option, Arguments& argu
 }
 
 CLI::App& addSolve(CLI::App& app, Arguments& arguments) {
-  CLI::App& solve = addCommand(app, "solve", "Solve A X = B by a Krylov method",
-                               "  spgpu solve matrix.mtx b.mtx -o x.mtx\n"
-                               "  spgpu solve stencil7:50:spd --method cg --rtol 1e-10",
-                               arguments);
+  CLI::App& solve =
+      addCommand(app, "solve", "Solve A X = B by a Krylov method",
+                 "  spgpu solve matrix.mtx b.mtx -o x.mtx\n"
+                 "  spgpu solve solid.mtx --preconditioner amg --coordinates nodes.mtx\n"
+                 "  spgpu solve stencil7:50:spd --method cg --rtol 1e-10",
+                 arguments);
   addMatrix(solve, arguments);
   CLI::Option* block =
       addFile(solve, "B", arguments.block,
@@ -121,6 +126,9 @@ CLI::App& addSolve(CLI::App& app, Arguments& arguments) {
       ->type_name("N");
   addFile(solve, "-o,--output", arguments.solution, "The solution's file");
   addFile(solve, "--history", arguments.history, "A CSV file for each iteration's residual");
+  addFile(solve, "--coordinates", arguments.coordinates, "For amg: a row for each node");
+  addFile(solve, "--near-null-space", arguments.nearNullSpace,
+          "For amg: a column for each near-null vector");
   for (const spgpu::OptionInfo& option : spgpu::solvers::solverOptionTable().rows())
     addOption(solve, option, arguments);
   return solve;
@@ -164,6 +172,10 @@ void addBench(CLI::App& app, Arguments& arguments) {
   addList(bench, "--preconditioner", arguments.preconditioners,
           "Their preconditioners (default: likewise)")
       ->needs(solvers);
+  bench
+      .add_flag("--sparse", arguments.sparse,
+                "Time A times A as CSR, in place of products with vectors")
+      ->excludes(solvers);
   CLI::Option* vectors =
       bench.add_flag("--vectors", arguments.vectors, "Time the vector calls, beside cuBLAS");
   addList(bench, "--elements", arguments.elements, "Their lengths (default: 1000 to 8000000)")
@@ -190,6 +202,8 @@ void rejectIdleFlags(const CLI::App& bench) {
       throw UsageError("--from measures nothing, so it takes no " + name);
     if (bench.count("--solvers") > 0 && ofProducts.count(name) > 0)
       throw UsageError("--solvers times no products, so it takes no " + name);
+    if (bench.count("--sparse") > 0 && ofProducts.count(name) > 0)
+      throw UsageError("--sparse times A times A as CSR, so it takes no " + name);
   }
 }
 

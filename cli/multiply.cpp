@@ -23,14 +23,53 @@ HostArray multiply(const Device& device, const client::UploadedCsr& uploaded,
   return y;
 }
 
-Json valuesOf(const HostArray& array) {
+Csr multiply(const Device& device, const client::UploadedCsr& uploaded, const std::string& options,
+             spgpuOperation_t op, const Csr& x) {
+  // Any other layout would only be converted back.
+  const std::string words = "format=csr " + options;
+  const client::UploadedCsr right(uploaded.queue, x, uploaded.type, false);
+  const client::OwnedMatrix product =
+      client::multiplyMatrices(device.handle, op, uploaded.create(device.handle, words).get(),
+                               right.create(device.handle, words).get(), "format=csr");
+  return client::exportMatrix(device.handle, product.get());
+}
+
+/// `value` gives each of so many.
+template <class Value>
+Json valuesOf(Type type, int64_t count, const Value& value) {
   Json values = Json::array();
-  for (int64_t index = 0; index < int64_t{array.rows} * array.cols; ++index) {
-    const ComplexDouble value = array[index];
-    values.push_back(isComplexType(array.type) ? Json::array({value.real, value.imaginary})
-                                               : Json(value.real));
+  for (int64_t index = 0; index < count; ++index) {
+    const ComplexDouble number = value(index);
+    values.push_back(isComplexType(type) ? Json::array({number.real, number.imaginary})
+                                         : Json(number.real));
   }
   return values;
+}
+
+/// These two write the product to the output if there is one, and return its keys in the JSON.
+Json deliver(const HostArray& y, Output* output) {
+  Json keys{{"rows", y.rows}, {"columns", y.cols}};
+  if (output != nullptr) {
+    writeMatrixMarket(*output, y);
+  } else {
+    keys["values"] =
+        valuesOf(y.type, int64_t{y.rows} * y.cols, [&](int64_t index) { return y[index]; });
+  }
+  return keys;
+}
+
+Json deliver(const Csr& c, Output* output) {
+  const PatternView pattern = c.pattern.view();
+  Json keys{{"rows", pattern.rows}, {"columns", pattern.cols}, {"nnz", pattern.entries}};
+  if (output != nullptr) {
+    writeMatrixMarket(*output, pattern, c.valuesView());
+  } else {
+    keys["row_offsets"] = std::vector(pattern.offsets, pattern.offsets + pattern.rows + 1);
+    keys["column_indices"] = std::vector(pattern.columns, pattern.columns + pattern.entries);
+    keys["values"] =
+        valuesOf(c.type, pattern.entries, [&](int64_t entry) { return c.value(entry); });
+  }
+  return keys;
 }
 
 }  // namespace
@@ -53,25 +92,24 @@ ExitStatus runMultiply(const Arguments& arguments) {
   require(block.pattern.rows == uploaded.inputRows(op), arguments.block, " has ",
           block.pattern.rows, " rows, but ", name, " has ", uploaded.inputRows(op),
           op == SPGPU_OP_N ? " columns" : " rows");
-  const HostArray y =
-      multiply(device, uploaded, arguments.options, op, blockOf(block, type, arguments.block));
 
   const bool hasFile = arguments.output != "-";
-  if (hasFile || !arguments.json) {
+  const auto finish = [&](const auto& x) {
+    const auto product = multiply(device, uploaded, arguments.options, op, x);
+    if (arguments.json && !hasFile) return deliver(product, nullptr);
     Output output(arguments.output);
-    writeMatrixMarket(output, y);
-  }
+    return deliver(product, &output);
+  };
+  const Json keys =
+      arguments.sparse ? finish(block) : finish(blockOf(block, type, arguments.block));
   if (!arguments.json) {
     device.print(hasFile ? stdout : stderr);
     return success;
   }
   Json document = device.toJson();
-  document.update({{"matrix", name},
-                   {"type", nameOf(type)},
-                   {"op", nameOfOperation(op)},
-                   {"rows", y.rows},
-                   {"columns", y.cols}});
-  document[hasFile ? "output" : "values"] = hasFile ? Json(arguments.output) : valuesOf(y);
+  document.update({{"matrix", name}, {"type", nameOf(type)}, {"op", nameOfOperation(op)}});
+  document.update(keys);
+  if (hasFile) document["output"] = arguments.output;
   printJson(document);
   return success;
 }

@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/device.hpp"
+#include "cli/facts.hpp"
 #include "cli/solve_monitor.hpp"
 #include "cli/solve_settings.hpp"
 #include "cli/sources.hpp"
@@ -36,13 +37,26 @@ void print(std::FILE* stream, const client::SolveSummary& summary, double micros
 }
 
 void checkStreams(const Arguments& arguments) {
-  if (arguments.matrices.front() == "-" && arguments.block == "-") {
-    throw UsageError("only one of MATRIX and B can be standard input");
-  }
+  const std::array inputs{arguments.matrices.front(), arguments.block, arguments.coordinates,
+                          arguments.nearNullSpace};
+  if (std::count(inputs.begin(), inputs.end(), "-") > 1)
+    throw UsageError("only one of MATRIX, B and the other files can be standard input");
   const int writers = (arguments.solution == "-" ? 1 : 0) + (arguments.history == "-" ? 1 : 0) +
                       (arguments.json ? 1 : 0);
   if (writers > 1)
     throw UsageError("only one of --json, -o and --history can have standard output");
+}
+
+client::Geometry geometryOf(const Arguments& arguments, int rows, Type type) {
+  const std::string& name = arguments.matrices.front();
+  client::Geometry geometry{coordinatesOf(arguments, name, arguments.coordinates), {}};
+  if (const std::string& file = arguments.nearNullSpace; !file.empty()) {
+    const Csr vectors = load(arguments, file).matrix;
+    require(vectors.pattern.rows == rows, file, " has ", vectors.pattern.rows, " rows, but ", name,
+            " has ", rows);
+    geometry.nearNullSpace = blockOf(vectors, type, file);
+  }
+  return geometry;
 }
 
 }  // namespace
@@ -77,6 +91,7 @@ ExitStatus runSolve(const Arguments& arguments) {
   const client::UploadedCsr uploaded(queue, matrix, type, false);
   const client::LinearSystem system(uploaded, given ? blockOf(*given, type, origin)
                                                     : client::knownRightSides(uploaded, counts[0]));
+  const client::Geometry geometry = geometryOf(arguments, shape.rows, type);
   settings.fillIn(matrix, system.count());
 
   std::FILE* stream = arguments.solution == "-" || arguments.history == "-" ? stderr : stdout;
@@ -88,8 +103,9 @@ ExitStatus runSolve(const Arguments& arguments) {
   }
   client::OwnedSolver solver;
   const double setupMicroseconds = timeOnce(queue, [&] {
-    solver = client::createSolver(
-        device.handle, uploaded.create(device.handle, arguments.options).get(), settings.words());
+    const client::OwnedMatrix prepared = uploaded.create(device.handle, arguments.options);
+    geometry.giveTo(device.handle, prepared.get());
+    solver = client::createSolver(device.handle, prepared.get(), settings.words());
   });
   // Opened now, so that a path that cannot be written costs no solve.
   std::optional<Output> output;
@@ -103,6 +119,7 @@ ExitStatus runSolve(const Arguments& arguments) {
   monitor.finish();
 
   const client::SolveSummary summary = client::summarize(solver.get(), system.count());
+  const Json facts = factsAsJson(client::factsOf(solver.get()));
   if (arguments.json) {
     Json document = device.toJson();
     document.update({{"matrix", name},
@@ -117,11 +134,13 @@ ExitStatus runSolve(const Arguments& arguments) {
     document.update(toJson(summary.worst));
     document["microseconds"] = std::round(microseconds);
     document["setup_microseconds"] = std::round(setupMicroseconds);
+    document["solver"] = facts;
     document["results"] = Json::array();
-    for (const client::ColumnFacts& facts : summary.columns)
-      document["results"].push_back(toJson(facts));
+    for (const client::ColumnFacts& column : summary.columns)
+      document["results"].push_back(toJson(column));
     printJson(document);
   } else {
+    fmt::print(stream, "{}", describeLevels(facts));
     print(stream, summary, microseconds);
   }
   if (complaint.empty()) return success;

@@ -72,8 +72,17 @@ void requireSquare(const std::string& name, const Shape& shape) {
           " columns, but must be square");
 }
 
-std::optional<std::string> rightSidesBeside(const std::string& path) {
-  return hasMatrixEnding(path) ? fileNamed(withoutEnding(path) + "_b") : std::nullopt;
+std::optional<std::string> fileBeside(const std::string& path, const char* suffix) {
+  return hasMatrixEnding(path) ? fileNamed(withoutEnding(path) + suffix) : std::nullopt;
+}
+
+std::optional<HostArray> coordinatesOf(const Arguments& arguments, const std::string& matrix,
+                                       const std::string& file) {
+  if (file.empty()) return isGenerated(matrix) ? generateCoordinates(matrix) : std::nullopt;
+  const Csr points = load(arguments, file).matrix;
+  require(points.pattern.cols >= 1 && points.pattern.cols <= 3, file, " has ", points.pattern.cols,
+          " columns, but coordinates have a row for each node, and 1 to 3 columns");
+  return blockOf(points, Type::realDouble, file);
 }
 
 HostArray blockOf(const Csr& matrix, Type type, const std::string& origin) try {

@@ -18,8 +18,12 @@ MatrixFile load(const Arguments& arguments, const std::string& name,
 
 void requireSquare(const std::string& name, const Shape& shape);
 
-/// The NAME_b.mtx beside a NAME.mtx, if there is one.
-std::optional<std::string> rightSidesBeside(const std::string& path);
+/// With the suffix _b, the NAME_b.mtx beside a NAME.mtx, if there is one.
+std::optional<std::string> fileBeside(const std::string& path, const char* suffix);
+
+/// From that file or, without one, those that the matrix's generator has.
+std::optional<HostArray> coordinatesOf(const Arguments& arguments, const std::string& matrix,
+                                       const std::string& file);
 
 /// As dense columns of that type. A failure names their origin.
 HostArray blockOf(const Csr& matrix, Type type, const std::string& origin);

@@ -51,6 +51,34 @@ Csr exportMatrix(spgpuHandle_t handle, spgpuMatrix_t matrix) {
   return exported;
 }
 
+OwnedMatrix multiplyMatrices(spgpuHandle_t handle, spgpuOperation_t op, spgpuMatrix_t a,
+                             spgpuMatrix_t b, const std::string& options) {
+  spgpuMatrix_t product = nullptr;
+  check(spgpuMatrixMultiply(handle, &product, op, a, SPGPU_OP_N, b, options.c_str()));
+  return OwnedMatrix(product);
+}
+
+void Geometry::giveTo(spgpuHandle_t handle, spgpuMatrix_t matrix) const {
+  if (const auto& points = coordinates) {
+    check(spgpuMatrixSetCoordinates(handle, matrix, SPGPU_COL_MAJOR, points->rows, points->cols,
+                                    elementsOf<double>(points->values), points->rows));
+  }
+  if (const auto& vectors = nearNullSpace) {
+    check(spgpuMatrixSetNearNullSpace(handle, matrix, SPGPU_COL_MAJOR, vectors->cols,
+                                      vectors->values.data(), vectors->rows));
+  }
+}
+
+Facts factsOf(spgpuSolver_t solver) {
+  const char* description = nullptr;
+  check(spgpuSolverDescribe(solver, &description));
+  std::istringstream lines(description);
+  Facts facts;
+  for (std::string key; std::getline(lines, key, '=');)
+    std::getline(lines, facts.emplace_back(key, "").second);
+  return facts;
+}
+
 OwnedSolver createSolver(spgpuHandle_t handle, spgpuMatrix_t matrix, const std::string& options) {
   spgpuSolver_t solver = nullptr;
   check(spgpuSolverCreate(handle, &solver, matrix, options.c_str()));

@@ -3,10 +3,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "formats/csr.hpp"
+#include "io/array.hpp"
 #include "runtime/queue.hpp"
 #include "runtime/scalar.hpp"
 #include "spgpu/spgpu.h"
@@ -46,11 +47,27 @@ MatrixFacts factsOf(spgpuMatrix_t matrix);
 
 Csr exportMatrix(spgpuHandle_t handle, spgpuMatrix_t matrix);
 
+/// op(A)·B
+OwnedMatrix multiplyMatrices(spgpuHandle_t handle, spgpuOperation_t op, spgpuMatrix_t a,
+                             spgpuMatrix_t b, const std::string& options);
+
+/// What multigrid may be told of a matrix.
+struct Geometry {
+  std::optional<HostArray> coordinates;
+  std::optional<HostArray> nearNullSpace;  ///< In the matrix's type.
+
+  void giveTo(spgpuHandle_t handle, spgpuMatrix_t matrix) const;
+};
+
 struct SolverDeleter {
   void operator()(spgpuSolver_t solver) const { spgpuSolverDestroy(solver); }
 };
 using OwnedSolver = std::unique_ptr<spgpuSolverStruct, SolverDeleter>;
 OwnedSolver createSolver(spgpuHandle_t handle, spgpuMatrix_t matrix, const std::string& options);
+
+/// The lines of spgpuSolverDescribe, in their order.
+using Facts = std::vector<std::pair<std::string, std::string>>;
+Facts factsOf(spgpuSolver_t solver);
 
 struct ColumnFacts {
   spgpuSolverStop_t stop = SPGPU_STOP_CONVERGED;

@@ -1,4 +1,4 @@
-/* Solves -laplace(u) = f on the unit square, with u = 0 on its edge, by CG with a Chebyshev
+/* Solves -laplace(u) = f on the unit square, with u = 0 on its edge, by CG with a multigrid
  * preconditioner. The 5-point stencil is exact for u = x(1-x) y(1-y), so the error is the solver's.
  */
 #include <math.h>
@@ -60,7 +60,7 @@ int main(void) {
   check(spgpuMemcpy(handle, x, u, sizeof u));
 
   int64_t iterations;
-  check(spgpuSolverCreate(handle, &S, A, "method=cg preconditioner=chebyshev rtol=1e-10"));
+  check(spgpuSolverCreate(handle, &S, A, "method=cg preconditioner=amg rtol=1e-10"));
   check(spgpuDsolve(handle, S, 1, b, size, x, size));
   check(spgpuSolverGetResult(S, 0, NULL, &iterations, NULL, NULL));
 

@@ -157,6 +157,13 @@ Csr generateMatrix(const std::string& name) {
   return blocks.size() == 1 ? std::move(blocks.front()) : joinDiagonally(std::move(blocks));
 }
 
+std::optional<HostArray> generateCoordinates(const std::string& name) {
+  const size_t colon = name.find(':');
+  const std::optional<int64_t> side = parseInteger(std::string_view(name).substr(colon + 1));
+  if (name.substr(0, colon) != "solid" || !side) return {};
+  return solidCoordinates(static_cast<int>(*side));
+}
+
 const std::vector<std::string>& suiteNames() {
   static const std::vector<std::string> names{
       "stencil5:3000",   "stencil7:200", "stencil27:128",   "elasticity:64", "mesh:80",

@@ -2,10 +2,11 @@
 // Every number is a function of its position, so a name always gives the same matrix.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "formats/csr.hpp"
+#include "io/array.hpp"
 
 namespace spgpu {
 
@@ -19,6 +20,9 @@ bool hasRandomValues(const std::string& name);
 
 /// Names joined by '+' give their matrices as the blocks of one block-diagonal matrix.
 Csr generateMatrix(const std::string& name);
+
+/// For a name that generateMatrix has accepted. Only a solid on its own has any.
+std::optional<HostArray> generateCoordinates(const std::string& name);
 
 const std::vector<std::string>& suiteNames();
 

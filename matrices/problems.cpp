@@ -133,4 +133,16 @@ Csr solidProblem(int side) {
   });
 }
 
+HostArray solidCoordinates(int side) {
+  const Lattice free{side - 1, side, side};
+  const int nodes = (side - 1) * side * side;
+  HostArray points = HostArray::zeros(nodes, 3, Type::realDouble, "the coordinates");
+  for (int node = 0; node < nodes; ++node) {
+    for (int64_t axis = 0; axis < 3; ++axis)
+      elementsOf<double>(points.values)[axis * nodes + node] =
+          free.coordinates(node)[axis] + (axis == 0 ? 1 : 0);
+  }
+  return points;
+}
+
 }  // namespace spgpu

@@ -2,7 +2,7 @@
 // docs/command.md defines them.
 #pragma once
 
-#include "formats/csr.hpp"
+#include "io/array.hpp"
 
 namespace spgpu {
 
@@ -13,5 +13,7 @@ Csr anisotropicProblem(int side);
 Csr jumpsProblem(int side);
 Csr convectionProblem(int side);
 Csr solidProblem(int side);
+/// A row for each of its nodes.
+HostArray solidCoordinates(int side);
 
 }  // namespace spgpu

@@ -41,10 +41,13 @@ add_library(test_objects OBJECT
   solvers/collection_test.cpp
   solvers/endings_test.cpp
   solvers/methods_test.cpp
+  solvers/multigrid_systems_test.cpp
+  solvers/multigrid_test.cpp
   solvers/objects_test.cpp
   solvers/preconditioner_test.cpp
   solvers/ranks_test.cpp
   solvers/seam_test.cpp
+  spgpu/algebra_test.cpp
   spgpu/arguments_test.cpp
   spgpu/array_product_test.cpp
   spgpu/converters_test.cpp
@@ -79,7 +82,7 @@ add_library(failing_allocators OBJECT allocation/allocators.cpp)
 spgpu_apply_settings(failing_allocators)
 target_link_libraries(failing_allocators PRIVATE test_support)
 target_link_options(failing_allocators INTERFACE
-  LINKER:--wrap=aligned_alloc,--wrap=cudaMalloc,--wrap=cudaHostAlloc)
+  LINKER:--wrap=aligned_alloc,--wrap=cudaMalloc,--wrap=cudaMallocFromPoolAsync,--wrap=cudaHostAlloc)
 add_executable(allocation_tests allocation/failures_test.cpp allocation/growth_test.cpp)
 target_link_libraries(allocation_tests PRIVATE failing_allocators)
 add_executable(device_tests devices/twin.cpp devices/two_gpus_test.cpp)

@@ -1,40 +1,11 @@
 #include "bench/peers/peer.hpp"
 
-#define DISABLE_CUSPARSE_DEPRECATED  // Some releases deprecate bsrmv, which may be their fastest.
-#include <cusparse.h>
-
-#include <array>
 #include <cstring>
 
-#include "runtime/error.hpp"
+#include "bench/peers/sparse_calls.hpp"
 
 namespace spgpu::bench {
 namespace {
-
-/// cuSPARSE has no such algorithm for this product, or no room for it.
-struct Declined {};
-
-void checkPeer(cusparseStatus_t status) {
-  if (status == CUSPARSE_STATUS_SUCCESS) return;
-  if (status == CUSPARSE_STATUS_NOT_SUPPORTED || status == CUSPARSE_STATUS_INVALID_VALUE ||
-      status == CUSPARSE_STATUS_INSUFFICIENT_RESOURCES || status == CUSPARSE_STATUS_ALLOC_FAILED) {
-    throw Declined{};
-  }
-  fail(Status::cudaError, "cuSPARSE failed: ", cusparseGetErrorString(status));
-}
-
-/// Calls create(&descriptor, arguments...), and owns the result.
-template <class Descriptor, class Destroy, class... Parameters, class... Arguments>
-std::shared_ptr<Descriptor> describe(cusparseStatus_t (*create)(Descriptor**, Parameters...),
-                                     Destroy destroy, const Arguments&... arguments) {
-  Descriptor* descriptor = nullptr;
-  checkPeer(create(&descriptor, arguments...));
-  return {descriptor, destroy};
-}
-
-using SparseDescriptor = std::shared_ptr<cusparseSpMatDescr>;
-constexpr cusparseIndexType_t index32 = CUSPARSE_INDEX_32I;
-constexpr cusparseIndexBase_t baseZero = CUSPARSE_INDEX_BASE_ZERO;
 
 /// One product, set up in one way after another.
 class Contest {
@@ -47,8 +18,7 @@ class Contest {
         call_(operands.call()),
         isPlain_(op == SPGPU_OP_N),
         expected_(expected),
-        type_(std::array{CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F}.at(
-            static_cast<size_t>(workload.type) - 1)),
+        type_(peerTypeOf(workload.type)),
         op_(isPlain_ ? CUSPARSE_OPERATION_NON_TRANSPOSE
             : op == SPGPU_OP_C && isComplexType(workload.type)
                 ? CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE

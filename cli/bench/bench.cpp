@@ -83,7 +83,7 @@ class Benchmark {
     MatrixFile file = load(arguments_, name, RightSides::wanted);
     const Shape shape = file.matrix.shape();
     requireSquare(name, shape);
-    if (const auto beside = file.rightSides ? std::nullopt : rightSidesBeside(name))
+    if (const auto beside = file.rightSides ? std::nullopt : fileBeside(name, "_b"))
       file.rightSides = load(arguments_, *beside).matrix;
     if (file.rightSides) {
       const Shape given = file.rightSides->shape();
@@ -115,14 +115,21 @@ class Benchmark {
                                        isGenerated(name) && !arguments_.solvers);
     if (!arguments_.solvers) {
       report_.begin(name, workload);
+      if (arguments_.sparse) {
+        requireSquare(name, file.matrix.shape());
+        return report_.measured(bench::measureSparseProduct(device_.handle, workload,
+                                                            arguments_.options, runner_.hasPeer()));
+      }
       return runner_.run(workload, request_, report_);
     }
     auto [b, origin] = rightSideFor(name, file, workload);
     report_.begin(name, workload, origin);
+    const client::Geometry geometry{
+        coordinatesOf(arguments_, name, fileBeside(name, "_coordinates").value_or("")), {}};
     bench::measureSolves(
-        device_.handle, workload, std::move(b),
+        {device_.handle, workload, arguments_.options, geometry}, std::move(b),
         bench::solveCasesFor(file.matrix, arguments_.methods, arguments_.preconditioners),
-        arguments_.options, runner_.hasPeer(), report_);
+        runner_.hasPeer(), report_);
   }
 
   const Arguments& arguments_;
@@ -169,6 +176,7 @@ bool judge(const Json& document) {
   for (const char* list : checkedLists) {
     for (const Json& record : document.at(list)) wrong += record.at("correct") ? 0 : 1;
   }
+  for (const Json& record : sparseProductsIn(document)) wrong += record.at("correct") ? 0 : 1;
   std::set<std::string> failed;
   for (const Json& error : document.at("errors"))
     failed.insert(error.at("matrix").get<std::string>());

@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 #include <fmt/core.h>
 
+#include "cli/facts.hpp"
 #include "cli/report/timings.hpp"
 #include "runtime/error.hpp"
 
@@ -39,7 +40,8 @@ BenchReport::BenchReport(const Device& device, const bench::Runner& runner,
   document_["cublas"] = hasPeer_ ? Json(bench::blasPeerVersion()) : Json();
   document_["copy_gigabytes_per_second"] = rounded(runner.copyBytesPerMicrosecond() / 1000);
   document_["options"] = arguments.options;
-  for (const char* list : {"results", "setups", "operations", "solves", "skipped", "errors"}) {
+  for (const char* list :
+       {"results", "setups", "operations", "solves", "sparse_products", "skipped", "errors"}) {
     document_[list] = Json::array();
   }
   if (!arguments.wantsTable()) return;
@@ -133,6 +135,18 @@ void BenchReport::measured(const bench::OperationResult& result) {
   add("operations", record);
 }
 
+void BenchReport::measured(const bench::SparseProductResult& result) {
+  Json record = recordFor("csr");
+  record.update({{"nnz", result.entries},
+                 {"microseconds", rounded(result.microseconds)},
+                 {"recompute_microseconds", rounded(result.recomputeMicroseconds)},
+                 {"bytes", result.bytes},
+                 {"peak_bytes", result.peakBytes},
+                 {"correct", result.correct}});
+  if (hasPeer_) record["cusparse_csr"] = toJson(result.peer);
+  add("sparse_products", record);
+}
+
 void BenchReport::measured(const bench::SolveResult& result) {
   const bench::SolveTimes& times = result.microseconds;
   const double each = times.solve / static_cast<double>(greater<int64_t>(result.iterations, 1));
@@ -155,6 +169,10 @@ void BenchReport::measured(const bench::SolveResult& result) {
                  {"right_side", result.columns == 1 ? rightSide_ : "generated"},
                  {"setup_microseconds", rounded(times.setup)},
                  {"total_microseconds", rounded(times.total)},
+                 {"new_values_microseconds", toJson(result.newValuesMicroseconds)},
+                 {"csr_bytes", result.csrBytes},
+                 {"peak_bytes", result.peakBytes},
+                 {"solver", factsAsJson(result.facts)},
                  {"history", Json::array()}});
   for (const auto& [iteration, residual] : result.history)
     record["history"].push_back({iteration, withThreeDigits(residual)});

@@ -4,6 +4,7 @@
 #include "bench/operation.hpp"
 #include "bench/runner.hpp"
 #include "bench/solves.hpp"
+#include "bench/sparse_product.hpp"
 #include "cli/arguments.hpp"
 #include "cli/device.hpp"
 #include "cli/report/bench_table.hpp"
@@ -23,6 +24,7 @@ class BenchReport : public bench::Listener, public bench::SolveListener {
   void prepared(const bench::Setup& setup) override;
   void measured(const bench::Result& result) override;
   void measured(const bench::OperationResult& result);
+  void measured(const bench::SparseProductResult& result);
   void measured(const bench::SolveResult& result) override;
   void refused(const bench::SolveCase& solve, const std::string& reason) override;
   void failed(const std::string& matrix, const std::string& message);

@@ -53,6 +53,7 @@ void BenchTable::head(const std::string& heading) {
 void BenchTable::print(std::string_view list, const Json& record) {
   if (list == "setups") printSetup(record);
   if (list == "results") printResult(record);
+  if (list == "sparse_products") printSparseProduct(record);
   if (list == "operations") printOperation(record);
   if (list == "solves") printSolve(record);
   if (list == "skipped")
@@ -84,6 +85,18 @@ void BenchTable::printResult(const Json& record) {
       asShare(ratioOf(record, "floor_microseconds")),
       peers(asRatio(ratioOf(record, "cusparse_csr")), asRatio(ratioOf(record, "cusparse_best"))),
       asMilliseconds(record, "setup_microseconds"), checkOf(record));
+}
+
+void BenchTable::printSparseProduct(const Json& record) {
+  const auto peer = [&](const std::string& word) {
+    return hasPeer_ ? fmt::format("{:>10}", word) : "";
+  };
+  head(fmt::format("  {:<9}{:>16}{:>10}{:>17}{}  check", "product", "entries", "ms",
+                   "recomputing, ms", peer("cuSPARSE")));
+  fmt::print("  {:<9}{:>16}{:>10}{:>17}{}  {}\n", "A A", withCommas(record.at("nnz")),
+             asMilliseconds(record, "microseconds"),
+             asMilliseconds(record, "recompute_microseconds"),
+             peer(asRatio(ratioOf(record, "cusparse_csr"))), checkOf(record));
 }
 
 void BenchTable::printOperation(const Json& record) {

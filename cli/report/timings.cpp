@@ -43,6 +43,10 @@ std::string describeSizes(const Json& operation) {
   return sizes;
 }
 
+Json sparseProductsIn(const Json& document) {
+  return document.value("sparse_products", Json::array());
+}
+
 std::string describeSolver(const Json& solve) {
   return printable(solve.at("method")) + ", " + printable(solve.at("preconditioner"));
 }
@@ -76,6 +80,12 @@ std::vector<Timing> timingsIn(const Json& document) {
     timings.push_back({record.at("matrix"), describeProduct(record), record.at("type"),
                        record.at("format"), time, record.at("correct"),
                        ratiosIn(record, time, "cusparse_csr", "cusparse_best")});
+  }
+  for (const Json& record : sparseProductsIn(document)) {
+    const double time = record.at("microseconds");
+    timings.push_back({record.at("matrix"), "A A", record.at("type"), record.at("format"), time,
+                       record.at("correct"),
+                       ratiosIn(record, time, "cusparse_csr", "cusparse_csr")});
   }
   for (const Json& record : document.at("operations")) {
     const double time = record.at("microseconds");

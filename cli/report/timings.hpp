@@ -12,6 +12,9 @@ std::string describeProduct(const Json& result);
 /// "4,000,000 × 8", of a record in the list `operations`.
 std::string describeSizes(const Json& operation);
 
+/// That list, which a run of release 1.0 lacks.
+Json sparseProductsIn(const Json& document);
+
 /// "cg, jacobi", of a record in `solves`, or of a solve in `skipped`.
 std::string describeSolver(const Json& solve);
 /// Why a record in `solves` is no solution; empty if it is one.

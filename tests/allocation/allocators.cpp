@@ -48,6 +48,8 @@ int64_t spgpu::test::allocatedArrayBytes() {
 extern "C" {
 void* __real_aligned_alloc(size_t alignment, size_t bytes);
 cudaError_t __real_cudaMalloc(void** pointer, size_t bytes);
+cudaError_t __real_cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t pool,
+                                           cudaStream_t stream);
 cudaError_t __real_cudaHostAlloc(void** pointer, size_t bytes, unsigned flags);
 
 void* __wrap_aligned_alloc(size_t alignment, size_t bytes) {
@@ -56,6 +58,11 @@ void* __wrap_aligned_alloc(size_t alignment, size_t bytes) {
 }
 cudaError_t __wrap_cudaMalloc(void** pointer, size_t bytes) {
   return isGranted(bytes) ? __real_cudaMalloc(pointer, bytes) : cudaErrorMemoryAllocation;
+}
+cudaError_t __wrap_cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t pool,
+                                           cudaStream_t stream) {
+  return isGranted(bytes) ? __real_cudaMallocFromPoolAsync(pointer, bytes, pool, stream)
+                          : cudaErrorMemoryAllocation;
 }
 cudaError_t __wrap_cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
   return isGranted(bytes) ? __real_cudaHostAlloc(pointer, bytes, flags) : cudaErrorMemoryAllocation;

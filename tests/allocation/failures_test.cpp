@@ -138,6 +138,43 @@ TEST_P(FailedAllocations, InAPreconditioner) {
   }
 }
 
+TEST_P(FailedAllocations, InMultigridAndItsUpdate) {
+  const Problem problem(handle(), makeProblem("poisson5:12"), type);
+  const Numbers b = problem.randomColumns(1);
+  for (const char* coarsening : {"classical", "aggregation"}) {
+    const std::string options = text("method=cg preconditioner=amg amg-coarsening=", coarsening);
+    const RawBytes usual = problem.solve(options, b).bits;
+    failEach([&](const auto& spoil) {
+      const client::OwnedSolver solver = problem.solver(options);
+      spoil([&] {
+        const spgpuStatus_t status = spgpuSolverRefresh(handle(), solver.get());
+        return status == SPGPU_SUCCESS ? spgpuSolverRefresh(handle(), solver.get()) : status;
+      });
+      EXPECT_EQ(problem.solve(solver.get(), b).bits, usual);
+    });
+  }
+}
+
+TEST_P(FailedAllocations, InSparseAlgebra) {
+  const Problem problem(handle(), makeShape("oneFullRow"), type, allStorages()[3]);
+  spgpuMatrix_t a = problem.matrix();
+  const char* options = "updatable=yes format=hell";
+  failEach([&](const auto& spoil) {
+    std::array<spgpuMatrix_t, 3> made{};
+    spoil([&] {
+      spgpuStatus_t status =
+          spgpuMatrixMultiply(handle(), made.data(), SPGPU_OP_N, a, SPGPU_OP_T, a, options);
+      if (status == SPGPU_SUCCESS) status = spgpuMatrixRecompute(handle(), made[0]);
+      if (status == SPGPU_SUCCESS)
+        status = spgpuDmatrixAdd(handle(), &made[1], 1, SPGPU_OP_N, a, 2, SPGPU_OP_N, a, options);
+      return status == SPGPU_SUCCESS
+                 ? spgpuMatrixTranspose(handle(), &made[2], SPGPU_OP_T, a, options)
+                 : status;
+    });
+    for (spgpuMatrix_t matrix : made) spgpuMatrixDestroy(matrix);
+  });
+}
+
 TEST_P(FailedAllocations, InFilesAndANewHandle) {
   const TemporaryFolder folder;
   const std::string from = folder.path() / "from.mtx";

@@ -31,7 +31,7 @@ TEST_P(CommandSolves, ADefiniteSystemGetsEveryMethodAndPreconditioner) {
       run(text("bench --solvers poisson7:5 --json --device ", queue().onHost() ? "host" : "0"));
   EXPECT_EQ(outcome.status, 0);
   const json records = json::parse(outcome.output)["solves"];
-  ASSERT_EQ(records.size(), 3 * 4 + 2);
+  ASSERT_EQ(records.size(), 3 * 5 + 2);
   for (const json& solve : records) {
     EXPECT_TRUE(solve["correct"] == true && solve["converged"] == true &&
                 solve["stop"] == "converged")

@@ -33,6 +33,59 @@ TEST_P(Command, InfoDescribesAFileOnStandardInput) {
   EXPECT_EQ(info["device"], handle().deviceName());
 }
 
+TEST_P(Command, MultiplyWritesASparseProductIfAsked) {
+  const TemporaryFile matrix(
+      "%%MatrixMarket matrix coordinate real general\n2 3 3\n1 1 2\n1 3 1\n2 2 -0.5\n");
+  const std::string operands = text("multiply --sparse ", matrix.path(), ' ', matrix.path());
+  EXPECT_EQ(run(operands + " --op t").output,
+            "%%MatrixMarket matrix coordinate real general\n3 3 5\n1 1 4\n1 3 2\n2 2 0.25\n3 1 "
+            "2\n3 3 1\n");
+  const nlohmann::json product = runJson(operands + " --op t");
+  EXPECT_EQ(product["row_offsets"], nlohmann::json({0, 2, 3, 5}));
+  EXPECT_EQ(product["column_indices"], nlohmann::json({0, 2, 1, 0, 2}));
+  EXPECT_EQ(product["values"], nlohmann::json({4, 2, 0.25, 2, 1}));
+  EXPECT_THAT(run(operands + " 2>&1").output, HasSubstr("has 2 rows, but"));
+}
+
+TEST_P(Command, BenchTimesASparseProduct) {
+  const nlohmann::json products =
+      runJson("bench --sparse poisson5:10 --type double,complex-float")["sparse_products"];
+  ASSERT_EQ(products.size(), 2);
+  for (const nlohmann::json& product : products) {
+    EXPECT_EQ(product["nnz"], 13 * 100 - 20 * 10 + 4);
+    EXPECT_EQ(product["correct"], true);
+    EXPECT_EQ(product.contains("cusparse_csr") && product["cusparse_csr"].is_object(),
+              GetParam() == Backend::gpu);
+  }
+  EXPECT_EQ(run("bench --sparse poisson5:10 --columns 2 2>&1").status, 2);
+}
+
+TEST_P(Command, SolveShowsMultigridsLevelsAndTakesHints) {
+  const std::string solve = "solve --preconditioner amg --method cg ";
+  const nlohmann::json facts = runJson(solve + "solid:6")["solver"];
+  EXPECT_EQ(facts["near_null_vectors"], 6);
+  EXPECT_EQ(facts["level_rows"][0], 540);
+  EXPECT_EQ(facts["level_rows"].size(), facts["levels"]);
+  EXPECT_THAT(run(solve + "poisson7:10").output,
+              testing::ContainsRegex(
+                  "Multigrid: classical; .*operator complexity .*\n +0 +1,000 +6,400\n"));
+
+  const TemporaryFile points("%%MatrixMarket matrix array real general\n2 2\n0\n1\n0\n0\n");
+  const TemporaryFile vector("%%MatrixMarket matrix array real general\n4 1\n1\n2\n3\n4\n");
+  EXPECT_EQ(runJson(text(solve, "poisson5:2 --coordinates ",
+                         points.path()))["solver"]["near_null_vectors"],
+            3);
+  EXPECT_EQ(
+      runJson(text(solve, "poisson5:2 --near-null-space ", vector.path()))["solver"]["coarsening"],
+      "aggregation");
+  EXPECT_THAT(run(text(solve, "poisson5:3 2>&1 --coordinates ", points.path())).output,
+              HasSubstr("coordinates of 2 nodes, but A has 9 rows"));
+  EXPECT_THAT(run(text(solve, "poisson5:3 2>&1 --near-null-space ", vector.path())).output,
+              HasSubstr("has 4 rows, but"));
+  EXPECT_THAT(run(solve + "poisson5:3 --coordinates poisson5:3 2>&1").output,
+              HasSubstr("1 to 3 columns"));
+}
+
 TEST_P(Command, MultiplyWritesAnArray) {
   const TemporaryFile matrix(
       "%%MatrixMarket matrix coordinate real general\n2 3 3\n1 1 2\n1 3 1\n2 2 -0.5\n");

@@ -5,7 +5,7 @@ spgpu_apply_fortran_settings(fortran_checks)
 target_link_libraries(fortran_checks PUBLIC spgpu::fortran)
 
 set(stamped)
-foreach(part matrices_test solvers_test vectors_test)
+foreach(part algebra_test matrices_test solvers_test vectors_test)
   spgpu_stamp(stamped ${part}.f90.in s d c z)
 endforeach()
 add_executable(fortran_tests main.f90 objects_test.f90 ${stamped})

@@ -2,6 +2,10 @@
 program main
   use checks
   use objects_test
+  use algebra_test_s
+  use algebra_test_d
+  use algebra_test_c
+  use algebra_test_z
   use matrices_test_s
   use matrices_test_d
   use matrices_test_c
@@ -25,6 +29,10 @@ program main
   call test_matrices_d()
   call test_matrices_c()
   call test_matrices_z()
+  call test_algebra_s()
+  call test_algebra_d()
+  call test_algebra_c()
+  call test_algebra_z()
   call test_solvers_s()
   call test_solvers_d()
   call test_solvers_c()

@@ -17,6 +17,18 @@ void expectAsAlone(const Problem& whole, const Divided& divided, const std::stri
 
 using MpiSolves = TypedTest;
 
+TEST_P(MpiSolves, MultigridCoarsensEachRanksOwnRows) {
+  const Problem whole(handle(), makeProblem("poisson5:30"), type());
+  const Numbers b = whole.randomColumns(1);
+  for (const auto division : allDivisions) {
+    const Divided divided(handle(), {whole.triplets(), type(), division});
+    const Solution together =
+        divided.solve(divided.solver("method=cg preconditioner=amg").get(), b, 1);
+    EXPECT_TRUE(whole.isSolved(b, together));
+    EXPECT_LT(2 * together.worst.iterations, whole.solve("method=cg", b).worst.iterations);
+  }
+}
+
 TEST_P(MpiSolves, EveryMethodAndPreconditionerDoesAsInOneProcess) {
   const Problem whole(handle(), makeGrid(7), type());
   int turn = 0;

@@ -3,6 +3,7 @@
 #include <regex>
 
 #include "client/system.hpp"
+#include "client/traits.hpp"
 #include "io/matrix_market.hpp"
 #include "runtime/error.hpp"
 #include "tests/support/backend.hpp"
@@ -73,6 +74,27 @@ TEST_P(RealSystems, BlockCgSolvesForSolutionsThatArePowers) {
             .get())))
         << name;
     EXPECT_LE(system.worstResidual(), 1.01e-8) << name;
+  }
+}
+
+TEST_P(RealSystems, MultigridSavesMostOfJacobisIterations) {
+  const std::filesystem::path folder = dataFolder("matrices");
+  if (folder.empty()) GTEST_SKIP() << "SPGPU_TEST_DATA does not hold the folder matrices";
+  for (const std::string name : {"1138_bus", "add20", "bcsstk13", "bcsstk16", "bcsstk18",
+                                 "Dubcova1", "jpwh_991", "mhd1280b"}) {
+    const Csr matrix = readMatrixMarket(folder / (name + ".mtx.gz"));
+    const client::UploadedCsr workload(queue(), matrix, matrix.type, false);
+    const client::LinearSystem system(workload, client::knownRightSides(workload, 1));
+    const auto iterationsWith = [&](const char* preconditioner) {
+      const client::OwnedSolver solver =
+          client::createSolver(handle(), workload.create(handle(), "").get(),
+                               text("method=", client::looksDefinite(matrix) ? "cg" : "bicgstab",
+                                    " preconditioner=", preconditioner));
+      system.clearSolution();
+      EXPECT_TRUE(succeeds(system.solve(handle(), solver.get()))) << name;
+      return client::summarize(solver.get(), 1).allIterations;
+    };
+    EXPECT_LT(2 * iterationsWith("amg"), iterationsWith("jacobi")) << name;
   }
 }
 

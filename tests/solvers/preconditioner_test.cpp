@@ -5,9 +5,9 @@
 namespace spgpu::test {
 namespace {
 
-const std::array<std::string, 4> allKinds{"preconditioner=none", "preconditioner=jacobi",
+const std::array<std::string, 5> allKinds{"preconditioner=none", "preconditioner=jacobi",
                                           "preconditioner=block-jacobi jacobi-block=3",
-                                          "preconditioner=chebyshev"};
+                                          "preconditioner=chebyshev", "preconditioner=amg"};
 
 class Preconditioners : public TypedTest {
  protected:

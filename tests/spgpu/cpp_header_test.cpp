@@ -127,6 +127,37 @@ TYPED_TEST(CppHeader, AppliesAPreconditionerAndGivesItToASolver) {
   EXPECT_THROW(spgpu::precondition(handle, M, SPGPU_OP_N, b, tooShort), spgpu::Error);
 }
 
+TYPED_TEST(CppHeader, ComputesMatricesAndPassesHints) {
+  using T = TypeParam;
+  const spgpu::Handle& handle = this->handle;
+  const T u = this->unit();
+  const auto secondColumnOf = [&](const spgpu::Matrix<T>& C) {
+    spgpu::Array<T> y(handle, 2);
+    spgpu::spmv(handle, SPGPU_OP_N, 1, C, spgpu::Array<T>(handle, {0, 1}), 0, y);
+    return y.download();
+  };
+  auto A = spgpu::matrixTranspose(handle, SPGPU_OP_N, this->makeMatrix(), "updatable=yes");
+  auto square = spgpu::matrixMultiply(handle, SPGPU_OP_N, A, SPGPU_OP_N, A, "updatable=yes");
+  EXPECT_EQ(secondColumnOf(square), (std::vector<T>{T{6} * u, 16}));
+  EXPECT_EQ(secondColumnOf(spgpu::matrixAdd(handle, u, SPGPU_OP_N, A, 2, SPGPU_OP_T, A)),
+            (std::vector<T>{u * u, T{4} * u + T{8}}));
+  const std::vector<T> values{1, 1, 2};
+  A.setValues(handle, values.data());
+  square.recompute(handle);
+  EXPECT_EQ(secondColumnOf(square), (std::vector<T>{3, 4}));
+
+  const auto vectors = [&] {
+    return spgpu::Preconditioner<T>(handle, A, "preconditioner=amg")
+        .describe()
+        .at("near-null-vectors");
+  };
+  const std::vector<double> point{1, 2};
+  A.setCoordinates(handle, SPGPU_ROW_MAJOR, 1, 2, point.data(), 2);
+  EXPECT_EQ(vectors(), "3");
+  A.setNearNullSpace(handle, SPGPU_COL_MAJOR, 1, values.data(), 2);
+  EXPECT_EQ(vectors(), "1");
+}
+
 TYPED_TEST(CppHeader, MisreadsNoArgument) {
   using T = TypeParam;
   const spgpu::Handle& handle = this->handle;

@@ -7,6 +7,7 @@
 
 #include "bench/graph.hpp"
 #include "runtime/context.hpp"
+#include "runtime/pool.hpp"
 #include "tests/support/problem.hpp"
 
 namespace spgpu::test {
@@ -70,7 +71,8 @@ TEST_F(GpuGuest, AWholeSolveOnAnotherThreadSparesACapture) {
   spgpuDsetscal(handle(), 0, problem.rows() - 1, 0, 1, vectors.data());
   const auto solve = [&] {
     spgpuSolver_t solver = nullptr;
-    EXPECT_TRUE(succeeds(spgpuSolverCreate(handle(), &solver, problem.matrix(), "method=cg")));
+    EXPECT_TRUE(succeeds(
+        spgpuSolverCreate(handle(), &solver, problem.matrix(), "method=cg preconditioner=amg")));
     EXPECT_TRUE(succeeds(spgpuDsolve(handle(), solver, 1, vectors.data(), problem.rows(),
                                      vectors.data() + problem.rows(), problem.rows())));
     spgpuSolverDestroy(solver);
@@ -81,7 +83,7 @@ TEST_F(GpuGuest, AWholeSolveOnAnotherThreadSparesACapture) {
 TEST_F(GpuGuest, DestroyingAnythingSparesACapture) {
   std::optional<client::Handle> doomed(queue().device);
   std::optional<Problem> problem(std::in_place, *doomed, makeGrid(40), type);
-  client::OwnedSolver solver = problem->solver("method=cg");
+  client::OwnedSolver solver = problem->solver("method=cg preconditioner=amg");
   ASSERT_TRUE(succeeds(problem->solve(solver.get(), problem->randomColumns(1)).status));
   void* memory = nullptr;
   ASSERT_TRUE(succeeds(spgpuMalloc(*doomed, &memory, 8)));
@@ -157,6 +159,23 @@ TEST_F(GpuGuest, PageableMemoryPassesOnlyWhereTheGpuReachesIt) {
   multiply();
   const bench::Graph graph(queue(), multiply);
   queue().wait();
+}
+
+TEST_F(GpuGuest, APoolKeepsNoMemoryThatItDoesNotUse) {
+  std::optional<Pool> pool(queue().device);
+  Bytes survivor;
+  {
+    const Pool::Scope scope(*pool, queue());
+    survivor = Bytes::filled(queue(), 1000, 7);
+    static_cast<void>(Bytes(queue(), 1 << 30));
+    EXPECT_GE(spareBytesInPool(), 1 << 30);
+  }
+  {
+    const Pool::Scope scope(*pool, queue());
+    EXPECT_LT(spareBytesInPool(), 1 << 27);
+  }
+  pool.reset();
+  EXPECT_EQ(fetch(queue(), survivor.data() + 999), 7);
 }
 
 TEST_F(GpuGuest, ANewStreamNeverGetsTheScratchOfADestroyedOne) {

@@ -1,5 +1,7 @@
 #include "tests/support/problem.hpp"
 
+#include "matrices/generators.hpp"
+
 namespace spgpu::test {
 namespace {
 
@@ -44,12 +46,29 @@ Triplets makeDense(int order, const Numbers& elements) {
   return triplets;
 }
 
-Triplets rescaled(Triplets triplets) {
-  for (int64_t entry = 0; entry < triplets.size(); ++entry) {
-    triplets.values[entry] *=
-        (1 + triplets.rowIndices[entry] % 11) * (1 + triplets.colIndices[entry] % 11);
+Triplets makeProblem(const std::string& name) {
+  const Csr matrix = generateMatrix(name);
+  const PatternView pattern = matrix.pattern.view();
+  Triplets triplets{pattern.rows, pattern.cols};
+  for (int row = 0; row < pattern.rows; ++row) {
+    for (int64_t entry = pattern.offsets[row]; entry < pattern.offsets[row + 1]; ++entry)
+      append(triplets, row, pattern.columns[entry], matrix.value(entry).real);
   }
   return triplets;
+}
+
+Triplets changed(Triplets triplets, const std::function<Number(int, int, Number)>& change) {
+  for (int64_t entry = 0; entry < triplets.size(); ++entry) {
+    Number& value = triplets.values[entry];
+    value = change(triplets.rowIndices[entry], triplets.colIndices[entry], value);
+  }
+  return triplets;
+}
+
+Triplets rescaled(Triplets triplets) {
+  return changed(std::move(triplets), [](int row, int column, Number value) {
+    return value * (1.0 * (1 + row % 11) * (1 + column % 11));
+  });
 }
 
 namespace {

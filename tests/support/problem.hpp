@@ -20,6 +20,11 @@ Triplets makeDiagonal(const Numbers& diagonal);
 /// Row by row.
 Triplets makeDense(int order, const Numbers& elements);
 
+/// A generator's matrix with its own values.
+Triplets makeProblem(const std::string& name);
+/// Each value becomes change(row, column, value).
+Triplets changed(Triplets triplets, const std::function<Number(int, int, Number)>& change);
+
 /// The same pattern with a much more uneven diagonal, which an old preconditioner would not suit.
 Triplets rescaled(Triplets triplets);
 

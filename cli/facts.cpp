@@ -1,0 +1,45 @@
+#include "cli/facts.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "runtime/error.hpp"
+
+namespace spgpu::cli {
+
+Json factsAsJson(const client::Facts& facts) {
+  Json object = Json::object();
+  for (auto [key, words] : facts) {
+    const bool isList = key == "level-rows" || key == "level-entries";
+    const Json value = Json::parse(isList ? '[' + words + ']' : words, nullptr, false);
+    std::replace(key.begin(), key.end(), '-', '_');
+    object[key] = value.is_discarded() ? Json(words) : value;
+  }
+  return object;
+}
+
+std::string describeLevels(const Json& facts) {
+  if (!facts.contains("level_rows")) return {};
+  const Json& rows = facts.at("level_rows");
+  const int unknowns = facts.at("unknowns_per_node");
+  const int vectors = facts.at("near_null_vectors");
+  const std::string nodes =
+      unknowns * vectors > 1
+          ? fmt::format(", {} unknown(s) a node, {} near-null vector(s)", unknowns, vectors)
+          : "";
+  std::string lines = fmt::format(
+      "Multigrid: {}{}; {} level(s) in {}, operator complexity {:.2f}, {}, set up in {:.1f} ms\n"
+      "  level{:>16}{:>18}\n",
+      printable(facts.at("coarsening")), nodes, rows.size(), printable(facts.at("level_precision")),
+      facts.at("operator_complexity").get<double>(), describeBytes(facts.at("bytes")),
+      facts.at("setup_microseconds").get<double>() / 1000, "rows", "entries");
+  for (size_t level = 0; level < rows.size(); ++level) {
+    lines += fmt::format("  {:5}{:>16}{:>18}{}\n", level, withCommas(rows[level]),
+                         withCommas(facts.at("level_entries").at(level)),
+                         level + 1 < rows.size() ? "" : "  " + printable(facts.at("coarsest")));
+  }
+  return lines;
+}
+
+}  // namespace spgpu::cli
