@@ -22,8 +22,9 @@ target_sources(spgpu_objects PRIVATE
   preconditioners/multigrid/hierarchy.cpp
   preconditioners/multigrid/level.cu
   preconditioners/multigrid/multigrid.cpp
-  preconditioners/multigrid/nodes.cu
+  preconditioners/multigrid/near_null_space.cu
   preconditioners/multigrid/operators.cu
+  preconditioners/multigrid/sample.cu
   preconditioners/multigrid/spectrum.cu
   preconditioners/multigrid/splitting.cu
   preconditioners/options.cpp)

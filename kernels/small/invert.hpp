@@ -6,10 +6,10 @@
 
 namespace spgpu {
 
-/// Gauss-Jordan elimination with complete pivoting, which reveals the rank: it ends when no pivot
-/// above the tolerance is left. The result is then a generalised inverse, with zeros in the rows
-/// and columns that had none. That of a Hermitian semidefinite matrix is Hermitian semidefinite
-/// too.
+/// Gauss-Jordan elimination with complete pivoting, which reveals the rank. A pivot is vᴴ·A·v for a
+/// vector v that the elimination has found, and counts as zero unless it is above tolerance·vᴴ·v.
+/// The result is then a generalised inverse, with zeros in that row and column. That of a Hermitian
+/// semidefinite matrix is Hermitian semidefinite too.
 template <class T>
 class Inversion {
  public:
@@ -28,14 +28,13 @@ class Inversion {
         columnOf_(reinterpret_cast<int*>(pivotColumn_ + order)),
         rowOf_(columnOf_ + order) {
     int* bids = rowOf_ + order;
-    team.each(0, order, [&](int index) { columnOf_[index] = rowOf_[index] = bids[index] = -1; });
+    team.each(0, order, [&](int index) { columnOf_[index] = rowOf_[index] = bids[index] = open; });
     team.synchronise();
     for (int step = 0; step < order; ++step) {
       team.raise(bids + step, bestBid(team));
       team.synchronise();
       const int place = bids[step] & placeMask;
-      if (!(modulus(matrix[place]) > tolerance)) break;
-      exchange(team, place / order, place % order);
+      eliminate(team, place / order, place % order, tolerance);
     }
     team.synchronise();
   }
@@ -48,6 +47,8 @@ class Inversion {
   }
 
  private:
+  static constexpr int open = -1;
+  static constexpr int singular = -2;
   static constexpr int placeMask = mostOrder * mostOrder - 1;
 
   /// The leading bits of a candidate's size, then its place. The diagonal wins a close call.
@@ -56,7 +57,7 @@ class Inversion {
     team.each(0, order_ * order_, [&](int place) {
       const int row = place / order_;
       const int column = place - row * order_;
-      if (columnOf_[row] >= 0 || rowOf_[column] >= 0) return;
+      if (columnOf_[row] != open || rowOf_[column] != open) return;
       const auto size = static_cast<float>(modulus(matrix_[place]) * (row == column ? 2 : 1));
       int bits = 0;
       memcpy(&bits, &size, sizeof bits);
@@ -66,17 +67,26 @@ class Inversion {
   }
 
   /// In y = A·x, the row's element of y and the column's element of x change sides.
-  SPGPU_INLINE void exchange(const Team& team, int row, int column) const {
-    const T inverse = divide(fromParts<T>(1, 0), matrix_[row * order_ + column]);
+  SPGPU_INLINE void eliminate(const Team& team, int row, int column, double tolerance) const {
+    const T pivot = matrix_[row * order_ + column];
+    const T inverse = divide(fromParts<T>(1, 0), pivot);
     team.each(0, order_, [&](int index) {
       pivotRow_[index] = index == column ? inverse : -times(inverse, matrix_[row * order_ + index]);
       pivotColumn_[index] = matrix_[index * order_ + column];
     });
+    team.synchronise();
+    double squares = 1;
+    for (int index = 0; index < order_; ++index) {
+      if (columnOf_[index] >= 0) squares = addSquare(pivotColumn_[index], squares);
+    }
+    const bool isZero = !(modulus(pivot) > tolerance * squares);
+    team.synchronise();
     if (team.leads()) {
-      columnOf_[row] = column;
-      rowOf_[column] = row;
+      columnOf_[row] = isZero ? +singular : column;
+      rowOf_[column] = isZero ? +singular : row;
     }
     team.synchronise();
+    if (isZero) return;
     team.each(0, order_ * order_, [&](int place) {
       const int down = place / order_;
       const int across = place - down * order_;
@@ -91,7 +101,7 @@ class Inversion {
   T* pivotRow_;
   T* pivotColumn_;
   int* columnOf_;  ///< Of each row's pivot,
-  int* rowOf_;     ///< and of each column's; -1 for none.
+  int* rowOf_;     ///< and of each column's, if it has one.
 };
 
 }  // namespace spgpu

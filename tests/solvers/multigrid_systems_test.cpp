@@ -30,15 +30,15 @@ Triplets times(const Triplets& triplets, double factor) {
   return changed(triplets, [&](int, int, Number value) { return factor * value; });
 }
 
-/// A graph's Laplacian, with a little more on the diagonal.
-Triplets laplacianOf(const Triplets& graph) {
+/// A graph's Laplacian, with so much more on the diagonal.
+Triplets laplacianOf(const Triplets& graph, double shift = 1e-3) {
   Triplets laplacian{graph.rows, graph.rows};
   const auto append = [&](int row, int column, double value) {
     laplacian.rowIndices.push_back(row);
     laplacian.colIndices.push_back(column);
     laplacian.values.emplace_back(value);
   };
-  for (int row = 0; row < graph.rows; ++row) append(row, row, 1e-3);
+  for (int row = 0; row < graph.rows; ++row) append(row, row, shift);
   for (int64_t edge = 0; edge < graph.size(); ++edge) {
     for (const int from : {graph.rowIndices[edge], graph.colIndices[edge]}) {
       append(from, from, 1);
@@ -246,19 +246,59 @@ TEST_P(MultigridSystems, GraphsThatWouldFillOrStallStayCheap) {
   EXPECT_LE(iterationsOn(makeDiagonal(Numbers(500, 2))), 1);
 }
 
-TEST_P(MultigridSystems, PlaceholdersAreNotReused) {
-  const Problem actual(handle(), makeProblem("poisson5:40"), real);
-  const Problem problem(
-      handle(),
-      changed(actual.triplets(), [](int row, int column, Number) { return row == column ? 1 : 0; }),
-      real);
-  const client::OwnedSolver solver = problem.solver("method=cg preconditioner=amg");
-  EXPECT_TRUE(succeeds(spgpuSolverRefresh(handle(), solver.get())));
-  problem.setValuesOf(actual);
+TEST_P(MultigridSystems, ACoarseningThatNoLongerSuitsIsNotReused) {
+  const Problem actual(handle(), makeProblem("convection:12"), real);
   const Numbers b = actual.randomColumns(1);
-  EXPECT_EQ(problem.solve(solver.get(), b).bits,
-            actual.solve("method=cg preconditioner=amg", b).bits);
-  EXPECT_EQ(factOf(solver.get(), "setups"), "2");
+  const auto withDiagonal = [&](double diagonal, double others) {
+    return changed(actual.triplets(),
+                   [=](int row, int column, Number) { return row == column ? diagonal : others; });
+  };
+  // A placeholder, a very short time step, and a Hermitian start for a nonlinear iteration.
+  for (const auto& [first, coarsening] : {std::pair{withDiagonal(1, 0), 0},
+                                          {withDiagonal(1, 0), 1},
+                                          {withDiagonal(26, -1), 0},
+                                          {withDiagonal(6, -1), 1}}) {
+    const Problem problem(handle(), first, real);
+    const std::string options = "method=gmres preconditioner=amg " + coarsenings.at(coarsening);
+    const client::OwnedSolver solver = problem.solver(options);
+    EXPECT_TRUE(succeeds(spgpuSolverRefresh(handle(), solver.get())));
+    problem.setValuesOf(actual);
+    EXPECT_EQ(problem.solve(solver.get(), b).bits, actual.solve(options, b).bits);
+    EXPECT_EQ(factOf(solver.get(), "setups"), "2");
+  }
+}
+
+TEST_P(MultigridSystems, StretchedBilinearElementsAreCoarsenedOneWay) {
+  constexpr int side = 60;
+  constexpr double weak = 1e-4;
+  Triplets stretched{side * side, side * side};
+  for (int row = 0; row < stretched.rows; ++row) {
+    for (int step = 0; step < 9; ++step) {
+      const int x = row % side + step % 3 - 1;
+      const int y = row / side + step / 3 - 1;
+      if (std::min(x, y) < 0 || std::max(x, y) >= side) continue;
+      const auto stiffness = [](int place) { return place == 1 ? 2 : -1; };
+      const auto mass = [](int place) { return place == 1 ? 4 : 1; };
+      stretched.rowIndices.push_back(row);
+      stretched.colIndices.push_back(x + side * y);
+      stretched.values.emplace_back(stiffness(step % 3) * mass(step / 3) +
+                                    weak * mass(step % 3) * stiffness(step / 3));
+    }
+  }
+  EXPECT_LE(iterationsOn(stretched), 18);
+}
+
+TEST_P(MultigridSystems, RowsMayDifferInSign) {
+  const Triplets poisson = makeProblem("poisson5:30");
+  const Triplets mixed =
+      changed(poisson, [](int row, int, Number value) { return row % 7 < 3 ? -value : value; });
+  EXPECT_NEAR(iterationsOn(mixed, "method=gmres"), iterationsOn(poisson, "method=gmres"), 1);
+}
+
+TEST_P(MultigridSystems, TheRoundingInALongRowIsNotTakenForAMode) {
+  Triplets star{5000, 5000, std::vector(4999, 0), std::vector<int>(4999), Numbers(4999)};
+  std::iota(star.colIndices.begin(), star.colIndices.end(), 1);
+  EXPECT_THAT(bothOn(times(laplacianOf(star, 0), 0.1)), Each(Le(10)));
 }
 
 TEST_P(MultigridSystems, ItReportsItsLevelsAndAllItsBytes) {

@@ -7,10 +7,12 @@
 namespace spgpu::solvers {
 namespace {
 
-/// Of the strongest edge at either end.
 struct EdgePolicy {
-  static constexpr double scalarThreshold = 0.25;
-  static constexpr double blockThreshold = 0.1;
+  /// Of the strongest edge at either end. An aggregate must be large beside its coarse unknowns.
+  static double thresholdFor(const NearNullSpace& modes) {
+    if (modes.unknownsPerNode > 1) return 0.1;
+    return modes.count > 1 ? 0.02 : 0.25;
+  }
 };
 
 // A node that is not decided has a rank between these two.
@@ -182,12 +184,12 @@ Pattern membershipOf(const Queue& queue, const Buffer<int>& aggregates, int coun
 
 }  // namespace
 
-Aggregates findAggregates(const Queue& queue, const LevelMatrix& level, int unknownsPerNode) {
-  const Csr edges = graphOfNodes(queue, level, unknownsPerNode);
+Aggregates findAggregates(const Queue& queue, const LevelMatrix& level,
+                          const NearNullSpace& modes) {
+  const Csr edges = graphOfNodes(queue, level, modes.unknownsPerNode);
   Buffer<uint8_t> isStrong(queue, edges.shape().entries);
   const Graph graph{edges.ref().as<double>(), isStrong.data()};
-  const Buffer<uint64_t> ranks = markStrong(
-      queue, graph, unknownsPerNode > 1 ? EdgePolicy::blockThreshold : EdgePolicy::scalarThreshold);
+  const Buffer<uint64_t> ranks = markStrong(queue, graph, EdgePolicy::thresholdFor(modes));
   findRoots(queue, graph, ranks.data());
   const Buffer<int> roots(queue, graph.rows);
   const int count = numberRoots(queue, ranks, roots.data());

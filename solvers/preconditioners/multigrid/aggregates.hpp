@@ -2,7 +2,7 @@
 // sets.
 #pragma once
 
-#include "solvers/preconditioners/multigrid/level.hpp"
+#include "solvers/preconditioners/multigrid/interpolation.hpp"
 
 namespace spgpu::solvers {
 
@@ -14,6 +14,6 @@ struct Aggregates {
 };
 
 /// Around roots that are at least three strong edges apart, after Bell, Dalton and Olson (2012).
-Aggregates findAggregates(const Queue& queue, const LevelMatrix& level, int unknownsPerNode);
+Aggregates findAggregates(const Queue& queue, const LevelMatrix& level, const NearNullSpace& modes);
 
 }  // namespace spgpu::solvers

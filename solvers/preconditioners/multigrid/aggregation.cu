@@ -232,7 +232,7 @@ std::optional<Prolongation> coarsenByAggregation(const Queue& queue, const Level
                                                  const NearNullSpace& modes,
                                                  Prolongator prolongator, int64_t mostEntries,
                                                  NearNullSpace& coarseModes) {
-  Aggregates aggregates = findAggregates(queue, level, modes.unknownsPerNode);
+  Aggregates aggregates = findAggregates(queue, level, modes);
   if (int64_t{aggregates.membership.cols} * modes.count >= level.rows()) return {};
   Csr tentative =
       tentativeProlongator(queue, level, modes, aggregates.membership.view(), coarseModes);

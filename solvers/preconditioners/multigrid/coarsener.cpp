@@ -1,7 +1,8 @@
 #include "solvers/preconditioners/multigrid/coarsener.hpp"
 
 #include "runtime/error.hpp"
-#include "solvers/preconditioners/multigrid/nodes.hpp"
+#include "solvers/preconditioners/multigrid/near_null_space.hpp"
+#include "solvers/preconditioners/multigrid/sample.hpp"
 
 namespace spgpu::solvers {
 namespace {
@@ -43,6 +44,12 @@ std::unique_ptr<Transfer> planTransfer(const Queue& queue, const LevelMatrix& le
                                              std::move(*ap), std::move(*rap)});
 }
 
+/// As shells and frames do, where aggregation takes a half to a third of the iterations. They have
+/// over 25% of odd rows, and meshes of one unknown under 1%.
+bool mixesKindsOfUnknown(const RowSample& sample) {
+  return 5 * sample.odd > sample.coupled;
+}
+
 int unknownsPerNodeOf(const Queue& queue, const LevelMatrix& level, const Hints& hints, int asked) {
   const int given = hints.coordinates ? level.rows() / hints.coordinates->rows : 0;
   if (asked == 0) return given > 0 ? given : detectUnknownsPerNode(queue, level);
@@ -60,7 +67,7 @@ Coarsener::Coarsener(const Queue& queue, const LevelMatrix& finest, const Hints&
   if (options.coarsening != Coarsening::classical) {
     const int size = unknownsPerNodeOf(queue, finest, hints, options.unknownsPerNode);
     if (options.coarsening == Coarsening::aggregation || size > 1 || hints.nearNullSpace ||
-        isComplexType(finest.type()) || !looksLikeDiffusion(queue, finest))
+        isComplexType(finest.type()) || mixesKindsOfUnknown(sampleRows(queue, finest)))
       modes_ = nearNullSpaceOf(queue, finest, hints, size);
   }
   entriesLeft_ = FillPolicy::mostOnAllLevels * wideningOf(modes_) * finest.pattern.entries;

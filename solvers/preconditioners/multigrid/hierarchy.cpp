@@ -4,6 +4,7 @@
 
 #include "algebra/transpose.hpp"
 #include "solvers/core/preconditioner.hpp"
+#include "solvers/preconditioners/multigrid/sample.hpp"
 
 namespace spgpu::solvers {
 namespace {
@@ -15,8 +16,11 @@ struct HierarchyPolicy {
   static double radius(int sweeps) { return sweeps == 1 ? 0.7 : 0.8; }
   /// With diagonals further apart than 2 to this power, the smoothest modes drown in fp32's errors.
   static constexpr int mostSpreadInSingle = 33;
-  /// If so many times more rows are coupled than were, the old coarsening misses most of them.
-  static constexpr int64_t mostGrowthOfCoupling = 2;
+  /// Whether a coarsening that was made for so many sampled rows misses most of those that now need
+  /// it.
+  static bool isOutgrown(int64_t then, int64_t now) {
+    return now > 2 * then + RowSample::size / 64;
+  }
   /// Few rows this long are faster in CSR, where lanes share them, than in the layout that `auto`
   /// picks: three times, on the second level of a solid.
   static constexpr int fewRows = 100000;
@@ -30,7 +34,6 @@ Hierarchy::Hierarchy(const Matrix& matrix, const MultigridOptions& options)
       matrix_(matrix),
       options_(options),
       hints_(matrix.hints()),
-      noise_(matrix.storedType() == singleOf(matrix.type()) ? 4 * FLT_EPSILON : 128 * DBL_EPSILON),
       levelType_(matrix.type()) {}
 
 Hierarchy::~Hierarchy() {
@@ -43,7 +46,9 @@ void Hierarchy::setUp(const Queue& queue) {
   Survey survey{};
   LevelMatrix level = readFinest(queue, survey);
   if (!keepsPatterns()) source_->stopReading();
-  coupledRows_ = survey.coupledRows;
+  const bool isRounded = matrix_.storedType() == singleOf(matrix_.type());
+  noise_ = greater<double>(isRounded ? 4 * FLT_EPSILON : 0,
+                           greater<double>(128, survey.longestRow) * DBL_EPSILON);
   if (!options_.nativeLevels && survey.spread <= HierarchyPolicy::mostSpreadInSingle)
     levelType_ = singleOf(matrix_.type());
 
@@ -59,6 +64,7 @@ void Hierarchy::setUp(const Queue& queue) {
   for (size_t depth = 0;; ++depth) {
     storeLevel(queue, depth, level);
     if (stages_[depth].isDense()) break;
+    if (keepsPatterns()) stages_[depth].rowsToCoarsen = rowsToCoarsen(queue, depth, level);
     cycle_.levels.push_back({makeOperator(stages_[depth].iteration),
                              {},
                              {},
@@ -84,11 +90,10 @@ bool Hierarchy::update(const Queue& queue) {
   LevelMatrix level = readFinest(queue, survey);
   const bool outgrowsSingle =
       levelType_ != matrix_.type() && survey.spread > HierarchyPolicy::mostSpreadInSingle;
-  if (!stages_.front().isDense() &&
-      (outgrowsSingle || survey.coupledRows > HierarchyPolicy::mostGrowthOfCoupling * coupledRows_))
-    return false;
+  if (outgrowsSingle && !stages_.front().isDense()) return false;
   weigh(queue, 0, level);
   for (size_t depth = 0;; ++depth) {
+    if (!stillSuits(queue, depth, level)) return false;
     storeLevel(queue, depth, level);
     const Transfer* transfer = stages_[depth].transfer.get();
     if (transfer == nullptr) return true;
@@ -97,10 +102,23 @@ bool Hierarchy::update(const Queue& queue) {
   }
 }
 
+int64_t Hierarchy::rowsToCoarsen(const Queue& queue, size_t depth, const LevelMatrix& level) const {
+  const RowSample sample = sampleRows(queue, level);
+  return stages_[depth].damping == Damping::bounded ? sample.balanced : sample.coupled;
+}
+
+bool Hierarchy::stillSuits(const Queue& queue, size_t depth, const LevelMatrix& level) const {
+  if (stages_[depth].isDense()) return true;
+  // Chebyshev's weights would make a complex spectrum diverge.
+  if (cycle_.levels[depth].radius > 0 && !level.isKnownHermitian) return false;
+  return !HierarchyPolicy::isOutgrown(stages_[depth].rowsToCoarsen,
+                                      rowsToCoarsen(queue, depth, level));
+}
+
 LevelMatrix Hierarchy::readFinest(const Queue& queue, Survey& survey) const {
   CsrSource::Reading reading = source_->read(queue, workTypeOf(matrix_.type()));
   LevelMatrix level{{reading.pattern, reading.values}, std::move(reading.copy)};
-  survey = surveyRows(queue, level, noise_);
+  survey = surveyRows(queue, level, 0);
   require(!survey.notFinite, "A has a value that is not finite in row ",
           survey.notFinite.value_or(0), " (counted from 0), so amg cannot be built");
   require(!survey.zeroDiagonal || level.rows() <= mostDenseRows,
@@ -149,11 +167,13 @@ LevelMatrix Hierarchy::storeTransfer(const Queue& queue, size_t depth, LevelMatr
   };
   const Type type = fine.type();
   const CsrRef p{transfer.p.view(), {type, weights.data()}};
+  const Bytes conjugates = transposeValues(queue, transfer.r.inputMap.order, p.values, true);
+  const CsrRef r{transfer.r.pattern.view(), {type, conjugates.data()}};
+  if (depth == 0 && !isComplexType(type))
+    alignSigns(queue, fine, r.pattern, elementsOf<double>(conjugates));
   fine.diagonal = {};
   fine.offDiagonal = {};
   fine.scales = {};
-  const Bytes conjugates = transposeValues(queue, transfer.r.inputMap.order, p.values, true);
-  const CsrRef r{transfer.r.pattern.view(), {type, conjugates.data()}};
   dropUnlessKept(transfer.interpolation, transfer.r.inputMap);
 
   Bytes ap = multiplyValues(queue, fine, p, transfer.ap);

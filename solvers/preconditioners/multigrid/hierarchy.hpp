@@ -32,6 +32,7 @@ class Hierarchy {
   struct Stage {
     Shape shape;
     Damping damping;
+    int64_t rowsToCoarsen = 0;            ///< In a sample, at the set-up.
     std::shared_ptr<Matrix> iteration{};  ///< On a dense level, the inverse.
     std::shared_ptr<Matrix> prolongation{};
     std::shared_ptr<Matrix> restriction{};
@@ -45,6 +46,9 @@ class Hierarchy {
   }
   [[nodiscard]] std::vector<const Matrix*> operators() const;
 
+  [[nodiscard]] int64_t rowsToCoarsen(const Queue& queue, size_t depth,
+                                      const LevelMatrix& level) const;
+  [[nodiscard]] bool stillSuits(const Queue& queue, size_t depth, const LevelMatrix& level) const;
   LevelMatrix readFinest(const Queue& queue, Survey& survey) const;
   void addStage(const Shape& shape, const Coarsener& coarsener);
   void weigh(const Queue& queue, size_t depth, LevelMatrix& level) const;
@@ -59,10 +63,9 @@ class Hierarchy {
   const Matrix& matrix_;
   MultigridOptions options_;
   Hints hints_;
-  double noise_;  ///< The relative error in the entries of a level.
+  double noise_ = 0;  ///< The relative error in the entries of a level.
 
   std::unique_ptr<CsrSource> source_;
-  int64_t coupledRows_ = 0;
   Type levelType_;
   std::string choices_;  ///< The coarsener's, as facts.
   std::shared_ptr<Matrix> weights_;

@@ -1,7 +1,6 @@
 #include "solvers/preconditioners/multigrid/level.hpp"
 
 #include "algebra/rows.cuh"
-#include "runtime/hash.hpp"
 #include "solvers/preconditioners/multigrid/spectrum.hpp"
 
 namespace spgpu::solvers {
@@ -10,7 +9,6 @@ namespace {
 /// A row is coupled if the others add up to more than this share of its diagonal.
 constexpr double leastCoupling = 0.1;
 constexpr int exponentBias = 2048;
-constexpr int rowsPerSample = 16;
 
 /// A GPU may look in its L1 cache first, or all its threads would queue for one word.
 SPGPU_INLINE void raise(int64_t* target, int64_t value) {
@@ -21,7 +19,7 @@ SPGPU_INLINE void raise(int64_t* target, int64_t value) {
 struct Totals {
   int64_t fromNotFinite;  ///< The rows from the first such one to the end.
   int64_t fromZeroDiagonal;
-  int64_t coupledSamples;
+  int64_t longestRow;
   int64_t highestExponent;
   int64_t lowestExponentNegated;
 };
@@ -52,7 +50,7 @@ struct SumRow {
 
 template <class T>
 struct JudgeRow {
-  int rows;
+  PatternView a;
   T* diagonal;
   double* offDiagonal;
   double* scales;
@@ -65,16 +63,16 @@ struct JudgeRow {
     const double others = offDiagonal[row];
     if (!hasMasses) masses[row] = own > 0 ? own : others;
     scales[row] = 0;
+    raise(&totals.longestRow, a.length(row));
     if (!std::isfinite(own + others)) {
-      atomicRaise(&totals.fromNotFinite, rows - row);
+      atomicRaise(&totals.fromNotFinite, a.rows - row);
     } else if (own + others <= noise * masses[row]) {
       diagonal[row] = {};
       offDiagonal[row] = 0;
     } else if (own == 0) {
-      atomicRaise(&totals.fromZeroDiagonal, rows - row);
+      atomicRaise(&totals.fromZeroDiagonal, a.rows - row);
     } else if (others > leastCoupling * own) {
       scales[row] = 1 / std::sqrt(own);
-      if (scramble(row) % rowsPerSample == 0) atomicIncrease(&totals.coupledSamples, 1);
       raise(&totals.highestExponent, exponentBias + ilogb(own));
       raise(&totals.lowestExponentNegated, exponentBias - ilogb(own));
     }
@@ -168,15 +166,23 @@ Survey surveyRows(const Queue& queue, LevelMatrix& level, double noise) {
     T* diagonal = elementsOf<T>(level.diagonal);
     forEachRow(queue, level.pattern, SumRow<T>{level.as<T>(), diagonal, level.offDiagonal.data()});
     return tally<Totals>(queue, rows,
-                         JudgeRow<T>{rows, diagonal, level.offDiagonal.data(), level.scales.data(),
-                                     level.masses.data(), hasMasses, noise});
+                         JudgeRow<T>{level.pattern, diagonal, level.offDiagonal.data(),
+                                     level.scales.data(), level.masses.data(), hasMasses, noise});
   });
   const auto firstRow = [&](int64_t toEnd) {
     return toEnd > 0 ? std::optional<int>(rows - toEnd) : std::nullopt;
   };
   const int64_t spread = totals.highestExponent + totals.lowestExponentNegated - 2 * exponentBias;
-  return {firstRow(totals.fromNotFinite), firstRow(totals.fromZeroDiagonal),
-          totals.coupledSamples * rowsPerSample, static_cast<int>(greater<int64_t>(spread, 0))};
+  return {firstRow(totals.fromNotFinite), firstRow(totals.fromZeroDiagonal), totals.longestRow,
+          static_cast<int>(greater<int64_t>(spread, 0))};
+}
+
+void alignSigns(const Queue& queue, const LevelMatrix& level, const PatternView& restriction,
+                double* values) {
+  const double* diagonal = elementsOf<double>(level.diagonal);
+  forEach(queue, restriction.entries, [=] SPGPU_HOST_DEVICE(int64_t entry) {
+    if (diagonal[restriction.columns[entry]] < 0) values[entry] = -values[entry];
+  });
 }
 
 Buffer<double> restrictMasses(const Queue& queue, const CsrRef& restriction,

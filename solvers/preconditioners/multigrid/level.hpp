@@ -41,12 +41,17 @@ struct LevelMatrix : CsrRef {
 struct Survey {
   std::optional<int> notFinite;     ///< The first such row,
   std::optional<int> zeroDiagonal;  ///< and the first of those that are not all zero.
-  int64_t coupledRows;              ///< From a sample.
-  int spread;                       ///< The binary orders of magnitude that their diagonals span.
+  int64_t longestRow;
+  int spread;  ///< The binary orders of magnitude that the diagonals of coupled rows span.
 };
 
 /// Fills in all but the weights, and the masses if there are none. `noise` is the relative error.
 Survey surveyRows(const Queue& queue, LevelMatrix& level, double noise);
+
+/// Queues the negating of the columns of a real restriction whose rows in the level have a negative
+/// diagonal. Equations of opposite signs would otherwise cancel on the coarse level.
+void alignSigns(const Queue& queue, const LevelMatrix& level, const PatternView& restriction,
+                double* values);
 
 /// For the level below, whose restriction this is.
 Buffer<double> restrictMasses(const Queue& queue, const CsrRef& restriction,

@@ -174,11 +174,9 @@ void writeInverse(const Queue& queue, const LevelMatrix& level, double noise,
     using T = decltype(zero);
     const Buffer<T> dense(queue, int64_t{order} * order);
     const Buffer<double> shrinks(queue, order);
-    // The last pivot of a singular matrix is the sum of all rows' errors.
     forEachTeam(queue, 1, {lanes, Inversion<T>::bytes(order)},
                 InvertLevel<T>{level.as<T>(), elementsOf<T>(level.weights), level.masses.data(),
-                               noise * greater(order / 8, 1), dense.data(), shrinks.data(),
-                               Writer<T>(destination)});
+                               noise / 2, dense.data(), shrinks.data(), Writer<T>(destination)});
   });
 }
 

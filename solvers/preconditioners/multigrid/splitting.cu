@@ -7,8 +7,9 @@ namespace spgpu::solvers {
 namespace {
 
 struct StrengthPolicy {
-  static constexpr double threshold = 0.25;  ///< Of the row's strongest coupling.
-  static constexpr double mostRowSum = 0.9;  ///< Over the diagonal. Beyond it a point is isolated.
+  /// Of the row's strongest coupling. The usual 0.25 would count the corners of stretched bilinear
+  /// elements, which tend to that from above, and take 15 times the iterations there.
+  static constexpr double threshold = 0.28;
 };
 
 // A point that is not decided has a rank between these two.
@@ -30,7 +31,7 @@ Buffer<double> findThresholds(const Queue& queue, const Couplings& a, const doub
     sum = row.sum(sum);
     const bool isCoupled =
         offDiagonal[row.index] > 0 &&
-        std::fabs(sum) <= StrengthPolicy::mostRowSum * std::fabs(a.diagonal[row.index]);
+        std::fabs(sum) <= Splitting::mostRowSum * std::fabs(a.diagonal[row.index]);
     if (row.leads()) threshold[row.index] = isCoupled ? StrengthPolicy::threshold * strongest : 0;
   });
   return thresholds;

@@ -17,6 +17,8 @@ struct Couplings : TypedCsr<double> {
 };
 
 struct Splitting {
+  static constexpr double mostRowSum = 0.9;  ///< Over the diagonal. Beyond it a point is isolated.
+
   static constexpr int fine = -1;
   /// It depends strongly on no other point, as in a Dirichlet row. Smoothing leaves no error there.
   static constexpr int isolated = -2;

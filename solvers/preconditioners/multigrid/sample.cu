@@ -1,0 +1,120 @@
+#include "solvers/preconditioners/multigrid/sample.hpp"
+
+#include "runtime/hash.hpp"
+#include "runtime/parallel.hpp"
+#include "solvers/preconditioners/multigrid/splitting.hpp"
+
+namespace spgpu::solvers {
+namespace {
+
+constexpr int longestRow = 2000;  // A longer one would hold up the sample, and is left out.
+
+struct NodePolicy {
+  static constexpr int mostUnknowns = 8;
+  static constexpr int samples = 256;
+  static constexpr double majority = 0.7;
+  static constexpr double mostCancellation = 0.1;  ///< Of the diagonal.
+};
+
+template <class T>
+struct CountRow {
+  static constexpr double largeSum = 0.25;  ///< Of the diagonal.
+
+  TypedCsr<T> a;
+  const T* diagonal;
+  const double* offDiagonal;
+  const double* scales;
+
+  SPGPU_HOST_DEVICE void operator()(int64_t index, RowSample& sample) const {
+    const auto row = static_cast<int>(scramble(index) % a.rows);
+    if (scales[row] == 0 || a.length(row) > longestRow) return;
+    T sum{};
+    for (int64_t entry = a.offsets[row]; entry < a.offsets[row + 1]; ++entry)
+      sum = sum + a.values[entry];
+    const double own = modulus(diagonal[row]);
+    atomicIncrease(&sample.coupled, 1);
+    if (modulus(sum) <= Splitting::mostRowSum * own) atomicIncrease(&sample.balanced, 1);
+    if (offDiagonal[row] > own && modulus(sum) > largeSum * own) atomicIncrease(&sample.odd, 1);
+  }
+};
+
+/// By the number of unknowns.
+struct Votes {
+  int64_t cast[NodePolicy::mostUnknowns + 1];
+  int64_t inFavour[NodePolicy::mostUnknowns + 1];
+};
+
+/// In a system, the rows of a node reach the same nodes, its unknowns are coupled to each other,
+/// and a constant in one of them is no further from the null space than a constant in all.
+template <class T>
+struct VoteOnNode {
+  TypedCsr<T> a;
+  const T* diagonal;
+  const double* scales;
+
+  SPGPU_HOST_DEVICE void operator()(int64_t index, Votes& votes) const {
+    const int size = 2 + static_cast<int>(index / NodePolicy::samples);
+    if (a.rows % size != 0) return;
+    const auto top = static_cast<int>(scramble(index) % (a.rows / size)) * size;
+    for (int row = top; row < top + size; ++row) {
+      if (scales[row] == 0 || a.length(row) > longestRow) return;
+    }
+    atomicIncrease(&votes.cast[size], 1);
+    for (int row = top + 1; row < top + size; ++row) {
+      if (!reachSameNodes(top, row, size)) return;
+    }
+    if (hasOwnConstant(top, size)) atomicIncrease(&votes.inFavour[size], 1);
+  }
+
+  [[nodiscard]] SPGPU_HOST_DEVICE bool reachSameNodes(int first, int second, int size) const {
+    int64_t left = a.offsets[first];
+    int64_t right = a.offsets[second];
+    while (left < a.offsets[first + 1] && right < a.offsets[second + 1]) {
+      const int node = a.columns[left] / size;
+      if (a.columns[right] / size != node) return false;
+      while (left < a.offsets[first + 1] && a.columns[left] / size == node) ++left;
+      while (right < a.offsets[second + 1] && a.columns[right] / size == node) ++right;
+    }
+    return left == a.offsets[first + 1] && right == a.offsets[second + 1];
+  }
+
+  /// For the first row of a node.
+  [[nodiscard]] SPGPU_HOST_DEVICE bool hasOwnConstant(int row, int size) const {
+    T own{};
+    T others{};
+    bool isCoupled = false;
+    for (int64_t entry = a.offsets[row]; entry < a.offsets[row + 1]; ++entry) {
+      const bool isOwn = a.columns[entry] % size == 0;
+      (isOwn ? own : others) = (isOwn ? own : others) + a.values[entry];
+      isCoupled = isCoupled || (!isOwn && !isZero(a.values[entry]));
+    }
+    const double cancelled = modulus(own) + modulus(others) - modulus(own + others);
+    return isCoupled && cancelled <= NodePolicy::mostCancellation * modulus(diagonal[row]);
+  }
+};
+
+}  // namespace
+
+RowSample sampleRows(const Queue& queue, const LevelMatrix& level) {
+  return withWorkType(level.type(), [&](auto zero) {
+    using T = decltype(zero);
+    return tally<RowSample>(queue, RowSample::size,
+                            CountRow<T>{level.as<T>(), elementsOf<T>(level.diagonal),
+                                        level.offDiagonal.data(), level.scales.data()},
+                            64);
+  });
+}
+
+int detectUnknownsPerNode(const Queue& queue, const LevelMatrix& level) {
+  const Votes votes = withWorkType(level.type(), [&](auto zero) {
+    using T = decltype(zero);
+    return tally<Votes>(
+        queue, (NodePolicy::mostUnknowns - 1) * NodePolicy::samples,
+        VoteOnNode<T>{level.as<T>(), elementsOf<T>(level.diagonal), level.scales.data()}, 64);
+  });
+  int size = NodePolicy::mostUnknowns;
+  while (size > 1 && votes.inFavour[size] <= NodePolicy::majority * votes.cast[size]) --size;
+  return size;
+}
+
+}  // namespace spgpu::solvers
