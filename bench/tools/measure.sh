@@ -5,9 +5,25 @@ set -euo pipefail
 spgpu=$(realpath "$1")
 folder=$(realpath "$2")
 shift 2
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+definite=(poisson7:200 poisson27:128 poisson5:3000 anisotropic:160 jumps:160 solid:64 bracket-{poisson,solid}.mtx)
 
 run() {
   "$spgpu" bench --json "$@"
+}
+
+multigrid() {
+  run --solvers --preconditioner amg --method "$@"
+}
+
+# Goes to a folder with the two finite element systems, which are too large to keep.
+enter_brackets() {
+  if [[ ! -f $scratch/bracket-solid.mtx ]]; then
+    python3 "${SPGPU_TEST_DATA:?}/bracket.py" poisson 1 "$scratch/bracket-poisson" >&2
+    python3 "$SPGPU_TEST_DATA/bracket.py" solid 0 "$scratch/bracket-solid" >&2
+  fi
+  cd "$scratch"
 }
 
 measure() {
@@ -34,6 +50,10 @@ measure() {
       run --solvers --method cg,bicgstab --preconditioner jacobi poisson7:200 poisson27:128 \
         poisson5:3000 anisotropic:160 jumps:160 convection:160 solid:64 poisson7:48
       ;;
+    multigrid) (enter_brackets && multigrid cg "${definite[@]}" poisson7:48) ;;
+    multigrid-convection) multigrid bicgstab convection:160 ;;
+    multigrid-growth) multigrid cg poisson7:{32,64,128,256,400} ;;
+    sparse) (enter_brackets && run --sparse "${definite[@]}" convection:160 mesh:45 rmat:16) ;;
     solvers)
       run --solvers --preconditioner none stencil7:{32,120,200}:spd stencil27:128:spd
       ;;
@@ -53,7 +73,7 @@ measure() {
 
 [[ $# -gt 0 ]] ||
   set -- suite transposed types columns single-storage real others growth classic problems \
-    solvers mpi vectors dense tall
+    multigrid multigrid-convection multigrid-growth sparse solvers mpi vectors dense tall
 for part in "$@"; do
   measure "$part" >"$folder/$part.json"
   echo "$part: done after $SECONDS s"

@@ -2,9 +2,8 @@
 
 import math
 
+from cells import Table
 from runs import load, name_of
-
-Table = list[list[str]]
 
 HOP_MICROSECONDS = 3
 LINK_BYTES_PER_MICROSECOND = 25e3

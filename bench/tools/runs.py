@@ -22,6 +22,7 @@ class Run:
             *self.document["setups"],
             *self.document["operations"],
             *self.document["solves"],
+            *self.document.get("sparse_products", []),
         ]
         if self.document["errors"] or not all(record["correct"] for record in records):
             raise ValueError(f"{part}.json holds a failed check")
@@ -51,4 +52,4 @@ def speedup(result: Record, peer: str = "cusparse_csr") -> float:
 
 
 def name_of(record: Record) -> str:
-    return "`" + str(record["matrix"]).removeprefix("./").removesuffix(".mtx.gz") + "`"
+    return "`" + str(record["matrix"]).removeprefix("./").removesuffix(".gz").removesuffix(".mtx") + "`"

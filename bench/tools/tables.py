@@ -4,22 +4,13 @@ from collections.abc import Callable
 from operator import itemgetter
 from statistics import geometric_mean
 
+from cells import Table, micro, times
 from mpi_tables import mpi_cost, mpi_estimate
+from multigrid_tables import multigrid, multigrid_costs, multigrid_growth, multigrid_headline
 from runs import Record, Run, name_of, speedup, time_of
-
-Table = list[list[str]]
 
 PEERS = ["cusparse_csr", "cusparse_best"]
 BLOCKS = [(8, "col"), (32, "col"), (8, "row"), (32, "row")]
-
-
-def micro(time: float) -> str:
-    return f"{time:.0f}" if time >= 100 else f"{time:.1f}"
-
-
-def times(ratio: float) -> str:
-    """A loss stands out."""
-    return f"{ratio:.2f}×" if ratio >= 0.995 else f"**{ratio:.2f}×**"
 
 
 def timed(result: Record, peer: str = "cusparse_csr") -> str:
@@ -314,6 +305,24 @@ def problems() -> Table:
     ]
 
 
+def sparse_products() -> Table:
+    products = Run("sparse").select("sparse_products")
+    gains = [time_of(product) / product["recompute_microseconds"] for product in products]
+    return [
+        ["Matrix", "Entries of A·A", "Time", "Recomputing"],
+        *(
+            [
+                name_of(product),
+                f"{product['nnz'] / 1e6:.0f} M",
+                f"{micro(time_of(product) / 1000)} ({times(speedup(product))})",
+                f"{micro(product['recompute_microseconds'] / 1000)} ({times(gain)})",
+            ]
+            for product, gain in zip(products, gains)
+        ),
+        ["Mean", "", times(geometric_mean(map(speedup, products))), times(geometric_mean(gains))],
+    ]
+
+
 def solvers() -> Table:
     table = [["Matrix", "Method", "Columns", "Iterations", "Time, ms", "An iteration"]]
     for solve in Run("solvers").select("solves"):
@@ -359,6 +368,11 @@ TABLES: dict[str, Callable[[], Table]] = {
         choice,
         set_up,
         classic,
+        sparse_products,
+        multigrid,
+        multigrid_costs,
+        multigrid_growth,
+        multigrid_headline,
         problems,
         solvers,
         solver_peers,
