@@ -42,8 +42,8 @@ struct Option : OptionInfo {
   template <class Base>
   explicit Option(const Option<Base>& row) : Option(row, row.read, row.show) {}
 
-  Option onlyFor(Names names) && {
-    appliesTo = std::move(names);
+  Option onlyFor(const Names& names) && {
+    appliesTo = names;
     return std::move(*this);
   }
   Option ownToEachRank() && {

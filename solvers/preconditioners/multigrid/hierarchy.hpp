@@ -53,7 +53,7 @@ class Hierarchy {
   void addStage(const Shape& shape, const Coarsener& coarsener);
   void weigh(const Queue& queue, size_t depth, LevelMatrix& level) const;
   void storeLevel(const Queue& queue, size_t depth, const LevelMatrix& level);
-  LevelMatrix storeTransfer(const Queue& queue, size_t depth, LevelMatrix fine, Bytes p);
+  LevelMatrix storeTransfer(const Queue& queue, size_t depth, LevelMatrix fine, Bytes weights);
   void store(const Queue& queue, std::shared_ptr<Matrix>& stored, Type type,
              const std::function<Pattern()>& pattern,
              const std::function<void(Destination)>& write) const;
