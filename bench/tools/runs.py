@@ -52,4 +52,8 @@ def speedup(result: Record, peer: str = "cusparse_csr") -> float:
 
 
 def name_of(record: Record) -> str:
-    return "`" + str(record["matrix"]).removeprefix("./").removesuffix(".gz").removesuffix(".mtx") + "`"
+    return (
+        "`"
+        + str(record["matrix"]).removeprefix("./").removesuffix(".gz").removesuffix(".mtx")
+        + "`"
+    )
