@@ -126,7 +126,8 @@ def interfaces(module: str, headers: list[Path]) -> str:
         )
     ]
     return (
-        f"{NOTICE}module {module}\n  use, intrinsic :: iso_c_binding\n  implicit none\n\n  interface\n"
+        f"{NOTICE}module {module}\n  use, intrinsic :: iso_c_binding\n  implicit none\n\n"
+        + "  interface\n"
         + "\n".join(bodies)
         + f"  end interface\nend module {module}\n"
     )
@@ -147,7 +148,8 @@ def constants(headers: list[Path]) -> str:
         f"  integer, parameter :: {constant_name(macro)} = {value}\n"
         for macro, value in macros.items()
     ]
-    return f"{NOTICE}module spgpu_constants\n  implicit none\n\n{''.join(lines)}end module spgpu_constants\n"
+    module = "module spgpu_constants\n"
+    return f"{NOTICE}{module}  implicit none\n\n{''.join(lines)}end {module}"
 
 
 def main() -> int:

@@ -18,12 +18,14 @@ std::string fieldOf(const Json& value) {
   return field + '"';
 }
 
-/// A peer's record gives a key for each of its own. A history fits no line.
+/// A record within gives a key for each of its own. A list, such as a history, fits no line.
 Json flatten(const Json& record) {
   Json flat;
   for (const auto& [key, value] : record.items()) {
     if (value.is_object()) {
-      for (const auto& [part, inner] : value.items()) flat[key + '_' += part] = inner;
+      for (const auto& [part, inner] : value.items()) {
+        if (!inner.is_array()) flat[key + '_' += part] = inner;
+      }
     } else if (!value.is_null() && !value.is_array()) {
       flat[key] = value;
     }

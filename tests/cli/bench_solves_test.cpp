@@ -52,9 +52,10 @@ TEST_F(BenchOutput, OnlySolversThatSuitRunUnlessOthersAreNamed) {
   const auto solversWith = [&](const char* arguments) {
     return solversIn(json::parse(inFolder(solves(arguments)).output)["solves"]);
   };
-  EXPECT_THAT(solversWith("convection:4 --json"),
-              ElementsAre("bicgstab none", "bicgstab jacobi", "bicgstab block-jacobi", "gmres none",
-                          "gmres jacobi", "gmres block-jacobi"));
+  EXPECT_THAT(
+      solversWith("convection:4 --json"),
+      ElementsAre("bicgstab none", "bicgstab jacobi", "bicgstab block-jacobi", "bicgstab amg",
+                  "gmres none", "gmres jacobi", "gmres block-jacobi", "gmres amg"));
   EXPECT_THAT(solversWith("convection:4 --json --method block-gmres --preconditioner chebyshev"),
               ElementsAre("block-gmres chebyshev"));
   EXPECT_EQ(inFolder(solves("convection:4 --method lu 2>&1")).status, 2);
