@@ -26,7 +26,9 @@ add_library(spgpu::static ALIAS spgpu_static)
 foreach(library spgpu_shared spgpu_static)
   spgpu_apply_settings(${library})
   set_target_properties(${library} PROPERTIES OUTPUT_NAME spgpu LINKER_LANGUAGE CXX)
-  target_compile_features(${library} INTERFACE cxx_std_17 cuda_std_17)  # For spgpu.hpp.
+  # For spgpu.hpp. A parent project that has only C would fail on a feature of another language.
+  target_compile_features(${library} INTERFACE
+    $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17> $<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_17>)
   target_link_libraries(${library} INTERFACE $<INSTALL_INTERFACE:CUDA::toolkit>)
 endforeach()
 target_link_libraries(spgpu_shared PRIVATE
