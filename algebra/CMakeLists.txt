@@ -1,4 +1,7 @@
 target_sources(spgpu_objects PRIVATE
+  fill.cu
+  incomplete.cu
+  levels.cu
   product_pattern.cu
   product_values.cu
   sum.cu

@@ -2,11 +2,13 @@ add_library(spgpu_bench STATIC
   array_matrix.cu
   dense.cpp
   dense_operands.cu
+  factors.cpp
   operands.cu
   peers/blas_peer.cpp
   peers/peer.cpp
   peers/peer_cg.cu
   peers/peer_formats.cu
+  peers/peer_ilu.cpp
   peers/peer_spgemm.cpp
   reference.cpp
   runner.cpp

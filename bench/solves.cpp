@@ -193,8 +193,7 @@ std::vector<SolveCase> solveCasesFor(const Csr& matrix, const std::vector<std::s
                   !isBlock && (isDefinite || method.needs == MethodKind::Needs::nothing)))
       continue;
     for (const PreconditionerKind& kind : solvers::preconditionerKinds()) {
-      if (isWanted(preconditioners, kind.name,
-                   isDefinite || kind.needs != PreconditionerKind::Needs::positiveSpectrum))
+      if (isWanted(preconditioners, kind.name, isDefinite || !kind.needsDefinite()))
         cases.push_back({std::string(method.name), std::string(kind.name),
                          isBlock ? SolvePolicy::blockColumns : 1});
     }

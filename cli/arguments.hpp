@@ -53,6 +53,7 @@ struct Arguments {
   bool vectors = false;
   bool dense = false;
   bool sparse = false;
+  bool triangular = false;
   bool noPeer = false;
 
   [[nodiscard]] bool wantsTable() const { return !json && !csv; }

@@ -19,7 +19,14 @@ Json factsAsJson(const client::Facts& facts) {
   return object;
 }
 
-std::string describeLevels(const Json& facts) {
+std::string describePreconditioner(const Json& facts) {
+  if (facts.contains("shift")) {
+    return fmt::format(
+        "Factors: {} entries in {} level(s), a shift of {:g}, {}, set up in {:.1f} ms\n",
+        withCommas(facts.at("factor_entries")), withCommas(facts.at("factor_levels")),
+        facts.at("shift").get<double>(), describeBytes(facts.at("bytes")),
+        facts.at("setup_microseconds").get<double>() / 1000);
+  }
   if (!facts.contains("level_rows")) return {};
   const Json& rows = facts.at("level_rows");
   const int unknowns = facts.at("unknowns_per_node");

@@ -9,7 +9,7 @@ namespace spgpu::cli {
 /// Keys have underscores, numbers are numbers, and the sizes of the levels are lists.
 Json factsAsJson(const client::Facts& facts);
 
-/// Lines on multigrid's levels, from that JSON. Empty for another preconditioner.
-std::string describeLevels(const Json& facts);
+/// Lines on multigrid's levels or on incomplete factors, from that JSON. Empty for the others.
+std::string describePreconditioner(const Json& facts);
 
 }  // namespace spgpu::cli

@@ -176,6 +176,11 @@ void addBench(CLI::App& app, Arguments& arguments) {
       .add_flag("--sparse", arguments.sparse,
                 "Time A times A as CSR, in place of products with vectors")
       ->excludes(solvers);
+  bench
+      .add_flag("--triangular", arguments.triangular,
+                "Time ILU(0) and its triangular solves, in place of products")
+      ->excludes(solvers)
+      ->excludes("--sparse");
   CLI::Option* vectors =
       bench.add_flag("--vectors", arguments.vectors, "Time the vector calls, beside cuBLAS");
   addList(bench, "--elements", arguments.elements, "Their lengths (default: 1000 to 8000000)")
@@ -204,6 +209,8 @@ void rejectIdleFlags(const CLI::App& bench) {
       throw UsageError("--solvers times no products, so it takes no " + name);
     if (bench.count("--sparse") > 0 && ofProducts.count(name) > 0)
       throw UsageError("--sparse times A times A as CSR, so it takes no " + name);
+    if (bench.count("--triangular") > 0 && ofProducts.count(name) > 0)
+      throw UsageError("--triangular times no products, so it takes no " + name);
   }
 }
 

@@ -140,7 +140,7 @@ ExitStatus runSolve(const Arguments& arguments) {
       document["results"].push_back(toJson(column));
     printJson(document);
   } else {
-    fmt::print(stream, "{}", describeLevels(facts));
+    fmt::print(stream, "{}", describePreconditioner(facts));
     print(stream, summary, microseconds);
   }
   if (complaint.empty()) return success;

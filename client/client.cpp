@@ -4,6 +4,20 @@
 #include "runtime/error.hpp"
 
 namespace spgpu::client {
+namespace {
+
+template <class Object>
+Facts parseFacts(spgpuStatus_t (*describe)(Object, const char**), Object object) {
+  const char* description = nullptr;
+  check(describe(object, &description));
+  std::istringstream lines(description);
+  Facts facts;
+  for (std::string key; std::getline(lines, key, '=');)
+    std::getline(lines, facts.emplace_back(key, "").second);
+  return facts;
+}
+
+}  // namespace
 
 void check(spgpuStatus_t status) {
   if (status != SPGPU_SUCCESS) throw Error(static_cast<Status>(status), spgpuErrorMessage());
@@ -70,13 +84,18 @@ void Geometry::giveTo(spgpuHandle_t handle, spgpuMatrix_t matrix) const {
 }
 
 Facts factsOf(spgpuSolver_t solver) {
-  const char* description = nullptr;
-  check(spgpuSolverDescribe(solver, &description));
-  std::istringstream lines(description);
-  Facts facts;
-  for (std::string key; std::getline(lines, key, '=');)
-    std::getline(lines, facts.emplace_back(key, "").second);
-  return facts;
+  return parseFacts(spgpuSolverDescribe, solver);
+}
+
+Facts factsOf(spgpuPreconditioner_t preconditioner) {
+  return parseFacts(spgpuPreconditionerDescribe, preconditioner);
+}
+
+OwnedPreconditioner createPreconditioner(spgpuHandle_t handle, spgpuMatrix_t matrix,
+                                         const std::string& options) {
+  spgpuPreconditioner_t made = nullptr;
+  check(spgpuPreconditionerCreate(handle, &made, matrix, options.c_str()));
+  return {made, spgpuPreconditionerDestroy};
 }
 
 OwnedSolver createSolver(spgpuHandle_t handle, spgpuMatrix_t matrix, const std::string& options) {

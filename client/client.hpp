@@ -65,9 +65,14 @@ struct SolverDeleter {
 using OwnedSolver = std::unique_ptr<spgpuSolverStruct, SolverDeleter>;
 OwnedSolver createSolver(spgpuHandle_t handle, spgpuMatrix_t matrix, const std::string& options);
 
-/// The lines of spgpuSolverDescribe, in their order.
+using OwnedPreconditioner = std::shared_ptr<spgpuPreconditionerStruct>;
+OwnedPreconditioner createPreconditioner(spgpuHandle_t handle, spgpuMatrix_t matrix,
+                                         const std::string& options);
+
+/// The lines of a description, in their order.
 using Facts = std::vector<std::pair<std::string, std::string>>;
 Facts factsOf(spgpuSolver_t solver);
+Facts factsOf(spgpuPreconditioner_t preconditioner);
 
 struct ColumnFacts {
   spgpuSolverStop_t stop = SPGPU_STOP_CONVERGED;

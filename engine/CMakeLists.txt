@@ -8,4 +8,5 @@ target_sources(spgpu_objects PRIVATE
   multiply.cpp
   plan.cpp
   raw_product.cpp
-  rules.cpp)
+  rules.cpp
+  triangle.cpp)

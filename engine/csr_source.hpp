@@ -14,6 +14,9 @@ class CsrSource {
 
   [[nodiscard]] const PatternView& pattern() const { return view_; }
 
+  /// From the entries to the matrix's stored values.
+  [[nodiscard]] const Feed& feed() const { return feed_; }
+
   struct Reading : CsrRef {
     Bytes copy;  ///< Empty if the values are the matrix's own.
   };

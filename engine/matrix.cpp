@@ -1,6 +1,8 @@
 #include "engine/matrix.hpp"
 
+#include "engine/csr_source.hpp"
 #include "engine/stored_matrix.hpp"
+#include "engine/triangle.hpp"
 #include "runtime/error.hpp"
 #include "runtime/scratch.hpp"
 
@@ -38,9 +40,15 @@ ValuesView Matrix::storedValues() const {
 
 Matrix::Facts Matrix::facts() const {
   const StoredMatrix* transpose = transposeIfBuilt();
-  return {stored_->choice.format, stored_->choice.reason.c_str(), stored_->bytes(),
-          transpose != nullptr ? transpose->bytes() : 0,
-          stored_->feed.bytes() + (transpose != nullptr ? transpose->feed.bytes() : 0)};
+  Facts facts{stored_->choice.format, stored_->choice.reason.c_str(), stored_->bytes(),
+              transpose != nullptr ? transpose->bytes() : 0,
+              stored_->feed.bytes() + (transpose != nullptr ? transpose->feed.bytes() : 0)};
+  const std::lock_guard lock(mutex_);
+  for (const std::unique_ptr<Triangle>& triangle : triangles_) {
+    facts.transposeBytes += triangle ? triangle->bytes() : 0;
+    facts.updateBytes += triangle ? triangle->updateBytes() : 0;
+  }
+  return facts;
 }
 
 std::unique_ptr<StoredMatrix> Matrix::store(const Queue& queue, Canonical canonical,
@@ -99,6 +107,51 @@ const StoredMatrix& Matrix::transposed(const Queue& queue) {
   return *transpose_;
 }
 
+Triangle& Matrix::triangle(const Queue& queue, Side side, Operation operation) {
+  const std::lock_guard lock(mutex_);
+  std::unique_ptr<Triangle>& kept = triangles_.at(static_cast<size_t>(side));
+  if (kept && kept->isPreparedFor(operation)) return *kept;
+  if (queue.isCapturing()) {
+    fail(Status::notPrepared,
+         "the stream is being captured, and this triangle is not analysed; make "
+         "this call once before the capture begins");
+  }
+  require(wasReplayed_.size() == 0,
+          "a captured spgpuMatrixSetValues would not update a triangle built now; solve with it "
+          "once before that capture");
+  if (!kept) {
+    const CsrSource source(queue, *this);
+    SlotMap map;
+    TriangleLayout layout = buildTriangle(queue, source.pattern(), side, DiagonalSlots::kept, map);
+    followFeed(queue, source.feed(), map);
+    auto made =
+        std::make_unique<Triangle>(queue, std::move(layout), std::move(map), type_, isUpdatable());
+    made->setValues(queue, storedValues());
+    queue.wait();
+    kept = std::move(made);
+  }
+  kept->prepare(queue, operation);
+  return *kept;
+}
+
+void Matrix::requireDiagonal(const Queue& queue, Side side) {
+  const Triangle& found = triangle(queue, side, Operation::plain);
+  const std::optional<int64_t> now = revision(queue);
+  const std::lock_guard lock(mutex_);
+  if (now == checkedRevision_ || queue.isCapturing()) return;
+  const int row = found.firstZeroOnDiagonal(queue);
+  require(row == shape().rows, "A has a zero or no entry on the diagonal in row ", row,
+          " (counted from 0), and the solve must divide by it");
+  checkedRevision_ = now;
+}
+
+void Matrix::updateCopies(const Queue& queue) const {
+  if (transpose_) place(queue, *transpose_, storedValues());
+  for (const std::unique_ptr<Triangle>& triangle : triangles_) {
+    if (triangle) triangle->setValues(queue, storedValues());
+  }
+}
+
 void Matrix::setValues(const Queue& queue, const void* values) {
   require(options_.updatable, "A was created without the option updatable=yes");
   const bool waits = storedType() != type_ || (inputCount_ > 0 && !isLocal(queue, values));
@@ -110,7 +163,7 @@ void Matrix::setValues(const Queue& queue, const void* values) {
   const std::lock_guard lock(mutex_);
   if (captured && wasReplayed_.size() == 0) wasReplayed_ = zerosAside<int>(device_, 1);
   place(queue, *stored_, {type_, staged.data()});
-  if (transpose_) place(queue, *transpose_, storedValues());
+  updateCopies(queue);
   if (captured) {
     fillBytes(queue, wasReplayed_.data(), 1, wasReplayed_.bytes());
   } else {
@@ -126,7 +179,7 @@ void Matrix::computeValues(const Queue& queue, Type type,
   compute(isInPlace ? stored_->values.data() : values.data());
   const std::lock_guard lock(mutex_);
   if (!isInPlace) place(queue, *stored_, {type, values.data()});
-  if (transpose_) place(queue, *transpose_, storedValues());
+  updateCopies(queue);
   ++updates_;
 }
 

@@ -1,6 +1,7 @@
 // The prepared matrix: a layout with its values, and the same for its transpose once needed.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <functional>
 #include <memory>
@@ -8,11 +9,14 @@
 
 #include "engine/hints.hpp"
 #include "engine/options.hpp"
+#include "engine/product_shape.hpp"
 #include "formats/csr.hpp"
 
 namespace spgpu {
 
 struct StoredMatrix;
+class Triangle;
+enum class Side;
 
 class Matrix {
  public:
@@ -49,6 +53,12 @@ class Matrix {
   /// Several threads may ask at once.
   const StoredMatrix& transposed(const Queue& queue);
 
+  /// Of a square matrix, and ready for that operation. Several threads may ask at once.
+  Triangle& triangle(const Queue& queue, Side side, Operation operation);
+  /// Throws if the diagonal has a zero, as that triangle finds. It waits only after new values, and
+  /// under capture leaves those unchecked.
+  void requireDiagonal(const Queue& queue, Side side);
+
   void setValues(const Queue& queue, const void* values);
   /// The same, from a function that queues the writing of values of that type, in the order of
   /// `toCsr`. Only for a matrix that was made from a Csr, and not under capture.
@@ -75,6 +85,8 @@ class Matrix {
                                                     Bytes* spare = nullptr) const;
   [[nodiscard]] bool takesAsTheyAre(const StoredMatrix& matrix, Type type) const;
   void place(const Queue& queue, const StoredMatrix& matrix, ValuesView values) const;
+  /// Queues the updating of the transpose and the triangles from the stored values.
+  void updateCopies(const Queue& queue) const;
   [[nodiscard]] std::unique_ptr<StoredMatrix> buildTranspose(const Queue& queue) const;
 
   int device_;
@@ -86,6 +98,8 @@ class Matrix {
 
   mutable std::mutex mutex_;  ///< For all that follows.
   std::unique_ptr<StoredMatrix> transpose_;
+  std::array<std::unique_ptr<Triangle>, 2> triangles_;  ///< By their side.
+  std::optional<int64_t> checkedRevision_;              ///< The last whose diagonal had no zero.
   Hints hints_;
   mutable int64_t updates_ = 0;
   /// A flag on the device that a graph sets when it replays an update. Empty until one is captured.

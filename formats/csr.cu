@@ -35,7 +35,28 @@ void moveArray(const Queue& queue, Buffer<T>& array) {
   if (array.device() != queue.device) array = Buffer<T>::copyOf(queue, array.data(), array.size());
 }
 
+/// Rows of that length, whose columns count up and start again after the last.
+Pattern evenPattern(const Queue& queue, int rows, int length) {
+  Pattern pattern{rows, rows, {queue, int64_t{rows} + 1}, {queue, int64_t{rows} * length}};
+  int64_t* offsets = pattern.offsets.data();
+  int* columns = pattern.columns.data();
+  const int64_t entries = pattern.columns.size();
+  forEach(queue, entries + 1, [=] SPGPU_HOST_DEVICE(int64_t index) {
+    if (index <= rows) offsets[index] = index * length;
+    if (index < entries) columns[index] = static_cast<int>(index < rows ? index : index % rows);
+  });
+  return pattern;
+}
+
 }  // namespace
+
+Pattern diagonalPattern(const Queue& queue, int rows) {
+  return evenPattern(queue, rows, 1);
+}
+
+Pattern densePattern(const Queue& queue, int rows) {
+  return evenPattern(queue, rows, rows);
+}
 
 Csr Csr::allocate(const Queue& queue, const Shape& shape, Type type) {
   return {{shape.rows, shape.cols, {queue, int64_t{shape.rows} + 1}, {queue, shape.entries}},

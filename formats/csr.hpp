@@ -5,6 +5,16 @@
 
 namespace spgpu {
 
+/// A set-up works in double precision, whatever the type of the system.
+inline Type workTypeOf(Type type) {
+  return isComplexType(type) ? Type::complexDouble : Type::realDouble;
+}
+
+template <class Body>
+decltype(auto) withWorkType(Type type, const Body& body) {
+  return isComplexType(type) ? body(ComplexDouble{}) : body(double{});
+}
+
 template <class T>
 struct TypedCsr : PatternView {
   const T* values;
@@ -48,6 +58,9 @@ struct Csr {
   /// Fills a caller's arrays, which may lie anywhere.
   void exportTo(const Queue& queue, Indices offsets, Indices columns, int base, void* result) const;
 };
+
+Pattern diagonalPattern(const Queue& queue, int rows);
+Pattern densePattern(const Queue& queue, int rows);
 
 /// To the queue's device, from wherever it is. It copies only if that is another.
 Csr moveTo(const Queue& queue, Csr matrix);

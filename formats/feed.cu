@@ -85,6 +85,15 @@ void gatherValues(const Queue& queue, const Feed& feed, ValuesView input, Type s
   });
 }
 
+void followFeed(const Queue& queue, const Feed& feed, const SlotMap& map) {
+  const FeedReader<float> reader(feed, nullptr);
+  int64_t* entries = map.entries.data();
+  forEach(queue, map.slots, [=] SPGPU_HOST_DEVICE(int64_t slot) {
+    if (entries[slot] != noEntry)
+      entries[slot] = reader.firstInputOf(reader.entryOf(entries[slot]));
+  });
+}
+
 void requireSingleRange(const Queue& queue, const Feed& feed, ValuesView input) {
   if (input.type == Type::realDouble) checkSingleRange<double>(queue, feed, input.data);
   if (input.type == Type::complexDouble) checkSingleRange<ComplexDouble>(queue, feed, input.data);

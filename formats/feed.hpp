@@ -41,6 +41,10 @@ struct ValuesView {
 void gatherValues(const Queue& queue, const Feed& feed, ValuesView input, Type slotType,
                   void* slots);
 
+/// Queues the changing of a map that leads to the slots of a feed without duplicates, so that it
+/// leads to that feed's input.
+void followFeed(const Queue& queue, const Feed& feed, const SlotMap& map);
+
 /// Throws, naming the input position, if a slot's value would not fit in single precision.
 void requireSingleRange(const Queue& queue, const Feed& feed, ValuesView input);
 

@@ -10,7 +10,7 @@ ROOT = Path(__file__).parent.parent
 LAYERS = """
 runtime
 formats,formats/classic
-kernels/common kernels/vector kernels/product kernels/dense kernels/small
+kernels/common kernels/vector kernels/product kernels/dense kernels/small kernels/triangular
 io matrices algebra engine
 solvers/core solvers/preconditioners,solvers/preconditioners/multigrid solvers/krylov
 spgpu,spgpu/classic spgpu/boundary

@@ -13,6 +13,8 @@ target_sources(spgpu_objects PRIVATE
   krylov/solver.cpp
   preconditioners/chebyshev.cu
   preconditioners/identity.cpp
+  preconditioners/incomplete.cpp
+  preconditioners/incomplete_factors.cpp
   preconditioners/jacobi.cu
   preconditioners/multigrid/aggregates.cu
   preconditioners/multigrid/aggregation.cu

@@ -54,7 +54,8 @@ spgpuStatus_t spgpuMatrixDestroy(spgpuMatrix_t A);
 /* New values for the old pattern, as many and in the same order as at creation, from the host or
  * the device. The matrix keeps its addresses, so captured graphs see them. Queued and capturable
  * if the values are on the matrix's GPU and storage is native; otherwise finished on return.
- * Once it has been captured, the matrix builds no transpose that it does not have yet. */
+ * Once it has been captured, the matrix builds no transpose or triangle that it does not have yet.
+ */
 spgpuStatus_t spgpuMatrixSetValues(spgpuHandle_t handle, spgpuMatrix_t A, const void* values);
 
 /* The next two tell preconditioner=amg about the unknowns, and change no product. Each copies a
@@ -91,8 +92,8 @@ spgpuStatus_t spgpuMatrixGetType(spgpuMatrix_t A, spgpuType_t* type);
  * than those of the format option may change between releases. */
 spgpuStatus_t spgpuMatrixGetFormat(spgpuMatrix_t A, const char** name, const char** reason);
 
-/* The bytes held for the matrix itself, for its transpose if that is built, and for what
- * updatable=yes keeps. */
+/* The bytes held for the matrix itself, for the transpose and the triangles that calls have built,
+ * and for what updatable=yes keeps. */
 spgpuStatus_t spgpuMatrixGetBytes(spgpuMatrix_t A, int64_t* matrixBytes, int64_t* transposeBytes,
                                   int64_t* updateBytes);
 

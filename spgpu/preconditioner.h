@@ -15,16 +15,19 @@ extern "C" {
 /* Builds it from the present values of A, which must be square, and has finished on return. One
  * that cannot be built, as from a zero on the diagonal, is an SPGPU_INVALID_ARGUMENT. On failure *M
  * is NULL. options is a string of key=value words, and must have the first:
- *   preconditioner=none|jacobi|block-jacobi|chebyshev|amg
+ *   preconditioner=none|jacobi|block-jacobi|chebyshev|amg|ilu|ic
  *   jacobi-block=4         the rows in a block of block-jacobi, up to 32
  *   chebyshev-degree=4     the products in an application of chebyshev, up to 100
  *   amg-coarsening=auto|classical|aggregation
  *   amg-block=0            the unknowns of a node, up to 32; 0 finds that out
+ *   amg-smoother=jacobi|ilu
  *   amg-sweeps=0           before and after each coarse level, up to 8; 0 suits the coarsening
  *   amg-storage=auto|native   auto keeps the levels in fp32 where their scaling allows
  *   amg-reuse=yes|no       whether new values keep the coarsening
- *   refresh=auto|manual    auto rebuilds it at its first use after A gets new values; manual keeps
- *                          it until it is refreshed */
+ *   ilu-fill=0             the levels of fill in ilu, ic and amg's ilu, up to 1000
+ *   ilu-sweeps=0           so many Jacobi sweeps replace each of their triangular solves; 0 is
+ * exact refresh=auto|manual    auto rebuilds it at its first use after A gets new values; manual
+ * keeps it until it is refreshed */
 spgpuStatus_t spgpuPreconditionerCreate(spgpuHandle_t handle, spgpuPreconditioner_t* M,
                                         spgpuMatrix_t A, const char* options);
 

@@ -26,7 +26,7 @@ extern "C" {
  *
  * options is NULL or a string of key=value words. The first value is the default:
  *   method=gmres|cg|bicgstab|block-cg|block-gmres
- *   preconditioner=none|jacobi|block-jacobi|chebyshev|amg
+ *   preconditioner=none|jacobi|block-jacobi|chebyshev|amg|ilu|ic
  *   rtol=1e-8              1e-5 in single precision
  *   atol=0                 a column has converged when |b - A x| <= max(rtol |b|, atol)
  *   max-iterations=10000   for each column
@@ -35,10 +35,13 @@ extern "C" {
  *   chebyshev-degree=4     the products in an application of chebyshev
  *   amg-coarsening=auto|classical|aggregation
  *   amg-block=0            the unknowns of a node, up to 32; 0 finds that out
+ *   amg-smoother=jacobi|ilu
  *   amg-sweeps=0           before and after each coarse level, up to 8; 0 suits the coarsening
  *   amg-storage=auto|native   auto keeps the levels in fp32 where their scaling allows
  *   amg-reuse=yes|no       whether new values keep the coarsening
- *   refresh=auto|manual    whether a solve rebuilds the preconditioner after new values
+ *   ilu-fill=0             the levels of fill in ilu, ic and amg's ilu, up to 1000
+ *   ilu-sweeps=0           so many Jacobi sweeps replace each of their triangular solves; 0 is
+ * exact refresh=auto|manual    whether a solve rebuilds the preconditioner after new values
  *   check-every=256        the most iterations that are queued before the host synchronises
  *   graph=auto|no|yes      whether iterations replay as a CUDA graph; auto does without callbacks
  * All norms are Euclidean. */

@@ -24,6 +24,7 @@
 #include "matrix.h"
 #include "preconditioner.h"
 #include "solver.h"
+#include "triangular.h"
 
 #define SPGPU_VERSION_MAJOR 1
 #define SPGPU_VERSION_MINOR 0

@@ -40,6 +40,7 @@ add_library(test_objects OBJECT
   solvers/callbacks_test.cpp
   solvers/collection_test.cpp
   solvers/endings_test.cpp
+  solvers/incomplete_test.cpp
   solvers/methods_test.cpp
   solvers/multigrid_systems_test.cpp
   solvers/multigrid_test.cpp
@@ -63,6 +64,7 @@ add_library(test_objects OBJECT
   spgpu/reductions_test.cpp
   spgpu/sharing_test.cpp
   spgpu/stream_test.cpp
+  spgpu/triangular_test.cpp
   spgpu/updates_test.cpp)
 spgpu_apply_settings(test_objects)
 target_compile_options(test_objects PRIVATE -O1)  # More costs the build what it saves the run.

@@ -1,7 +1,7 @@
 // What the peers that call cuSPARSE share.
 #pragma once
 
-#define DISABLE_CUSPARSE_DEPRECATED  // Some releases deprecate bsrmv, which may be their fastest.
+#define DISABLE_CUSPARSE_DEPRECATED  // As bsrmv and csrilu02 are, with nothing in their place.
 #include <cusparse.h>
 
 #include <array>
@@ -13,7 +13,9 @@
 namespace spgpu::bench {
 
 /// cuSPARSE has no such algorithm for this product, or no room for it.
-struct Declined {};
+struct Declined : std::runtime_error {
+  Declined() : std::runtime_error("cuSPARSE declines this matrix") {}
+};
 
 inline void checkPeer(cusparseStatus_t status) {
   if (status == CUSPARSE_STATUS_SUCCESS) return;

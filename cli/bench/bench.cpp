@@ -115,11 +115,13 @@ class Benchmark {
                                        isGenerated(name) && !arguments_.solvers);
     if (!arguments_.solvers) {
       report_.begin(name, workload);
-      if (arguments_.sparse) {
-        requireSquare(name, file.matrix.shape());
-        return report_.measured(bench::measureSparseProduct(device_.handle, workload,
-                                                            arguments_.options, runner_.hasPeer()));
-      }
+      if (arguments_.sparse || arguments_.triangular) requireSquare(name, file.matrix.shape());
+      const auto report = [&](auto measureIt) {
+        report_.measured(
+            measureIt(device_.handle, workload, arguments_.options, runner_.hasPeer()));
+      };
+      if (arguments_.sparse) return report(bench::measureSparseProduct);
+      if (arguments_.triangular) return report(bench::measureFactors);
       return runner_.run(workload, request_, report_);
     }
     auto [b, origin] = rightSideFor(name, file, workload);
@@ -176,7 +178,9 @@ bool judge(const Json& document) {
   for (const char* list : checkedLists) {
     for (const Json& record : document.at(list)) wrong += record.at("correct") ? 0 : 1;
   }
-  for (const Json& record : sparseProductsIn(document)) wrong += record.at("correct") ? 0 : 1;
+  for (const char* list : {"sparse_products", "factors"}) {
+    for (const Json& record : laterList(document, list)) wrong += record.at("correct") ? 0 : 1;
+  }
   std::set<std::string> failed;
   for (const Json& error : document.at("errors"))
     failed.insert(error.at("matrix").get<std::string>());

@@ -40,8 +40,8 @@ BenchReport::BenchReport(const Device& device, const bench::Runner& runner,
   document_["cublas"] = hasPeer_ ? Json(bench::blasPeerVersion()) : Json();
   document_["copy_gigabytes_per_second"] = rounded(runner.copyBytesPerMicrosecond() / 1000);
   document_["options"] = arguments.options;
-  for (const char* list :
-       {"results", "setups", "operations", "solves", "sparse_products", "skipped", "errors"}) {
+  for (const char* list : {"results", "setups", "operations", "solves", "sparse_products",
+                           "factors", "skipped", "errors"}) {
     document_[list] = Json::array();
   }
   if (!arguments.wantsTable()) return;
@@ -145,6 +145,19 @@ void BenchReport::measured(const bench::SparseProductResult& result) {
                  {"correct", result.correct}});
   if (hasPeer_) record["cusparse_csr"] = toJson(result.peer);
   add("sparse_products", record);
+}
+
+void BenchReport::measured(const bench::FactorResult& result) {
+  Json record = recordFor("auto");
+  record.update({{"levels", result.levels},
+                 {"setup_microseconds", rounded(result.setupMicroseconds)},
+                 {"microseconds", rounded(result.microseconds)},
+                 {"block_microseconds", rounded(result.blockMicroseconds)},
+                 {"bytes", result.bytes},
+                 {"csr_bytes", result.csrBytes},
+                 {"correct", result.correct}});
+  if (hasPeer_) record["cusparse_csr"] = toJson(result.peer);
+  add("factors", record);
 }
 
 void BenchReport::measured(const bench::SolveResult& result) {

@@ -1,6 +1,7 @@
 // Gathers the benchmark's figures into one JSON object, from which all other output is made.
 #pragma once
 
+#include "bench/factors.hpp"
 #include "bench/operation.hpp"
 #include "bench/runner.hpp"
 #include "bench/solves.hpp"
@@ -25,6 +26,7 @@ class BenchReport : public bench::Listener, public bench::SolveListener {
   void measured(const bench::Result& result) override;
   void measured(const bench::OperationResult& result);
   void measured(const bench::SparseProductResult& result);
+  void measured(const bench::FactorResult& result);
   void measured(const bench::SolveResult& result) override;
   void refused(const bench::SolveCase& solve, const std::string& reason) override;
   void failed(const std::string& matrix, const std::string& message);

@@ -54,6 +54,7 @@ void BenchTable::print(std::string_view list, const Json& record) {
   if (list == "setups") printSetup(record);
   if (list == "results") printResult(record);
   if (list == "sparse_products") printSparseProduct(record);
+  if (list == "factors") printFactors(record);
   if (list == "operations") printOperation(record);
   if (list == "solves") printSolve(record);
   if (list == "skipped")
@@ -97,6 +98,26 @@ void BenchTable::printSparseProduct(const Json& record) {
              asMilliseconds(record, "microseconds"),
              asMilliseconds(record, "recompute_microseconds"),
              peer(asRatio(ratioOf(record, "cusparse_csr"))), checkOf(record));
+}
+
+void BenchTable::printFactors(const Json& record) {
+  const auto peer = [&](const std::string& word) {
+    return hasPeer_ ? fmt::format("{:>10}", word) : "";
+  };
+  const Json theirs = record.value("cusparse_csr", Json());
+  const auto ratioIn = [&](const char* key) {
+    return peer(asRatio(theirs.is_null() ? std::nullopt
+                                         : std::optional(theirs.at(key).get<double>() /
+                                                         record.at(key).get<double>())));
+  };
+  head(fmt::format("  {:<8}{:>10}{:>12}{}{:>13}{}{:>15}{:>11}  check", "factors", "levels",
+                   "set-up, ms", peer("cuSPARSE"), "L and U, ms", peer("cuSPARSE"), "8 columns, ms",
+                   "size"));
+  fmt::print("  {:<8}{:>10}{:>12}{}{:>13}{}{:>15}{:>11}  {}\n", "ILU(0)",
+             withCommas(record.at("levels")), asMilliseconds(record, "setup_microseconds"),
+             ratioIn("setup_microseconds"), asMilliseconds(record, "microseconds"),
+             ratioIn("microseconds"), asMilliseconds(record, "block_microseconds"),
+             describeBytes(record.at("bytes")), checkOf(record));
 }
 
 void BenchTable::printOperation(const Json& record) {

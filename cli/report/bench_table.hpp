@@ -24,6 +24,7 @@ class BenchTable {
   void printSetup(const Json& record);
   void printResult(const Json& record);
   void printSparseProduct(const Json& record);
+  void printFactors(const Json& record);
   void printOperation(const Json& record);
   void printSolve(const Json& record);
 

@@ -43,8 +43,8 @@ std::string describeSizes(const Json& operation) {
   return sizes;
 }
 
-Json sparseProductsIn(const Json& document) {
-  return document.value("sparse_products", Json::array());
+Json laterList(const Json& document, const char* name) {
+  return document.value(name, Json::array());
 }
 
 std::string describeSolver(const Json& solve) {
@@ -81,11 +81,14 @@ std::vector<Timing> timingsIn(const Json& document) {
                        record.at("format"), time, record.at("correct"),
                        ratiosIn(record, time, "cusparse_csr", "cusparse_best")});
   }
-  for (const Json& record : sparseProductsIn(document)) {
-    const double time = record.at("microseconds");
-    timings.push_back({record.at("matrix"), "A A", record.at("type"), record.at("format"), time,
-                       record.at("correct"),
-                       ratiosIn(record, time, "cusparse_csr", "cusparse_csr")});
+  for (const auto& [list, call] :
+       {std::pair{"sparse_products", "A A"}, {"factors", "L and U solves"}}) {
+    for (const Json& record : laterList(document, list)) {
+      const double time = record.at("microseconds");
+      timings.push_back({record.at("matrix"), call, record.at("type"), record.at("format"), time,
+                         record.at("correct"),
+                         ratiosIn(record, time, "cusparse_csr", "cusparse_csr")});
+    }
   }
   for (const Json& record : document.at("operations")) {
     const double time = record.at("microseconds");

@@ -12,8 +12,8 @@ std::string describeProduct(const Json& result);
 /// "4,000,000 × 8", of a record in the list `operations`.
 std::string describeSizes(const Json& operation);
 
-/// That list, which a run of release 1.0 lacks.
-Json sparseProductsIn(const Json& document);
+/// One that a run of release 1.0 lacks.
+Json laterList(const Json& document, const char* name);
 
 /// "cg, jacobi", of a record in `solves`, or of a solve in `skipped`.
 std::string describeSolver(const Json& solve);

@@ -2086,5 +2086,73 @@ module spgpu_c_calls
       import
       integer(c_int), value :: stop
     end function
+
+    integer(c_int) function spgpuSspsv(handle, op, triangle, diagonal, alpha, A, b, x) bind(c, &
+        name="spgpuSspsv")
+      import
+      type(c_ptr), value :: handle, A, b, x
+      integer(c_int), value :: op, triangle, diagonal
+      real(c_float), value :: alpha
+    end function
+
+    integer(c_int) function spgpuDspsv(handle, op, triangle, diagonal, alpha, A, b, x) bind(c, &
+        name="spgpuDspsv")
+      import
+      type(c_ptr), value :: handle, A, b, x
+      integer(c_int), value :: op, triangle, diagonal
+      real(c_double), value :: alpha
+    end function
+
+    integer(c_int) function spgpuCspsv(handle, op, triangle, diagonal, alpha, A, b, x) bind(c, &
+        name="spgpuCspsv")
+      import
+      type(c_ptr), value :: handle, A, b, x
+      integer(c_int), value :: op, triangle, diagonal
+      complex(c_float_complex), value :: alpha
+    end function
+
+    integer(c_int) function spgpuZspsv(handle, op, triangle, diagonal, alpha, A, b, x) bind(c, &
+        name="spgpuZspsv")
+      import
+      type(c_ptr), value :: handle, A, b, x
+      integer(c_int), value :: op, triangle, diagonal
+      complex(c_double_complex), value :: alpha
+    end function
+
+    integer(c_int) function spgpuSspsm(handle, op, triangle, diagonal, count, alpha, A, B, ldb, X, &
+        ldx) bind(c, name="spgpuSspsm")
+      import
+      type(c_ptr), value :: handle, A, B, X
+      integer(c_int), value :: op, triangle, diagonal
+      integer(c_int64_t), value :: count, ldb, ldx
+      real(c_float), value :: alpha
+    end function
+
+    integer(c_int) function spgpuDspsm(handle, op, triangle, diagonal, count, alpha, A, B, ldb, X, &
+        ldx) bind(c, name="spgpuDspsm")
+      import
+      type(c_ptr), value :: handle, A, B, X
+      integer(c_int), value :: op, triangle, diagonal
+      integer(c_int64_t), value :: count, ldb, ldx
+      real(c_double), value :: alpha
+    end function
+
+    integer(c_int) function spgpuCspsm(handle, op, triangle, diagonal, count, alpha, A, B, ldb, X, &
+        ldx) bind(c, name="spgpuCspsm")
+      import
+      type(c_ptr), value :: handle, A, B, X
+      integer(c_int), value :: op, triangle, diagonal
+      integer(c_int64_t), value :: count, ldb, ldx
+      complex(c_float_complex), value :: alpha
+    end function
+
+    integer(c_int) function spgpuZspsm(handle, op, triangle, diagonal, count, alpha, A, B, ldb, X, &
+        ldx) bind(c, name="spgpuZspsm")
+      import
+      type(c_ptr), value :: handle, A, B, X
+      integer(c_int), value :: op, triangle, diagonal
+      integer(c_int64_t), value :: count, ldb, ldx
+      complex(c_double_complex), value :: alpha
+    end function
   end interface
 end module spgpu_c_calls

@@ -40,4 +40,8 @@ module spgpu_constants
   integer, parameter :: spgpu_version_major = 1
   integer, parameter :: spgpu_version_minor = 0
   integer, parameter :: spgpu_version_patch = 0
+  integer, parameter :: spgpu_lower = 0
+  integer, parameter :: spgpu_upper = 1
+  integer, parameter :: spgpu_diagonal_stored = 0
+  integer, parameter :: spgpu_diagonal_unit = 1
 end module spgpu_constants

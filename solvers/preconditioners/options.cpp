@@ -10,6 +10,8 @@ const std::vector<PreconditionerKind>& preconditionerKinds() {
       {"block-jacobi", makeBlockJacobi, Needs::entries},
       {"chebyshev", makeChebyshev, Needs::positiveSpectrum},
       {"amg", makeMultigrid, Needs::entries},
+      {"ilu", makeIlu, Needs::entries},
+      {"ic", makeIc, Needs::positiveDefinite},
   };
   return kinds;
 }
@@ -18,6 +20,9 @@ const OptionTable<PreconditionerOptions>& preconditionerOptionTable() {
   using Options = PreconditionerOptions;
   const auto ofMultigrid = [](const Option<MultigridOptions>& row) {
     return Option<Options>(row).onlyFor({"amg"});
+  };
+  const auto ofFactors = [](const Option<FactorOptions>& row) {
+    return Option<Options>(row).onlyFor({"ilu", "ic", "amg"});
   };
   static const OptionTable<Options> table({
       kindOption("preconditioner", &Options::preconditioner, preconditionerKinds(),
@@ -30,12 +35,17 @@ const OptionTable<PreconditionerOptions>& preconditionerOptionTable() {
                                {"auto", "classical", "aggregation"}, "The coarsening")),
       ofMultigrid(wholeOption("amg-block", &Options::unknownsPerNode, 0, mostUnknownsPerNode,
                               "The unknowns at a node (0 finds them)")),
+      ofMultigrid(
+          choiceOption("amg-smoother", &Options::smoothsByIlu, {"jacobi", "ilu"}, "The smoother")),
       ofMultigrid(wholeOption("amg-sweeps", &Options::sweeps, 0, mostSweeps,
                               "The sweeps (0 suits the coarsening)")),
       ofMultigrid(choiceOption("amg-storage", &Options::nativeLevels, {"auto", "native"},
                                "The precision of the levels")),
       ofMultigrid(choiceOption("amg-reuse", &Options::reusesCoarsening, {"no", "yes"},
                                "Whether new values keep the coarsening")),
+      ofFactors(wholeOption("ilu-fill", &Options::fill, 0, 1000, "The levels of fill")),
+      ofFactors(wholeOption("ilu-sweeps", &Options::jacobiSweeps, 0, 1000,
+                            "The Jacobi sweeps for a triangle (0 solves it)")),
       choiceOption("refresh", &Options::refresh, {"auto", "manual"},
                    "Whether new values rebuild the preconditioner unasked"),
   });
@@ -46,7 +56,7 @@ std::shared_ptr<Preconditioner> makePreconditioner(const Space& space,
                                                    std::shared_ptr<Operator> system,
                                                    const PreconditionerOptions& options) {
   const PreconditionerKind& kind = *options.preconditioner;
-  require(kind.needs != PreconditionerKind::Needs::entries || system->localMatrix() != nullptr,
+  require(!kind.needsEntries() || system->localMatrix() != nullptr,
           "options: preconditioner=", kind.name,
           " would need the entries of a matrix; without them use none, "
           "chebyshev or spgpuSolverSetPreconditioner");

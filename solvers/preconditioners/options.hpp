@@ -13,14 +13,22 @@ struct PreconditionerOptions;
 using MakePreconditioner = std::unique_ptr<Preconditioner>(const Space& space,
                                                            const Preconditioner::Basis& basis,
                                                            const PreconditionerOptions& options);
-MakePreconditioner makeIdentity, makeJacobi, makeBlockJacobi, makeChebyshev, makeMultigrid;
+MakePreconditioner makeIdentity, makeJacobi, makeBlockJacobi, makeChebyshev, makeMultigrid, makeIlu,
+    makeIc;
 
 struct PreconditionerKind {
-  enum class Needs { nothing, entries, positiveSpectrum };
+  enum class Needs { nothing, entries, positiveSpectrum, positiveDefinite };
 
   std::string_view name;
   MakePreconditioner* make;
   Needs needs;
+
+  [[nodiscard]] bool needsEntries() const {
+    return needs == Needs::entries || needs == Needs::positiveDefinite;
+  }
+  [[nodiscard]] bool needsDefinite() const {
+    return needs == Needs::positiveSpectrum || needs == Needs::positiveDefinite;
+  }
 };
 
 /// The first is `none`.

@@ -13,6 +13,7 @@ target_sources(spgpu_objects PRIVATE
   reductions.cpp
   solver.cpp
   status.cpp
+  triangular.cpp
   updates.cpp)
 target_sources(spgpu_basics PRIVATE boundary.cpp)
 target_link_libraries(spgpu_objects PRIVATE ZLIB::ZLIB)

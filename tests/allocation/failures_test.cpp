@@ -155,6 +155,32 @@ TEST_P(FailedAllocations, InMultigridAndItsUpdate) {
   }
 }
 
+TEST_P(FailedAllocations, InFactorsAndTriangles) {
+  const Problem problem(handle(), makeGrid(3), type);
+  const Numbers b = problem.randomColumns(1);
+  for (const char* options : {"preconditioner=ilu ilu-fill=1", "preconditioner=ic"}) {
+    const RawBytes usual = problem.solve(options, b).bits;
+    failEach([&](const auto& spoil) {
+      const client::OwnedSolver solver = problem.solver(options);
+      spoil([&] { return spgpuSolverRefresh(handle(), solver.get()); });
+      EXPECT_EQ(problem.solve(solver.get(), b).bits, usual);
+    });
+  }
+  failEach([&](const auto& spoil) {
+    const client::Handle own = newHandle();
+    const Problem fresh(own, makeDense(2, {2, 0, 4, 1}), type);
+    const Columns right(queue(), type, 1, {}, {6, 1});
+    const Columns x(queue(), type, 1, {}, {0, 0});
+    const auto solve = [&] {
+      return spgpuDspsv(own, SPGPU_OP_T, SPGPU_LOWER, SPGPU_DIAGONAL_STORED, 1, fresh.matrix(),
+                        right, x);
+    };
+    spoil(solve);
+    EXPECT_TRUE(succeeds(solve()) && succeeds(spgpuSynchronize(own)));
+    EXPECT_EQ(x.now(), (Numbers{1, 1}));
+  });
+}
+
 TEST_P(FailedAllocations, InSparseAlgebra) {
   const Problem problem(handle(), makeShape("oneFullRow"), type, allStorages()[3]);
   spgpuMatrix_t a = problem.matrix();

@@ -60,6 +60,17 @@ TEST_P(Command, BenchTimesASparseProduct) {
   EXPECT_EQ(run("bench --sparse poisson5:10 --columns 2 2>&1").status, 2);
 }
 
+TEST_P(Command, BenchTimesTheFactorsAndSolveShowsThem) {
+  const nlohmann::json factors = runJson("bench --triangular convection:6")["factors"].at(0);
+  EXPECT_EQ(factors["levels"], 16);
+  EXPECT_EQ(factors["correct"], true);
+  EXPECT_EQ(factors.value("cusparse_csr", nlohmann::json()).is_object(),
+            GetParam() == Backend::gpu);
+  EXPECT_THAT(run("bench --triangular rmat:6 2>&1").output, HasSubstr("no entry on the diagonal"));
+  EXPECT_THAT(run("solve poisson5:10 --preconditioner ic").output,
+              HasSubstr("Factors: 460 entries in 19 level(s), a shift of 0,"));
+}
+
 TEST_P(Command, SolveShowsMultigridsLevelsAndTakesHints) {
   const std::string solve = "solve --preconditioner amg --method cg ";
   const nlohmann::json facts = runJson(solve + "solid:6")["solver"];

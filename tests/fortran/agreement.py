@@ -12,7 +12,7 @@ from pathlib import Path
 
 SAME_TYPES = {
     "int": ["int32_t", "spgpuStatus_t", "spgpuType_t", "spgpuIndex_t", "spgpuOperation_t"]
-    + ["spgpuLayout_t", "spgpuSolverStop_t", "MPI_Comm"],
+    + ["spgpuLayout_t", "spgpuSolverStop_t", "spgpuTriangle_t", "spgpuDiagonal_t", "MPI_Comm"],
     "long": ["int64_t", "size_t"],
     "pointer": ["spgpuHandle_t", "spgpuMatrix_t", "spgpuSolver_t", "cudaStream_t"]
     + ["spgpuSolverApply_t", "spgpuSolverMonitor_t", "spgpuMpiMatrix_t", "spgpuPreconditioner_t"],
@@ -46,7 +46,7 @@ def fortran_name(macro):
     name = macro.lower().removeprefix("spgpu_")
     if name.startswith("type_"):
         return "spgpu_values_" + name.removeprefix("type_")
-    is_family = re.match("(version|device|op|col|row|index|stop|h?ell|dia)_", name)
+    is_family = re.match("(version|device|op|col|row|index|stop|h?ell|dia|diagonal)_|lower|upper", name)
     return ("spgpu_" if is_family else "spgpu_status_") + name
 
 

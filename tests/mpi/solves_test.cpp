@@ -17,15 +17,16 @@ void expectAsAlone(const Problem& whole, const Divided& divided, const std::stri
 
 using MpiSolves = TypedTest;
 
-TEST_P(MpiSolves, MultigridCoarsensEachRanksOwnRows) {
+TEST_P(MpiSolves, MultigridAndFactorsActOnEachRanksOwnRows) {
   const Problem whole(handle(), makeProblem("poisson5:30"), type());
   const Numbers b = whole.randomColumns(1);
   for (const auto division : allDivisions) {
     const Divided divided(handle(), {whole.triplets(), type(), division});
-    const Solution together =
-        divided.solve(divided.solver("method=cg preconditioner=amg").get(), b, 1);
-    EXPECT_TRUE(whole.isSolved(b, together));
-    EXPECT_LT(2 * together.worst.iterations, whole.solve("method=cg", b).worst.iterations);
+    for (const char* options : {"method=cg preconditioner=amg", "method=cg preconditioner=ic"}) {
+      const Solution together = divided.solve(divided.solver(options).get(), b, 1);
+      EXPECT_TRUE(whole.isSolved(b, together));
+      EXPECT_LT(2 * together.worst.iterations, whole.solve("method=cg", b).worst.iterations);
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 #include <fstream>
 #include <regex>
 
+#include "bench/factors.hpp"
 #include "client/system.hpp"
 #include "client/traits.hpp"
 #include "io/matrix_market.hpp"
@@ -13,6 +14,17 @@ namespace {
 
 class RealSystems : public BackendTest {
  protected:
+  int64_t iterationsWith(const Csr& matrix, const char* preconditioner) {
+    const client::UploadedCsr workload(queue(), matrix, matrix.type, false);
+    const client::LinearSystem system(workload, client::knownRightSides(workload, 1));
+    const client::OwnedSolver solver =
+        client::createSolver(handle(), workload.create(handle(), "").get(),
+                             text("method=", client::looksDefinite(matrix) ? "cg" : "bicgstab",
+                                  " preconditioner=", preconditioner));
+    EXPECT_TRUE(succeeds(system.solve(handle(), solver.get()))) << preconditioner;
+    return client::summarize(solver.get(), 1).allIterations;
+  }
+
   void expectIterations(const std::filesystem::path& file, const std::string& method,
                         double listed) {
     const Csr matrix = readMatrixMarket(file);
@@ -83,18 +95,21 @@ TEST_P(RealSystems, MultigridSavesMostOfJacobisIterations) {
   for (const std::string name : {"1138_bus", "add20", "bcsstk13", "bcsstk16", "bcsstk18",
                                  "Dubcova1", "jpwh_991", "mhd1280b"}) {
     const Csr matrix = readMatrixMarket(folder / (name + ".mtx.gz"));
+    EXPECT_LT(2 * iterationsWith(matrix, "amg"), iterationsWith(matrix, "jacobi")) << name;
+  }
+}
+
+TEST_P(RealSystems, IncompleteFactorsAgreeWithTheTextbooksAndSaveIterations) {
+  const std::filesystem::path folder = dataFolder("matrices");
+  if (folder.empty()) GTEST_SKIP() << "SPGPU_TEST_DATA does not hold the folder matrices";
+  for (const std::string name : {"1138_bus", "bcsstk13", "bcsstk16", "bcsstk18", "Dubcova1", "epb1",
+                                 "jpwh_991", "mhd1280b", "Pd", "sherman5"}) {
+    SCOPED_TRACE(name);
+    const Csr matrix = readMatrixMarket(folder / (name + ".mtx.gz"));
     const client::UploadedCsr workload(queue(), matrix, matrix.type, false);
-    const client::LinearSystem system(workload, client::knownRightSides(workload, 1));
-    const auto iterationsWith = [&](const char* preconditioner) {
-      const client::OwnedSolver solver =
-          client::createSolver(handle(), workload.create(handle(), "").get(),
-                               text("method=", client::looksDefinite(matrix) ? "cg" : "bicgstab",
-                                    " preconditioner=", preconditioner));
-      system.clearSolution();
-      EXPECT_TRUE(succeeds(system.solve(handle(), solver.get()))) << name;
-      return client::summarize(solver.get(), 1).allIterations;
-    };
-    EXPECT_LT(2 * iterationsWith("amg"), iterationsWith("jacobi")) << name;
+    EXPECT_TRUE(bench::measureFactors(handle(), workload, "", false).correct);
+    EXPECT_LT(iterationsWith(matrix, client::looksDefinite(matrix) ? "ic" : "ilu"),
+              iterationsWith(matrix, "jacobi"));
   }
 }
 

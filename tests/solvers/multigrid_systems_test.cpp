@@ -33,16 +33,11 @@ Triplets times(const Triplets& triplets, double factor) {
 /// A graph's Laplacian, with so much more on the diagonal.
 Triplets laplacianOf(const Triplets& graph, double shift = 1e-3) {
   Triplets laplacian{graph.rows, graph.rows};
-  const auto append = [&](int row, int column, double value) {
-    laplacian.rowIndices.push_back(row);
-    laplacian.colIndices.push_back(column);
-    laplacian.values.emplace_back(value);
-  };
-  for (int row = 0; row < graph.rows; ++row) append(row, row, shift);
+  for (int row = 0; row < graph.rows; ++row) append(laplacian, row, row, shift);
   for (int64_t edge = 0; edge < graph.size(); ++edge) {
     for (const int from : {graph.rowIndices[edge], graph.colIndices[edge]}) {
-      append(from, from, 1);
-      append(from, graph.rowIndices[edge] + graph.colIndices[edge] - from, -1);
+      append(laplacian, from, from, 1);
+      append(laplacian, from, graph.rowIndices[edge] + graph.colIndices[edge] - from, -1);
     }
   }
   return laplacian;

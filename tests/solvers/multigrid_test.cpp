@@ -119,7 +119,8 @@ TEST_P(Multigrid, HasATransposeAndAnAdjoint) {
       type());
   const Numbers u = problem.randomColumns(1, 1);
   const Numbers v = problem.randomColumns(1, 2);
-  for (const std::string& options : coarsenings) {
+  for (const std::string& options :
+       {coarsenings[0], coarsenings[1], amg + "amg-smoother=ilu amg-sweeps=2"}) {
     const OwnedPreconditioner made = problem.preconditioner(options);
     const Number expected = dot(u, apply(made, v));
     expectNear(dot(apply(made, u, SPGPU_OP_C), v), expected, isSingle() ? 1e-4 : 1e-12);

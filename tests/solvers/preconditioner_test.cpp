@@ -5,9 +5,14 @@
 namespace spgpu::test {
 namespace {
 
-const std::array<std::string, 5> allKinds{"preconditioner=none", "preconditioner=jacobi",
+const std::array<std::string, 8> allKinds{"preconditioner=none",
+                                          "preconditioner=jacobi",
                                           "preconditioner=block-jacobi jacobi-block=3",
-                                          "preconditioner=chebyshev", "preconditioner=amg"};
+                                          "preconditioner=chebyshev",
+                                          "preconditioner=amg",
+                                          "preconditioner=ilu",
+                                          "preconditioner=ilu ilu-fill=1 ilu-sweeps=2",
+                                          "preconditioner=ic"};
 
 class Preconditioners : public TypedTest {
  protected:
@@ -67,10 +72,12 @@ TEST_P(Preconditioners, EachKindHasItsTransposeAndItsAdjoint) {
   constexpr size_t order = 25;  // More columns than are taken at once.
   Triplets triplets = makeGrid(5, false);
   for (Number& value : triplets.values) value *= roundTo(type(), {1, 0.25});
-  const Problem problem(handle(), triplets, type());
+  const Problem general(handle(), triplets, type());
+  const Problem definite(handle(), makeGrid(5), type());
   for (const std::string& kind : allKinds) {
     SCOPED_TRACE(kind);
-    const OwnedPreconditioner made = problem.preconditioner(kind);
+    const OwnedPreconditioner made =
+        (kind == "preconditioner=ic" ? definite : general).preconditioner(kind);
     const Numbers plain = apply(made, identity(order), order);
     const auto mirrored = [&](size_t index) {
       return plain[index % order * order + index / order];
@@ -99,7 +106,8 @@ TEST_P(Preconditioners, PlacementChangesNoBit) {
 TEST_P(Preconditioners, NewValuesAreFollowedUnlessRefreshIsManual) {
   const Problem changed(handle(), rescaled(makeGrid(7)), type());
   const Numbers r = changed.randomColumns(1);
-  for (const std::string& kind : {allKinds[1], allKinds[2], allKinds[3]}) {
+  for (const std::string& kind : allKinds) {
+    if (kind == "preconditioner=none") continue;
     SCOPED_TRACE(kind);
     const Problem problem(handle(), makeGrid(7), type());
     const OwnedPreconditioner following = problem.preconditioner(kind);

@@ -158,6 +158,22 @@ TYPED_TEST(CppHeader, ComputesMatricesAndPassesHints) {
   EXPECT_EQ(vectors(), "1");
 }
 
+TYPED_TEST(CppHeader, SolvesWithATriangle) {
+  using T = TypeParam;
+  const spgpu::Handle& handle = this->handle;
+  const spgpu::Matrix<T> A = this->makeMatrix();
+  spgpu::Array<T> x(handle, {0, 4});
+  spgpu::spsv(handle, SPGPU_OP_N, SPGPU_UPPER, SPGPU_DIAGONAL_STORED, 2, A, x, x);
+  EXPECT_EQ(x.download(), (std::vector<T>{-this->unit(), 2}));
+  spgpu::spsm(handle, SPGPU_OP_N, SPGPU_LOWER, SPGPU_DIAGONAL_UNIT, 1, 3, A, x.data(), 2, x.data(),
+              2);
+  EXPECT_EQ(x.download()[1], T{6});
+  spgpu::Array<T> tooShort(handle, 1);
+  EXPECT_THROW(
+      spgpu::spsv(handle, SPGPU_OP_N, SPGPU_UPPER, SPGPU_DIAGONAL_STORED, 1, A, x, tooShort),
+      spgpu::Error);
+}
+
 TYPED_TEST(CppHeader, MisreadsNoArgument) {
   using T = TypeParam;
   const spgpu::Handle& handle = this->handle;

@@ -3,15 +3,12 @@
 #include "matrices/generators.hpp"
 
 namespace spgpu::test {
-namespace {
 
 void append(Triplets& triplets, int row, int column, Number value) {
   triplets.rowIndices.push_back(row);
   triplets.colIndices.push_back(column);
   triplets.values.push_back(value);
 }
-
-}  // namespace
 
 Triplets makeGrid(int side, bool definite) {
   std::mt19937 random(side);
@@ -73,32 +70,22 @@ Triplets rescaled(Triplets triplets) {
 
 namespace {
 
-template <class Object>
-std::string findFact(spgpuStatus_t (*describe)(Object, const char**), Object object,
-                     const std::string& key) {
-  const char* facts = nullptr;
-  client::check(describe(object, &facts));
-  std::istringstream lines(facts);
-  for (std::string line; std::getline(lines, line);) {
-    if (line.rfind(key + '=', 0) == 0) return line.substr(key.size() + 1);
-  }
-  return {};
+std::string findFact(const client::Facts& facts, const std::string& key) {
+  return std::map<std::string, std::string>(facts.begin(), facts.end())[key];
 }
 
 }  // namespace
 
 std::string factOf(spgpuPreconditioner_t preconditioner, const std::string& key) {
-  return findFact(spgpuPreconditionerDescribe, preconditioner, key);
+  return findFact(client::factsOf(preconditioner), key);
 }
 
 std::string factOf(spgpuSolver_t solver, const std::string& key) {
-  return findFact(spgpuSolverDescribe, solver, key);
+  return findFact(client::factsOf(solver), key);
 }
 
 OwnedPreconditioner Problem::preconditioner(const std::string& options) const {
-  spgpuPreconditioner_t made = nullptr;
-  client::check(spgpuPreconditionerCreate(handle_, &made, matrix(), options.c_str()));
-  return {made, spgpuPreconditionerDestroy};
+  return client::createPreconditioner(handle_, matrix(), options);
 }
 
 void Problem::setValuesOf(const Problem& other) const {

@@ -13,6 +13,8 @@ inline bool needsDefinite(const std::string& method) {
   return method.find("cg") == method.size() - 2;
 }
 
+void append(Triplets& triplets, int row, int column, Number value);
+
 /// A 5-point stencil with complex couplings and an uneven diagonal: Hermitian and positive
 /// definite, or else neither. Its real part is of the same kind.
 Triplets makeGrid(int side, bool definite = true);
@@ -28,7 +30,7 @@ Triplets changed(Triplets triplets, const std::function<Number(int, int, Number)
 /// The same pattern with a much more uneven diagonal, which an old preconditioner would not suit.
 Triplets rescaled(Triplets triplets);
 
-using OwnedPreconditioner = std::shared_ptr<spgpuPreconditionerStruct>;
+using client::OwnedPreconditioner;
 
 /// The value of one key in an object's description; empty if it has none.
 std::string factOf(spgpuPreconditioner_t preconditioner, const std::string& key);

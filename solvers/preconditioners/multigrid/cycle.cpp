@@ -47,16 +47,22 @@ class Smoother {
         sweeps_(sweeps),
         operation_(operation),
         b_(b),
-        start_(sweeps % 2 == 1 ? spare : result),
-        other_(sweeps % 2 == 1 ? result : spare) {}
+        start_(sweeps % 2 == 1 && !level.smoother ? spare : result),
+        other_(start_.data == spare.data ? result : spare) {}
 
   /// Where the second smoothing must find its guess.
   [[nodiscard]] const Columns& start() const { return start_; }
 
-  /// Returns the last iterate. The first is b itself.
-  [[nodiscard]] Columns smoothFromZero() const { return sweepOn({}, b_); }
+  /// Returns the last iterate. Jacobi's first is b itself.
+  [[nodiscard]] Columns smoothFromZero() const {
+    if (!level_.smoother) return sweepOn({}, b_);
+    level_.smoother->apply(space_, b_, start_, {operation_});
+    correct(sweeps_ - 1);
+    return start_;
+  }
 
   void smoothAgain() const {
+    if (level_.smoother) return correct(sweeps_);
     sweep(start_, other_, 1, 1, b_);
     static_cast<void>(sweepOn(start_, other_));
   }
@@ -79,6 +85,15 @@ class Smoother {
   void sweep(const Columns& x, const Columns& y, double alpha, double beta,
              const Columns& z) const {
     level_.iteration->apply(space_, x, y, {operation_, alpha, beta, z});
+  }
+
+  /// So many sweeps with the level's own smoother, in place.
+  void correct(int sweeps) const {
+    for (int done = 0; done < sweeps; ++done) {
+      const Columns residual = residualOf(start_);
+      level_.smoother->apply(space_, residual, residual, {operation_});
+      combine(space_, 1, residual, 1, start_);
+    }
   }
 
   /// All sweeps after the first: next = ω(S·x + b) + (1 - ω)·previous, after Golub and Varga

@@ -22,6 +22,8 @@ struct Cycle {
     /// If the eigenvalues of S are real and within this radius, Chebyshev's weights speed the
     /// sweeps up. 0 leaves them plain.
     double radius = 0;
+    /// If there is one, a sweep is x += (this)·(W·b - W·A·x) in place of Jacobi's.
+    std::shared_ptr<Operator> smoother{};
   };
 
   std::shared_ptr<Operator> weights;  ///< The finest W.

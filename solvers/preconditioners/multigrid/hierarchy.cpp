@@ -56,19 +56,22 @@ void Hierarchy::setUp(const Queue& queue) {
   choices_ = fact("coarsening", coarsener.aggregates() ? "aggregation" : "classical") +
              fact("unknowns-per-node", coarsener.modes().unknownsPerNode) +
              fact("near-null-vectors", greater(coarsener.modes().count, 1));
-  cycle_.sweeps = options_.sweeps > 0      ? options_.sweeps
-                  : coarsener.aggregates() ? HierarchyPolicy::aggregationSweeps
-                                           : HierarchyPolicy::classicalSweeps;
+  cycle_.sweeps = options_.sweeps > 0 ? options_.sweeps
+                  : coarsener.aggregates() && !options_.smoothsByIlu
+                      ? HierarchyPolicy::aggregationSweeps
+                      : HierarchyPolicy::classicalSweeps;
   addStage(level.pattern, coarsener);
   weigh(queue, 0, level);
   for (size_t depth = 0;; ++depth) {
     storeLevel(queue, depth, level);
     if (stages_[depth].isDense()) break;
     if (keepsPatterns()) stages_[depth].rowsToCoarsen = rowsToCoarsen(queue, depth, level);
-    cycle_.levels.push_back({makeOperator(stages_[depth].iteration),
-                             {},
-                             {},
-                             level.isKnownHermitian ? level.largestEigenvalue - 1 : 0});
+    cycle_.levels.push_back(
+        {makeOperator(stages_[depth].iteration),
+         {},
+         {},
+         level.isKnownHermitian && !options_.smoothsByIlu ? level.largestEigenvalue - 1 : 0,
+         stages_[depth].factors});
     Bytes p;
     stages_[depth].transfer = coarsener.coarsen(queue, level, p);
     if (!stages_[depth].transfer) break;
@@ -154,6 +157,13 @@ void Hierarchy::storeLevel(const Queue& queue, size_t depth, const LevelMatrix& 
   store(
       queue, stage.iteration, levelType_, [&] { return Pattern::copyOf(queue, level.pattern); },
       [&](Destination to) { writeIteration(queue, level, to); });
+  if (!options_.smoothsByIlu) return;
+  if (!stage.factors) {
+    stage.factors = std::make_shared<IncompleteFactors>(queue, level.pattern, Factorisation::lu,
+                                                        matrix_.type(), options_, keepsPatterns());
+  }
+  const Bytes values = scaledValues(queue, level);
+  stage.factors->factor(queue, {level.pattern, {level.type(), values.data()}});
 }
 
 /// Returns the coarse level: the Galerkin product Pᴴ·A·P, with its weights. The set-up's memory
@@ -245,7 +255,9 @@ int64_t Hierarchy::bytes() const {
   int64_t bytes = operatorBytes() + (source_ ? source_->bytes() : 0);
   for (const Matrix* matrix : operators())
     bytes += matrix->facts().transposeBytes + matrix->facts().updateBytes;
-  for (const Stage& stage : stages_) bytes += stage.transfer ? stage.transfer->bytes() : 0;
+  for (const Stage& stage : stages_)
+    bytes += (stage.transfer ? stage.transfer->bytes() : 0) +
+             (stage.factors ? stage.factors->bytes() : 0);
   return bytes;
 }
 

@@ -36,6 +36,7 @@ class Hierarchy {
     std::shared_ptr<Matrix> iteration{};  ///< On a dense level, the inverse.
     std::shared_ptr<Matrix> prolongation{};
     std::shared_ptr<Matrix> restriction{};
+    std::shared_ptr<IncompleteFactors> factors{};  ///< Null unless they are the smoother.
     std::unique_ptr<Transfer> transfer{};  ///< Outlives the set-up only if values may change.
 
     [[nodiscard]] bool isDense() const { return shape.rows <= mostDenseRows; }

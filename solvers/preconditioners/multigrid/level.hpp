@@ -7,16 +7,6 @@
 
 namespace spgpu::solvers {
 
-/// A set-up works in double precision, whatever the type of the system.
-inline Type workTypeOf(Type type) {
-  return isComplexType(type) ? Type::complexDouble : Type::realDouble;
-}
-
-template <class Body>
-decltype(auto) withWorkType(Type type, const Body& body) {
-  return isComplexType(type) ? body(ComplexDouble{}) : body(double{});
-}
-
 struct LevelMatrix : CsrRef {
   Bytes ownValues{};  ///< Empty, here and for the pattern, if another keeps them.
   Pattern ownPattern{};

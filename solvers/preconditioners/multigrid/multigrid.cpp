@@ -18,8 +18,10 @@ class Multigrid : public Preconditioner {
   [[nodiscard]] int64_t cost() const override {
     if (!hierarchy_) return 0;
     const Cycle& cycle = hierarchy_->cycle();
-    return cycle.sweeps * (2 * hierarchy_->operatorBytes() +
-                           static_cast<int64_t>(cycle.levels.size()) * bytesPerLevel);
+    int64_t sweep = 2 * hierarchy_->operatorBytes();
+    for (const Cycle::Level& level : cycle.levels)
+      sweep += bytesPerLevel + (level.smoother ? 2 * level.smoother->cost() : 0);
+    return cycle.sweeps * sweep;
   }
 
  private:

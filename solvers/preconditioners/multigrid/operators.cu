@@ -44,11 +44,12 @@ struct IterationRow {
   TypedCsr<T> a;
   const T* weights;
   Writer<T> write;
+  bool subtracts = true;  ///< From the identity. Otherwise it writes W·A itself.
 
   SPGPU_INLINE void operator()(const Row& row) const {
-    const T factor = -weights[row.index];
+    const T factor = subtracts ? -weights[row.index] : weights[row.index];
     row.each([&](int64_t entry) {
-      const T identity = fromParts<T>(a.columns[entry] == row.index ? 1 : 0, 0);
+      const T identity = fromParts<T>(subtracts && a.columns[entry] == row.index ? 1 : 0, 0);
       write(entry, multiplyAdd(factor, a.values[entry], identity));
     });
   }
@@ -117,28 +118,7 @@ struct InvertLevel {
   }
 };
 
-/// Rows of that length, whose columns count up and start again after the last.
-Pattern evenPattern(const Queue& queue, int rows, int length) {
-  Pattern pattern{rows, rows, {queue, int64_t{rows} + 1}, {queue, int64_t{rows} * length}};
-  int64_t* offsets = pattern.offsets.data();
-  int* columns = pattern.columns.data();
-  const int64_t entries = pattern.columns.size();
-  forEach(queue, entries + 1, [=] SPGPU_HOST_DEVICE(int64_t index) {
-    if (index <= rows) offsets[index] = index * length;
-    if (index < entries) columns[index] = static_cast<int>(index < rows ? index : index % rows);
-  });
-  return pattern;
-}
-
 }  // namespace
-
-Pattern diagonalPattern(const Queue& queue, int rows) {
-  return evenPattern(queue, rows, 1);
-}
-
-Pattern densePattern(const Queue& queue, int rows) {
-  return evenPattern(queue, rows, rows);
-}
 
 void writeCopy(const Queue& queue, ValuesView values, int64_t count, Destination destination) {
   withWorkType(values.type, [&](auto zero) {
@@ -154,6 +134,17 @@ void writeIteration(const Queue& queue, const LevelMatrix& level, Destination de
         queue, level.pattern,
         IterationRow<T>{level.as<T>(), elementsOf<T>(level.weights), Writer<T>(destination)});
   });
+}
+
+Bytes scaledValues(const Queue& queue, const LevelMatrix& level) {
+  Bytes values(queue, level.pattern.entries * sizeOf(level.type()));
+  withWorkType(level.type(), [&](auto zero) {
+    using T = decltype(zero);
+    forEachRow(queue, level.pattern,
+               IterationRow<T>{level.as<T>(), elementsOf<T>(level.weights),
+                               Writer<T>({level.type(), values.data()}), false});
+  });
+  return values;
 }
 
 void writeRestriction(const Queue& queue, const CsrRef& restriction, const LevelMatrix& fine,

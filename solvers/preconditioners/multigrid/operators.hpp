@@ -14,13 +14,13 @@ struct Destination {
 
 constexpr int mostDenseRows = 128;
 
-Pattern diagonalPattern(const Queue& queue, int rows);
-Pattern densePattern(const Queue& queue, int rows);
-
 void writeCopy(const Queue& queue, ValuesView values, int64_t count, Destination destination);
 
 /// S = I - W·A
 void writeIteration(const Queue& queue, const LevelMatrix& level, Destination destination);
+
+/// W·A, in the level's type.
+Bytes scaledValues(const Queue& queue, const LevelMatrix& level);
 
 /// W(coarse)·R·W(fine)⁻¹
 void writeRestriction(const Queue& queue, const CsrRef& restriction, const LevelMatrix& fine,
