@@ -25,9 +25,9 @@ extern "C" {
  *   amg-storage=auto|native   auto keeps the levels in fp32 where their scaling allows
  *   amg-reuse=yes|no       whether new values keep the coarsening
  *   ilu-fill=0             the levels of fill in ilu, ic and amg's ilu, up to 1000
- *   ilu-sweeps=0           so many Jacobi sweeps replace each of their triangular solves; 0 is
- * exact refresh=auto|manual    auto rebuilds it at its first use after A gets new values; manual
- * keeps it until it is refreshed */
+ *   ilu-sweeps=0           the Jacobi sweeps that replace a triangular solve; 0 solves exactly
+ *   refresh=auto|manual    auto rebuilds it at its first use after A gets new values; manual keeps
+ *                          it until it is refreshed */
 spgpuStatus_t spgpuPreconditionerCreate(spgpuHandle_t handle, spgpuPreconditioner_t* M,
                                         spgpuMatrix_t A, const char* options);
 

@@ -40,8 +40,8 @@ extern "C" {
  *   amg-storage=auto|native   auto keeps the levels in fp32 where their scaling allows
  *   amg-reuse=yes|no       whether new values keep the coarsening
  *   ilu-fill=0             the levels of fill in ilu, ic and amg's ilu, up to 1000
- *   ilu-sweeps=0           so many Jacobi sweeps replace each of their triangular solves; 0 is
- * exact refresh=auto|manual    whether a solve rebuilds the preconditioner after new values
+ *   ilu-sweeps=0           the Jacobi sweeps that replace a triangular solve; 0 solves exactly
+ *   refresh=auto|manual    whether a solve rebuilds the preconditioner after new values
  *   check-every=256        the most iterations that are queued before the host synchronises
  *   graph=auto|no|yes      whether iterations replay as a CUDA graph; auto does without callbacks
  * All norms are Euclidean. */

@@ -46,7 +46,9 @@ def fortran_name(macro):
     name = macro.lower().removeprefix("spgpu_")
     if name.startswith("type_"):
         return "spgpu_values_" + name.removeprefix("type_")
-    is_family = re.match("(version|device|op|col|row|index|stop|h?ell|dia|diagonal)_|lower|upper", name)
+    is_family = re.match(
+        "(version|device|op|col|row|index|stop|h?ell|dia|diagonal)_|lower|upper", name
+    )
     return ("spgpu_" if is_family else "spgpu_status_") + name
 
 
