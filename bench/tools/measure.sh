@@ -54,6 +54,10 @@ measure() {
     multigrid-convection) multigrid bicgstab convection:160 ;;
     multigrid-growth) multigrid cg poisson7:{32,64,128,256,400} ;;
     sparse) (enter_brackets && run --sparse "${definite[@]}" convection:160 mesh:45 rmat:16) ;;
+    factors)
+      (enter_brackets && run --triangular poisson7:200 poisson27:128 poisson5:3000 convection:160 \
+        solid:64 bracket-{poisson,solid}.mtx)
+      ;;
     solvers)
       run --solvers --preconditioner none stencil7:{32,120,200}:spd stencil27:128:spd
       ;;
@@ -73,7 +77,7 @@ measure() {
 
 [[ $# -gt 0 ]] ||
   set -- suite transposed types columns single-storage real others growth classic problems \
-    multigrid multigrid-convection multigrid-growth sparse solvers mpi vectors dense tall
+    multigrid multigrid-convection multigrid-growth sparse factors solvers mpi vectors dense tall
 for part in "$@"; do
   measure "$part" >"$folder/$part.json"
   echo "$part: done after $SECONDS s"

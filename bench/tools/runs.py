@@ -23,6 +23,7 @@ class Run:
             *self.document["operations"],
             *self.document["solves"],
             *self.document.get("sparse_products", []),
+            *self.document.get("factors", []),
         ]
         if self.document["errors"] or not all(record["correct"] for record in records):
             raise ValueError(f"{part}.json holds a failed check")

@@ -1,0 +1,100 @@
+"""The tables of the solvers, and of the sparse algebra and the factors under them."""
+
+from operator import itemgetter
+from statistics import geometric_mean
+
+from cells import Table, micro, times
+from runs import Record, Run, name_of, speedup, time_of
+
+
+def sparse_products() -> Table:
+    products = Run("sparse").select("sparse_products")
+    gains = [time_of(product) / product["recompute_microseconds"] for product in products]
+    return [
+        ["Matrix", "Entries of A·A", "Time", "Recomputing"],
+        *(
+            [
+                name_of(product),
+                f"{product['nnz'] / 1e6:.0f} M",
+                f"{micro(time_of(product) / 1000)} ({times(speedup(product))})",
+                f"{micro(product['recompute_microseconds'] / 1000)} ({times(gain)})",
+            ]
+            for product, gain in zip(products, gains)
+        ),
+        ["Mean", "", times(geometric_mean(map(speedup, products))), times(geometric_mean(gains))],
+    ]
+
+
+def factors() -> Table:
+    records = Run("factors").select("factors")
+    setups = [
+        one["cusparse_csr"]["setup_microseconds"] / one["setup_microseconds"] for one in records
+    ]
+    return [
+        ["Matrix", "Levels", "Set-up", "L and U solves", "8 columns", "Memory"],
+        *(
+            [
+                name_of(one),
+                str(one["levels"]),
+                f"{micro(one['setup_microseconds'] / 1000)} ({times(setup)})",
+                f"{micro(time_of(one) / 1000)} ({times(speedup(one))})",
+                f"{one['block_microseconds'] / time_of(one):.2f}",
+                f"{one['bytes'] / one['csr_bytes']:.2f}",
+            ]
+            for one, setup in zip(records, setups)
+        ),
+        [
+            "Mean",
+            "",
+            *(times(geometric_mean(gains)) for gains in (setups, map(speedup, records))),
+            "",
+            "",
+        ],
+    ]
+
+
+def problems() -> Table:
+    """The solver that is done soonest, set-up included."""
+    best: dict[str, Record] = {}
+    for solve in Run("problems").select("solves", converged=True):
+        rival = best.setdefault(solve["matrix"], solve)
+        best[solve["matrix"]] = min(rival, solve, key=itemgetter("total_microseconds"))
+    keys = ["setup_microseconds", "microseconds", "total_microseconds"]
+    return [
+        ["Problem", "Solver", "Iterations", "Set-up, ms", "Solve, ms", "Set-up and first solve"],
+        *(
+            [
+                name_of(solve),
+                f"{solve['method']}, {solve['preconditioner']}",
+                str(solve["iterations"]),
+                *(micro(solve[key] / 1000) for key in keys),
+            ]
+            for solve in best.values()
+        ),
+    ]
+
+
+def solvers() -> Table:
+    table = [["Matrix", "Method", "Columns", "Iterations", "Time, ms", "An iteration"]]
+    for solve in Run("solvers").select("solves"):
+        table.append(
+            [
+                name_of(solve),
+                solve["method"],
+                str(solve["columns"]),
+                str(solve["iterations"]),
+                f"{time_of(solve) / 1000:.1f}",
+                micro(solve["iteration_microseconds"]),
+            ]
+        )
+    return table
+
+
+def solver_peers() -> Table:
+    table = [["An iteration of CG on", "Ours", "Peer", "Peer in a graph"]]
+    for solve in Run("solvers").select("solves", method="cg", preconditioner="none", columns=1):
+        ours = solve["iteration_microseconds"]
+        peers = [solve["peer_iteration_microseconds"], solve["peer_graph_iteration_microseconds"]]
+        cells = [f"{micro(peer)} ({times(peer / ours)})" for peer in peers]
+        table.append([name_of(solve), micro(ours), *cells])
+    return table
