@@ -7,6 +7,7 @@
 #include "bench/timer.hpp"
 #include "client/calls.hpp"
 #include "client/system.hpp"
+#include "engine/options.hpp"
 #include "runtime/error.hpp"
 #include "runtime/hash.hpp"
 
@@ -56,7 +57,7 @@ std::vector<DoubleOf<T>> solveOnHost(const client::UploadedCsr& workload, const 
 /// Columns of ones, and room for their solutions.
 class FactorOperands {
  public:
-  explicit FactorOperands(const client::UploadedCsr& workload)
+  FactorOperands(const client::UploadedCsr& workload, bool singleStorage)
       : b(workload.queue,
           int64_t{FactorResult::blockColumns} * workload.host.rows * sizeOf(workload.type)),
         x(workload.queue, b.size()),
@@ -74,7 +75,8 @@ class FactorOperands {
     };
     expected_ = reference(0);
     // Factors can be very ill-conditioned, so see how far rounding the entries moves the solution.
-    const double epsilon = singleOf(workload.type) == workload.type ? FLT_EPSILON : DBL_EPSILON;
+    const double epsilon =
+        singleStorage || singleOf(workload.type) == workload.type ? FLT_EPSILON : DBL_EPSILON;
     tolerance_ = lesser(1000 * (epsilon + errorOf(reference(epsilon))), 0.01);
   }
 
@@ -132,7 +134,7 @@ std::optional<PeerTime> timePeer(const client::UploadedCsr& workload,
 FactorResult measureFactors(const client::Handle& handle, const client::UploadedCsr& workload,
                             const std::string& matrixOptions, bool withPeer) {
   const int rows = workload.host.rows;
-  const FactorOperands operands(workload);
+  const FactorOperands operands(workload, parseMatrixOptions(matrixOptions).singleStorage);
   client::OwnedPreconditioner factors;
   FactorResult result;
   result.setupMicroseconds = timeRuns(

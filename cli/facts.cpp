@@ -22,7 +22,7 @@ Json factsAsJson(const client::Facts& facts) {
 std::string describePreconditioner(const Json& facts) {
   if (facts.contains("shift")) {
     return fmt::format(
-        "Factors: {} entries in {} level(s), a shift of {:g}, {}, set up in {:.1f} ms\n",
+        "Factors: {} value(s) in {} level(s), a shift of {:g}, {}, set up in {:.1f} ms\n",
         withCommas(facts.at("factor_entries")), withCommas(facts.at("factor_levels")),
         facts.at("shift").get<double>(), describeBytes(facts.at("bytes")),
         facts.at("setup_microseconds").get<double>() / 1000);

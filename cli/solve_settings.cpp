@@ -11,9 +11,13 @@ SolveSettings::SolveSettings(const Arguments& arguments) : options_(arguments.so
 
 void SolveSettings::fillIn(const Csr& matrix, int columns) {
   if (options_.count("method") == 0) {
-    options_["method"] = !client::looksDefinite(matrix) ? "bicgstab"
-                         : columns > 1                  ? "block-cg"
-                                                        : "cg";
+    // The pivots of an ILU can be negative even where the matrix is definite.
+    const auto isIlu = [&](const char* key) {
+      return options_.count(key) > 0 && options_[key] == "ilu";
+    };
+    const bool suitsCg =
+        !isIlu("preconditioner") && !isIlu("amg-smoother") && client::looksDefinite(matrix);
+    options_["method"] = !suitsCg ? "bicgstab" : columns > 1 ? "block-cg" : "cg";
   }
   if (options_.count("preconditioner") == 0) {
     options_["preconditioner"] = client::hasZeroOnDiagonal(matrix) ? "none" : "jacobi";

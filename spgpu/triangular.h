@@ -21,8 +21,8 @@ extern "C" {
  * otherwise. alpha = 0 reads neither A nor b, which may then be NULL.
  *
  * Queued, and the same bits on every run, for any number of columns. The first call for a triangle
- * and an op analyses it, and waits. A keeps that analysis, also through new values. From then on a
- * call can be captured in a CUDA graph.
+ * and an op analyses it, and waits. A keeps that analysis, also through new values. After one call
+ * of that shape on that stream, a call can be captured in a CUDA graph.
  *
  * A zero or missing entry on a stored diagonal is an SPGPU_INVALID_ARGUMENT that names the row. The
  * first call after new values waits to check that. A captured call cannot, and divides by zero. */

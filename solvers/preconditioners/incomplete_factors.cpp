@@ -55,7 +55,8 @@ void IncompleteFactors::factor(const Queue& queue, const CsrRef& a) {
       epsilon};
   for (;; job.shift = greater(ShiftPolicy::growth * job.shift, ShiftPolicy::first)) {
     require(job.shift < ShiftPolicy::last,
-            "A's factors overflow, whatever is added to its diagonal; scale it down");
+            "no shift of A's diagonal gives usable pivots: its entries are too large or too small",
+            kind_ == Factorisation::cholesky ? ", or it is far from positive definite" : "");
     if (filled_) {
       addValues(queue, {1, 0}, a, {}, a, job.pattern, values.data());
     } else {

@@ -68,7 +68,12 @@ TEST_P(Command, BenchTimesTheFactorsAndSolveShowsThem) {
             GetParam() == Backend::gpu);
   EXPECT_THAT(run("bench --triangular rmat:6 2>&1").output, HasSubstr("no entry on the diagonal"));
   EXPECT_THAT(run("solve poisson5:10 --preconditioner ic").output,
-              HasSubstr("Factors: 460 entries in 19 level(s), a shift of 0,"));
+              HasSubstr("Factors: 460 value(s) in 19 level(s), a shift of 0,"));
+  EXPECT_EQ(
+      runJson("bench --triangular jumps:10 --options storage=fp32")["factors"].at(0)["correct"],
+      true);
+  for (const std::string ilu : {"--preconditioner ilu", "--preconditioner amg --amg-smoother ilu"})
+    EXPECT_THAT(run("solve poisson5:20 " + ilu).output, HasSubstr("method=bicgstab"));
 }
 
 TEST_P(Command, SolveShowsMultigridsLevelsAndTakesHints) {
