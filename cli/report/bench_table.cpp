@@ -88,31 +88,29 @@ void BenchTable::printResult(const Json& record) {
       asMilliseconds(record, "setup_microseconds"), checkOf(record));
 }
 
+std::string BenchTable::peerCell(const std::string& word) const {
+  return hasPeer_ ? fmt::format("{:>10}", word) : "";
+}
+
 void BenchTable::printSparseProduct(const Json& record) {
-  const auto peer = [&](const std::string& word) {
-    return hasPeer_ ? fmt::format("{:>10}", word) : "";
-  };
   head(fmt::format("  {:<9}{:>16}{:>10}{:>17}{}  check", "product", "entries", "ms",
-                   "recomputing, ms", peer("cuSPARSE")));
+                   "recomputing, ms", peerCell("cuSPARSE")));
   fmt::print("  {:<9}{:>16}{:>10}{:>17}{}  {}\n", "A A", withCommas(record.at("nnz")),
              asMilliseconds(record, "microseconds"),
              asMilliseconds(record, "recompute_microseconds"),
-             peer(asRatio(ratioOf(record, "cusparse_csr"))), checkOf(record));
+             peerCell(asRatio(ratioOf(record, "cusparse_csr"))), checkOf(record));
 }
 
 void BenchTable::printFactors(const Json& record) {
-  const auto peer = [&](const std::string& word) {
-    return hasPeer_ ? fmt::format("{:>10}", word) : "";
-  };
   const Json theirs = record.value("cusparse_csr", Json());
   const auto ratioIn = [&](const char* key) {
-    return peer(asRatio(theirs.is_null() ? std::nullopt
-                                         : std::optional(theirs.at(key).get<double>() /
-                                                         record.at(key).get<double>())));
+    return peerCell(asRatio(theirs.is_null() ? std::nullopt
+                                             : std::optional(theirs.at(key).get<double>() /
+                                                             record.at(key).get<double>())));
   };
   head(fmt::format("  {:<8}{:>10}{:>12}{}{:>13}{}{:>15}{:>11}  check", "factors", "levels",
-                   "set-up, ms", peer("cuSPARSE"), "L and U, ms", peer("cuSPARSE"), "8 columns, ms",
-                   "size"));
+                   "set-up, ms", peerCell("cuSPARSE"), "L and U, ms", peerCell("cuSPARSE"),
+                   "8 columns, ms", "size"));
   fmt::print("  {:<8}{:>10}{:>12}{}{:>13}{}{:>15}{:>11}  {}\n", "ILU(0)",
              withCommas(record.at("levels")), asMilliseconds(record, "setup_microseconds"),
              ratioIn("setup_microseconds"), asMilliseconds(record, "microseconds"),

@@ -23,6 +23,7 @@ class BenchTable {
   void head(const std::string& heading);
   void printSetup(const Json& record);
   void printResult(const Json& record);
+  [[nodiscard]] std::string peerCell(const std::string& word) const;
   void printSparseProduct(const Json& record);
   void printFactors(const Json& record);
   void printOperation(const Json& record);
