@@ -7,11 +7,6 @@
 
 namespace spgpu {
 
-/// The least power of 2 that is not below `wanted`, within these bounds.
-inline int lanesFor(int64_t wanted, int most = warpLanes) {
-  return 1 << bitsFor(lesser<int64_t>(wanted, most));
-}
-
 /// A team and its row.
 struct Row : Team {
   int index;

@@ -2,8 +2,6 @@
 
 #include <cuda_fp16.h>
 
-#include <cfloat>
-
 #include "matrices/patterns.hpp"
 #include "runtime/parallel.hpp"
 
@@ -142,7 +140,7 @@ bool DenseOperands::isRightAt(int64_t row, int64_t column) const {
   // Random terms and their rounding errors both grow with the root of k. Tensor cores for 16 bits
   // round towards zero, so that their errors add up.
   const double root = std::sqrt(shape.k + 1.0);
-  const double epsilon = singleOf(shape.type) == shape.type ? FLT_EPSILON : DBL_EPSILON;
+  const double epsilon = epsilonOfType(shape.type);
   const double tolerance =
       epsilon * root * (shape.narrowing == Narrowing::none ? 8 * lesser(root, 32.0) : shape.k);
   return std::abs(found.real - real) + std::abs(found.imaginary - imaginary) <= tolerance;

@@ -75,8 +75,7 @@ class FactorOperands {
     };
     expected_ = reference(0);
     // Factors can be very ill-conditioned, so see how far rounding the entries moves the solution.
-    const double epsilon =
-        singleStorage || singleOf(workload.type) == workload.type ? FLT_EPSILON : DBL_EPSILON;
+    const double epsilon = epsilonOfType(singleStorage ? singleOf(workload.type) : workload.type);
     tolerance_ = lesser(1000 * (epsilon + errorOf(reference(epsilon))), 0.01);
   }
 

@@ -1,7 +1,6 @@
 #include "bench/vectors.hpp"
 
 #include <array>
-#include <cfloat>
 #include <complex>
 
 #include "client/calls.hpp"
@@ -31,7 +30,7 @@ class Vectors {
         queue_(bench.handle().queue()),
         type_(type),
         length_(length),
-        epsilon_(singleOf(type) == type ? FLT_EPSILON : DBL_EPSILON),
+        epsilon_(epsilonOfType(type)),
         original_(Queue{}, columns * columnBytes()),
         current_(queue_, original_.size()) {
     withType(type, [&](auto zero) {

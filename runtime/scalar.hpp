@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <limits>
 #include <type_traits>
 
 #include "runtime/portable.hpp"
@@ -48,6 +49,8 @@ template <class T>
 constexpr Type typeOf = ScalarTraits<T>::type;
 template <class T>
 constexpr bool isComplex = !std::is_same_v<T, RealOf<T>>;
+template <class T>
+constexpr double epsilonOf = std::numeric_limits<RealOf<T>>::epsilon();
 
 #define SPGPU_FOR_EACH_TYPE(STAMP) \
   STAMP(float) STAMP(double) STAMP(ComplexFloat) STAMP(ComplexDouble)
@@ -67,6 +70,10 @@ inline int sizeOf(Type type) {
 
 inline Type singleOf(Type type) {
   return withType(type, [](auto zero) { return typeOf<SingleOf<decltype(zero)>>; });
+}
+
+inline double epsilonOfType(Type type) {
+  return withType(type, [](auto zero) { return epsilonOf<decltype(zero)>; });
 }
 
 inline bool isComplexType(Type type) {

@@ -19,6 +19,11 @@ struct TeamShape {
   static constexpr int mostBytes = 48 * 1024;
 };
 
+/// The least power of 2 that is not below `wanted`, within these bounds.
+inline int lanesFor(int64_t wanted, int most = warpLanes) {
+  return 1 << bitsFor(lesser<int64_t>(wanted, most));
+}
+
 struct Team {
   int lane;
   int size;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cli/report/exports.hpp"
+#include "cli/report/timings.hpp"
 
 namespace spgpu::cli {
 namespace {
@@ -39,7 +40,7 @@ std::string toCsv(const Json& document) {
   std::vector<Json> records;
   std::vector<std::string> keys;
   for (const char* list : {"results", "sparse_products", "factors", "operations", "solves"}) {
-    for (const Json& record : document.value(list, Json::array())) {
+    for (const Json& record : laterList(document, list)) {
       for (const auto& item : records.emplace_back(flatten(record)).items()) {
         if (std::count(keys.begin(), keys.end(), item.key()) == 0) keys.push_back(item.key());
       }

@@ -17,6 +17,8 @@ namespace cuda {
 constexpr int threadsInOrder = 256;
 /// On a multiprocessor. More would only poll, and keep memory from the warps whose turn it is.
 constexpr int blocksInOrder = 4;
+/// A level has more work for each column, so that more warps have their turn at once.
+constexpr int blocksForManyColumns = 8;
 
 /// Calls body(item) with a thread for each of `count` items. The last ticket starts as all ones.
 template <class Body>
@@ -35,11 +37,12 @@ __global__ void __launch_bounds__(threadsInOrder)
 
 /// Whole warps are called, also beyond the count.
 template <class Body>
-void forEachByTicket(const Queue& queue, int64_t count, unsigned* lastTicket, const Body& body) {
+void forEachByTicket(const Queue& queue, int64_t count, unsigned* lastTicket, const Body& body,
+                     int blocksEach = blocksInOrder) {
   int multiprocessors = 0;
   checkCuda(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, queue.device),
             "counting the multiprocessors");
-  const int mostBlocks = multiprocessors * blocksInOrder;
+  const int mostBlocks = multiprocessors * blocksEach;
   const Grid grid{lesser<int64_t>(divideUp(count, threadsInOrder), mostBlocks), threadsInOrder};
   if (count > 0) launchKernel(queue, ticketKernel<Body>, grid, false, count, lastTicket, body);
 }

@@ -127,7 +127,8 @@ void solveOnGpu(const Queue& queue, const Substitution<T>& job, T* unknowns) {
   fillBytes(queue, unknowns, 0xff, (count + 1) * sizeof(T));
   cuda::forEachByTicket(queue, int64_t{job.triangle.sliceCount} * job.count * warpLanes,
                         reinterpret_cast<unsigned*>(unknowns + count),
-                        SolveSlice<T>{{job}, unknowns});
+                        SolveSlice<T>{{job}, unknowns},
+                        job.count > 1 ? cuda::blocksForManyColumns : cuda::blocksInOrder);
 }
 
 /// Between column-major and row-major. A warp's accesses fill whole sectors on both sides.
@@ -211,8 +212,7 @@ template <class T>
 void substituteBySweeps(const Queue& queue, const Substitution<T>& job, int sweeps, void* scratch) {
   const TriangleView& t = job.triangle;
   const int64_t unknowns = int64_t{t.rows} * job.count;
-  const int lanes =
-      1 << bitsFor(lesser<int64_t>(t.entries / t.rows / Slice::entriesPerLane, warpLanes));
+  const int lanes = lanesFor(t.entries / t.rows / Slice::entriesPerLane);
   const T* before = nullptr;
   for (int sweep = 0; sweep <= sweeps; ++sweep) {
     T* after = sweep < sweeps ? static_cast<T*>(scratch) + sweep % 2 * unknowns : nullptr;

@@ -1,7 +1,6 @@
 // Where a solve's vectors live.
 #pragma once
 
-#include <limits>
 #include <memory>
 
 #include "runtime/context.hpp"
@@ -87,8 +86,5 @@ std::unique_ptr<Base> makeTyped(const Space& space, const Arguments&... argument
     return std::make_unique<Made<decltype(zero)>>(space, arguments...);
   });
 }
-
-template <class T>
-constexpr double epsilonOf = std::numeric_limits<RealOf<T>>::epsilon();
 
 }  // namespace spgpu::solvers

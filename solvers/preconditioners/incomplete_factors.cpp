@@ -1,7 +1,5 @@
 #include "solvers/preconditioners/incomplete_factors.hpp"
 
-#include <cfloat>
-
 #include "algebra/fill.hpp"
 #include "algebra/sum.hpp"
 #include "runtime/error.hpp"
@@ -46,7 +44,7 @@ IncompleteFactors::IncompleteFactors(const Queue& queue, const PatternView& a, F
 }
 
 void IncompleteFactors::factor(const Queue& queue, const CsrRef& a) {
-  const double epsilon = singleOf(type_) == type_ ? FLT_EPSILON : DBL_EPSILON;
+  const double epsilon = epsilonOfType(type_);
   requireFactorable(queue, a, kind_, epsilon);
   const Type work = a.values.type;
   const Bytes values(queue, entries_ * sizeOf(work));
