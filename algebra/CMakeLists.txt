@@ -4,5 +4,6 @@ target_sources(spgpu_objects PRIVATE
   levels.cu
   product_pattern.cu
   product_values.cu
+  submatrix.cu
   sum.cu
   transpose.cu)

@@ -46,15 +46,23 @@ std::optional<Pattern> withWholeDiagonal(const Queue& queue, const PatternView& 
   return addPatterns(queue, a, diagonalPattern(queue, a.rows).view(), type);
 }
 
+Pattern productWithin(const Queue& queue, const Pattern& a, const Pattern& b, Type type,
+                      std::optional<int64_t> mostEntries) {
+  if (!mostEntries) return multiplyPatterns(queue, a.view(), b.view(), type).pattern;
+  auto product = multiplyPatternsWithin(queue, a.view(), b.view(), type, *mostEntries);
+  require(product.has_value(), "the factors would have over ", *mostEntries,
+          " entries, which is too much to try unasked");
+  return std::move(product->pattern);
+}
+
 /// Of that level or an earlier one. Nothing if no two levels add up to it.
 std::optional<Pattern> entriesThrough(const Queue& queue, const std::vector<FillLevel>& levels,
-                                      int level, Type type) {
+                                      int level, Type type, std::optional<int64_t> mostEntries) {
   std::optional<Pattern> reached;
   for (const FillLevel& left : levels) {
     for (const FillLevel& right : levels) {
       if (left.level + right.level + 1 != level) continue;
-      Pattern product =
-          multiplyPatterns(queue, left.lower.view(), right.upper.view(), type).pattern;
+      Pattern product = productWithin(queue, left.lower, right.upper, type, mostEntries);
       reached =
           reached ? addPatterns(queue, reached->view(), product.view(), type) : std::move(product);
     }
@@ -65,12 +73,13 @@ std::optional<Pattern> entriesThrough(const Queue& queue, const std::vector<Fill
 }  // namespace
 
 std::optional<Pattern> patternWithFill(const Queue& queue, const PatternView& a, int fill,
-                                       Type type) {
+                                       Type type, std::optional<int64_t> mostEntries) {
   std::optional<Pattern> all = withWholeDiagonal(queue, a, type);
   std::vector<FillLevel> levels;  // Only those that have entries.
   if (fill > 0) levels.emplace_back(queue, 0, a);
   for (int level = 1; level <= fill && level <= 2 * levels.back().level + 1; ++level) try {
-      const std::optional<Pattern> reached = entriesThrough(queue, levels, level, type);
+      const std::optional<Pattern> reached =
+          entriesThrough(queue, levels, level, type, mostEntries);
       if (!reached) continue;
       const PatternView known = all ? all->view() : a;
       const Pattern added = select(queue, reached->view(), IsNotIn{reached->columns.data(), known});

@@ -85,7 +85,8 @@ class SolveTimer {
  private:
   client::OwnedMatrix createWith(const std::string& matrixOptions) {
     client::OwnedMatrix matrix = workload_.create(handle_, matrixOptions);
-    if (case_.preconditioner == "amg") subject_.geometry.giveTo(handle_, matrix.get());
+    if (case_.preconditioner == "amg" || case_.preconditioner == "auto")
+      subject_.geometry.giveTo(handle_, matrix.get());
     solver_ =
         client::createSolver(handle_, matrix.get(),
                              text("method=", case_.method, " preconditioner=", case_.preconditioner,
@@ -106,7 +107,8 @@ class SolveTimer {
       client::check(spgpuMatrixSetValues(handle_, matrix.get(), workload_.values.data()));
       client::check(spgpuSolverRefresh(handle_, solver_.get()));
     };
-    refresh();  // The first one is a set-up.
+    if (case_.preconditioner == "auto") solve();  // It has none until then.
+    refresh();                                    // The first one is a set-up.
     return timeRuns(
         handle_.queue(), [] {}, refresh);
   } catch (const Error& error) {
@@ -142,6 +144,13 @@ class SolveTimer {
   const SolveCase& case_;
   client::OwnedSolver solver_;
 };
+
+/// The others serve special systems, and are timed when they are named.
+bool isUsual(std::string_view name) {
+  const Names usual{"cg",           "bicgstab",  "gmres", "none", "jacobi",
+                    "block-jacobi", "chebyshev", "amg",   "ilu",  "ic"};
+  return std::count(usual.begin(), usual.end(), name) > 0;
+}
 
 bool hasPeer(const client::UploadedCsr& workload, const SolveResult& result) {
   return result.method == "cg" && result.preconditioner == "none" && result.columns == 1 &&
@@ -190,14 +199,16 @@ std::vector<SolveCase> solveCasesFor(const Csr& matrix, const std::vector<std::s
   for (const MethodKind& method : solvers::methodKinds()) {
     const bool isBlock = method.takes == MethodKind::Takes::blocks;
     if (!isWanted(methods, method.name,
-                  !isBlock && (isDefinite || method.needs == MethodKind::Needs::nothing)))
+                  isUsual(method.name) && (isDefinite || !method.needsHermitian())))
       continue;
     for (const PreconditionerKind& kind : solvers::preconditionerKinds()) {
-      if (isWanted(preconditioners, kind.name, isDefinite || !kind.needsDefinite()))
+      if (isWanted(preconditioners, kind.name,
+                   isUsual(kind.name) && (isDefinite || !kind.needsDefinite())))
         cases.push_back({std::string(method.name), std::string(kind.name),
                          isBlock ? SolvePolicy::blockColumns : 1});
     }
   }
+  if (methods.empty() && preconditioners.empty()) cases.push_back({"auto", "auto"});
   // What a block gains over its columns one by one.
   if (isDefinite && methods.empty() && isWanted(preconditioners, "none", true)) {
     for (const char* method : {"cg", "block-cg"})

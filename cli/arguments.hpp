@@ -30,6 +30,9 @@ struct Arguments {
   std::string history;
   std::string coordinates;
   std::string nearNullSpace;
+  std::string nullSpace;
+  std::string constraintRows;
+  std::string guess;
 
   std::vector<std::string> elements{"1000", "30000", "1000000", "8000000"};
   std::vector<std::string> kinds{"tall", "vector", "square", "narrow"};
@@ -56,6 +59,10 @@ struct Arguments {
   bool triangular = false;
   bool noPeer = false;
 
+  /// The files that are read beside the matrices. Any name may be empty.
+  [[nodiscard]] std::vector<std::string> otherInputs() const {
+    return {block, coordinates, nearNullSpace, nullSpace, constraintRows, from};
+  }
   [[nodiscard]] bool wantsTable() const { return !json && !csv; }
 };
 

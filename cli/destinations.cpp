@@ -20,10 +20,11 @@ fs::path placeOf(const std::string& name) {
 }  // namespace
 
 void checkDestinations(const Arguments& arguments) {
-  std::map<fs::path, std::string> uses{{placeOf(arguments.block), "an input"},
-                                       {placeOf(arguments.coordinates), "an input"},
-                                       {placeOf(arguments.nearNullSpace), "an input"},
-                                       {placeOf(arguments.from), "an input"}};
+  std::map<fs::path, std::string> uses;
+  for (const std::string& name : arguments.otherInputs()) uses.emplace(placeOf(name), "an input");
+  // A solution may replace its own guess, which has been read by then.
+  if (placeOf(arguments.guess) != placeOf(arguments.solution))
+    uses.emplace(placeOf(arguments.guess), "an input");
   for (const std::string& name : arguments.matrices) uses.emplace(placeOf(name), "an input");
   const std::pair<std::string, std::string> outputs[] = {{"-o", arguments.output},
                                                          {"-o", arguments.solution},

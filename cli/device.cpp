@@ -6,6 +6,7 @@ namespace spgpu::cli {
 
 Device::Device(int requested) : handle(requested), scope(handle.queue().device) {
   scope.check();
+  handle.enableKlu();
 }
 
 Json Device::toJson() const {

@@ -19,13 +19,44 @@ Json factsAsJson(const client::Facts& facts) {
   return object;
 }
 
+std::string describeChoice(const Json& facts) {
+  if (!facts.contains("reason")) return {};
+  return fmt::format("Chosen: {} with {}. {}.\n", printable(facts.at("method")),
+                     facts.at("preconditioner") == "none" ? "no preconditioner"
+                                                          : printable(facts.at("preconditioner")),
+                     printable(facts.at("reason")));
+}
+
+std::string describeResidual(const Json& facts) {
+  const auto number = [&](const char* key) {
+    return facts.at(key).is_number() ? facts.at(key).get<double>() : NAN;
+  };
+  std::string lines;
+  if (facts.contains("null_vectors")) {
+    lines += fmt::format("A is singular, with {} known null vector(s).",
+                         facts.at("null_vectors").get<int>());
+    if (facts.contains("inconsistency"))
+      lines += fmt::format(" B is inconsistent by {:.2e} of its norm.", number("inconsistency"));
+    lines += '\n';
+  }
+  if (facts.contains("normal_residual")) {
+    lines +=
+        fmt::format("Least squares: the normal equations have a relative residual of {:.2e}.\n",
+                    number("normal_residual"));
+  }
+  if (facts.contains("residual_of"))
+    lines += "With storage=fp32, that is the residual of the rounded matrix.\n";
+  return lines;
+}
+
 std::string describePreconditioner(const Json& facts) {
-  if (facts.contains("shift")) {
+  if (facts.contains("factor_entries")) {
     return fmt::format(
-        "Factors: {} value(s) in {} level(s), a shift of {:g}, {}, set up in {:.1f} ms\n",
+        "Factors: {} value(s) in {} level(s), {}{}, set up in {:.1f} ms\n",
         withCommas(facts.at("factor_entries")), withCommas(facts.at("factor_levels")),
-        facts.at("shift").get<double>(), describeBytes(facts.at("bytes")),
-        facts.at("setup_microseconds").get<double>() / 1000);
+        facts.contains("shift") ? fmt::format("a shift of {:g}, ", facts.at("shift").get<double>())
+                                : "",
+        describeBytes(facts.at("bytes")), facts.at("setup_microseconds").get<double>() / 1000);
   }
   if (!facts.contains("level_rows")) return {};
   const Json& rows = facts.at("level_rows");
@@ -41,6 +72,13 @@ std::string describePreconditioner(const Json& facts) {
       printable(facts.at("coarsening")), nodes, rows.size(), printable(facts.at("level_precision")),
       facts.at("operator_complexity").get<double>(), describeBytes(facts.at("bytes")),
       facts.at("setup_microseconds").get<double>() / 1000, "rows", "entries");
+  if (facts.contains("constraint_rows")) {
+    lines =
+        fmt::format(
+            "Saddle point: {} constraint(s), in the {} form; the first block has these levels\n",
+            withCommas(facts.at("constraint_rows")), printable(facts.at("block_form"))) +
+        lines;
+  }
   for (size_t level = 0; level < rows.size(); ++level) {
     lines += fmt::format("  {:5}{:>16}{:>18}{}\n", level, withCommas(rows[level]),
                          withCommas(facts.at("level_entries").at(level)),

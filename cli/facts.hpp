@@ -9,7 +9,13 @@ namespace spgpu::cli {
 /// Keys have underscores, numbers are numbers, and the sizes of the levels are lists.
 Json factsAsJson(const client::Facts& facts);
 
-/// Lines on multigrid's levels or on incomplete factors, from that JSON. Empty for the others.
+// These three give lines from that JSON, and may give none.
+
+/// What `auto` chose, and why.
+std::string describeChoice(const Json& facts);
+/// What else must be known to judge the residual.
+std::string describeResidual(const Json& facts);
+/// Multigrid's levels, or the factors.
 std::string describePreconditioner(const Json& facts);
 
 }  // namespace spgpu::cli

@@ -2,11 +2,13 @@
 
 #include "cli/commands.hpp"
 #include "cli/device.hpp"
+#include "cli/facts.hpp"
 #include "cli/report/portrait.hpp"
 #include "cli/sources.hpp"
 #include "client/uploaded_csr.hpp"
 #include "engine/choice.hpp"
 #include "runtime/error.hpp"
+#include "solvers/preconditioners/multigrid/sample.hpp"
 
 namespace spgpu::cli {
 namespace {
@@ -18,7 +20,17 @@ struct Description {
   RowStatistics rows;
   client::MatrixFacts chosen;
   std::vector<std::pair<const char*, double>> bytes;  ///< In each format.
+  Json solver{};  ///< The facts of `auto` before its first solve.
+  int blockSize = 1;
 };
+
+/// The unknowns of a node, as multigrid finds them.
+int blockSizeOf(const Csr& matrix) {
+  if (matrix.pattern.rows != matrix.pattern.cols || matrix.pattern.rows == 0) return 1;
+  solvers::LevelMatrix level{matrix.ref()};
+  solvers::surveyRows(Queue{}, level, 0);
+  return solvers::detectUnknownsPerNode(Queue{}, level);
+}
 
 Description describe(const Device& device, const Csr& matrix, Type type, const std::string& words) {
   const client::UploadedCsr uploaded(device.handle.queue(), matrix, type, false);
@@ -26,6 +38,11 @@ Description describe(const Device& device, const Csr& matrix, Type type, const s
                           measureRows(Queue{}, uploaded.host),
                           client::factsOf(uploaded.create(device.handle, words).get()),
                           {}};
+  // A solver does not look at an updatable matrix before it solves.
+  const client::OwnedMatrix fixed = uploaded.create(device.handle, words + " updatable=no");
+  description.solver = factsAsJson(client::factsOf(
+      client::createSolver(device.handle, fixed.get(), "method=auto preconditioner=auto").get()));
+  description.blockSize = blockSizeOf(matrix);
   description.bytes.emplace_back("auto", description.chosen.bytes);
   MatrixOptions options = parseMatrixOptions(words);
   const int valueBytes = sizeOf(options.singleStorage ? singleOf(type) : type);
@@ -50,19 +67,44 @@ Json toJson(const Shape& shape, const Description& description) {
   for (const auto& [format, size] : description.bytes) {
     bytes[format] = size < 0x1p63 ? Json(std::llround(size)) : Json(size);
   }
-  return {{"type", nameOf(description.type)},
-          {"rows", shape.rows},
-          {"cols", shape.cols},
-          {"nnz", shape.entries},
-          {"row_lengths",
-           {{"shortest", description.rows.shortest},
-            {"mean", meanLength(shape)},
-            {"longest", description.rows.longest}}},
-          {"empty_rows", description.rows.empty},
-          {"format", description.chosen.format},
-          {"reason", description.chosen.reason},
-          {"bytes_per_entry", share(static_cast<double>(description.chosen.bytes), shape.entries)},
-          {"bytes", bytes}};
+  const Json& solver = description.solver;
+  Json document{
+      {"type", nameOf(description.type)},
+      {"rows", shape.rows},
+      {"cols", shape.cols},
+      {"nnz", shape.entries},
+      {"row_lengths",
+       {{"shortest", description.rows.shortest},
+        {"mean", meanLength(shape)},
+        {"longest", description.rows.longest}}},
+      {"empty_rows", description.rows.empty},
+      {"format", description.chosen.format},
+      {"reason", description.chosen.reason},
+      {"bytes_per_entry", share(static_cast<double>(description.chosen.bytes), shape.entries)},
+      {"bytes", bytes},
+      {"hermitian", solver.value("hermitian", "no") == "yes"},
+      {"block_size", description.blockSize},
+      {"method", solver.at("method")},
+      {"preconditioner", solver.at("preconditioner")}};
+  if (solver.contains("hermitian")) {
+    for (const std::string sign : {"positive", "negative", "zero"})
+      document["diagonal"][sign] = solver.at("diagonal_" + sign);
+  }
+  return document;
+}
+
+void printForSolving(const Description& description) {
+  const Json& solver = description.solver;
+  if (solver.contains("hermitian")) {
+    fmt::print("\nIt is {}{}, and its nodes have {} unknown(s).\n",
+               solver.at("hermitian") == "yes" ? "" : "not ",
+               isComplexType(description.type) ? "Hermitian" : "symmetric", description.blockSize);
+    fmt::print("Its diagonal has {} positive, {} negative and {} zero entries.",
+               withCommas(solver.at("diagonal_positive")),
+               withCommas(solver.at("diagonal_negative")), withCommas(solver.at("diagonal_zero")));
+  }
+  fmt::print("\nspgpu solve would start with method={} preconditioner={}.\n",
+             printable(solver.at("method")), printable(solver.at("preconditioner")));
 }
 
 void print(const std::string& name, const PatternView& pattern, const Description& description) {
@@ -78,6 +120,7 @@ void print(const std::string& name, const PatternView& pattern, const Descriptio
                share(size, pattern.entries));
   }
   fmt::print("\nauto picks {}: {}.\n", description.chosen.format, description.chosen.reason);
+  printForSolving(description);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/destinations.hpp"
 #include "cli/report/text.hpp"
+#include "cli/solve_settings.hpp"
 #include "cli/suggestion.hpp"
 #include "io/output.hpp"
 #include "solvers/krylov/options.hpp"
@@ -63,10 +64,11 @@ void addMatrix(CLI::App& command, Arguments& arguments) {
 }
 
 CLI::App& addInfo(CLI::App& app, Arguments& arguments) {
-  CLI::App& info = addCommand(app, "info", "Describe a matrix and how it is stored",
-                              "  spgpu info matrix.mtx\n"
-                              "  spgpu info stencil7:100 --json",
-                              arguments);
+  CLI::App& info =
+      addCommand(app, "info", "Describe a matrix, how it is stored and how it would be solved",
+                 "  spgpu info matrix.mtx\n"
+                 "  spgpu info stencil7:100 --json",
+                 arguments);
   addMatrix(info, arguments);
   return info;
 }
@@ -91,13 +93,13 @@ CLI::App& addMultiply(CLI::App& app, Arguments& arguments) {
 void addOption(CLI::App& solve, const spgpu::OptionInfo& option, Arguments& arguments) {
   using Kind = spgpu::OptionInfo::Kind;
   const std::string key(option.key);
-  // The command picks these from the matrix, or from its type.
+  // Those that are not the library's, or depend on the type.
   const std::map<std::string, std::string> ownDefaults{
-      {"method", "as suits A"},
-      {"preconditioner", "jacobi, if A allows"},
+      {"method", "auto"},
+      {"preconditioner", "auto"},
       {"rtol", option.byDefault + ", or 1e-5 in single precision"}};
   const std::string help = spgpu::text(
-      option.help, option.appliesTo.empty() ? "" : " of ", spgpu::joined(option.appliesTo),
+      option.help, option.appliesTo.empty() ? "" : " of ", readersOf(option),
       option.choices.empty() ? "" : ": ", spgpu::joined(option.choices),
       " (default: ", ownDefaults.count(key) > 0 ? ownDefaults.at(key) : option.byDefault, ')');
   const auto keep = [&arguments, key](const std::string& value) {
@@ -110,12 +112,11 @@ void addOption(CLI::App& solve, const spgpu::OptionInfo& option, Arguments& argu
 }
 
 CLI::App& addSolve(CLI::App& app, Arguments& arguments) {
-  CLI::App& solve =
-      addCommand(app, "solve", "Solve A X = B by a Krylov method",
-                 "  spgpu solve matrix.mtx b.mtx -o x.mtx\n"
-                 "  spgpu solve solid.mtx --preconditioner amg --coordinates nodes.mtx\n"
-                 "  spgpu solve stencil7:50:spd --method cg --rtol 1e-10",
-                 arguments);
+  CLI::App& solve = addCommand(app, "solve", "Solve A X = B, or its least-squares problem",
+                               "  spgpu solve matrix.mtx b.mtx -o x.mtx\n"
+                               "  spgpu solve solid.mtx b.mtx --coordinates nodes.mtx\n"
+                               "  spgpu solve stencil7:50:spd --method cg --rtol 1e-10",
+                               arguments);
   addMatrix(solve, arguments);
   CLI::Option* block =
       addFile(solve, "B", arguments.block,
@@ -126,9 +127,13 @@ CLI::App& addSolve(CLI::App& app, Arguments& arguments) {
       ->type_name("N");
   addFile(solve, "-o,--output", arguments.solution, "The solution's file");
   addFile(solve, "--history", arguments.history, "A CSV file for each iteration's residual");
+  addFile(solve, "--guess", arguments.guess, "The X to start from (default: zeros)");
   addFile(solve, "--coordinates", arguments.coordinates, "For amg: a row for each node");
   addFile(solve, "--near-null-space", arguments.nearNullSpace,
           "For amg: a column for each near-null vector");
+  addFile(solve, "--null-space", arguments.nullSpace, "A column for each null vector of A");
+  addFile(solve, "--constraint-rows", arguments.constraintRows,
+          "For schur: a column with 1 in the second block's rows, and else 0");
   for (const spgpu::OptionInfo& option : spgpu::solvers::solverOptionTable().rows())
     addOption(solve, option, arguments);
   return solve;

@@ -37,8 +37,8 @@ void print(std::FILE* stream, const client::SolveSummary& summary, double micros
 }
 
 void checkStreams(const Arguments& arguments) {
-  const std::array inputs{arguments.matrices.front(), arguments.block, arguments.coordinates,
-                          arguments.nearNullSpace};
+  std::vector<std::string> inputs = arguments.otherInputs();
+  inputs.insert(inputs.end(), {arguments.matrices.front(), arguments.guess});
   if (std::count(inputs.begin(), inputs.end(), "-") > 1)
     throw UsageError("only one of MATRIX, B and the other files can be standard input");
   const int writers = (arguments.solution == "-" ? 1 : 0) + (arguments.history == "-" ? 1 : 0) +
@@ -47,16 +47,61 @@ void checkStreams(const Arguments& arguments) {
     throw UsageError("only one of --json, -o and --history can have standard output");
 }
 
+/// Nothing if no file is named. It needs so many rows, which the matrix has as `what`.
+std::optional<HostArray> columnsFrom(const Arguments& arguments, const std::string& file, int rows,
+                                     const char* what, Type type) {
+  if (file.empty()) return {};
+  const Csr columns = load(arguments, file).matrix;
+  require(columns.pattern.rows == rows, file, " has ", columns.pattern.rows, " rows, but ",
+          arguments.matrices.front(), " has ", rows, what);
+  return blockOf(columns, type, file);
+}
+
 client::Geometry geometryOf(const Arguments& arguments, int rows, Type type) {
-  const std::string& name = arguments.matrices.front();
-  client::Geometry geometry{coordinatesOf(arguments, name, arguments.coordinates), {}};
-  if (const std::string& file = arguments.nearNullSpace; !file.empty()) {
-    const Csr vectors = load(arguments, file).matrix;
-    require(vectors.pattern.rows == rows, file, " has ", vectors.pattern.rows, " rows, but ", name,
-            " has ", rows);
-    geometry.nearNullSpace = blockOf(vectors, type, file);
+  client::Geometry geometry{
+      coordinatesOf(arguments, arguments.matrices.front(), arguments.coordinates),
+      columnsFrom(arguments, arguments.nearNullSpace, rows, "", type),
+      columnsFrom(arguments, arguments.nullSpace, rows, "", type)};
+  const std::string& file = arguments.constraintRows;
+  if (const auto marks = columnsFrom(arguments, file, rows, "", Type::realDouble)) {
+    require(marks->cols == 1, file, " has ", marks->cols, " columns, but must have one");
+    for (int row = 0; row < rows; ++row) {
+      const double mark = (*marks)[row].real;
+      require(mark == 0 || mark == 1, file, " has ", mark, " in row ", row,
+              " (counted from 0), but must have 1 for a constraint and else 0");
+      if (mark == 1) geometry.constraintRows.push_back(row);
+    }
   }
   return geometry;
+}
+
+void setGuess(const Arguments& arguments, const client::LinearSystem& system, int unknowns,
+              Type type) {
+  const auto guess = columnsFrom(arguments, arguments.guess, unknowns, " columns", type);
+  if (!guess) return;
+  require(guess->cols == system.count(), arguments.guess, " has ", guess->cols,
+          " column(s), but B has ", system.count());
+  system.setGuess(*guess);
+}
+
+/// A named method keeps the plain stopping test, which a few large rows can pass on their own.
+std::optional<std::string> doubtAbout(const client::LinearSystem& system,
+                                      const client::ColumnFacts& worst, const Json& facts) {
+  constexpr double suspiciousRatio = 1000;
+  if (worst.stop != SPGPU_STOP_CONVERGED) return {};
+  const double residual = system.worstResidual(client::LinearSystem::Rows::equilibrated);
+  if (!(residual >
+        suspiciousRatio * greater(worst.relativeResidual, facts.at("rtol").get<double>())))
+    return {};
+  return fmt::format(
+      "the solution may be inaccurate: A's rows differ widely in scale, and with equal scales the "
+      "relative residual is {:.2e}. Leave --method out, and auto tests that too",
+      residual);
+}
+
+void warn(const std::string& warning) {
+  std::fflush(stdout);
+  fmt::print(stderr, "spgpu: warning: {}\n", warning);
 }
 
 }  // namespace
@@ -64,7 +109,9 @@ client::Geometry geometryOf(const Arguments& arguments, int rows, Type type) {
 ExitStatus runSolve(const Arguments& arguments) {
   checkMatrixOptions(arguments);
   checkStreams(arguments);
-  SolveSettings settings(arguments);
+  const SolveSettings settings(arguments);
+  std::vector<std::string> warnings = settings.warnings();
+  for (const std::string& warning : warnings) warn(warning);
   const std::vector<Type> types = typesOf(arguments);
   const std::vector<int> counts =
       arguments.rightSides.empty() ? std::vector{1} : countsOf("--columns", {arguments.rightSides});
@@ -77,7 +124,6 @@ ExitStatus runSolve(const Arguments& arguments) {
   MatrixFile file = load(arguments, name, wantsOwn ? RightSides::wanted : RightSides::skipped);
   const Csr& matrix = file.matrix;
   const Shape shape = matrix.pattern.shape();
-  requireSquare(name, shape);
   std::optional<Csr>& given = file.rightSides;
   if (!arguments.block.empty()) given = load(arguments, arguments.block).matrix;
   const std::string origin = !given     ? "A times a known solution"
@@ -92,7 +138,7 @@ ExitStatus runSolve(const Arguments& arguments) {
   const client::LinearSystem system(uploaded, given ? blockOf(*given, type, origin)
                                                     : client::knownRightSides(uploaded, counts[0]));
   const client::Geometry geometry = geometryOf(arguments, shape.rows, type);
-  settings.fillIn(matrix, system.count());
+  setGuess(arguments, system, shape.cols, type);
 
   std::FILE* stream = arguments.solution == "-" || arguments.history == "-" ? stderr : stdout;
   if (!arguments.json) {
@@ -120,29 +166,37 @@ ExitStatus runSolve(const Arguments& arguments) {
 
   const client::SolveSummary summary = client::summarize(solver.get(), system.count());
   const Json facts = factsAsJson(client::factsOf(solver.get()));
+  const std::optional<std::string> doubt = settings.namesMethod() && facts.at("method") != "lsqr"
+                                               ? doubtAbout(system, summary.worst, facts)
+                                               : std::nullopt;
+  if (doubt) warnings.push_back(*doubt);
   if (arguments.json) {
     Json document = device.toJson();
     document.update({{"matrix", name},
                      {"type", nameOf(type)},
                      {"rows", shape.rows},
+                     {"cols", shape.cols},
                      {"columns", system.count()},
                      {"right_sides", !given     ? "generated"
                                      : wantsOwn ? "archive"
                                                 : "file"},
-                     {"method", settings.method()},
-                     {"preconditioner", settings.preconditioner()}});
+                     {"method", facts.at("method")},
+                     {"preconditioner", facts.at("preconditioner")}});
     document.update(toJson(summary.worst));
     document["microseconds"] = std::round(microseconds);
     document["setup_microseconds"] = std::round(setupMicroseconds);
     document["solver"] = facts;
+    document["warnings"] = warnings;
     document["results"] = Json::array();
     for (const client::ColumnFacts& column : summary.columns)
       document["results"].push_back(toJson(column));
     printJson(document);
   } else {
-    fmt::print(stream, "{}", describePreconditioner(facts));
+    fmt::print(stream, "{}{}", describeChoice(facts), describePreconditioner(facts));
     print(stream, summary, microseconds);
+    fmt::print(stream, "{}", describeResidual(facts));
   }
+  if (doubt) warn(*doubt);
   if (complaint.empty()) return success;
   std::fflush(stdout);
   fmt::print(stderr, "spgpu: {}\n", complaint.substr(complaint.find(": ") + 2));

@@ -1,31 +1,47 @@
 #include "cli/solve_settings.hpp"
 
-#include "client/traits.hpp"
-#include "runtime/error.hpp"
+#include "solvers/krylov/options.hpp"
 
 namespace spgpu::cli {
 
-SolveSettings::SolveSettings(const Arguments& arguments) : options_(arguments.solverOptions) {
-  for (const auto& [key, value] : options_) checkSolverOption(key, value);
+std::string readersOf(const OptionInfo& option) {
+  Names names = option.appliesTo;
+  names.erase(std::remove(names.begin(), names.end(), "auto"), names.end());
+  return joined(names);
 }
 
-void SolveSettings::fillIn(const Csr& matrix, int columns) {
-  if (options_.count("method") == 0) {
-    // The pivots of an ILU can be negative even where the matrix is definite.
-    const auto isIlu = [&](const char* key) {
-      return options_.count(key) > 0 && options_[key] == "ilu";
-    };
-    const bool suitsCg =
-        !isIlu("preconditioner") && !isIlu("amg-smoother") && client::looksDefinite(matrix);
-    options_["method"] = !suitsCg ? "bicgstab" : columns > 1 ? "block-cg" : "cg";
+SolveSettings::SolveSettings(const Arguments& arguments) : options_(arguments.solverOptions) {
+  for (const auto& [key, value] : options_) checkSolverOption(key, value);
+  options_.emplace("method", "auto");
+  options_.emplace("preconditioner", "auto");
+  const auto& ofPreconditioners = solvers::preconditionerOptionTable().rows();
+  for (const OptionInfo& option : solvers::solverOptionTable().rows()) {
+    if (options_.count(std::string(option.key)) == 0) continue;
+    const bool isOfMethod =
+        std::none_of(ofPreconditioners.begin(), ofPreconditioners.end(),
+                     [&](const OptionInfo& row) { return row.key == option.key; });
+    warnUnlessRead(option, isOfMethod ? "method" : "preconditioner");
   }
-  if (options_.count("preconditioner") == 0) {
-    options_["preconditioner"] = client::hasZeroOnDiagonal(matrix) ? "none" : "jacobi";
-  }
+  const auto warnOfFile = [&](std::string_view key, const std::string& name, Names readers) {
+    OptionInfo option{key, {}, {}};
+    option.appliesTo = std::move(readers);
+    if (!name.empty()) warnUnlessRead(option, "preconditioner");
+  };
+  warnOfFile("coordinates", arguments.coordinates, {"amg", "schur", "auto"});
+  warnOfFile("near-null-space", arguments.nearNullSpace, {"amg", "schur", "auto"});
+  warnOfFile("constraint-rows", arguments.constraintRows, {"schur", "auto"});
+}
+
+/// Only a warning, since scripts for an earlier release may have such flags.
+void SolveSettings::warnUnlessRead(const OptionInfo& option, const char* chooser) {
+  const std::string& chosen = options_.at(chooser);
+  if (option.isReadBy(chosen)) return;
+  warnings_.push_back(text("--", option.key, " is ignored: it is for ", readersOf(option),
+                           ", but the ", chooser, " is ", chosen));
 }
 
 std::string SolveSettings::words() const {
-  std::string words = text("method=", method());
+  std::string words = text("method=", options_.at("method"));
   for (const auto& [key, value] : options_) {
     if (key != "method") words += text(' ', key, '=', value);
   }

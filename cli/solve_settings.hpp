@@ -1,24 +1,29 @@
-// The solver's options, from the flags and, where those are silent, from the matrix.
+// The solver's options from the flags.
 #pragma once
 
 #include "cli/arguments.hpp"
-#include "formats/csr.hpp"
+#include "runtime/option_table.hpp"
 
 namespace spgpu::cli {
+
+/// "gmres, block-gmres, fgmres"
+std::string readersOf(const OptionInfo& option);
 
 class SolveSettings {
  public:
   /// Refuses bad usage at once, before anything is read.
   explicit SolveSettings(const Arguments& arguments);
 
-  void fillIn(const Csr& matrix, int columns);
-
   [[nodiscard]] std::string words() const;
-  [[nodiscard]] const std::string& method() const { return options_.at("method"); }
-  [[nodiscard]] const std::string& preconditioner() const { return options_.at("preconditioner"); }
+  [[nodiscard]] bool namesMethod() const { return options_.at("method") != "auto"; }
+  /// One for each flag that neither the method nor the preconditioner can read.
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
+  void warnUnlessRead(const OptionInfo& option, const char* chooser);
+
   std::map<std::string, std::string> options_;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace spgpu::cli

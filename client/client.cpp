@@ -2,6 +2,7 @@
 
 #include "client/calls.hpp"
 #include "runtime/error.hpp"
+#include "spgpu/klu.h"
 
 namespace spgpu::client {
 namespace {
@@ -39,6 +40,15 @@ std::string Handle::deviceReason() const {
   const char* reason = nullptr;
   check(spgpuGetDeviceName(*this, nullptr, &reason));
   return reason;
+}
+
+bool Handle::enableKlu() const {
+#ifdef SPGPU_HAS_KLU
+  check(spgpuEnableKlu(*this));
+  return true;
+#else
+  return false;
+#endif
 }
 
 MatrixFacts factsOf(spgpuMatrix_t matrix) {
@@ -80,6 +90,14 @@ void Geometry::giveTo(spgpuHandle_t handle, spgpuMatrix_t matrix) const {
   if (const auto& vectors = nearNullSpace) {
     check(spgpuMatrixSetNearNullSpace(handle, matrix, SPGPU_COL_MAJOR, vectors->cols,
                                       vectors->values.data(), vectors->rows));
+  }
+  if (const auto& vectors = nullSpace) {
+    check(spgpuMatrixSetNullSpace(handle, matrix, SPGPU_COL_MAJOR, vectors->cols,
+                                  vectors->values.data(), vectors->rows));
+  }
+  if (!constraintRows.empty()) {
+    check(spgpuMatrixSetConstraintRows(handle, matrix, static_cast<int64_t>(constraintRows.size()),
+                                       constraintRows.data(), 0));
   }
 }
 

@@ -26,6 +26,8 @@ class Handle {
   [[nodiscard]] Queue queue() const { return {handle_->device, handle_->currentStream}; }
   [[nodiscard]] std::string deviceName() const;
   [[nodiscard]] std::string deviceReason() const;
+  /// False in a build without KLU.
+  bool enableKlu() const;  // NOLINT(modernize-use-nodiscard): most callers take what there is.
 
  private:
   std::unique_ptr<const SpgpuHandleStruct, decltype(&spgpuDestroy)> handle_{nullptr, spgpuDestroy};
@@ -51,10 +53,12 @@ Csr exportMatrix(spgpuHandle_t handle, spgpuMatrix_t matrix);
 OwnedMatrix multiplyMatrices(spgpuHandle_t handle, spgpuOperation_t op, spgpuMatrix_t a,
                              spgpuMatrix_t b, const std::string& options);
 
-/// What multigrid may be told of a matrix.
+/// What solvers may be told of a matrix.
 struct Geometry {
   std::optional<HostArray> coordinates;
-  std::optional<HostArray> nearNullSpace;  ///< In the matrix's type.
+  std::optional<HostArray> nearNullSpace{};  ///< In the matrix's type, as is the next.
+  std::optional<HostArray> nullSpace{};
+  std::vector<int> constraintRows{};
 
   void giveTo(spgpuHandle_t handle, spgpuMatrix_t matrix) const;
 };

@@ -26,6 +26,21 @@ void multiplyOnHost(const UploadedCsr& uploaded, const Element& x, const Visit& 
   }
 }
 
+std::vector<double> rowWeights(const UploadedCsr& uploaded) {
+  const PatternView& pattern = uploaded.host;
+  std::vector<double> weights(pattern.rows);
+  withType(uploaded.type, [&](auto zero) {
+    const auto* values = reinterpret_cast<const decltype(zero)*>(uploaded.hostValues.data());
+    for (int row = 0; row < pattern.rows; ++row) {
+      double largest = 0;
+      for (int64_t entry = pattern.offsets[row]; entry < pattern.offsets[row + 1]; ++entry)
+        largest = greater<double>(largest, modulus(values[entry]));
+      weights[row] = largest > 0 ? 1 / largest : 1;
+    }
+  });
+  return weights;
+}
+
 }  // namespace
 
 HostArray knownRightSides(const UploadedCsr& uploaded, int count) {
@@ -59,34 +74,43 @@ LinearSystem::LinearSystem(const UploadedCsr& uploaded, HostArray b)
     : uploaded_(uploaded),
       b_(std::move(b)),
       deviceB_(Bytes::copyOf(uploaded.queue, b_.values.data(), b_.values.size())),
-      x_(Bytes::filled(uploaded.queue, b_.values.size(), 0)) {}
+      x_(Bytes::filled(uploaded.queue, int64_t{uploaded.host.cols} * b_.cols * sizeOf(b_.type),
+                       0)) {}
 
 void LinearSystem::clearSolution() const {
   fillBytes(uploaded_.queue, x_.data(), 0, x_.size());
 }
 
+void LinearSystem::setGuess(const HostArray& guess) const {
+  copyBytes(uploaded_.queue, x_.data(), guess.values.data(), x_.size());
+}
+
 spgpuStatus_t LinearSystem::solve(spgpuHandle_t handle, spgpuSolver_t solver) const {
   const spgpuStatus_t status = withCalls(b_.type, [&](auto calls) {
-    return calls.solve(handle, solver, b_.cols, Untyped{b()}, b_.rows, Untyped{x()}, b_.rows);
+    return calls.solve(handle, solver, b_.cols, Untyped{b()}, b_.rows, Untyped{x()},
+                       uploaded_.host.cols);
   });
   if (status != SPGPU_NOT_CONVERGED && status != SPGPU_BREAKDOWN) check(status);
   return status;
 }
 
 HostArray LinearSystem::solution() const {
-  HostArray x = HostArray::zeros(b_.rows, b_.cols, b_.type, "the solution");
+  HostArray x = HostArray::zeros(uploaded_.host.cols, b_.cols, b_.type, "the solution");
   copyBytes(uploaded_.queue, x.values.data(), x_.data(), x_.size());
   return x;
 }
 
-double LinearSystem::worstResidual() const {
+double LinearSystem::worstResidual(Rows rows) const {
+  const std::vector<double> weights =
+      rows == Rows::equilibrated ? rowWeights(uploaded_) : std::vector<double>(b_.rows, 1);
   const HostArray x = solution();
   std::vector<ComplexDouble> product(b_.rows);
   double worst = 0;
-  for (int64_t top = 0; top < int64_t{b_.rows} * b_.cols; top += b_.rows) {
+  for (int64_t index = 0; index < b_.cols; ++index) {
+    const int64_t top = index * b_.rows;
     withType(b_.type, [&](auto zero) {
       using T = decltype(zero);
-      const T* column = reinterpret_cast<const T*>(x.values.data()) + top;
+      const T* column = reinterpret_cast<const T*>(x.values.data()) + index * x.rows;
       multiplyOnHost<T>(
           uploaded_, [&](int row) { return column[row]; },
           [&](int row, auto sum) { product[row] = convert<ComplexDouble>(sum); });
@@ -94,8 +118,8 @@ double LinearSystem::worstResidual() const {
     double residual = 0;
     double rightSide = 0;
     for (int row = 0; row < b_.rows; ++row) {
-      residual = addSquare(b_[top + row] + -product[row], residual);
-      rightSide = addSquare(b_[top + row], rightSide);
+      residual = addSquare(scaled(b_[top + row] + -product[row], weights[row]), residual);
+      rightSide = addSquare(scaled(b_[top + row], weights[row]), rightSide);
     }
     const double relative = residual == 0 ? 0 : std::sqrt(residual / rightSide);
     if (std::isnan(relative) || relative > worst) worst = relative;

@@ -23,11 +23,14 @@ class LinearSystem {
   [[nodiscard]] void* x() const { return x_.data(); }
 
   void clearSolution() const;
+  void setGuess(const HostArray& guess) const;
   /// Throws on any failure but that of not converging, which it returns.
   spgpuStatus_t solve(spgpuHandle_t handle, spgpuSolver_t solver) const;
   [[nodiscard]] HostArray solution() const;
-  /// The greatest ‖b - Ax‖ / ‖b‖, computed on the host.
-  [[nodiscard]] double worstResidual() const;
+  enum class Rows { asTheyAre, equilibrated };
+  /// The greatest ‖b - Ax‖ / ‖b‖, computed on the host. Equilibrated, each row is divided by its
+  /// largest entry.
+  [[nodiscard]] double worstResidual(Rows rows = Rows::asTheyAre) const;
 
  private:
   const UploadedCsr& uploaded_;

@@ -35,8 +35,4 @@ bool looksDefinite(const Csr& matrix, double tolerance) {
   });
 }
 
-bool hasZeroOnDiagonal(const Csr& matrix) {
-  return !holdsForAllRows(matrix, [&](int row) { return !isZero(elementAt(matrix, row, row)); });
-}
-
 }  // namespace spgpu::client

@@ -8,6 +8,4 @@ namespace spgpu::client {
 /// Hermitian, with a positive diagonal. Mirrored entries may differ by so much of that diagonal.
 bool looksDefinite(const Csr& matrix, double tolerance = 0);
 
-bool hasZeroOnDiagonal(const Csr& matrix);
-
 }  // namespace spgpu::client

@@ -1,4 +1,4 @@
-// What a caller can say about a matrix's unknowns, for multigrid to go by.
+// What a caller can say about a matrix's unknowns, for solvers and preconditioners to go by.
 #pragma once
 
 #include <memory>
@@ -20,13 +20,17 @@ struct DenseRows {
 
 using Hint = std::shared_ptr<const DenseRows>;
 
-/// Either may be null.
+/// Any may be null.
 struct Hints {
   Hint coordinates;  ///< A row for each node.
   Hint nearNullSpace;
+  Hint nullSpace;
+  Hint constraints;  ///< A real column, with 1 in the rows of a saddle point's second block.
 
+  /// Whether a preconditioner would be built in the same way.
   bool operator==(const Hints& other) const {
-    return coordinates == other.coordinates && nearNullSpace == other.nearNullSpace;
+    return coordinates == other.coordinates && nearNullSpace == other.nearNullSpace &&
+           constraints == other.constraints;
   }
 };
 

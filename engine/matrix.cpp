@@ -222,4 +222,8 @@ SlotMap Matrix::slotsOfDiagonalBlocks(const Queue& queue, int size) const {
   return diagonalBlockSlots(queue, shape(), stored_->choice.layout, size);
 }
 
+Buffer<RowSummary> Matrix::summariseRows(const Queue& queue) const {
+  return spgpu::summariseRows(queue, shape(), stored_->choice.layout, storedValues());
+}
+
 }  // namespace spgpu

@@ -77,6 +77,8 @@ class Matrix {
   [[nodiscard]] SlotMap slotsOfDiagonalBlocks(const Queue& queue, int size) const;
   /// Queues the gathering of those slots, in the type of its products.
   [[nodiscard]] Bytes valuesAt(const Queue& queue, SlotMap map) const;
+  /// Queues it.
+  [[nodiscard]] Buffer<RowSummary> summariseRows(const Queue& queue) const;
 
  private:
   /// If `values` are those of `spare`, it may take them in place of a copy.

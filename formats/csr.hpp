@@ -15,6 +15,12 @@ decltype(auto) withWorkType(Type type, const Body& body) {
   return isComplexType(type) ? body(ComplexDouble{}) : body(double{});
 }
 
+/// Of one row's values.
+struct RowSummary {
+  double largest;   ///< Modulus.
+  double diagonal;  ///< Its modulus, with the sign of its real part.
+};
+
 template <class T>
 struct TypedCsr : PatternView {
   const T* values;

@@ -1,5 +1,7 @@
 #include "formats/layout.hpp"
 
+#include <cstring>
+
 #include "runtime/lanes.hpp"
 #include "runtime/primitives.hpp"
 
@@ -193,6 +195,37 @@ struct BlockSlots {
   }
 };
 
+struct SummariseEntry {
+  RowSummary* rows;
+  ValuesView values;
+  const int* columnsByRank;
+
+  template <class T>
+  [[nodiscard]] SPGPU_INLINE double signedModulus(int64_t slot) const {
+    const T value = static_cast<const T*>(values.data)[slot];
+    return std::copysign(modulus(value), realPart(value));
+  }
+
+  SPGPU_HOST_DEVICE void operator()(int64_t row, int stored, int64_t slot) const {
+    const double value = values.type == Type::realDouble      ? signedModulus<double>(slot)
+                         : values.type == Type::realFloat     ? signedModulus<float>(slot)
+                         : values.type == Type::complexDouble ? signedModulus<ComplexDouble>(slot)
+                                                              : signedModulus<ComplexFloat>(slot);
+    if ((columnsByRank != nullptr ? columnsByRank[stored] : stored) == row)
+      rows[row].diagonal = value;
+    // Without their signs, doubles are in the order of their bits.
+    int64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    atomicRaise(reinterpret_cast<int64_t*>(&rows[row].largest), bits & INT64_MAX);
+  }
+};
+
+/// Empty unless the layout holds ranks.
+Buffer<int> columnsByRankIn(const Queue& queue, const Layout& layout) {
+  const Ranking* ranking = rankingOf(layout);
+  return ranking != nullptr ? columnsByRank(queue, *ranking) : Buffer<int>();
+}
+
 }  // namespace
 
 Recovered recoverPattern(const Queue& queue, const Shape& shape, const Layout& layout) {
@@ -216,11 +249,19 @@ SlotMap diagonalBlockSlots(const Queue& queue, const Shape& shape, const Layout&
   const int64_t rows = lesser(shape.rows, shape.cols);
   SlotMap map{rows * size, Buffer<int64_t>::filled(queue, rows * size, 0xff)};
   static_assert(noEntry == -1);
-  const Ranking* ranking = rankingOf(layout);
-  const Buffer<int> columns = ranking != nullptr ? columnsByRank(queue, *ranking) : Buffer<int>();
+  const Buffer<int> columns = columnsByRankIn(queue, layout);
   const BlockSlots blocks{map.entries.data(), rows, size, columns.data()};
   std::visit([&](const auto& stored) { visitEntries(queue, shape, stored, blocks); }, layout);
   return map;
+}
+
+Buffer<RowSummary> summariseRows(const Queue& queue, const Shape& shape, const Layout& layout,
+                                 ValuesView values) {
+  auto rows = Buffer<RowSummary>::filled(queue, shape.rows, 0);
+  const Buffer<int> columns = columnsByRankIn(queue, layout);
+  const SummariseEntry summarise{rows.data(), values, columns.data()};
+  std::visit([&](const auto& stored) { visitEntries(queue, shape, stored, summarise); }, layout);
+  return rows;
 }
 
 }  // namespace spgpu

@@ -3,7 +3,7 @@
 
 #include <variant>
 
-#include "formats/canonical.hpp"
+#include "formats/csr.hpp"
 #include "formats/csr_layout.hpp"
 #include "formats/diagonal.hpp"
 #include "formats/ellpack.hpp"
@@ -38,5 +38,9 @@ Canonical transposeSlots(const Queue& queue, const Recovered& recovered);
 /// The slots of the square blocks on the diagonal, or `noEntry`: first those of each row's first
 /// column in its block, then those of the second, and so on.
 SlotMap diagonalBlockSlots(const Queue& queue, const Shape& shape, const Layout& layout, int size);
+
+/// Queues it.
+Buffer<RowSummary> summariseRows(const Queue& queue, const Shape& shape, const Layout& layout,
+                                 ValuesView values);
 
 }  // namespace spgpu

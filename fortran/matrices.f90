@@ -13,6 +13,7 @@ module spgpu_matrices
   public :: spgpu_matrix_get_type, spgpu_matrix_get_format, spgpu_matrix_get_bytes
   public :: create_matrix, set_matrix_values, export_matrix, export_diagonal, is_unfit
   public :: spgpu_matrix_set_coordinates, take_matrix
+  public :: spgpu_matrix_set_constraint_rows
 
   type, extends(shared_object) :: spgpu_matrix
     private
@@ -168,6 +169,19 @@ contains
                                             given_or(spgpu_col_major, layout), extents(1), &
                                             extents(2), first, size(coordinates, 1, c_int64_t)), &
                   stat, errmsg)
+  end subroutine
+
+  ! The rows count from 1.
+  subroutine spgpu_matrix_set_constraint_rows(handle, a, rows, stat, errmsg)
+    type(spgpu_handle), intent(in) :: handle
+    type(spgpu_matrix), intent(in) :: a
+    integer(c_int), intent(in), contiguous, target :: rows(:)
+    include "status.inc"
+    type(c_ptr) :: first
+    first = c_null_ptr
+    if (size(rows) > 0) first = c_loc(rows)
+    call conclude(spgpuMatrixSetConstraintRows(handle%address(), a%address(), &
+                                               size(rows, 1, c_int64_t), first, 1), stat, errmsg)
   end subroutine
 
   ! By default for a product with one column and no transpose.

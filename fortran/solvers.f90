@@ -56,7 +56,7 @@ module spgpu_solvers
   ! What a spgpu_solver stands for.
   type :: solver_state
     type(c_ptr) :: solver = c_null_ptr
-    integer :: values = 0, rows = 0
+    integer :: values = 0, rows = 0, unknowns = 0
     integer(c_int64_t) :: columns = 0  ! Of the last solve.
     type(callback) :: matrix, preconditioner
     class(spgpu_monitor), pointer :: monitor => null()
@@ -110,15 +110,17 @@ contains
     end if
   end subroutine
 
-  subroutine adopt_solver(s, solver, values, rows)
+  subroutine adopt_solver(s, solver, values, rows, unknowns)
     type(spgpu_solver), intent(inout) :: s
     type(c_ptr), intent(in) :: solver
     integer, intent(in) :: values, rows
+    integer, intent(in), optional :: unknowns
     type(solver_state), pointer :: state
     allocate (state)
     state%solver = solver
     state%values = values
     state%rows = rows
+    state%unknowns = given_or(rows, unknowns)
     call keep(s, state, 0_c_int)
   end subroutine
 
@@ -129,12 +131,12 @@ contains
     character(*), intent(in), optional :: options
     include "status.inc"
     type(c_ptr) :: created
-    integer :: values, rows
+    integer :: values, rows, cols
     if (fails(spgpuSolverCreate(handle%address(), created, a%address(), to_c(options)), stat, &
               errmsg)) return
-    call spgpu_matrix_get_size(a, rows=rows)
+    call spgpu_matrix_get_size(a, rows=rows, cols=cols)
     call spgpu_matrix_get_type(a, values)
-    call adopt_solver(s, created, values, rows)
+    call adopt_solver(s, created, values, rows, cols)
   end subroutine
 
   subroutine create_matrix_free(handle, s, values, rows, apply, object, options, stat, errmsg)
@@ -150,6 +152,7 @@ contains
     allocate (state)
     state%values = values
     state%rows = rows
+    state%unknowns = rows
     state%matrix%object => object
     state%matrix%rows = rows
     status = spgpuSolverCreateMatrixFree(handle%address(), state%solver, values, int(rows, &
@@ -172,7 +175,7 @@ contains
     if (fails(spgpuSolverSetPreconditioner(state%solver, apply, c_loc(state%preconditioner)), &
               stat, errmsg)) return
     state%preconditioner%object => object
-    state%preconditioner%rows = state%rows
+    state%preconditioner%rows = state%unknowns
   end subroutine
 
   subroutine use_preconditioner(s, m, stat, errmsg)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cfloat>
 #include <functional>
 
 #include "runtime/error.hpp"
@@ -68,6 +69,14 @@ Option<Options> choiceOption(std::string_view key, Value Options::*member, const
           }};
 }
 
+template <class Kind>
+const Kind& kindNamed(const std::vector<Kind>& kinds, std::string_view name) {
+  for (const Kind& kind : kinds) {
+    if (kind.name == name) return kind;
+  }
+  fail(Status::invalidArgument, "options: nothing is called ", name);
+}
+
 /// For a pointer to one of `kinds`, each of which has a name.
 template <class Options, class Kind>
 Option<Options> kindOption(std::string_view key, const Kind* Options::*member,
@@ -93,9 +102,9 @@ Option<Options> wholeOption(std::string_view key, int Options::*member, int leas
 
 template <class Options>
 Option<Options> toleranceOption(std::string_view key, double Options::*member,
-                                std::string_view help) {
+                                std::string_view help, double most = DBL_MAX) {
   return {{key, OptionInfo::Kind::tolerance, help},
-          [=](Options& options, const OptionWord& word) { options.*member = word.tolerance(); },
+          [=](Options& options, const OptionWord& word) { options.*member = word.tolerance(most); },
           [=](const Options& options) { return shortest(options.*member); }};
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <cmath>
 
 #include "runtime/error.hpp"
 
@@ -51,10 +50,10 @@ int OptionWord::wholeNumber(int least, int most) const {
   return number;
 }
 
-double OptionWord::tolerance() const {
+double OptionWord::tolerance(double most) const {
   double number = 0;
-  require(parse(value, number) && number >= 0 && std::isfinite(number), "options: ", key, " is '",
-          value, "', but must be a number from 0 up, such as 1e-8");
+  require(parse(value, number) && number >= 0 && number <= most, "options: ", key, " is '", value,
+          "', but must be a number from 0 up, such as 1e-8");
   return number;
 }
 

@@ -23,8 +23,7 @@ struct OptionWord {
   /// Its position among `known`.
   [[nodiscard]] int choice(const Names& known) const;
   [[nodiscard]] int wholeNumber(int least, int most) const;
-  /// Finite, and not negative.
-  [[nodiscard]] double tolerance() const;
+  [[nodiscard]] double tolerance(double most) const;
 };
 
 /// Throws, listing the keys, if a word has another.

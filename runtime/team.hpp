@@ -183,6 +183,11 @@ SPGPU_INLINE void relaxedStore(T* word, T value) {
 #endif
 }
 
+/// For a word that all threads raise. A GPU may look in its L1 cache first, or they would queue.
+SPGPU_INLINE void raiseShared(int64_t* target, int64_t value) {
+  if (relaxedLoad(target) < value) atomicRaise(target, value);
+}
+
 #ifdef __CUDACC__
 template <class Body>
 __global__ void teamKernel(int64_t count, int laneBits, int bytes, Body body) {

@@ -157,10 +157,12 @@ def main() -> int:
     parser.add_argument("--check", action="store_true", help="write nothing; fail on a stale file")
     check = parser.parse_args().check
     # CHOLMOD has no Fortran types to bind to.
-    core = sorted(set(HEADERS.rglob("*.h")) - {HEADERS / "mpi.h", HEADERS / "cholmod.h"})
+    optional = {HEADERS / name for name in ("mpi.h", "klu.h", "cholmod.h")}
+    core = sorted(set(HEADERS.rglob("*.h")) - optional)
     for name, text in {
         "constants.f90": constants(core),
         "c_calls.f90": interfaces("spgpu_c_calls", core),
+        "c_klu_calls.f90": interfaces("spgpu_c_klu_calls", [HEADERS / "klu.h"]),
         "c_mpi_calls.f90": interfaces("spgpu_c_mpi_calls", [HEADERS / "mpi.h"]),
     }.items():
         path = ROOT / "fortran" / "generated" / name

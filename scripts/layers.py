@@ -14,7 +14,7 @@ kernels/common kernels/vector kernels/product kernels/dense kernels/small kernel
 io matrices algebra engine
 solvers/core solvers/preconditioners,solvers/preconditioners/multigrid solvers/krylov
 spgpu,spgpu/classic spgpu/boundary
-cholmod mpi fortran fortran/mpi fortran/psblas
+cholmod mpi fortran fortran/klu fortran/mpi fortran/psblas
 client cli/report cli bench,bench/peers bench/tools cli/bench
 """
 LEVELS = {

@@ -1,17 +1,28 @@
 target_sources(spgpu_objects PRIVATE
   core/columns.cu
+  core/null_space.cu
   core/operator.cpp
   core/preconditioner.cpp
   core/replay.cpp
+  core/traits.cu
+  krylov/attempt.cpp
   krylov/bicgstab.cu
   krylov/block_cg.cu
   krylov/cg.cu
   krylov/gmres.cu
+  krylov/goal_least_squares.cu
+  krylov/goal_null_space.cpp
+  krylov/goal_row_weights.cu
   krylov/group.cpp
+  krylov/ladder.cpp
+  krylov/lsqr.cu
+  krylov/minres.cu
   krylov/options.cpp
   krylov/pace.cpp
   krylov/solver.cpp
+  preconditioners/automatic.cpp
   preconditioners/chebyshev.cu
+  preconditioners/direct.cpp
   preconditioners/identity.cpp
   preconditioners/incomplete.cpp
   preconditioners/incomplete_factors.cpp
@@ -29,4 +40,7 @@ target_sources(spgpu_objects PRIVATE
   preconditioners/multigrid/sample.cu
   preconditioners/multigrid/spectrum.cu
   preconditioners/multigrid/splitting.cu
-  preconditioners/options.cpp)
+  preconditioners/options.cpp
+  preconditioners/saddle_point.cu
+  preconditioners/schur.cpp
+  preconditioners/triangular_factors.cpp)

@@ -58,13 +58,14 @@ spgpuStatus_t spgpuMatrixDestroy(spgpuMatrix_t A);
  */
 spgpuStatus_t spgpuMatrixSetValues(spgpuHandle_t handle, spgpuMatrix_t A, const void* values);
 
-/* The next two tell preconditioner=amg about the unknowns, and change no product. Each copies a
- * block from the host or the device, and has finished on return. A block without columns takes back
+/* The next four tell solvers and preconditioners about the unknowns, and change no product. Each
+ * copies an array from the host or the device, and has finished on return. An empty one takes back
  * the one before. A preconditioner follows them as it follows new values, but with a full set-up.
  */
 
-/* A row for each node, with 1 to 3 columns. The unknowns of a node must be neighbouring rows of A,
- * and equally many for all nodes, up to 32. The first two or three are taken for displacements. */
+/* For amg: a row for each node, or for each unknown, with 1 to 3 columns. The unknowns of a node
+ * must be neighbouring rows of A, and equally many for all nodes, up to 32. The first two or three
+ * are taken for displacements. */
 spgpuStatus_t spgpuMatrixSetCoordinates(spgpuHandle_t handle, spgpuMatrix_t A, spgpuLayout_t layout,
                                         int64_t nodes, int64_t dimensions,
                                         const double* coordinates, int64_t ld);
@@ -74,6 +75,16 @@ spgpuStatus_t spgpuMatrixSetCoordinates(spgpuHandle_t handle, spgpuMatrix_t A, s
 spgpuStatus_t spgpuMatrixSetNearNullSpace(spgpuHandle_t handle, spgpuMatrix_t A,
                                           spgpuLayout_t layout, int64_t count, const void* vectors,
                                           int64_t ld);
+
+/* Up to 32 vectors x with A * x = 0, in the same form, for a square A. They need not be orthogonal.
+ * A solve adds none of them to X, and has converged when the rest of the residual is small: the
+ * solver's fact `inconsistency` says how much of B lay along them. */
+spgpuStatus_t spgpuMatrixSetNullSpace(spgpuHandle_t handle, spgpuMatrix_t A, spgpuLayout_t layout,
+                                      int64_t count, const void* vectors, int64_t ld);
+
+/* For schur: the rows of a saddle point's second block, such as the pressures, in any order. */
+spgpuStatus_t spgpuMatrixSetConstraintRows(spgpuHandle_t handle, spgpuMatrix_t A, int64_t count,
+                                           const int* rows, int baseIndex);
 
 /* Does what the first product of this shape would do before it multiplies: builds the transpose,
  * sizes the current stream's scratch and loads the kernels. spmv is SPGPU_COL_MAJOR, count 1. */

@@ -15,7 +15,7 @@ extern "C" {
 /* Builds it from the present values of A, which must be square, and has finished on return. One
  * that cannot be built, as from a zero on the diagonal, is an SPGPU_INVALID_ARGUMENT. On failure *M
  * is NULL. options is a string of key=value words, and must have the first:
- *   preconditioner=none|jacobi|block-jacobi|chebyshev|amg|ilu|ic
+ *   preconditioner=none|jacobi|block-jacobi|chebyshev|amg|ilu|ic|schur|klu|auto
  *   jacobi-block=4         the rows in a block of block-jacobi, up to 32
  *   chebyshev-degree=4     the products in an application of chebyshev, up to 100
  *   amg-coarsening=auto|classical|aggregation
@@ -26,6 +26,7 @@ extern "C" {
  *   amg-reuse=yes|no       whether new values keep the coarsening
  *   ilu-fill=0             the levels of fill in ilu, ic and amg's ilu, up to 1000
  *   ilu-sweeps=0           the Jacobi sweeps that replace a triangular solve; 0 solves exactly
+ *   schur-form=auto|diagonal|triangular   auto is diagonal, which suits every method
  *   refresh=auto|manual    auto rebuilds it at its first use after A gets new values; manual keeps
  *                          it until it is refreshed */
 spgpuStatus_t spgpuPreconditionerCreate(spgpuHandle_t handle, spgpuPreconditioner_t* M,
@@ -35,8 +36,8 @@ spgpuStatus_t spgpuPreconditionerCreate(spgpuHandle_t handle, spgpuPreconditione
 spgpuStatus_t spgpuPreconditionerDestroy(spgpuPreconditioner_t M);
 
 /* Rebuilds it from the present values of its matrix, and has finished on return. Captured graphs
- * then apply the new one, except after a full set-up of amg, which its fact `setups` counts: they
- * must then be captured again. After a failure, its next use tries again. */
+ * then apply the new one, except for schur and klu, and after a full set-up of amg, which its fact
+ * `setups` counts: they must then be captured again. After a failure, its next use tries again. */
 spgpuStatus_t spgpuPreconditionerRefresh(spgpuHandle_t handle, spgpuPreconditioner_t M);
 
 /* Lines of key=value: its options, and facts such as builds, bytes and setup-microseconds. Later

@@ -11,12 +11,14 @@ typedef struct spgpuSolverStruct* spgpuSolver_t;
 typedef int spgpuSolverStop_t;
 #define SPGPU_STOP_CONVERGED 0
 #define SPGPU_STOP_ITERATIONS 1 /* SPGPU_NOT_CONVERGED: max-iterations was reached. */
-#define SPGPU_STOP_STAGNATION 2 /* SPGPU_NOT_CONVERGED: restarts no longer lower the residual. */
+#define SPGPU_STOP_STAGNATION 2 /* SPGPU_NOT_CONVERGED: the residual no longer falls. */
 #define SPGPU_STOP_MONITOR 3    /* SPGPU_NOT_CONVERGED: the monitor ended the solve. */
 #define SPGPU_STOP_BREAKDOWN 4  /* SPGPU_BREAKDOWN: a restart did not cure it. */
-#define SPGPU_STOP_INDEFINITE 5 /* SPGPU_BREAKDOWN: for CG, A or its preconditioner is. */
+#define SPGPU_STOP_INDEFINITE 5 /* SPGPU_BREAKDOWN: the method needs a definite A or M. */
 #define SPGPU_STOP_NOT_FINITE 6 /* SPGPU_BREAKDOWN: NaN or infinity came up. */
 #define SPGPU_STOP_DIVERGENCE 7 /* SPGPU_BREAKDOWN: the residual grew until no digit was left. */
+/* SPGPU_NOT_CONVERGED: auto found A singular and B out of its range; X is the closest. */
+#define SPGPU_STOP_INCONSISTENT 8
 
 #ifdef __cplusplus
 extern "C" {
@@ -24,13 +26,15 @@ extern "C" {
 
 /* ---- Solvers for A * X = B ----
  *
- * options is NULL or a string of key=value words. The first value is the default:
- *   method=gmres|cg|bicgstab|block-cg|block-gmres
- *   preconditioner=none|jacobi|block-jacobi|chebyshev|amg|ilu|ic
+ * options is NULL or a string of key=value words. "method=auto preconditioner=auto" suits any
+ * matrix. The first value is the default:
+ *   method=gmres|cg|bicgstab|block-cg|block-gmres|minres|fgmres|lsqr|auto
+ *   preconditioner=none|jacobi|block-jacobi|chebyshev|amg|ilu|ic|schur|klu|auto
  *   rtol=1e-8              1e-5 in single precision
  *   atol=0                 a column has converged when |b - A x| <= max(rtol |b|, atol)
  *   max-iterations=10000   for each column
- *   restart=30             the iterations in a cycle of gmres and block-gmres
+ *   restart=30             the iterations in a cycle of gmres, block-gmres and fgmres
+ *   lsqr-damping=0         lsqr minimises |b - A x|^2 + damping^2 |x|^2
  *   jacobi-block=4         the rows in a block of block-jacobi, up to 32
  *   chebyshev-degree=4     the products in an application of chebyshev
  *   amg-coarsening=auto|classical|aggregation
@@ -41,6 +45,7 @@ extern "C" {
  *   amg-reuse=yes|no       whether new values keep the coarsening
  *   ilu-fill=0             the levels of fill in ilu, ic and amg's ilu, up to 1000
  *   ilu-sweeps=0           the Jacobi sweeps that replace a triangular solve; 0 solves exactly
+ *   schur-form=auto|diagonal|triangular   auto is triangular where the method allows
  *   refresh=auto|manual    whether a solve rebuilds the preconditioner after new values
  *   check-every=256        the most iterations that are queued before the host synchronises
  *   graph=auto|no|yes      whether iterations replay as a CUDA graph; auto does without callbacks
@@ -48,8 +53,9 @@ extern "C" {
 
 /* Queues Y = A * X, or a preconditioner's Y = inverse(M) * X, on the handle's current stream. Both
  * are count column-major columns of the solver's type, on its device. The map must be linear and
- * stay the same during a solve, and may be called a few times more than the iterations need. Any
- * status but SPGPU_SUCCESS ends the solve with that status; the two that promise results become
+ * stay the same during a solve, unless it is the preconditioner of fgmres or auto: that may be
+ * another solver's solve. Y holds no guess. It may be called more often than the iterations need.
+ * Any status but SPGPU_SUCCESS ends the solve with that status; the two that promise results become
  * SPGPU_UNSPECIFIED. With graph=yes it is also called while the stream is being captured, and what
  * it queued then is replayed in its place. As with any capture, a cudaDeviceSynchronize on another
  * thread then makes both fail. */
@@ -62,8 +68,9 @@ typedef spgpuStatus_t (*spgpuSolverApply_t)(void* data, spgpuHandle_t handle, in
 typedef int (*spgpuSolverMonitor_t)(void* data, int64_t column, int64_t iteration, double residual,
                                     double relativeResidual);
 
-/* A must be square. A preconditioner that cannot be built, as from a zero on the diagonal, is an
- * SPGPU_INVALID_ARGUMENT: here, or for an updatable matrix in the solve. On failure *S is NULL. */
+/* A must be square, unless the method is lsqr or auto. A preconditioner that cannot be built, as
+ * from a zero on the diagonal, is an SPGPU_INVALID_ARGUMENT: here, or for an updatable matrix in
+ * the solve. preconditioner=auto builds what it needs during the solves. On failure *S is NULL. */
 spgpuStatus_t spgpuSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpuMatrix_t A,
                                 const char* options);
 
@@ -83,26 +90,28 @@ spgpuStatus_t spgpuSolverSetTolerances(spgpuSolver_t S, double rtol, double atol
 spgpuStatus_t spgpuSolverSetPreconditioner(spgpuSolver_t S, spgpuSolverApply_t apply, void* data);
 
 /* The same with an object, which S keeps alive, and which follows new values as its own option
- * refresh says. M needs the type and the rows of S, but may come from another matrix. The later of
- * this call and the one above holds. */
+ * refresh says. M needs the type of S and a row for each unknown, but may come from another matrix.
+ * For lsqr it stands for the normal equations. The later of this call and the one above holds. */
 spgpuStatus_t spgpuSolverUsePreconditioner(spgpuSolver_t S, spgpuPreconditioner_t M);
 
 /* Rebuilds the preconditioner in use from the present values, and has finished on return. It does
  * nothing to a callback. */
 spgpuStatus_t spgpuSolverRefresh(spgpuHandle_t handle, spgpuSolver_t S);
 
-/* As spgpuPreconditionerDescribe: the options of its method, then the preconditioner in use. */
+/* As spgpuPreconditionerDescribe: the options of the method in use, the preconditioner in use, and
+ * what auto found. Its fact `reason` says why it chose them. */
 spgpuStatus_t spgpuSolverDescribe(spgpuSolver_t S, const char** facts);
 
 /* NULL removes it. */
 spgpuStatus_t spgpuSolverSetMonitor(spgpuSolver_t S, spgpuSolverMonitor_t monitor, void* data);
 
-/* Solves for count column-major columns on the handle's device. X holds the first guess, and must
- * not overlap B. It has finished on return, gives the same bits on every run, and cannot be
- * captured. After spgpuMatrixSetValues it rebuilds the preconditioner, unless refresh=manual. A
- * column of zeros in B gives zeros. Unless every column has converged, the status is
- * SPGPU_BREAKDOWN if any column calls for it and else SPGPU_NOT_CONVERGED; X then holds the last
- * iterates that were sound. After any other failure in mid-solve it may have been improved. */
+/* Solves for count column-major columns on the handle's device. B has A's rows, and X its columns.
+ * X holds the first guess, and must not overlap B. It has finished on return, gives the same bits
+ * on every run, and cannot be captured. After spgpuMatrixSetValues it rebuilds the preconditioner,
+ * unless refresh=manual. A column of zeros in B gives zeros. Unless every column has converged, the
+ * status is SPGPU_BREAKDOWN if any column calls for it and else SPGPU_NOT_CONVERGED; X then holds
+ * the best iterates whose residual was computed, and none worse than the guess. After any other
+ * failure in mid-solve it may have been changed. */
 spgpuStatus_t spgpuSsolve(spgpuHandle_t handle, spgpuSolver_t S, int64_t count, const float* B,
                           int64_t ldb, float* X, int64_t ldx);
 spgpuStatus_t spgpuDsolve(spgpuHandle_t handle, spgpuSolver_t S, int64_t count, const double* B,
@@ -113,12 +122,13 @@ spgpuStatus_t spgpuZsolve(spgpuHandle_t handle, spgpuSolver_t S, int64_t count,
                           const cuDoubleComplex* B, int64_t ldb, cuDoubleComplex* X, int64_t ldx);
 
 /* Of one column of the last solve whose arguments were accepted. residual is the true |b - A x| of
- * the X that it returned, and relativeResidual is that over |b|. Any output may be NULL. */
+ * the X that it returned, and relativeResidual is that over |b|. With storage=fp32, A is the
+ * rounded matrix. Any output may be NULL. */
 spgpuStatus_t spgpuSolverGetResult(spgpuSolver_t S, int64_t column, spgpuSolverStop_t* stop,
                                    int64_t* iterations, double* residual, double* relativeResidual);
 
 /* One word for it: "converged", "iterations", "stagnation", "monitor", "breakdown", "indefinite",
- * "not-finite" or "divergence". */
+ * "not-finite", "divergence" or "inconsistent". */
 const char* spgpuSolverStopString(spgpuSolverStop_t stop);
 
 #ifdef __cplusplus

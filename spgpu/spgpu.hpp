@@ -156,6 +156,14 @@ class Matrix {
                         const T* vectors, std::int64_t ld) {
     check(spgpuMatrixSetNearNullSpace(handle.get(), get(), layout, count, vectors, ld));
   }
+  void setNullSpace(const Handle& handle, spgpuLayout_t layout, std::int64_t count,
+                    const T* vectors, std::int64_t ld) {
+    check(spgpuMatrixSetNullSpace(handle.get(), get(), layout, count, vectors, ld));
+  }
+  void setConstraintRows(const Handle& handle, std::int64_t count, const int* rows,
+                         int baseIndex = 0) {
+    check(spgpuMatrixSetConstraintRows(handle.get(), get(), count, rows, baseIndex));
+  }
   void prepare(const Handle& handle, spgpuOperation_t op = SPGPU_OP_N,
                spgpuLayout_t layout = SPGPU_COL_MAJOR, std::int64_t count = 1) const {
     check(spgpuMatrixPrepare(handle.get(), get(), op, layout, count));
@@ -210,7 +218,8 @@ class Solver {
  public:
   /// Takes over one that a C call has made.
   explicit Solver(spgpuSolver_t solver) noexcept : solver_(solver) {}
-  Solver(const Handle& handle, const Matrix<T>& A, detail::Text options = {}) : rows_(A.rows()) {
+  Solver(const Handle& handle, const Matrix<T>& A, detail::Text options = {})
+      : rows_(A.rows()), cols_(A.cols()) {
     spgpuSolver_t solver = nullptr;
     check(spgpuSolverCreate(handle.get(), &solver, A.get(), options.get()));
     solver_.reset(solver);
@@ -237,7 +246,7 @@ class Solver {
   }
   SolveResult solve(const Handle& handle, const Array<T>& b, Array<T>& x) {
     if (rows_) detail::requireSize("spgpu::Solver::solve", "b", b.size(), *rows_);
-    detail::requireSize("spgpu::Solver::solve", "x", x.size(), b.size());
+    detail::requireSize("spgpu::Solver::solve", "x", x.size(), cols_.value_or(b.size()));
     solve(handle, 1, b.data(), b.size(), x.data(), x.size());
     return result();
   }
@@ -251,7 +260,8 @@ class Solver {
 
  private:
   std::unique_ptr<spgpuSolverStruct, detail::Destroy> solver_;
-  std::optional<std::int64_t> rows_;  ///< Unknown for one that was taken over.
+  std::optional<std::int64_t> rows_;  ///< Both are unknown for one that was taken over.
+  std::optional<std::int64_t> cols_;
 };
 
 template <class T>

@@ -1781,6 +1781,22 @@ module spgpu_c_calls
       integer(c_int64_t), value :: count, ld
     end function
 
+    integer(c_int) function spgpuMatrixSetNullSpace(handle, A, layout, count, vectors, ld) bind(c, &
+        name="spgpuMatrixSetNullSpace")
+      import
+      type(c_ptr), value :: handle, A, vectors
+      integer(c_int), value :: layout
+      integer(c_int64_t), value :: count, ld
+    end function
+
+    integer(c_int) function spgpuMatrixSetConstraintRows(handle, A, count, rows, baseIndex) &
+        bind(c, name="spgpuMatrixSetConstraintRows")
+      import
+      type(c_ptr), value :: handle, A, rows
+      integer(c_int64_t), value :: count
+      integer(c_int), value :: baseIndex
+    end function
+
     integer(c_int) function spgpuMatrixPrepare(handle, A, op, layout, count) bind(c, &
         name="spgpuMatrixPrepare")
       import

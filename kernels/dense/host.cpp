@@ -5,7 +5,7 @@
 #include <array>
 #include <vector>
 
-#include "kernels/dense/gemm.hpp"
+#include "kernels/dense/host_vector.hpp"
 
 namespace spgpu::host {
 namespace {
@@ -95,6 +95,9 @@ struct Tile {
 template <class T, class Input>
 void gemm(const Gemm<T, Input>& job) {
   using Policy = DensePolicy<T>;
+  if constexpr (std::is_same_v<T, Input> && !std::is_integral_v<T>) {
+    if (multiplyVector(job)) return;
+  }
   const int64_t tileRows = divideUp(job.m, Policy::tile);
   const int64_t tiles = tileRows * divideUp(job.n, Policy::tile);
   const int64_t length =

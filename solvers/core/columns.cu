@@ -1,6 +1,7 @@
 #include "solvers/core/columns.hpp"
 
 #include "engine/vectors.hpp"
+#include "runtime/hash.hpp"
 #include "solvers/core/steps.cuh"
 
 namespace spgpu::solvers {
@@ -19,6 +20,25 @@ struct FindNorm {
     } else {
       *result = std::sqrt(sums.total);  // It may be too large for a float.
     }
+  }
+};
+
+template <class T>
+struct WeighRow {
+  const T* weights;
+  const T* x;
+  T* y;
+
+  SPGPU_HOST_DEVICE void operator()(int64_t row) const { y[row] = times(weights[row], x[row]); }
+};
+
+template <class T>
+struct FillRandomly {
+  T* column;
+  uint64_t first;
+
+  SPGPU_HOST_DEVICE void operator()(int64_t row) const {
+    column[row] = fromParts<T>(static_cast<double>(scramble(first + row)) * 0x1p-63 - 1, 0.0);
   }
 };
 
@@ -55,6 +75,44 @@ void findNorm(const Space& space, const Columns& column, double* result) {
     using T = decltype(zero);
     sweep(space, FindNorm<T>{result}, reads(static_cast<const T*>(column.data)));
   });
+}
+
+double normOf(const Space& space, const Columns& column) {
+  const WorkColumns copy(space, 1);
+  const Scratch::Lease result(space.context.scratch(), space.queue(), sizeof(double));
+  combine(space, 1, column, 0, copy.all());
+  findNorm(space, copy.all(), static_cast<double*>(result.data()));
+  return fetch(space.queue(), static_cast<const double*>(result.data()));
+}
+
+void weigh(const Space& space, const void* weights, const Columns& x, const Columns& y) {
+  withType(space.type, [&](auto zero) {
+    using T = decltype(zero);
+    for (int column = 0; column < y.count; ++column) {
+      forEach(space.queue(), space.rows,
+              WeighRow<T>{static_cast<const T*>(weights),
+                          static_cast<const T*>(x.data) + column * x.pitch,
+                          static_cast<T*>(y.data) + column * y.pitch});
+    }
+  });
+}
+
+void fillRandomly(const Space& space, const Columns& column, int seed) {
+  const uint64_t first =
+      (static_cast<uint64_t>(seed) << 48) + (space.ranks != nullptr ? space.ranks->firstRow : 0);
+  withType(space.type, [&](auto zero) {
+    using T = decltype(zero);
+    forEach(space.queue(), space.rows, FillRandomly<T>{static_cast<T*>(column.data), first});
+  });
+}
+
+int64_t sumOverRanks(const Space& space, int64_t count) {
+  if (space.ranks == nullptr) return count;
+  const auto number = static_cast<double>(count);
+  double* total = space.ranks->totals(space.queue());
+  copyBytes(space.queue(), total, &number, sizeof number);
+  space.ranks->sum(space.queue(), Type::realDouble, total, 1);
+  return static_cast<int64_t>(fetch(space.queue(), total));
 }
 
 }  // namespace spgpu::solvers

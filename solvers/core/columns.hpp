@@ -15,4 +15,17 @@ void subtractFrom(const Space& space, const Columns& b, const Columns& x, const 
 /// Queues the norm of one of the solver's own columns, which neither overflows nor underflows.
 void findNorm(const Space& space, const Columns& column, double* result);
 
+/// The same for any one column. It waits.
+double normOf(const Space& space, const Columns& column);
+
+/// Queues y = weights·x for any columns, row by row. The weights have their type.
+void weigh(const Space& space, const void* weights, const Columns& x, const Columns& y);
+
+/// Queues the filling of a column with real numbers from -1 to 1, which depend on the seed and on
+/// the row among those of all ranks.
+void fillRandomly(const Space& space, const Columns& column, int seed);
+
+/// Collective.
+int64_t sumOverRanks(const Space& space, int64_t count);
+
 }  // namespace spgpu::solvers

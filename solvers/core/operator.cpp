@@ -94,9 +94,18 @@ std::shared_ptr<Operator> makeOperator(std::shared_ptr<Matrix> matrix) {
   return std::make_shared<MatrixOperator>(std::move(matrix));
 }
 
+std::shared_ptr<Operator> makeOperator(const Queue& queue, Csr matrix) {
+  return makeOperator(std::make_shared<Matrix>(queue, std::move(matrix), MatrixOptions{}));
+}
+
 std::shared_ptr<Operator> makeOperator(int64_t rows, ApplyFunction function,
                                        std::shared_ptr<Matrix> local) {
   return std::make_shared<FunctionOperator>(rows, std::move(function), std::move(local));
+}
+
+int64_t bytesOf(const Operator& matrix) {
+  const Matrix::Facts facts = matrix.localMatrix()->facts();
+  return facts.bytes + facts.transposeBytes;
 }
 
 }  // namespace spgpu::solvers

@@ -76,8 +76,13 @@ class Operator {
 using ApplyFunction = std::function<void(const Columns& x, const Columns& y)>;
 
 std::shared_ptr<Operator> makeOperator(std::shared_ptr<Matrix> matrix);
+/// It takes over the arrays.
+std::shared_ptr<Operator> makeOperator(const Queue& queue, Csr matrix);
 /// Square, and without a transpose.
 std::shared_ptr<Operator> makeOperator(int64_t rows, ApplyFunction function,
                                        std::shared_ptr<Matrix> local = {});
+
+/// Of an operator that is a matrix, with its transpose.
+int64_t bytesOf(const Operator& matrix);
 
 }  // namespace spgpu::solvers

@@ -44,6 +44,8 @@ class Preconditioner : public Operator {
   void applyToAny(const Space& space, Operation operation, const Columns& r, const Columns& z);
 
   [[nodiscard]] std::string describe() const;
+  /// What the last build found.
+  [[nodiscard]] virtual std::string findings() const { return {}; }
   [[nodiscard]] virtual int64_t bytes() const = 0;
   [[nodiscard]] bool hasCallbacks() const override { return basis_.system->hasCallbacks(); }
 
@@ -54,8 +56,6 @@ class Preconditioner : public Operator {
 
   /// Collective: it throws on all ranks or on none.
   virtual Arrays build(const Space& space) = 0;
-  /// What the last build found.
-  [[nodiscard]] virtual std::string findings() const { return {}; }
   /// Whether it takes only columns that are aligned and padded as sweeps need them.
   [[nodiscard]] virtual bool usesSweeps() const { return true; }
 

@@ -54,6 +54,23 @@ class WorkColumns {
   Scratch::Lease lease_;
 };
 
+/// The same of its own, for code that does not know their type. They start as zeros.
+class OwnColumns {
+ public:
+  OwnColumns() = default;
+  OwnColumns(const Space& space, int count)
+      : pitch_(pitchFor(space.rows, sizeOf(space.type))),
+        count_(count),
+        bytes_(Bytes::filled(space.queue(), pitch_ * count * sizeOf(space.type), 0)) {}
+
+  [[nodiscard]] Columns all() const { return {bytes_.data(), pitch_, count_}; }
+
+ private:
+  int64_t pitch_ = 0;
+  int count_ = 0;
+  Bytes bytes_;
+};
+
 /// A solver's own columns, aligned and padded as sweeps need them. They start as zeros.
 template <class T>
 class Vectors {

@@ -5,6 +5,8 @@
 //
 //   T = A·S    alpha = (SᴴT)⁻¹    D += S·alpha·C    W = Q - T·alpha
 //   Z = M⁻¹W   UᴴU = ZᴴW          C = U·C           S = Z·U⁻¹ + S·Uᴴ
+//
+// A negative definite A or M enters with the opposite sign.
 #include "solvers/core/blocks.hpp"
 #include "solvers/krylov/method.hpp"
 #include "solvers/krylov/small.cuh"
@@ -19,6 +21,8 @@ struct Coefficients {
   Small<DoubleOf<T>> weights;  ///< C
   Small<DoubleOf<T>> inverse;  ///< U⁻¹
   uint32_t kept;               ///< The columns of Q, and so of S, that are not zero.
+  double matrixSign;           ///< 0 until the first product.
+  double preconditionerSign;
   alignas(cuda::widestAccess) T products[2 * smallArea];  ///< SᴴT, or WᴴW above ZᴴW.
   // What the tall blocks are multiplied by. All zeros, once no column is running.
   T forSolution[smallArea];
@@ -44,6 +48,16 @@ struct Task {
     forEachElement(width, width, [&](int row, int column) {
       room.weights(row, column) = state->weights(row, column);
     });
+  }
+  /// That of a definite matrix's trace. All lanes read `known` before one of them sets it.
+  template <class Gram>
+  SPGPU_INLINE double settleSign(double& known, bool isFirst, const Gram& gram) const {
+    double trace = 0;
+    for (int column = 0; column < width; ++column) trace += realPart(gram(column, column));
+    const bool isNegative =
+        lanes::vote([&](int /*lane*/) { return (isFirst || known == 0 ? trace : known) < 0; }) != 0;
+    lanes::once([&] { known = isNegative ? -1 : 1; });
+    return isNegative ? -1 : 1;
   }
   SPGPU_INLINE void stop(Outcome outcome) const {
     lanes::once([&] { progress->stop(outcome); });
@@ -74,9 +88,12 @@ struct FindAlpha : Task<T> {
 
   SPGPU_INLINE bool invert(Room& room) const {
     Cholesky<Number>& cholesky = room.cholesky;
+    const auto gram = [&](int row, int column) {
+      return convert<Number>(state->products[column * width + row]);
+    };
+    const double sign = this->settleSign(state->matrixSign, false, gram);
     const auto findings = cholesky.factorise(
-        width,
-        [&](int row, int column) { return convert<Number>(state->products[column * width + row]); },
+        width, [&](int row, int column) { return scaled(gram(row, column), sign); },
         [](int /*column*/, double diagonal) { return 4 * epsilonOf<T> * diagonal; });
     if (!findings.isFinite || findings.kept != state->kept) {
       const uint32_t flat =
@@ -91,7 +108,8 @@ struct FindAlpha : Task<T> {
       return conjugate(cholesky.inverse(column, row));
     };
     forEachElement(width, width, [&](int row, int column) {
-      room.result(row, column) = productAt(width, cholesky.inverse, row, adjoint, column);
+      room.result(row, column) =
+          scaled(productAt(width, cholesky.inverse, row, adjoint, column), sign);
     });
     return true;
   }
@@ -109,6 +127,7 @@ struct Orthonormalise : Task<T> {
 
   SPGPU_HOST_DEVICE void operator()(Room& room) const {
     if (isStart) {
+      lanes::once([&] { state->matrixSign = 0; });
       forEachElement(width, width, [&](int row, int column) {
         room.weights(row, column) = fromParts<Number>(row == column ? 1 : 0, 0);
       });
@@ -120,7 +139,9 @@ struct Orthonormalise : Task<T> {
     const Cholesky<Number>& cholesky = room.cholesky;
     forEachElement(width, width, [&](int row, int column) {
       T* stacked = state->forDirection + column * 2 * width + row;
-      stacked[0] = moves ? convert<T>(cholesky.inverse(row, column)) : T{};
+      stacked[0] =
+          moves ? convert<T>(scaled(cholesky.inverse(row, column), state->preconditionerSign))
+                : T{};
       stacked[width] = moves ? convert<T>(conjugate(cholesky.upper(column, row))) : T{};
       if (!moves) return;
       state->inverse(row, column) = cholesky.inverse(row, column);
@@ -153,8 +174,10 @@ struct Orthonormalise : Task<T> {
 
   SPGPU_INLINE bool factorise(Room& room) const {
     const double noise = isStart ? 0 : noiseShare<T>;  // W was made from columns of norm 1.
+    const auto gram = productsFrom(height - width);
+    const double sign = this->settleSign(state->preconditionerSign, isStart, gram);
     const auto findings = room.cholesky.factorise(
-        width, productsFrom(height - width),
+        width, [&](int row, int column) { return scaled(gram(row, column), sign); },
         [&](int /*column*/, double diagonal) { return leastOwnShare<T> * diagonal + noise; });
     lanes::once([&] { state->kept = findings.kept; });
     if (findings.isFinite && !findings.isIndefinite && findings.kept != 0) return true;

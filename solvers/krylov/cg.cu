@@ -1,4 +1,5 @@
-// Conjugate gradients. Beside the product an iteration moves 8 vectors, or 10 with Jacobi.
+// Conjugate gradients. Beside the product an iteration moves 8 vectors, or 10 with Jacobi. A and M
+// may each be positive or negative definite.
 #include "solvers/core/steps.cuh"
 #include "solvers/krylov/method.hpp"
 
@@ -9,7 +10,13 @@ struct Scalars {
   double rho;    ///< rᴴz, where z = M⁻¹r.
   double alpha;  ///< 0 if this iteration is to do nothing.
   double beta;
+  double curvature;  ///< pᴴAp, or 0 before the first step.
 };
+
+/// Whether a quadratic form can be definite, by its latest value and the one before.
+SPGPU_INLINE bool keepsSign(double latest, double before) {
+  return latest > 0 ? before >= 0 : latest < 0 && before <= 0;
+}
 
 struct State {
   Progress* progress;
@@ -27,7 +34,8 @@ struct FindAlpha : State {
   }
   SPGPU_INLINE void conclude(const Sums& sums) const {
     const double curvature = realPart(sums.dot);
-    const bool isSound = curvature > 0 && std::isfinite(curvature);
+    const bool isSound = keepsSign(curvature, scalars->curvature) && std::isfinite(curvature);
+    scalars->curvature = curvature;
     scalars->alpha = isSound ? rho / curvature : 0;
     if (!isSound)
       progress->stop(std::isfinite(curvature) ? Outcome::indefiniteMatrix : Outcome::notFinite);
@@ -45,10 +53,11 @@ struct FindBeta : State {
   SPGPU_INLINE void conclude(const Sums& sums) const {
     const double rho = realPart(sums.dot);
     // At the start p and d are not read, so any finite step sets them.
-    *scalars = isStart ? Scalars{rho, 1, 0} : Scalars{rho, scalars->alpha, rho / scalars->rho};
+    const Scalars old = isStart ? Scalars{0, 1, 0, 0} : *scalars;
+    *scalars = {rho, old.alpha, isStart ? 0 : rho / old.rho, old.curvature};
     if (!isStart) progress->record(0, std::sqrt(sums.squares));
     if (!std::isfinite(rho)) progress->stop(Outcome::notFinite);
-    if (rho <= 0) progress->stop(Outcome::indefinitePreconditioner);
+    if (!keepsSign(rho, old.rho)) progress->stop(Outcome::indefinitePreconditioner);
   }
 
   bool isStart = false;

@@ -1,6 +1,6 @@
 // One cycle of GMRES, for one column or a block, preconditioned from the right so that its
 // residuals are those of the system. Classical Gram-Schmidt runs twice, and so reads the basis four
-// times in a step.
+// times in a step. The flexible form (Saad, 1993) also keeps each M⁻¹v, so that M may vary.
 #include <vector>
 
 #include "solvers/core/blocks.hpp"
@@ -13,13 +13,14 @@ namespace {
 template <class T>
 class Gmres : public Method {
  public:
-  Gmres(const Space& space, const System& system, int width, int restart)
+  Gmres(const Space& space, const System& system, int width, int restart, bool isFlexible)
       : system_(system),
         width_(width),
         restart_(restart),
+        isFlexible_(isFlexible && system.preconditioner != nullptr),
         pitch_(int64_t{restart + 1} * width),
         basis_(space, pitch_),
-        spare_(space, width),
+        spare_(space, int64_t{isFlexible_ ? restart : 1} * width),
         passes_(space.queue(), 2 * pitch_ * width),
         reduced_(Buffer<Number>::filled(space.queue(), pitch_ * pitch_, 0)),
         rotations_(space.queue(), 4 * pitch_ * width),
@@ -31,7 +32,8 @@ class Gmres : public Method {
   void start(const Space& space) override { orthonormalise(space, 0); }
 
   void iterate(const Space& space, int step) override {
-    system_.matrix.apply(space, precondition(space, block(step), spare()), block(step + 1));
+    system_.matrix.apply(space, precondition(space, block(step), spare(isFlexible_ ? step : 0)),
+                         block(step + 1));
     orthonormalise(space, step + 1);
   }
 
@@ -48,6 +50,10 @@ class Gmres : public Method {
                  &reduced[column * pitch_], &weights[column * used]);
     }
     copyBytes(space.queue(), passes_.data(), weights.data(), weights.size() * sizeof(T));
+    if (isFlexible_) {
+      addProduct<T>(space, 1, spare_.columns(0, used), passes_.data(), used, 0, block(1));
+      return block(1);
+    }
     addProduct<T>(space, 1, basis_.columns(0, used), passes_.data(), used, 0, spare());
     return precondition(space, spare(), block(1));
   }
@@ -56,7 +62,9 @@ class Gmres : public Method {
   using Number = DoubleOf<T>;
 
   [[nodiscard]] Columns block(int index) const { return basis_.columns(index * width_, width_); }
-  [[nodiscard]] Columns spare() const { return spare_.columns(0, width_); }
+  [[nodiscard]] Columns spare(int index = 0) const {
+    return spare_.columns(index * width_, width_);
+  }
 
   /// Returns where M⁻¹·plain is.
   Columns precondition(const Space& space, const Columns& plain, const Columns& result) const {
@@ -108,24 +116,33 @@ class Gmres : public Method {
   System system_;
   int width_;
   int restart_;
+  bool isFlexible_;
   int64_t pitch_;
   Vectors<T> basis_;
-  Vectors<T> spare_;
+  Vectors<T> spare_;  ///< For M⁻¹v.
   Buffer<T> passes_;
   Buffer<Number> reduced_;  ///< The right-hand sides, then the triangle.
   Buffer<Number> rotations_;
   Buffer<Orthogonalisation<T>> state_;
 };
 
+/// There are no more directions than rows.
+int cycleFor(const Space& space, const SolverOptions& options) {
+  const int64_t longest =
+      space.ranks == nullptr ? greater<int64_t>(space.rows, 1) : options.restart;
+  return static_cast<int>(lesser<int64_t>(options.restart, longest));
+}
+
 }  // namespace
 
 std::unique_ptr<Method> makeGmres(const Space& space, const System& system,
                                   const SolverOptions& options, int width) {
-  // There are no more directions than rows.
-  const int64_t longest =
-      space.ranks == nullptr ? greater<int64_t>(space.rows, 1) : options.restart;
-  const auto restart = static_cast<int>(lesser<int64_t>(options.restart, longest));
-  return makeTyped<Method, Gmres>(space, system, width, restart);
+  return makeTyped<Method, Gmres>(space, system, width, cycleFor(space, options), false);
+}
+
+std::unique_ptr<Method> makeFlexibleGmres(const Space& space, const System& system,
+                                          const SolverOptions& options, int width) {
+  return makeTyped<Method, Gmres>(space, system, width, cycleFor(space, options), true);
 }
 
 }  // namespace spgpu::solvers

@@ -18,16 +18,29 @@ struct RoundPolicy {
   /// A block's columns can still be solved alone, so it is given up at much less growth than that
   /// which leaves no digit.
   static constexpr double mostGrowthInBlock = 1e4;
+  /// Where the error is not the method's own norm, a round aims lower by so much.
+  static constexpr double margin = 0.25;
+  /// A failed round is run again, up to its best step, if that gains this factor.
+  static constexpr double gainWorthRewinding = 100;
+  /// At the limit, so many iterations without a gain are a stall if they are half of all.
+  static constexpr int64_t shortestStall = 500;
 };
 
+/// Its assessment is that of X.
 struct ColumnState : ColumnResult {
   double target = 0;
-  double first = 0;  ///< Of the true residuals,
-  double best = 0;
-  double scale = 1;  ///< and what brings the latest near 1, so that no dot overflows or underflows.
+  double firstNorm = 0;
+  double scale = 1;  ///< What brings the norm near 1, so that no dot overflows or underflows.
+  Assessment best{};
+  bool isBestAside = false;  ///< Rather than in X.
+  Review review{};           ///< Without the scale, as is the next.
+  double leastEstimate = INFINITY;
+  int64_t leastIteration = 0;
   int idleRounds = 0;
   int reportedSteps = 0;
   bool wasDropped = false;
+
+  Assessment& assessment() { return *this; }
 };
 
 class Group {
@@ -35,6 +48,8 @@ class Group {
   Group(Driver& driver, const Columns& b, const Columns& x, int64_t firstColumn)
       : driver_(driver),
         space_(driver.space),
+        unknowns_(space_.withRows(driver.goal.matrix().cols())),
+        residuals_(space_.withRows(driver.goal.methodMatrix().rows())),
         b_(b),
         x_(x),
         r_(driver.method.residual()),
@@ -46,10 +61,13 @@ class Group {
   void solve(ColumnResult* results) {
     begin(results);
     while (goesOn()) {
-      startRound();
-      iterate();
-      correct();
+      runRound();
+      if (isWorthRewinding()) rewind();
+      for (int index = 0; index < b_.count; ++index) {
+        if (states_[index].outcome == Outcome::running) acceptOrDrop(index);
+      }
     }
+    for (int index = 0; index < b_.count; ++index) restoreBest(index);
     std::copy(states_.begin(), states_.end(), results);
   }
 
@@ -74,12 +92,21 @@ class Group {
     return norms;
   }
 
-  /// Leaves the true residuals of `x` in R, and returns their norms.
-  std::vector<double> measureResiduals(const Columns& x) {
-    driver_.matrix.apply(space_, space_.columnOf(x, 0, b_.count), space_.columnOf(r_, 0, b_.count));
+  /// Leaves the true residuals of `x` in R, as the method is to get them.
+  std::vector<Assessment> assess(const Columns& x) {
+    Operator& matrix = driver_.goal.matrix();
+    matrix.apply(space_, space_.columnOf(x, 0, b_.count), space_.columnOf(r_, 0, b_.count));
+    const Columns& witness = matrix.rows() == matrix.cols() ? x : b_;
     for (int index = 0; index < b_.count; ++index)
-      subtractFrom(space_, column(b_, index), column(x, index), column(r_, index));
-    return measure();
+      subtractFrom(space_, column(b_, index), column(witness, index), column(r_, index));
+    const std::vector<double> residuals = measure();
+    std::vector<Assessment> assessments(b_.count);
+    for (int index = 0; index < b_.count; ++index) {
+      assessments[index] = driver_.goal.assess(
+          space_, {column(b_, index), column(x, index), column(r_, index), states_[index].rightSide,
+                   residuals[index], states_[index].target, driver_.options.relativeTolerance});
+    }
+    return assessments;
   }
 
   void begin(const ColumnResult* earlier) {
@@ -88,17 +115,21 @@ class Group {
       combine(space_, 1, column(b_, index), 0, column(r_, index));
     const std::vector<double> rightSides = measure();
     for (int index = 0; index < b_.count; ++index) {
-      if (rightSides[index] == 0) combine(space_, 0, {}, 0, column(x_, index));
-    }
-    const std::vector<double> residuals = measureResiduals(x_);
-    for (int index = 0; index < b_.count; ++index) {
       ColumnState& state = states_[index];
-      state.iterations = earlier[index].iterations;
+      state.iterations = state.leastIteration = earlier[index].iterations;
       state.rightSide = rightSides[index];
       state.target =
           greater(options.relativeTolerance * state.rightSide, options.absoluteTolerance);
-      state.first = state.best = state.residual = residuals[index];
-      if (earlier[index].outcome == Outcome::running) report(index, state);
+      if (state.rightSide == 0) combine(unknowns_, 0, {}, 0, column(x_, index));
+    }
+    const std::vector<Assessment> guesses = assess(x_);
+    for (int index = 0; index < b_.count; ++index) {
+      ColumnState& state = states_[index];
+      state.assessment() = state.best = guesses[index];
+      state.firstNorm = state.leastEstimate = state.norm;
+      state.review = {state.norm, 0, driver_.patience.interval};
+      if (earlier[index].outcome == Outcome::running)
+        report(index, state.iterations, state.residual);
     }
     shareInterruption();
   }
@@ -107,9 +138,11 @@ class Group {
     if (driver_.isWatched) driver_.isInterrupted = onAnyRank(space_.ranks, driver_.isInterrupted);
   }
 
-  void report(int index, const ColumnResult& soFar) {
-    if (driver_.monitor && !driver_.isInterrupted)
-      driver_.isInterrupted = driver_.monitor(firstColumn_ + index, soFar);
+  void report(int index, int64_t iteration, double residual) {
+    if (!driver_.monitor || driver_.isInterrupted) return;
+    driver_.isInterrupted =
+        driver_.monitor(firstColumn_ + index, iteration, residual,
+                        residual == 0 ? 0 : residual / states_[index].rightSide);
   }
 
   bool goesOn() {
@@ -126,44 +159,67 @@ class Group {
   [[nodiscard]] Outcome verdict(const ColumnState& state, const ColumnProgress& round) const {
     if (!std::isfinite(state.residual) || !std::isfinite(state.rightSide))
       return Outcome::notFinite;
-    if (state.residual <= state.target) return Outcome::converged;
+    if (state.error <= state.target || state.isMinimal) return Outcome::converged;
     // After a dropped correction, the next round would be the same again.
-    const bool isIdle = state.idleRounds >= RoundPolicy::mostIdleRounds || state.wasDropped;
+    const bool isIdle =
+        state.idleRounds >= RoundPolicy::mostIdleRounds || state.wasDropped || state.norm == 0;
     // A fresh start mostly gets past a breakdown.
     if (round.outcome == Outcome::breakdown ? isIdle : isFailure(round.outcome))
       return round.outcome;
     if (driver_.isInterrupted) return Outcome::interrupted;
-    if (state.iterations >= driver_.options.mostIterations) return Outcome::outOfIterations;
+    if (state.iterations >= driver_.options.mostIterations) {
+      const int64_t stall = state.iterations - state.leastIteration;
+      return stall >= greater(RoundPolicy::shortestStall, state.leastIteration)
+                 ? Outcome::stalled
+                 : Outcome::outOfIterations;
+    }
+    if (round.outcome == Outcome::stalled || round.outcome == Outcome::tooSlow)
+      return round.outcome;
     return isIdle ? Outcome::stagnated : Outcome::running;
   }
 
-  void startRound() {
-    const bool isSingle = singleOf(space_.type) == space_.type;
-    const int mostExponent = isSingle ? 126 : 1022;
-    // No recurrence is true for further than this.
-    const double reach = isSingle ? epsilonOf<float> : epsilonOf<double>;
-    const int cycle = driver_.method.cycle() > 0 ? driver_.method.cycle() : INT32_MAX;
+  /// Lets the method find corrections, and tries X + D in its vectors, so that X never gets what
+  /// has gone wrong.
+  void runRound(int mostSteps = INT32_MAX) {
+    startRound(lesser(mostSteps, driver_.method.cycle() > 0 ? driver_.method.cycle() : INT32_MAX));
+    iterate();
+    trial_ = driver_.method.finish(space_, hostProgress_);
+    driver_.goal.tidy(unknowns_, space_.columnOf(trial_, 0, b_.count));
+    for (int index = 0; index < b_.count; ++index)
+      combine(unknowns_, 1, column(x_, index), 1 / states_[index].scale, column(trial_, index));
+    tried_ = assess(trial_);
+  }
+
+  void startRound(int mostSteps) {
+    const int mostExponent = singleOf(space_.type) == space_.type ? 126 : 1022;
+    const double reach = epsilonOfType(space_.type);  // No recurrence is true for further.
     hostProgress_.running = 0;
     hostProgress_.mostGrowth = r_.count > 1 ? RoundPolicy::mostGrowthInBlock : 1 / reach;
+    hostProgress_.patience = driver_.patience;
     for (int index = 0; index < r_.count; ++index) {
       if (index >= b_.count || states_[index].outcome != Outcome::running) {
-        combine(space_, 0, {}, 0, column(r_, index));
-        hostProgress_.columns[index] = {0, 0, 0, 0, 0, Outcome::converged};
+        combine(residuals_, 0, {}, 0, column(r_, index));
+        hostProgress_.columns[index] = {0, 0, 0, 0, 0, 0, {}, Outcome::converged};
         continue;
       }
       ColumnState& state = states_[index];
       state.scale =
-          std::ldexp(1.0, -std::clamp(std::ilogb(state.residual), -mostExponent, mostExponent));
-      state.reportedSteps = 0;
-      combine(space_, 0, {}, state.scale, column(r_, index));
-      const double residual = state.residual * state.scale;
+          std::ldexp(1.0, -std::clamp(std::ilogb(state.norm), -mostExponent, mostExponent));
+      combine(residuals_, 0, {}, state.scale, column(r_, index));
+      const double norm = state.norm * state.scale;
+      const double toNorm =
+          state.error == state.norm ? 1 : RoundPolicy::margin * state.norm / state.error;
       const auto left = static_cast<int>(driver_.options.mostIterations - state.iterations);
-      hostProgress_.columns[index] = {residual,
-                                      residual,
-                                      greater(state.target * state.scale, reach * residual),
-                                      0,
-                                      lesser(left, cycle),
-                                      Outcome::running};
+      hostProgress_.columns[index] = {
+          norm,
+          norm,
+          0,
+          greater(state.target * state.scale * toNorm, reach * norm),
+          0,
+          lesser(left, mostSteps),
+          {state.review.least * state.scale, state.review.ratio, state.review.stepsLeft},
+          Outcome::running};
+      hostProgress_.normalTest = {state.normalTest.cosine, state.normalTest.floor * state.scale};
       ++hostProgress_.running;
     }
     copyBytes(space_.queue(), driver_.progress, &hostProgress_, offsetof(Progress, history));
@@ -177,12 +233,12 @@ class Group {
       if (!hostProgress_.isRunning(index)) continue;
       const ColumnState& state = states_[index];
       const ColumnProgress& progress = hostProgress_.columns[index];
-      const int wanted =
-          batchesBeforeSynchronising(driver_.perBatch, state.iterations + progress.steps,
-                                     state.first, progress.residual / state.scale, state.target);
-      batches = greater(
-          batches, lesser(wanted, static_cast<int>(divideUp(progress.mostSteps - progress.steps,
-                                                            driver_.perBatch))));
+      const int wanted = batchesBeforeSynchronising(
+          driver_.perBatch, state.iterations + progress.steps, state.firstNorm,
+          progress.residual / state.scale, progress.target / state.scale);
+      const int untilEnd = lesser(progress.mostSteps - progress.steps, progress.review.stepsLeft);
+      batches =
+          greater(batches, lesser(wanted, static_cast<int>(divideUp(untilEnd, driver_.perBatch))));
     }
     return lesser(batches, driver_.interval / driver_.perBatch);
   }
@@ -214,47 +270,92 @@ class Group {
         if (state.reportedSteps >= hostProgress_.columns[index].steps) continue;
         const double residual =
             hostProgress_.history[hostProgress_.placeInHistory(state.reportedSteps++, index)];
-        report(index, {Outcome::running, state.iterations + state.reportedSteps,
-                       residual / state.scale, state.rightSide});
+        report(index, state.iterations + state.reportedSteps, residual / state.scale * state.unit);
         isBehind = true;
       }
     }
   }
 
-  /// X + D is tried in the method's vectors, so that X never gets what has gone wrong.
-  void correct() {
-    const Columns trial = driver_.method.finish(space_, hostProgress_);
-    for (int index = 0; index < b_.count; ++index) {
-      combine(space_, 1, column(x_, index), 1 / states_[index].scale, column(trial, index));
+  /// Whether a single column failed after it had passed a far better iterate.
+  [[nodiscard]] bool isWorthRewinding() const {
+    const ColumnProgress& round = hostProgress_.columns[0];
+    if (r_.count > 1 || round.outcome == Outcome::converged || driver_.isInterrupted) return false;
+    const double worthwhile = RoundPolicy::gainWorthRewinding * round.least / states_[0].scale;
+    return round.leastStep < round.steps && worthwhile < states_[0].norm &&
+           !(tried_[0].norm <= worthwhile);
+  }
+
+  /// The same steps give the same bits. So solves that succeed need not keep their best iterate.
+  void rewind() {
+    ColumnProgress round = hostProgress_.columns[0];
+    static_cast<void>(assess(x_));
+    runRound(round.leastStep);
+    round.residual = round.least;
+    hostProgress_.columns[0] = round;
+  }
+
+  void acceptOrDrop(int index) {
+    ColumnState& state = states_[index];
+    const ColumnProgress& round = hostProgress_.columns[index];
+    const Assessment& trial = tried_[index];
+    account(state, round);
+    const bool isTrusted =
+        round.outcome != Outcome::notFinite && round.outcome != Outcome::diverged;
+    const double claimed =
+        isTrusted ? RoundPolicy::mostOverEstimate * round.residual / state.scale : 0;
+    state.wasDropped = round.steps == 0 || !(trial.norm <= greater(state.norm, claimed));
+    if (state.wasDropped) return;
+    const bool isBest = trial.error < state.best.error;
+    if (!isBest && !state.isBestAside) setAside(index);
+    combine(unknowns_, 1, column(trial_, index), 0, column(x_, index));
+    state.assessment() = trial;
+    state.idleRounds = isBest ? 0 : state.idleRounds + 1;
+    state.isBestAside = !isBest;
+    if (isBest) state.best = trial;
+    // The estimates of a round that is done say nothing about the next.
+    if (round.outcome == Outcome::converged)
+      state.review = {trial.norm, 0, driver_.patience.interval};
+  }
+
+  void account(ColumnState& state, const ColumnProgress& round) const {
+    if (round.least / state.scale < state.leastEstimate) {
+      state.leastEstimate = round.least / state.scale;
+      state.leastIteration = state.iterations + round.leastStep;
     }
-    const std::vector<double> residuals = measureResiduals(trial);
-    for (int index = 0; index < b_.count; ++index) {
-      ColumnState& state = states_[index];
-      const ColumnProgress& progress = hostProgress_.columns[index];
-      if (state.outcome != Outcome::running) continue;
-      const bool isTrusted =
-          progress.outcome != Outcome::notFinite && progress.outcome != Outcome::diverged;
-      const double claimed =
-          isTrusted ? RoundPolicy::mostOverEstimate * progress.residual / state.scale : 0;
-      state.iterations += progress.steps;
-      state.wasDropped =
-          progress.steps == 0 || !(residuals[index] <= greater(state.residual, claimed));
-      if (state.wasDropped) continue;
-      combine(space_, 1, column(trial, index), 0, column(x_, index));
-      state.residual = residuals[index];
-      state.idleRounds = state.residual < state.best ? 0 : state.idleRounds + 1;
-      state.best = lesser(state.best, state.residual);
-    }
+    state.iterations += round.steps;
+    state.reportedSteps = 0;
+    state.review = {round.review.least / state.scale, round.review.ratio, round.review.stepsLeft};
+    if (round.review.ratio > 0)
+      state.rate = -std::log(round.review.ratio) / driver_.patience.interval;
+  }
+
+  /// A worse iterate can still lead on to the solution.
+  void setAside(int index) {
+    if (aside_.all().count == 0)
+      collectively(space_.ranks, [&] { aside_ = {unknowns_, b_.count}; });
+    combine(unknowns_, 1, column(x_, index), 0, column(aside_.all(), index));
+  }
+
+  void restoreBest(int index) {
+    ColumnState& state = states_[index];
+    if (state.outcome == Outcome::converged || !state.isBestAside) return;
+    combine(unknowns_, 1, column(aside_.all(), index), 0, column(x_, index));
+    state.assessment() = state.best;
   }
 
   Driver& driver_;
-  const Space& space_;
+  const Space& space_;  ///< Of B,
+  Space unknowns_;      ///< of X,
+  Space residuals_;     ///< and of R.
   Columns b_;
   Columns x_;
   Columns r_;
   int64_t firstColumn_;
   std::vector<ColumnState> states_;
   Progress hostProgress_{};
+  Columns trial_{};
+  std::vector<Assessment> tried_;
+  OwnColumns aside_;
 };
 
 }  // namespace

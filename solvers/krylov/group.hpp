@@ -5,31 +5,34 @@
 
 #include <vector>
 
+#include "solvers/krylov/goal.hpp"
 #include "solvers/krylov/method.hpp"
 #include "solvers/krylov/options.hpp"
 
 namespace spgpu::solvers {
 
-struct ColumnResult {
+struct ColumnResult : Assessment {
   Outcome outcome = Outcome::running;
   int64_t iterations = 0;
-  double residual = 0;   ///< ‖b - Ax‖
   double rightSide = 0;  ///< ‖b‖
+  double rate = 0;       ///< -log of the gain in an iteration, at the last review.
 
   [[nodiscard]] double relativeResidual() const { return residual == 0 ? 0 : residual / rightSide; }
 };
 
 /// Hears of each iteration's estimate of the residual, and returns whether to stop.
-using Monitor = std::function<bool(int64_t column, const ColumnResult& soFar)>;
+using Monitor =
+    std::function<bool(int64_t column, int64_t iteration, double residual, double relative)>;
 
 /// What the groups of one solve share.
 struct Driver {
   const Space& space;
   const SolverOptions& options;
-  Operator& matrix;
+  const Goal& goal;
   Method& method;
   Progress* progress;
   const Monitor& monitor;
+  Patience patience;
   bool& isInterrupted;
   bool isWatched;    ///< By a monitor, on any rank.
   int interval = 1;  ///< The most iterations between two synchronisations,

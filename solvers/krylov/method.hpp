@@ -13,6 +13,7 @@ struct System {
   Operator& matrix;
   Operator* preconditioner;  ///< Null for none.
   Progress* progress;
+  const void* columnWeights;  ///< For least squares: 1 / ‖column‖², in the solver's type.
 
   /// Whether the preconditioner needs a pass of its own.
   [[nodiscard]] bool preconditionsApart() const {

@@ -11,11 +11,13 @@ const OptionTable<SolverOptions>& methodOptionTable() {
       kindOption("method", &Options::method, methodKinds(), "The Krylov method"),
       toleranceOption("rtol", &Options::relativeTolerance, "The residual to reach, relative to b"),
       toleranceOption("atol", &Options::absoluteTolerance,
-                      "A residual that is small enough, whatever b"),
+                      "A residual that is small enough, whatever b", INFINITY),
       wholeOption("max-iterations", &Options::mostIterations, 0, INT32_MAX,
                   "The most for each column"),
       wholeOption("restart", &Options::restart, 1, 2000, "The iterations in a cycle")
-          .onlyFor({"gmres", "block-gmres"}),
+          .onlyFor({"gmres", "block-gmres", "fgmres", "auto"}),
+      toleranceOption("lsqr-damping", &Options::damping, "The weight of the solution's norm")
+          .onlyFor({"lsqr", "auto"}),
       wholeOption("check-every", &Options::interval, 1, INT32_MAX,
                   "The most iterations that a GPU runs before the host synchronises")
           .ownToEachRank(),
@@ -32,20 +34,21 @@ const std::vector<MethodKind>& methodKinds() {
   using Takes = MethodKind::Takes;
   using Needs = MethodKind::Needs;
   static const std::vector<MethodKind> kinds{
-      {"cg", makeCg, Takes::oneColumn, Needs::positiveDefinite},
+      {"cg", makeCg, Takes::oneColumn, Needs::definite},
       {"bicgstab", makeBicgstab, Takes::oneColumn, Needs::nothing},
       {"gmres", makeGmres, Takes::oneColumn, Needs::nothing},
-      {"block-cg", makeBlockCg, Takes::blocks, Needs::positiveDefinite},
+      {"block-cg", makeBlockCg, Takes::blocks, Needs::definite},
       {"block-gmres", makeGmres, Takes::blocks, Needs::nothing},
+      {"minres", makeMinres, Takes::oneColumn, Needs::hermitian},
+      {"fgmres", makeFlexibleGmres, Takes::oneColumn, Needs::nothing},
+      {"lsqr", makeLsqr, Takes::oneColumn, Needs::transpose},
+      {"auto", nullptr, Takes::oneColumn, Needs::nothing},
   };
   return kinds;
 }
 
 const MethodKind& methodNamed(std::string_view name) {
-  for (const MethodKind& kind : methodKinds()) {
-    if (kind.name == name) return kind;
-  }
-  fail(Status::invalidArgument, "there is no method ", name);
+  return kindNamed(methodKinds(), name);
 }
 
 const OptionTable<SolverOptions>& solverOptionTable() {

@@ -12,16 +12,20 @@ struct SolverOptions;
 /// For `width` columns at a time.
 using MakeMethod = std::unique_ptr<Method>(const Space& space, const System& system,
                                            const SolverOptions& options, int width);
-MakeMethod makeCg, makeBicgstab, makeGmres, makeBlockCg;
+MakeMethod makeCg, makeBicgstab, makeGmres, makeFlexibleGmres, makeMinres, makeLsqr, makeBlockCg;
 
 struct MethodKind {
   enum class Takes { oneColumn, blocks };
-  enum class Needs { nothing, positiveDefinite };
+  /// The last two need a definite preconditioner too.
+  enum class Needs { nothing, transpose, hermitian, definite };
 
   std::string_view name;
-  MakeMethod* make;
+  MakeMethod* make;  ///< Null for `auto`.
   Takes takes;
   Needs needs;
+
+  [[nodiscard]] bool needsHermitian() const { return needs >= Needs::hermitian; }
+  [[nodiscard]] bool solvesLeastSquares() const { return needs == Needs::transpose; }
 };
 
 const std::vector<MethodKind>& methodKinds();
@@ -35,8 +39,15 @@ struct SolverOptions : PreconditionerOptions {
   double absoluteTolerance = 0;
   int mostIterations = 10000;
   int restart = 30;
+  double damping = 0;
   int interval = 256;  ///< The most iterations between two synchronisations.
   GraphUse graph = GraphUse::automatic;
+
+  [[nodiscard]] bool choosesMethod() const { return method->make == nullptr; }
+  [[nodiscard]] bool choosesPreconditioner() const { return preconditioner->make == makeAutomatic; }
+  [[nodiscard]] bool meansLeastSquares(bool isSquare) const {
+    return choosesMethod() ? !isSquare || damping > 0 : method->solvesLeastSquares();
+  }
 };
 
 /// With the rows of the preconditioners.

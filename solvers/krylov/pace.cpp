@@ -18,6 +18,10 @@ struct PacePolicy {
 
 }  // namespace
 
+int64_t bytesPerIteration(int64_t operatorBytes, int64_t elements, Type type) {
+  return operatorBytes + 12 * elements * sizeOf(type);
+}
+
 int iterationsPerBatch(int64_t bytes) {
   return static_cast<int>(std::clamp<int64_t>(
       PacePolicy::bytesPerBatch / greater<int64_t>(bytes, 1), 1, PacePolicy::longestBatch));

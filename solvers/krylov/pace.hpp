@@ -2,9 +2,12 @@
 // queued past convergence are wasted; no result depends on the balance.
 #pragma once
 
-#include "runtime/portable.hpp"
+#include "runtime/scalar.hpp"
 
 namespace spgpu::solvers {
+
+/// Those of its operators, and about a dozen vectors of so many elements.
+int64_t bytesPerIteration(int64_t operatorBytes, int64_t elements, Type type);
 
 /// The iterations in one graph, from the bytes that one of them moves.
 int iterationsPerBatch(int64_t bytes);

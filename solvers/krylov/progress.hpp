@@ -19,9 +19,12 @@ enum class Outcome : int {
   indefinitePreconditioner,
   notFinite,
   diverged,
+  stalled,  ///< For a long time.
+  tooSlow,  ///< For `auto`, which has something stronger.
   // Only the host decides on these.
-  stagnated,
+  stagnated,  ///< From round to round.
   interrupted,
+  inconsistent,
 };
 
 /// Whether the method itself has gone wrong, rather than run out of time or accuracy.
@@ -30,8 +33,11 @@ constexpr bool isFailure(Outcome outcome) {
     case Outcome::running:
     case Outcome::converged:
     case Outcome::outOfIterations:
+    case Outcome::stalled:
+    case Outcome::tooSlow:
     case Outcome::stagnated:
     case Outcome::interrupted:
+    case Outcome::inconsistent:
       return false;
     case Outcome::breakdown:
     case Outcome::indefiniteMatrix:
@@ -43,13 +49,60 @@ constexpr bool isFailure(Outcome outcome) {
   return true;
 }
 
+/// Every so many iterations, a column's gain since the last review is judged.
+struct Patience {
+  int interval = INT32_MAX;
+  /// Whether that rate must reach the target within eight more intervals. If not, 1% will do.
+  bool isDemanding = false;
+};
+
+struct Review {
+  double least;  ///< At the last one.
+  double ratio;  ///< Of that to the one before.
+  int stepsLeft;
+};
+
 struct ColumnProgress {
   double residual;  ///< As the method's recurrence has it.
-  double least;     ///< Of those so far.
+  double least;     ///< Of those so far,
+  int leastStep;    ///< and when that was.
   double target;
   int steps;
   int mostSteps;
+  Review review;
   Outcome outcome;
+
+  /// Ends an iteration, and says how the column stands then.
+  SPGPU_INLINE Outcome advance(double latest, double mostGrowth, Patience patience) {
+    ++steps;
+    residual = latest;
+    if (!std::isfinite(latest)) return Outcome::notFinite;
+    if (latest < least) {
+      least = latest;
+      leastStep = steps;
+    }
+    if (latest <= target) return Outcome::converged;
+    if (latest > mostGrowth * least) return Outcome::diverged;
+    if (--review.stepsLeft == 0) {
+      review = {least, least / review.least, patience.interval};
+      const double squared = review.ratio * review.ratio;
+      if (patience.isDemanding && least * squared * squared * squared * squared > target)
+        return Outcome::tooSlow;
+      if (review.ratio > 0.99) return Outcome::stalled;
+    }
+    return steps == mostSteps ? Outcome::outOfIterations : Outcome::running;
+  }
+};
+
+/// A least-squares solution has a residual r with ‖Aᴴr‖ ≤ max(cosine·‖r‖, floor), where A's columns
+/// are scaled to the norm 1.
+struct NormalTest {
+  double cosine = 0;
+  double floor = 0;
+
+  [[nodiscard]] SPGPU_INLINE bool accepts(double normal, double residual) const {
+    return normal <= greater(cosine * residual, floor);
+  }
 };
 
 struct Progress {
@@ -58,6 +111,8 @@ struct Progress {
   int width;
   int running;        ///< Once this is 0, iterations that are already queued change nothing.
   double mostGrowth;  ///< Of a residual over its least.
+  Patience patience;
+  NormalTest normalTest;
   std::array<ColumnProgress, widestBlock> columns;
   std::array<double, size_t{historyLength} * widestBlock> history;
 
@@ -72,17 +127,8 @@ struct Progress {
   SPGPU_INLINE void record(int column, double residual) {
     ColumnProgress progress = columns[column];
     if (progress.outcome != Outcome::running) return;
-    history[placeInHistory(progress.steps++, column)] = progress.residual = residual;
-    if (!std::isfinite(residual)) {
-      progress.outcome = Outcome::notFinite;
-    } else if (residual <= progress.target) {
-      progress.outcome = Outcome::converged;
-    } else if (residual > mostGrowth * progress.least) {
-      progress.outcome = Outcome::diverged;
-    } else if (progress.steps == progress.mostSteps) {
-      progress.outcome = Outcome::outOfIterations;
-    }
-    progress.least = lesser(progress.least, residual);
+    history[placeInHistory(progress.steps, column)] = residual;
+    progress.outcome = progress.advance(residual, mostGrowth, patience);
     columns[column] = progress;
     if (progress.outcome != Outcome::running) --running;
   }

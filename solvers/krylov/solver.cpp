@@ -3,10 +3,16 @@
 #include <algorithm>
 
 #include "runtime/error.hpp"
-#include "solvers/krylov/pace.hpp"
+#include "solvers/core/columns.hpp"
 
 namespace spgpu::solvers {
 namespace {
+
+struct FallbackPolicy {
+  static constexpr int64_t iterations = 3000;
+  /// A greater relative residual may well come from a singular system's huge iterate.
+  static double mostBlamedOnRounding(Type type) { return 10 * std::sqrt(epsilonOfType(type)); }
+};
 
 /// A rank cannot leave an iteration alone. So a failure is kept for later, and NaN in its place
 /// ends the solve on all ranks at the next sum.
@@ -35,8 +41,29 @@ class DeferringFailure : public Operator {
   std::exception_ptr& failure_;
 };
 
-bool hasFailed(const ColumnResult& result) {
-  return isFailure(result.outcome) || result.outcome == Outcome::stagnated;
+/// For least squares, jacobi and auto mean a scaling of the columns, which is part of the goal.
+bool needsBuilding(const SolverOptions& options, const Operator& matrix) {
+  return options.hasPreconditioner() && !options.meansLeastSquares(matrix.rows() == matrix.cols());
+}
+
+bool shareAPreconditioner(const SolverOptions& one, const SolverOptions& other) {
+  return one.preconditioner == other.preconditioner && one.fill == other.fill &&
+         (one.preconditioner->make != makeSchur ||
+          one.isSchurTriangular() == other.isSchurTriangular());
+}
+
+void requireSuitable(const Space& space, const Operator& matrix, const SolverOptions& options) {
+  const bool isSquare = matrix.rows() == matrix.cols();
+  const bool isLeastSquares = options.meansLeastSquares(isSquare);
+  require(isSquare || isLeastSquares, "A has ", matrix.rows(), " rows and ", matrix.cols(),
+          " columns, but must be square, unless the method is lsqr or auto");
+  if (!isLeastSquares) return;
+  require(!matrix.hasCallbacks(), "options: least squares needs the transpose of A, which ",
+          space.ranks != nullptr ? "a solver on several ranks" : "a callback", " does not have");
+  require(!options.hasPreconditioner() || options.choosesPreconditioner() ||
+              options.preconditioner->make == makeJacobi,
+          "options: for least squares the preconditioner must be jacobi, which scales the columns, "
+          "none or auto; or give the solver an object that is built from the normal equations");
 }
 
 }  // namespace
@@ -44,25 +71,31 @@ bool hasFailed(const ColumnResult& result) {
 Solver::Solver(const Space& space, std::shared_ptr<Operator> matrix, const SolverOptions& options)
     : device_(space.queue().device),
       type_(space.type),
-      rows_(space.rows),
       ranks_(space.ranks),
       options_(options),
-      matrix_(std::move(matrix)) {
-  collectively(ranks_, [&] {
-    if (options.hasPreconditioner()) builtIn_ = makePreconditioner(space, matrix_, options);
-    progress_ = Buffer<Progress>::filled(space.queue(), 1, 0);
-  });
-  // The first values of an updatable matrix may be mere placeholders.
+      matrix_(std::move(matrix)),
+      chosen_(options) {
+  collectively(ranks_, [&] { requireSuitable(space, *matrix_, options); });
+  const Context::Redirection redirection(space.context, space.queue(), scratch_);
+  // The first values of an updatable matrix may be mere placeholders, and a callback not ready.
   const Matrix* stored = matrix_->localMatrix();
-  if (stored != nullptr && !stored->isUpdatable()) refresh(space.context);
+  const bool isReady = stored != nullptr && !stored->isUpdatable();
+  if (isReady) {
+    study(space);
+    chosen_ = ladder_->rung().applyTo(options_);
+  }
+  if (!options.choosesPreconditioner()) {
+    settle(space);
+    if (isReady) refreshPreconditioner(space, &Preconditioner::refresh);
+  }
   space.queue().wait();
 }
 
 void Solver::setPreconditioner(std::shared_ptr<Operator> callback) {
   if (callback && ranks_ != nullptr)
     callback = std::make_shared<DeferringFailure>(std::move(callback), deferredFailure_);
-  method_.reset();
-  replay_.forget();
+  attempt_.reset();
+  ladder_.reset();
   given_ = std::move(callback);
   object_.reset();
 }
@@ -86,66 +119,213 @@ std::string Solver::terms() const {
 }
 
 std::string Solver::describe() const {
-  const Preconditioner* inUse = given_ ? object_.get() : builtIn_.get();
-  return describeMethod(options_) + (inUse != nullptr
-                                         ? inUse->describe()
-                                         : fact("preconditioner", given_ ? "callback" : "none"));
+  SolverOptions shown = chosen_;
+  shown.relativeTolerance = options_.relativeTolerance;
+  shown.absoluteTolerance = options_.absoluteTolerance;
+  shown.mostIterations = options_.mostIterations;
+  std::string facts = describeMethod(shown);
+  if (inUse() != nullptr) {
+    facts += inUse()->describe();
+  } else if (shown.method->solvesLeastSquares() && attempt_ && !given_) {
+    facts += fact("preconditioner", attempt_->scalesColumns() ? "jacobi" : "none");
+  } else {
+    facts += fact("preconditioner", given_ ? "callback" : shown.preconditioner->name);
+  }
+  if (isAutomatic() && ladder_) facts += fact("reason", ladder_->reason()) + traits_.facts();
+  const auto worst = [&](auto measure) {
+    double found = 0;
+    for (const ColumnResult& result : results_) found = greater(found, measure(result));
+    return found;
+  };
+  if (nullSpace_) facts += fact("null-vectors", nullSpace_->dimension());
+  if (nullSpace_ && nullSpace_->isAlsoLeft() && !results_.empty()) {
+    facts += fact("inconsistency", worst([](const ColumnResult& result) {
+                    return result.unreachable > 0 ? result.unreachable / result.rightSide : 0;
+                  }));
+  }
+  if (shown.method->solvesLeastSquares() && !results_.empty()) {
+    facts += fact("normal-residual",
+                  worst([](const ColumnResult& result) { return result.normalResidual; }));
+  }
+  const Matrix* stored = matrix_->localMatrix();
+  if (stored != nullptr && stored->storedType() != type_) facts += fact("residual-of", "rounded");
+  return facts;
+}
+
+std::string Solver::story() const {
+  return ladder_ && !ladder_->isFixed() ? ladder_->reason() : "";
+}
+
+std::string Solver::advice() const {
+  if (matrix_->localMatrix() == nullptr) return "try a stronger preconditioner, or method=auto";
+  if (chosen_.method->solvesLeastSquares() && !ladder_->rung().isFallback)
+    return "try preconditioner=jacobi, or some lsqr-damping";
+  if (!options_.choosesMethod() || !options_.choosesPreconditioner() || given_)
+    return "try method=auto preconditioner=auto";
+  return options_.factoriser != nullptr
+             ? "try preconditioner=klu, which auto takes only for modest fill"
+             : "allow a direct factorisation with spgpuEnableKlu, which needs SuiteSparse";
+}
+
+/// Brings the traits, the null space and the ladder up to date with the system's values.
+void Solver::study(const Space& space) {
+  const Matrix* stored = matrix_->localMatrix();
+  const Hint given = stored != nullptr ? stored->hints().nullSpace : nullptr;
+  const bool readsValues =
+      isAutomatic() || options_.method->solvesLeastSquares() || given || nullSpace_;
+  const std::optional<int64_t> revision =
+      stored != nullptr && readsValues ? stored->revision(space.queue()) : revision_;
+  if (!isStudied_ || (readsValues && onAnyRank(ranks_, revision != revision_))) {
+    const Traits old = traits_;
+    // Only the plain goal does not depend on the values.
+    if (nullSpace_ || old.isBadlyScaled() || chosen_.method->solvesLeastSquares()) attempt_.reset();
+    isStudied_ = false;
+    nullSpace_.reset();
+    if (isAutomatic()) {
+      traits_ = findTraits(space, *matrix_);
+    } else {
+      traits_.rows = sumOverRanks(space, space.rows);
+    }
+    isNullSpaceGiven_ = given != nullptr;
+    if (rows() == cols() && (given || traits_.hasConstantNullVector))
+      nullSpace_ = std::make_shared<NullSpace>(space, *matrix_, given);
+    if (nullSpace_ || traits_.isBadlyScaled()) attempt_.reset();
+    if (traits_.words() != old.words() || traits_.isSaddlePoint() != old.isSaddlePoint())
+      ladder_.reset();
+    revision_ = revision;
+    isStudied_ = true;
+  }
+  if (ladder_) return;
+  using Given = Circumstances::Given;
+  ladder_.emplace(options_,
+                  Circumstances{traits_, type_, space.queue().onHost(), !matrix_->hasCallbacks(),
+                                object_  ? Given::object
+                                : given_ ? Given::callback
+                                         : Given::nothing});
+}
+
+/// Makes the preconditioner that is chosen, unless it is there. It is not built yet.
+void Solver::settle(const Space& space) {
+  if (builtIn_ || !needsBuilding(chosen_, *matrix_) || (given_ && options_.choosesPreconditioner()))
+    return;
+  collectively(ranks_, [&] { builtIn_ = makePreconditioner(space, matrix_, chosen_); });
+}
+
+std::unique_ptr<Goal> Solver::makeGoal(const Space& space) const {
+  if (chosen_.method->solvesLeastSquares()) {
+    return leastSquares(space, matrix_, chosen_.damping,
+                        chosen_.choosesPreconditioner() ? ColumnScaling::ifUneven
+                        : chosen_.hasPreconditioner()   ? ColumnScaling::always
+                                                        : ColumnScaling::never);
+  }
+  std::unique_ptr<Goal> goal =
+      nullSpace_ ? withNullSpace(matrix_, nullSpace_) : std::make_unique<Goal>(matrix_);
+  if (!options_.choosesMethod() || !traits_.isBadlyScaled()) return goal;
+  return withRowWeights(space, std::move(goal), chosen_.method->needsHermitian());
 }
 
 void Solver::refresh(Context& context) {
   const Context::Redirection redirection(context, context.queue(), scratch_);
-  refreshPreconditioner({context, type_, rows_, ranks_}, &Preconditioner::refresh);
+  refreshPreconditioner({context, type_, rows(), ranks_}, &Preconditioner::refresh);
 }
 
 void Solver::refreshPreconditioner(const Space& space, void (Preconditioner::*how)(const Space&)) {
-  Preconditioner* inUse = given_ ? object_.get() : builtIn_.get();
-  if (inUse == nullptr) return;
+  Preconditioner* preconditioner = inUse();
+  if (preconditioner == nullptr) return;
   if (given_) {
-    collectively(ranks_, [&] { (inUse->*how)(space.local()); });
+    collectively(ranks_, [&] { (preconditioner->*how)(space.local().withRows(cols())); });
   } else {
-    (inUse->*how)(space);
+    (preconditioner->*how)(space);
   }
   // Another solver that shares it may have been the one to refresh it.
-  if (std::exchange(placement_, inUse->placement()) != inUse->placement()) replay_.forget();
+  const int64_t placement = preconditioner->placement();
+  if (std::exchange(placement_, placement) != placement && attempt_) attempt_->forgetGraphs();
 }
 
-bool Solver::hasCallbacks() const {
-  return matrix_->hasCallbacks() || (given_ && given_->hasCallbacks());
+Task Solver::taskOf(Job& job) {
+  return {job.space,         chosen_,    scratch_, monitor_, ladder_->rung().patience,
+          job.isInterrupted, job.results};
 }
 
-void Solver::prepareMethod(const Space& space, int width) {
-  const bool fits = method_ && method_->residual().count == width;
-  if (!fits || hasCallbacks()) replay_.forget();  // A callback may do something else this time.
-  if (fits) return;
-  method_.reset();
-  method_ =
-      options_.method->make(space, {*matrix_, preconditioner(), progress_.data()}, options_, width);
+/// Gets all ready for the ladder's rung, and keeps what the last one shares with it.
+void Solver::mount(Job& job) {
+  const SolverOptions next = ladder_->rung().applyTo(options_);
+  const bool isSame = shareAPreconditioner(next, chosen_);
+  if (!isSame || next.method != chosen_.method || next.restart != chosen_.restart) attempt_.reset();
+  if (!isSame || !needsBuilding(next, *matrix_)) builtIn_.reset();
+  chosen_ = next;
+  settle(job.space);
+  refreshPreconditioner(job.space, &Preconditioner::refreshIfStale);
+  if (!attempt_) attempt_.emplace(job.space, makeGoal(job.space), given_ ? given_ : builtIn_);
+  attempt_->prepare(taskOf(job), job.width);
 }
 
-Driver Solver::driverFor(const Space& space, int width, bool& isInterrupted) {
-  Driver driver{space,
-                options_,
-                *matrix_,
-                *method_,
-                progress_.data(),
-                monitor_,
-                isInterrupted,
-                onAnyRank(ranks_, monitor_ != nullptr)};
-  // Where work is not queued, or ranks must meet anyway, synchronising costs next to nothing.
-  if (space.queue().onHost() || ranks_ != nullptr) return driver;
-  driver.interval = lesser(options_.interval, Progress::historyLength);
-  if (options_.graph == GraphUse::no || (options_.graph == GraphUse::automatic && hasCallbacks()))
-    return driver;
-  constexpr int64_t vectorsMoved = 12;
-  const Matrix* stored = matrix_->localMatrix();
-  const int64_t bytes = (stored != nullptr ? stored->facts().bytes : 0) +
-                        (preconditioner() != nullptr ? preconditioner()->cost() : 0) +
-                        vectorsMoved * rows_ * width * sizeOf(type_);
-  driver.perBatch = lesser(iterationsPerBatch(bytes), driver.interval);
-  driver.replay = [this, &space](int key, const std::function<void()>& work) {
-    replay_.run(space.context, scratch_, key, work, hasCallbacks());
-  };
-  return driver;
+/// False if no rung is left that can be built.
+bool Solver::mountOrSkip(Job& job) {
+  const SolverOptions lastRun = chosen_;
+  for (;;) {
+    try {
+      mount(job);
+      return true;
+    } catch (const Error& error) {
+      const bool isObstacle =
+          error.status() == Status::invalidArgument || error.status() == Status::outOfMemory;
+      if (!isObstacle || !options_.choosesPreconditioner() || given_) throw;
+      attempt_.reset();
+      builtIn_.reset();
+      if (ladder_->skip(error.what())) continue;
+      if (job.results.at(job.first).outcome == Outcome::running) throw;
+      chosen_ = lastRun;
+      return false;
+    }
+  }
+}
+
+/// For one group of columns.
+void Solver::climb(Job& job, const Columns& b, const Columns& x) {
+  ladder_->begin();
+  const auto results = job.results.begin() + job.first;
+  while (mountOrSkip(job)) {
+    if (ladder_->rung().isFallback) return tryLeastSquares(job, b, x);
+    attempt_->solve(taskOf(job), job.width, b, x, job.first);
+    // A residual that is not finite was so from the start.
+    const auto failed = std::find_if(results, results + b.count, [](const ColumnResult& result) {
+      return result.outcome != Outcome::converged && std::isfinite(result.residual);
+    });
+    if (failed == results + b.count) return ladder_->remember();
+    if (job.isInterrupted || failed->iterations >= options_.mostIterations) return;
+    const Space& space = job.space;
+    const int64_t column = failed - results;
+    if (failed->outcome != Outcome::stagnated || !traits_.hasEntries ||
+        !isAtRoundingLevel(space, *matrix_, space.columnOf(b, column), space.columnOf(x, column))) {
+      if (!ladder_->climbAfter(*failed)) return;
+    } else if (failed->relativeResidual() <= FallbackPolicy::mostBlamedOnRounding(type_) ||
+               !ladder_->climbToLeastSquares(*failed)) {
+      return;
+    }
+  }
+}
+
+/// From zero, since the iterates of a singular system may have grown along its null space.
+void Solver::tryLeastSquares(Job& job, const Columns& b, const Columns& x) {
+  ColumnResult& result = job.results.at(job.first);
+  const ColumnResult before = result;
+  const OwnColumns fresh(job.space, 1);
+  chosen_.mostIterations = static_cast<int>(
+      lesser<int64_t>(options_.mostIterations, before.iterations + FallbackPolicy::iterations));
+  attempt_->solve(taskOf(job), 1, b, fresh.all(), job.first);
+  const ColumnResult found = result;
+  if (found.outcome != Outcome::converged) ladder_->climbAfter(found);
+  // Least squares knows nothing of row weights, so only finding no solution is news.
+  const bool isSound = found.isMinimal || !traits_.isBadlyScaled();
+  if (isSound && (found.outcome == Outcome::converged || found.residual < before.residual)) {
+    combine(job.space, 1, fresh.all(), 0, x);
+  } else {
+    result = before;
+    result.iterations = found.iterations;
+  }
+  if (result.outcome != Outcome::converged)
+    result.outcome = job.isInterrupted ? Outcome::interrupted : before.outcome;
 }
 
 void Solver::solve(Context& context, const Columns& b, const Columns& x) {
@@ -153,31 +333,30 @@ void Solver::solve(Context& context, const Columns& b, const Columns& x) {
   deferredFailure_ = nullptr;
   if (b.count == 0) return;
   const Context::Redirection redirection(context, context.queue(), scratch_);
-  const Space space{context, type_, rows_, ranks_};
   // Groups of equal size, so that one set of vectors and graphs serves all.
   const auto width = static_cast<int>(options_.method->takes == MethodKind::Takes::blocks
                                           ? divideUp(b.count, divideUp(b.count, widestBlock))
                                           : 1);
-  refreshPreconditioner(space, &Preconditioner::refreshIfStale);
-  std::vector<ColumnResult> results(b.count);
-  bool isInterrupted = false;
-  const auto solveThose = [&](int atOnce, const auto& isWanted) {
-    collectively(ranks_, [&] { prepareMethod(space, atOnce); });
-    Driver driver = driverFor(space, atOnce, isInterrupted);
-    for (int64_t first = 0; first < b.count; first += atOnce) {
-      if (!isWanted(results[first])) continue;
-      const auto count = static_cast<int>(lesser<int64_t>(atOnce, b.count - first));
-      solveGroup(driver, space.columnOf(b, first, count), space.columnOf(x, first, count), first,
-                 results);
+  Job job{{context, type_, rows(), ranks_}, width, 0, false, std::vector<ColumnResult>(b.count)};
+  study(job.space);
+  if (ladder_->isFixed()) {
+    mount(job);
+    attempt_->solve(taskOf(job), width, b, x, 0);
+  } else {
+    for (; job.first < b.count; job.first += width) {
+      const auto count = static_cast<int>(lesser<int64_t>(width, b.count - job.first));
+      climb(job, job.space.columnOf(b, job.first, count), job.space.columnOf(x, job.first, count));
     }
-  };
-  solveThose(width, [](const ColumnResult& /*result*/) { return true; });
-  // What failed in a block may be another column's fault, or the block's.
-  if (width > 1 && std::any_of(results.begin(), results.end(), hasFailed)) solveThose(1, hasFailed);
+  }
   collectively(ranks_, [&] {
     if (deferredFailure_) std::rethrow_exception(deferredFailure_);
   });
-  results_ = std::move(results);
+  // The least residual is an answer only to those who know that it may not be zero.
+  const bool isExpected = isNullSpaceGiven_ || options_.meansLeastSquares(rows() == cols());
+  for (ColumnResult& result : job.results) {
+    if (result.isMinimal && !isExpected) result.outcome = Outcome::inconsistent;
+  }
+  results_ = std::move(job.results);
 }
 
 }  // namespace spgpu::solvers

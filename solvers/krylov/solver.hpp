@@ -1,11 +1,12 @@
-// A system with its options, preconditioner, vectors and graphs, which last from solve to solve.
+// A system with its options, and what lasts from solve to solve: the choice of a method, the
+// preconditioner, and the attempt that holds the vectors and graphs.
 #pragma once
 
 #include <vector>
 
 #include "solvers/core/preconditioner.hpp"
-#include "solvers/core/replay.hpp"
-#include "solvers/krylov/group.hpp"
+#include "solvers/krylov/attempt.hpp"
+#include "solvers/krylov/ladder.hpp"
 
 namespace spgpu::solvers {
 
@@ -16,7 +17,8 @@ class Solver {
 
   [[nodiscard]] int device() const { return device_; }
   [[nodiscard]] Type type() const { return type_; }
-  [[nodiscard]] int64_t rows() const { return rows_; }
+  [[nodiscard]] int64_t rows() const { return matrix_->rows(); }
+  [[nodiscard]] int64_t cols() const { return matrix_->cols(); }
   [[nodiscard]] Ranks* ranks() const { return ranks_; }
   /// Words for what must be the same on all ranks.
   [[nodiscard]] std::string terms() const;
@@ -24,6 +26,9 @@ class Solver {
   [[nodiscard]] const std::vector<ColumnResult>& results() const { return results_; }
 
   [[nodiscard]] std::string describe() const;
+  /// After a failure: what `auto` has tried, and what is left to try. Either may be empty.
+  [[nodiscard]] std::string story() const;
+  [[nodiscard]] std::string advice() const;
 
   /// Either takes the place of the one in the options, and null brings that back. Both act on this
   /// rank's rows alone.
@@ -39,29 +44,54 @@ class Solver {
   void solve(Context& context, const Columns& b, const Columns& x);
 
  private:
+  /// For one solve.
+  struct Job {
+    Space space;
+    int width;
+    int64_t first;  ///< Of the columns under way.
+    bool isInterrupted;
+    std::vector<ColumnResult> results;
+  };
+
+  [[nodiscard]] bool isAutomatic() const {
+    return options_.choosesMethod() || options_.choosesPreconditioner();
+  }
+  [[nodiscard]] Preconditioner* inUse() const { return given_ ? object_.get() : builtIn_.get(); }
+  [[nodiscard]] Task taskOf(Job& job);
+
+  void study(const Space& space);
+  void settle(const Space& space);
+  [[nodiscard]] std::unique_ptr<Goal> makeGoal(const Space& space) const;
   void refreshPreconditioner(const Space& space, void (Preconditioner::*how)(const Space&));
-  void prepareMethod(const Space& space, int width);
-  Driver driverFor(const Space& space, int width, bool& isInterrupted);
-  [[nodiscard]] Operator* preconditioner() const { return given_ ? given_.get() : builtIn_.get(); }
-  [[nodiscard]] bool hasCallbacks() const;
+  void mount(Job& job);
+  bool mountOrSkip(Job& job);
+
+  void climb(Job& job, const Columns& b, const Columns& x);
+  void tryLeastSquares(Job& job, const Columns& b, const Columns& x);
 
   int device_;
   Type type_;
-  int64_t rows_;
   Ranks* ranks_;
   SolverOptions options_;
   std::shared_ptr<Operator> matrix_;
-  std::shared_ptr<Preconditioner> builtIn_;  ///< Null for none.
-  std::shared_ptr<Operator> given_;          ///< What is applied in its place,
+  std::shared_ptr<Operator> given_;  ///< What is applied in place of the options' preconditioner,
   std::shared_ptr<Preconditioner>
       object_;                          ///< and the object behind that, unless it is a callback.
   std::exception_ptr deferredFailure_;  ///< Its failure, until all ranks can be told.
-  int64_t placement_ = 0;               ///< Of the preconditioner's arrays, as the graphs have it.
   Monitor monitor_;
-  Buffer<Progress> progress_;
-  std::unique_ptr<Method> method_;
   Scratch scratch_;  ///< Its own, since graphs point into it and outlive any handle.
-  Replay replay_;
+
+  bool isStudied_ = false;
+  std::optional<int64_t> revision_;  ///< Of the values that the next three are from.
+  Traits traits_;
+  std::shared_ptr<const NullSpace> nullSpace_;
+  bool isNullSpaceGiven_ = false;
+  std::optional<Ladder> ladder_;
+
+  SolverOptions chosen_;                     ///< With the choices of the rung in use.
+  std::shared_ptr<Preconditioner> builtIn_;  ///< Null for none.
+  std::optional<Attempt> attempt_;
+  int64_t placement_ = 0;  ///< Of the preconditioner's arrays, as the graphs have it.
   std::vector<ColumnResult> results_;
 };
 

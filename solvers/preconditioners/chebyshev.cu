@@ -1,6 +1,6 @@
 // A fixed number of steps of Chebyshev's iteration on D⁻¹A. It takes products but no sums, and
 // suits spectra that are real and positive.
-#include "runtime/hash.hpp"
+#include "solvers/core/columns.hpp"
 #include "solvers/core/steps.cuh"
 #include "solvers/preconditioners/options.hpp"
 
@@ -15,17 +15,14 @@ struct ChebyshevPolicy {
   static double lowerEnd(int degree) { return 0.5 / ((degree + 1) * (degree + 1)); }
 };
 
-/// Evenly spread in the norm below.
+/// Spreads a random vector evenly in the norm below.
 template <class T>
-struct FillRandomly {
+struct Balance {
   T* v;
   const T* inverse;
-  int64_t firstRow;  ///< Ranks that drew the same numbers could miss an eigenvector.
 
   SPGPU_HOST_DEVICE void operator()(int64_t row) const {
-    const double uniform = static_cast<double>(scramble(firstRow + row)) * 0x1p-63 - 1;
-    v[row] = fromParts<T>(inverse != nullptr ? uniform * std::sqrt(modulus(inverse[row])) : uniform,
-                          0.0);
+    v[row] = scaled(v[row], std::sqrt(modulus(inverse[row])));
   }
 };
 
@@ -91,8 +88,8 @@ class Chebyshev : public Preconditioner {
     collectively(space.ranks, [&] { work.emplace(space, 2); });
     const Columns v = space.columnOf(work->all(), 0);
     const Columns product = space.columnOf(work->all(), 1);
-    forEach(space.queue(), space.rows,
-            FillRandomly<T>{at(v), inverse(), space.ranks != nullptr ? space.ranks->firstRow : 0});
+    fillRandomly(space, v, 0);
+    if (jacobi_) forEach(space.queue(), space.rows, Balance<T>{at(v), inverse()});
     for (int step = 0; step < ChebyshevPolicy::powerSteps; ++step) {
       system().apply(space, v, product);
       sweep(space, PowerStep<T>{largest_.data(), scaling(), step == 0}, reads(at(product)),

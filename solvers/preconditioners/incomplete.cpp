@@ -51,10 +51,7 @@ class Incomplete : public Preconditioner {
     factors_->apply(space.local(), r, z, {operation});
   }
 
-  [[nodiscard]] std::string findings() const override {
-    return fact("shift", factors_->shift()) + fact("factor-entries", factors_->entries()) +
-           fact("factor-levels", factors_->levels());
-  }
+  [[nodiscard]] std::string findings() const override { return factors_->facts(); }
   [[nodiscard]] bool usesSweeps() const override { return false; }
 
   std::optional<Pool::Clearance> clearance_;  ///< From the destructor on.

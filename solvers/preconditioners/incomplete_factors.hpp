@@ -2,15 +2,14 @@
 // a smoother in multigrid.
 #pragma once
 
-#include "algebra/incomplete.hpp"
-#include "engine/triangle.hpp"
-#include "solvers/core/operator.hpp"
+#include "solvers/preconditioners/triangular_factors.hpp"
 
 namespace spgpu::solvers {
 
 struct FactorOptions {
   int fill = 0;
-  int jacobiSweeps = 0;  ///< In place of each triangular solve. 0 solves exactly.
+  int jacobiSweeps = 0;          ///< In place of each triangular solve. 0 solves exactly.
+  bool needsModestFill = false;  ///< It has no key: `auto` sets it for what it tries unasked.
 };
 
 class IncompleteFactors : public Operator {
@@ -23,26 +22,21 @@ class IncompleteFactors : public Operator {
   void factor(const Queue& queue, const CsrRef& a);
 
   [[nodiscard]] int64_t bytes() const;
-  [[nodiscard]] int64_t cost() const override;
-  /// Of L and U together, with one diagonal.
-  [[nodiscard]] int64_t entries() const { return entries_; }
-  /// The greater of the two triangles'.
-  [[nodiscard]] int levels() const;
-  [[nodiscard]] double shift() const { return shift_; }
+  [[nodiscard]] int64_t cost() const override { return triangles_.cost(); }
+  [[nodiscard]] std::string facts() const;
 
  private:
   /// x and y may be the same.
   void multiply(const Space& space, Operation operation, const Columns& x,
-                const Columns& y) override;
+                const Columns& y) override {
+    triangles_.apply(space, x, y, {operation});
+  }
 
   Factorisation kind_;
   Type type_;
-  int sweeps_;
   bool isUpdatable_;
   std::optional<Pattern> filled_;  ///< Nothing where that is A's own.
-  int64_t entries_;
-  std::unique_ptr<Triangle> lower_;
-  std::unique_ptr<Triangle> upper_;  ///< Null for Cholesky.
+  TriangularFactors triangles_;
   double shift_ = 0;
 };
 

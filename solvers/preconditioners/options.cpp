@@ -12,17 +12,24 @@ const std::vector<PreconditionerKind>& preconditionerKinds() {
       {"amg", makeMultigrid, Needs::entries},
       {"ilu", makeIlu, Needs::entries},
       {"ic", makeIc, Needs::positiveDefinite},
+      {"schur", makeSchur, Needs::entries},
+      {"klu", makeDirect, Needs::entries},
+      {"auto", makeAutomatic, Needs::nothing},
   };
   return kinds;
+}
+
+const PreconditionerKind& preconditionerNamed(std::string_view name) {
+  return kindNamed(preconditionerKinds(), name);
 }
 
 const OptionTable<PreconditionerOptions>& preconditionerOptionTable() {
   using Options = PreconditionerOptions;
   const auto ofMultigrid = [](const Option<MultigridOptions>& row) {
-    return Option<Options>(row).onlyFor({"amg"});
+    return Option<Options>(row).onlyFor({"amg", "schur", "auto"});
   };
   const auto ofFactors = [](const Option<FactorOptions>& row) {
-    return Option<Options>(row).onlyFor({"ilu", "ic", "amg"});
+    return Option<Options>(row).onlyFor({"ilu", "ic", "amg", "schur", "auto"});
   };
   static const OptionTable<Options> table({
       kindOption("preconditioner", &Options::preconditioner, preconditionerKinds(),
@@ -46,13 +53,16 @@ const OptionTable<PreconditionerOptions>& preconditionerOptionTable() {
       ofFactors(wholeOption("ilu-fill", &Options::fill, 0, 1000, "The levels of fill")),
       ofFactors(wholeOption("ilu-sweeps", &Options::jacobiSweeps, 0, 1000,
                             "The Jacobi sweeps for a triangle (0 solves it)")),
+      choiceOption("schur-form", &Options::schurForm, {"auto", "diagonal", "triangular"},
+                   "The block form")
+          .onlyFor({"schur", "auto"}),
       choiceOption("refresh", &Options::refresh, {"auto", "manual"},
                    "Whether new values rebuild the preconditioner unasked"),
   });
   return table;
 }
 
-std::shared_ptr<Preconditioner> makePreconditioner(const Space& space,
+std::unique_ptr<Preconditioner> makePreconditioner(const Space& space,
                                                    std::shared_ptr<Operator> system,
                                                    const PreconditionerOptions& options) {
   const PreconditionerKind& kind = *options.preconditioner;

@@ -3,6 +3,7 @@
 
 #include "runtime/option_table.hpp"
 #include "solvers/core/preconditioner.hpp"
+#include "solvers/preconditioners/factoriser.hpp"
 #include "solvers/preconditioners/multigrid/options.hpp"
 
 namespace spgpu::solvers {
@@ -14,7 +15,7 @@ using MakePreconditioner = std::unique_ptr<Preconditioner>(const Space& space,
                                                            const Preconditioner::Basis& basis,
                                                            const PreconditionerOptions& options);
 MakePreconditioner makeIdentity, makeJacobi, makeBlockJacobi, makeChebyshev, makeMultigrid, makeIlu,
-    makeIc;
+    makeIc, makeSchur, makeDirect, makeAutomatic;
 
 struct PreconditionerKind {
   enum class Needs { nothing, entries, positiveSpectrum, positiveDefinite };
@@ -33,24 +34,31 @@ struct PreconditionerKind {
 
 /// The first is `none`.
 const std::vector<PreconditionerKind>& preconditionerKinds();
+const PreconditionerKind& preconditionerNamed(std::string_view name);
 
 constexpr int largestJacobiBlock = 32;
+
+/// Left to itself it is diagonal, which suits every method.
+enum class SchurForm { automatic, diagonal, triangular };
 
 struct PreconditionerOptions : MultigridOptions {
   const PreconditionerKind* preconditioner = &preconditionerKinds().front();
   int blockSize = 4;
   int degree = 4;
+  SchurForm schurForm = SchurForm::automatic;
   Refresh refresh = Refresh::automatic;
+  Factoriser* factoriser = nullptr;  ///< It has no key, but is the handle's.
 
   [[nodiscard]] bool hasPreconditioner() const {
     return preconditioner != &preconditionerKinds().front();
   }
+  [[nodiscard]] bool isSchurTriangular() const { return schurForm == SchurForm::triangular; }
 };
 
 const OptionTable<PreconditionerOptions>& preconditionerOptionTable();
 
 /// It is not built yet.
-std::shared_ptr<Preconditioner> makePreconditioner(const Space& space,
+std::unique_ptr<Preconditioner> makePreconditioner(const Space& space,
                                                    std::shared_ptr<Operator> system,
                                                    const PreconditionerOptions& options);
 

@@ -20,8 +20,12 @@ bool reachesPageableMemory(spgpuHandle_t handle) {
   return handleOf(handle).context.properties().reachesPageableMemory;
 }
 
-constexpr Services ownServices{Services::currentVersion, rejectNextCall, takePendingError,
-                               reachesPageableMemory, createDistributedSolver};
+void setFactoriser(spgpuHandle_t handle, solvers::Factoriser* factoriser) {
+  handleOf(handle).factoriser = factoriser;
+}
+
+constexpr Services ownServices{Services::currentVersion, rejectNextCall,          takePendingError,
+                               reachesPageableMemory,    createDistributedSolver, setFactoriser};
 
 }  // namespace
 

@@ -21,6 +21,21 @@ Hint checkedHint(const Queue& queue, GivenRows given, spgpuLayout_t layout, int6
   return importHint(queue, given);
 }
 
+spgpuStatus_t setVectors(const char* call, Hint Hints::*which, spgpuHandle_t handle,
+                         spgpuMatrix_t A, spgpuLayout_t layout, int64_t count, const void* vectors,
+                         int64_t ld) {
+  return guard(call, handle, [&](const Context& context) {
+    Matrix& matrix = matrixOf(context, A);
+    const GivenRows given{"vectors", matrix.shape().rows,
+                          static_cast<int>(checkedSize("count", count, mostNearNullVectors)),
+                          matrix.type(), vectors};
+    require(
+        which != &Hints::nullSpace || matrix.shape().rows == matrix.shape().cols,
+        "A must be square; least squares finds the solution of least norm without a null space");
+    matrix.setHint(which, checkedHint(context.queue(), given, layout, ld));
+  });
+}
+
 }  // namespace
 
 spgpuStatus_t spgpuMatrixSetCoordinates(spgpuHandle_t handle, spgpuMatrix_t A, spgpuLayout_t layout,
@@ -44,11 +59,32 @@ spgpuStatus_t spgpuMatrixSetCoordinates(spgpuHandle_t handle, spgpuMatrix_t A, s
 spgpuStatus_t spgpuMatrixSetNearNullSpace(spgpuHandle_t handle, spgpuMatrix_t A,
                                           spgpuLayout_t layout, int64_t count, const void* vectors,
                                           int64_t ld) {
+  return setVectors(__func__, &Hints::nearNullSpace, handle, A, layout, count, vectors, ld);
+}
+
+spgpuStatus_t spgpuMatrixSetNullSpace(spgpuHandle_t handle, spgpuMatrix_t A, spgpuLayout_t layout,
+                                      int64_t count, const void* vectors, int64_t ld) {
+  return setVectors(__func__, &Hints::nullSpace, handle, A, layout, count, vectors, ld);
+}
+
+spgpuStatus_t spgpuMatrixSetConstraintRows(spgpuHandle_t handle, spgpuMatrix_t A, int64_t count,
+                                           const int* rows, int baseIndex) {
   return guard(__func__, handle, [&](const Context& context) {
     Matrix& matrix = matrixOf(context, A);
-    const GivenRows given{"vectors", matrix.shape().rows,
-                          static_cast<int>(checkedSize("count", count, mostNearNullVectors)),
-                          matrix.type(), vectors};
-    matrix.setHint(&Hints::nearNullSpace, checkedHint(context.queue(), given, layout, ld));
+    const int order = matrix.shape().rows;
+    std::vector<int> listed(checkedSize("count", count, INT32_MAX));
+    require(rows != nullptr || count == 0, "rows is NULL");
+    requireNoCapture(context.queue());
+    copyBytes(context.queue(), listed.data(), rows, count * int64_t{sizeof(int)});
+    std::vector<double> marks(order);
+    for (size_t index = 0; index < listed.size(); ++index) {
+      const int64_t row = int64_t{listed[index]} - baseIndex;
+      require(row >= 0 && row < order, "rows[", index, "] is ", listed[index], ", but A has ",
+              order, " rows, counted from ", baseIndex);
+      marks[row] = 1;
+    }
+    matrix.setHint(&Hints::constraints,
+                   importHint(context.queue(), {"rows", order, count > 0 ? 1 : 0, Type::realDouble,
+                                                marks.data(), 1, 1}));
   });
 }

@@ -23,6 +23,7 @@ struct Handle : HandleHead {
   /// What the Fortran module has found wrong with the next collective call, for all ranks to hear.
   mutable std::string pendingError;
   mutable spgpuStatus_t lastStatus = SPGPU_SUCCESS;
+  solvers::Factoriser* factoriser = nullptr;  ///< Until spgpuEnableKlu.
 };
 
 /// The classic type is a pointer to const, to keep callers from writing the public fields.

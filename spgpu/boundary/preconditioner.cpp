@@ -26,7 +26,7 @@ spgpuStatus_t precondition(const char* call, spgpuHandle_t handle, spgpuPrecondi
     const Columns r = checkedColumns(context, "R", R, "ldr", {space.rows, count, ldr});
     const Columns z = checkedColumns(context, "Z", Z, "ldz", {space.rows, count, ldz});
     const bool isInPlace = R == Z && (count == 1 || ldr == ldz);
-    require(isInPlace || !overlap(r, z, space.rows, sizeof(Public)),
+    require(isInPlace || !overlap(r, space.rows, z, space.rows, sizeof(Public)),
             "R and Z overlap, but are not the same");
     if (space.rows == 0 || count == 0) return;
     M->preconditioner->refreshIfStale(space);
@@ -44,8 +44,9 @@ spgpuStatus_t spgpuPreconditionerCreate(spgpuHandle_t handle, spgpuPreconditione
   return guard(__func__, handle, [&](Context& context) {
     require(M != nullptr, "M is NULL");
     const Matrix& matrix = squareMatrixOf(context, A);
-    const PreconditionerOptions parsed = preconditionerOptionTable().parse(options, {{}, nullptr});
+    PreconditionerOptions parsed = preconditionerOptionTable().parse(options, {{}, nullptr});
     require(parsed.preconditioner != nullptr, "options: say which, as in preconditioner=jacobi");
+    parsed.factoriser = handleOf(handle).factoriser;
     requireNoCapture(context.queue());
     const Space space{context, matrix.type(), matrix.shape().rows, nullptr};
     const std::shared_ptr<Preconditioner> made =

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "solvers/preconditioners/factoriser.hpp"
 #include "spgpu/spgpu.h"
 
 namespace spgpu {
@@ -13,7 +14,7 @@ class DistributedSystem;
 
 struct Services {
   /// Raise it with any change to this table, or to a type that passes through it.
-  static constexpr int revision = 2;
+  static constexpr int revision = 3;
   static constexpr int currentVersion =
       ((SPGPU_VERSION_MAJOR * 100 + SPGPU_VERSION_MINOR) * 100 + SPGPU_VERSION_PATCH) * 100 +
       revision;
@@ -30,6 +31,7 @@ struct Services {
   spgpuSolver_t (*createDistributedSolver)(spgpuHandle_t handle,
                                            const std::shared_ptr<DistributedSystem>& system,
                                            const char* options);
+  void (*setFactoriser)(spgpuHandle_t handle, solvers::Factoriser* factoriser);
 };
 
 /// The start of a handle in every release.

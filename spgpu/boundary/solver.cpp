@@ -1,9 +1,8 @@
 // Entry points for the solvers.
 #include "solvers/krylov/solver.hpp"
 
-#include <algorithm>
-
 #include "spgpu/boundary/distributed.hpp"
+#include "spgpu/boundary/endings.hpp"
 #include "spgpu/boundary/solver_arguments.hpp"
 
 using namespace spgpu;
@@ -16,62 +15,6 @@ struct spgpuSolverStruct {
 };
 
 namespace {
-
-struct Ending {
-  spgpuSolverStop_t stop;
-  Status status;
-  const char* cause;
-};
-
-Ending endingOf(Outcome outcome) {
-  switch (outcome) {
-    case Outcome::outOfIterations:
-      return {SPGPU_STOP_ITERATIONS, Status::notConverged, "the limit of iterations was reached"};
-    case Outcome::stagnated:
-      return {SPGPU_STOP_STAGNATION, Status::notConverged,
-              "the residual has stopped falling; the tolerance may be beyond this precision, A "
-              "singular, or the method too weak for it"};
-    case Outcome::interrupted:
-      return {SPGPU_STOP_MONITOR, Status::notConverged, "the monitor ended the solve"};
-    case Outcome::breakdown:
-      return {SPGPU_STOP_BREAKDOWN, Status::breakdown,
-              "the method met a breakdown that restarting did not cure; A may be singular, or need "
-              "a preconditioner or another method"};
-    case Outcome::diverged:
-      return {SPGPU_STOP_DIVERGENCE, Status::breakdown,
-              "the residual grew until no digit was left; A may be singular, or need a "
-              "preconditioner or another method"};
-    case Outcome::indefiniteMatrix:
-      return {SPGPU_STOP_INDEFINITE, Status::breakdown,
-              "A is indefinite or otherwise not positive definite, as CG needs it to be; try "
-              "method=gmres"};
-    case Outcome::indefinitePreconditioner:
-      return {SPGPU_STOP_INDEFINITE, Status::breakdown,
-              "the preconditioner is indefinite or otherwise not positive definite, and so perhaps "
-              "is A; CG needs both to be"};
-    case Outcome::notFinite:
-      return {SPGPU_STOP_NOT_FINITE, Status::breakdown,
-              "NaN or infinity is in A, B or the first guess, or arose in the iterations"};
-    case Outcome::converged:
-      return {SPGPU_STOP_CONVERGED, Status::success, ""};
-    case Outcome::running:
-      break;
-  }
-  fail(Status::unspecified, "the solve ended without an outcome");
-}
-
-/// Throws for the first column of the worst kind.
-void requireConvergence(const std::vector<ColumnResult>& results) {
-  const auto severity = [](const ColumnResult& result) { return endingOf(result.outcome).status; };
-  const auto worst = std::max_element(
-      results.begin(), results.end(),
-      [&](const auto& left, const auto& right) { return severity(left) < severity(right); });
-  if (worst == results.end() || severity(*worst) == Status::success) return;
-  fail(severity(*worst),
-       results.size() > 1 ? text("in column ", worst - results.begin(), " (counted from 0), ") : "",
-       endingOf(worst->outcome).cause, " (the relative residual is ", worst->relativeResidual(),
-       " after ", worst->iterations, " iterations)");
-}
 
 Solver& solverOf(spgpuSolver_t solver) {
   require(solver != nullptr, "S is NULL");
@@ -110,6 +53,12 @@ std::shared_ptr<Operator> operatorOf(spgpuSolver_t solver, int64_t rows, const c
   });
 }
 
+SolverOptions optionsFor(spgpuHandle_t handle, const char* words, Type type) {
+  SolverOptions options = parseSolverOptions(words != nullptr ? words : "", type);
+  options.factoriser = handleOf(handle).factoriser;
+  return options;
+}
+
 struct Problem {
   Type type;
   std::shared_ptr<Operator> matrix;
@@ -126,8 +75,7 @@ spgpuStatus_t create(const char* call, spgpuHandle_t handle, spgpuSolver_t* solv
     auto made = std::make_unique<spgpuSolverStruct>();
     const Problem problem = describe(context, made.get());
     made->solver.emplace(Space{context, problem.type, problem.matrix->rows(), nullptr},
-                         problem.matrix,
-                         parseSolverOptions(options != nullptr ? options : "", problem.type));
+                         problem.matrix, optionsFor(handle, options, problem.type));
     *solver = made.release();
   });
 }
@@ -163,13 +111,13 @@ spgpuStatus_t solve(const char* call, spgpuHandle_t handle, spgpuSolver_t S, int
   const auto accept = [&](const Solver& solver, const Context& context) {
     requireType<Own<Public>>("S is for", solver.type());
     b = checkedColumns(context, "B", B, "ldb", {solver.rows(), count, ldb});
-    x = checkedColumns(context, "X", X, "ldx", {solver.rows(), count, ldx});
-    require(!overlap(b, x, solver.rows(), sizeof(Public)), "B and X overlap");
+    x = checkedColumns(context, "X", X, "ldx", {solver.cols(), count, ldx});
+    require(!overlap(b, solver.rows(), x, solver.cols(), sizeof(Public)), "B and X overlap");
     return text("a solve of ", count, " column(s), ");
   };
   return guardSolver(call, handle, S, accept, [&](Solver& solver, Context& context) {
     solver.solve(context, b, x);
-    requireConvergence(solver.results());
+    requireConvergence(solver);
   });
 }
 
@@ -184,7 +132,7 @@ spgpuSolver_t spgpu::createDistributedSolver(spgpuHandle_t handle,
   std::shared_ptr<Operator> matrix;
   SolverOptions parsed;
   collectively(&system->ranks(), [&] {
-    parsed = parseSolverOptions(options, local->type());
+    parsed = optionsFor(handle, options, local->type());
     made = std::make_unique<spgpuSolverStruct>();
     made->system = system;
     matrix = makeOperator(
@@ -206,7 +154,7 @@ spgpuSolver_t spgpu::createDistributedSolver(spgpuHandle_t handle,
 spgpuStatus_t spgpuSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpuMatrix_t A,
                                 const char* options) {
   return create(__func__, handle, S, options, [&](const Context& context, spgpuSolver_t /*made*/) {
-    return Problem{squareMatrixOf(context, A).type(), makeOperator(A->matrix)};
+    return Problem{matrixOf(context, A).type(), makeOperator(A->matrix)};
   });
 }
 
@@ -230,13 +178,13 @@ spgpuStatus_t spgpuSolverDestroy(spgpuSolver_t S) {
 spgpuStatus_t spgpuSolverSetTolerances(spgpuSolver_t S, double rtol, double atol,
                                        int64_t maxIterations) {
   return guard(__func__, [&] {
-    const auto checked = [](const char* name, double tolerance) {
-      require(tolerance >= 0 && std::isfinite(tolerance), name, " is ", tolerance,
+    const auto checked = [](const char* name, double tolerance, double most) {
+      require(tolerance >= 0 && tolerance <= most, name, " is ", tolerance,
               ", but must be a number from 0 up");
       return tolerance;
     };
     solverOf(S).setTolerances(
-        checked("rtol", rtol), checked("atol", atol),
+        checked("rtol", rtol, DBL_MAX), checked("atol", atol, INFINITY),
         static_cast<int>(checkedSize("maxIterations", maxIterations, INT32_MAX)));
   });
 }
@@ -245,7 +193,7 @@ spgpuStatus_t spgpuSolverSetPreconditioner(spgpuSolver_t S, spgpuSolverApply_t a
   return guard(__func__, [&] {
     Solver& solver = solverOf(S);
     solver.setPreconditioner(
-        apply != nullptr ? operatorOf(S, solver.rows(), "preconditioner's", apply, data) : nullptr);
+        apply != nullptr ? operatorOf(S, solver.cols(), "preconditioner's", apply, data) : nullptr);
   });
 }
 
@@ -257,8 +205,8 @@ spgpuStatus_t spgpuSolverUsePreconditioner(spgpuSolver_t S, spgpuPreconditioner_
             describeDevice(solver.device()));
     require(M->type == solver.type(), "M is for ", nameOf(M->type), " values, but S is for ",
             nameOf(solver.type()));
-    require(M->preconditioner->rows() == solver.rows(), "M has ", M->preconditioner->rows(),
-            " rows, but S has ", solver.rows());
+    require(M->preconditioner->rows() == solver.cols(), "M has ", M->preconditioner->rows(),
+            " rows, but S has ", solver.cols(), " unknowns");
     solver.usePreconditioner(M->preconditioner);
   });
 }
@@ -275,8 +223,8 @@ spgpuStatus_t spgpuSolverDescribe(spgpuSolver_t S, const char** facts) {
 }
 
 spgpuStatus_t spgpuSolverSetMonitor(spgpuSolver_t S, spgpuSolverMonitor_t monitor, void* data) {
-  const auto tell = [=](int64_t column, const ColumnResult& soFar) {
-    return monitor(data, column, soFar.iterations, soFar.residual, soFar.relativeResidual()) != 0;
+  const auto tell = [=](int64_t column, int64_t iteration, double residual, double relative) {
+    return monitor(data, column, iteration, residual, relative) != 0;
   };
   return guard(__func__,
                [&] { solverOf(S).setMonitor(monitor != nullptr ? Monitor(tell) : nullptr); });
@@ -291,17 +239,11 @@ spgpuStatus_t spgpuSolverGetResult(spgpuSolver_t S, int64_t column, spgpuSolverS
             "S has no results: its last solve failed or had no columns, or there was none");
     const ColumnResult& result =
         results[checkedSize("column", column, static_cast<int64_t>(results.size()) - 1)];
-    deliver(stop, endingOf(result.outcome).stop);
+    deliver(stop, stopOf(result.outcome));
     deliver(iterations, result.iterations);
     deliver(residual, result.residual);
     deliver(relativeResidual, result.relativeResidual());
   });
-}
-
-const char* spgpuSolverStopString(spgpuSolverStop_t stop) {
-  constexpr std::array names{"converged", "iterations", "stagnation", "monitor",
-                             "breakdown", "indefinite", "not-finite", "divergence"};
-  return stop >= 0 && static_cast<size_t>(stop) < names.size() ? names[stop] : "unknown";
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.

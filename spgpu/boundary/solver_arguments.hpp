@@ -33,14 +33,16 @@ solvers::Columns checkedColumns(const Context& context, const char* name, const 
 }
 
 /// Their columns may well alternate.
-inline bool overlap(const solvers::Columns& left, const solvers::Columns& right, int64_t rows,
-                    int64_t elementBytes) {
+inline bool overlap(const solvers::Columns& left, int64_t leftRows, const solvers::Columns& right,
+                    int64_t rightRows, int64_t elementBytes) {
   const auto topOf = [&](const solvers::Columns& columns, int64_t index) {
     return reinterpret_cast<intptr_t>(columns.data) + index * columns.pitch * elementBytes;
   };
   for (int first = 0, second = 0; first < left.count && second < right.count;) {
     const int64_t gap = topOf(right, second) - topOf(left, first);
-    if (std::abs(gap) < rows * elementBytes) return true;
+    if (leftRows > 0 && rightRows > 0 &&
+        std::abs(gap) < (gap > 0 ? leftRows : rightRows) * elementBytes)
+      return true;
     ++(gap > 0 ? first : second);
   }
   return false;

@@ -37,7 +37,7 @@ spgpuStatus_t solveTriangle(const char* call, spgpuHandle_t handle, Form form, P
 
     const auto count = static_cast<int>(form.count);
     const bool isInPlace = b.data == x.data && (count == 1 || b.columnStride == x.columnStride);
-    require(isInPlace || !overlap({const_cast<T*>(b.data), b.columnStride, count},
+    require(isInPlace || !overlap({const_cast<T*>(b.data), b.columnStride, count}, rows,
                                   {x.data, x.columnStride, count}, rows, sizeof(T)),
             givenB.name, " and ", givenX.name, " overlap, but are not the same");
     const TriangularSolve how{shape.operation, form.diagonal == SPGPU_DIAGONAL_UNIT, false,

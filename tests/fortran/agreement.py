@@ -64,7 +64,8 @@ def differences(what, in_c, in_fortran):
 def main():
     compiler, headers, libraries, modules, *sources = sys.argv[1:]
     # CHOLMOD has no Fortran types to bind to.
-    absent = {"cholmod.h"} if "fortran_mpi" in libraries else {"cholmod.h", "mpi.h"}
+    absent = {"cholmod.h"}
+    absent |= {f"{part}.h" for part in ("klu", "mpi") if f"fortran_{part}" not in libraries}
     paths = [path for path in Path(headers).rglob("*.h") if path.name not in absent]
     header = "".join(path.read_text() for path in paths)
     header = re.sub(r"/\*.*?\*/", "", header, flags=re.S)

@@ -51,11 +51,12 @@ bool mixesKindsOfUnknown(const RowSample& sample) {
 }
 
 int unknownsPerNodeOf(const Queue& queue, const LevelMatrix& level, const Hints& hints, int asked) {
-  const int given = hints.coordinates ? level.rows() / hints.coordinates->rows : 0;
-  if (asked == 0) return given > 0 ? given : detectUnknownsPerNode(queue, level);
+  // A point for each row says nothing: many programs repeat a node's for each of its unknowns.
+  const int given = hints.coordinates ? level.rows() / hints.coordinates->rows : 1;
+  if (asked == 0) return given > 1 ? given : detectUnknownsPerNode(queue, level);
   require(level.rows() % asked == 0, "options: amg-block is ", asked,
           ", which does not divide the ", level.rows(), " rows of A");
-  require(given == 0 || given == asked, "options: amg-block is ", asked,
+  require(given == 1 || given == asked, "options: amg-block is ", asked,
           ", but by its coordinates A has ", given, " unknown(s) at a node");
   return asked;
 }

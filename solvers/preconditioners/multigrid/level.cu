@@ -1,6 +1,7 @@
 #include "solvers/preconditioners/multigrid/level.hpp"
 
 #include "algebra/rows.cuh"
+#include "runtime/spread.hpp"
 #include "solvers/preconditioners/multigrid/spectrum.hpp"
 
 namespace spgpu::solvers {
@@ -8,20 +9,13 @@ namespace {
 
 /// A row is coupled if the others add up to more than this share of its diagonal.
 constexpr double leastCoupling = 0.1;
-constexpr int exponentBias = 2048;
-
-/// A GPU may look in its L1 cache first, or all its threads would queue for one word.
-SPGPU_INLINE void raise(int64_t* target, int64_t value) {
-  if (relaxedLoad(target) < value) atomicRaise(target, value);
-}
 
 /// All start as zero, and only grow.
 struct Totals {
   int64_t fromNotFinite;  ///< The rows from the first such one to the end.
   int64_t fromZeroDiagonal;
   int64_t longestRow;
-  int64_t highestExponent;
-  int64_t lowestExponentNegated;
+  Spread spread;
 };
 
 template <class T>
@@ -63,7 +57,7 @@ struct JudgeRow {
     const double others = offDiagonal[row];
     if (!hasMasses) masses[row] = own > 0 ? own : others;
     scales[row] = 0;
-    raise(&totals.longestRow, a.length(row));
+    raiseShared(&totals.longestRow, a.length(row));
     if (!std::isfinite(own + others)) {
       atomicRaise(&totals.fromNotFinite, a.rows - row);
     } else if (own + others <= noise * masses[row]) {
@@ -73,8 +67,7 @@ struct JudgeRow {
       atomicRaise(&totals.fromZeroDiagonal, a.rows - row);
     } else if (others > leastCoupling * own) {
       scales[row] = 1 / std::sqrt(own);
-      raise(&totals.highestExponent, exponentBias + ilogb(own));
-      raise(&totals.lowestExponentNegated, exponentBias - ilogb(own));
+      totals.spread.add(own);
     }
   }
 };
@@ -172,9 +165,8 @@ Survey surveyRows(const Queue& queue, LevelMatrix& level, double noise) {
   const auto firstRow = [&](int64_t toEnd) {
     return toEnd > 0 ? std::optional<int>(rows - toEnd) : std::nullopt;
   };
-  const int64_t spread = totals.highestExponent + totals.lowestExponentNegated - 2 * exponentBias;
   return {firstRow(totals.fromNotFinite), firstRow(totals.fromZeroDiagonal), totals.longestRow,
-          static_cast<int>(greater<int64_t>(spread, 0))};
+          totals.spread.orders()};
 }
 
 void alignSigns(const Queue& queue, const LevelMatrix& level, const PatternView& restriction,

@@ -12,6 +12,7 @@ struct FillModes {
   int count;
   const double* coordinates;
   int dimensions;
+  int rowsPerPoint;
   T* vectors;
 
   SPGPU_HOST_DEVICE void operator()(int64_t row) const {
@@ -19,7 +20,7 @@ struct FillModes {
     T* mode = vectors + row * count;
     for (int other = 0; other < size; ++other) *mode++ = fromParts<T>(other == unknown ? 1 : 0, 0);
     for (int to = 1; to < axes; ++to) {
-      const double* point = coordinates + row / size * dimensions;
+      const double* point = coordinates + row / rowsPerPoint * dimensions;
       for (int from = 0; from < to; ++from)
         *mode++ = fromParts<T>(unknown == to ? point[from] : unknown == from ? -point[to] : 0, 0.0);
     }
@@ -43,7 +44,8 @@ NearNullSpace nearNullSpaceOf(const Queue& queue, const LevelMatrix& level, cons
     forEach(queue, level.rows(),
             FillModes<T>{unknownsPerNode, axes, count,
                          axes > 0 ? elementsOf<double>(points->values) : nullptr,
-                         axes > 0 ? points->cols : 0, elementsOf<T>(vectors)});
+                         axes > 0 ? points->cols : 0, axes > 0 ? level.rows() / points->rows : 1,
+                         elementsOf<T>(vectors)});
   });
   return {unknownsPerNode, count, std::move(vectors)};
 }

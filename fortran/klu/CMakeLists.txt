@@ -1,0 +1,6 @@
+add_library(spgpu_fortran_klu SHARED ../generated/c_klu_calls.f90 spgpu_klu.f90)
+add_library(spgpu::fortran_klu ALIAS spgpu_fortran_klu)
+spgpu_apply_fortran_settings(spgpu_fortran_klu)
+target_include_directories(spgpu_fortran_klu PRIVATE ..)
+target_link_libraries(spgpu_fortran_klu PUBLIC spgpu_fortran spgpu_cholmod)
+spgpu_export_only(spgpu_fortran_klu ../exports.map)

@@ -1,0 +1,44 @@
+// What one pass over a system's entries and three products say about the solvers that suit it.
+#pragma once
+
+#include "solvers/core/operator.hpp"
+
+namespace spgpu::solvers {
+
+/// The same on all ranks.
+struct Traits {
+  int64_t rows = 0;
+  bool isSquare = true;
+  bool isHermitian = false;  ///< Up to rounding.
+
+  /// The rest is known only of a square matrix with entries.
+  bool hasEntries = false;
+  int64_t bytes = 0;
+  int64_t negative = 0;  ///< The rows with such a diagonal,
+  int64_t zero = 0;      ///< those with none but other entries,
+  int64_t empty = 0;     ///< and those that are all zeros.
+  int spread = 0;        ///< The binary orders of magnitude that the rows' largest entries span.
+  bool hasConstantNullVector = false;
+  bool hasNamedConstraints = false;
+
+  [[nodiscard]] int64_t positive() const { return rows - negative - zero - empty; }
+  [[nodiscard]] bool mayBeDefinite() const {
+    return isHermitian && zero == 0 && (negative == 0 || positive() == 0);
+  }
+  [[nodiscard]] bool isSaddlePoint() const;
+  /// Whether the residual of a few rows can hide that of the others.
+  [[nodiscard]] bool isBadlyScaled() const;
+
+  /// As in "A is Hermitian, with a positive diagonal".
+  [[nodiscard]] std::string words() const;
+  [[nodiscard]] std::string facts() const;
+};
+
+/// Collective, and finished on return.
+Traits findTraits(const Space& space, Operator& system);
+
+/// Two columns of powers of 2: those that bring each row's largest entry near 1, and their
+/// inverses.
+OwnColumns findRowWeights(const Space& space, const Matrix& matrix);
+
+}  // namespace spgpu::solvers

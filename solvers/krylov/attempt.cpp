@@ -1,0 +1,91 @@
+#include "solvers/krylov/attempt.hpp"
+
+#include <algorithm>
+
+#include "solvers/krylov/pace.hpp"
+
+namespace spgpu::solvers {
+namespace {
+
+bool hasFailed(const ColumnResult& result) {
+  return isFailure(result.outcome) || result.outcome == Outcome::stagnated ||
+         result.outcome == Outcome::stalled;
+}
+
+}  // namespace
+
+Attempt::Attempt(const Space& space, std::unique_ptr<Goal> goal,
+                 std::shared_ptr<Operator> preconditioner)
+    : goal_(std::move(goal)), preconditioner_(std::move(preconditioner)) {
+  collectively(space.ranks, [&] {
+    adapted_ = goal_->adapt(preconditioner_);
+    progress_ = Buffer<Progress>::filled(space.queue(), 1, 0);
+  });
+}
+
+bool Attempt::hasCallbacks() const {
+  return goal_->matrix().hasCallbacks() || (preconditioner_ && preconditioner_->hasCallbacks());
+}
+
+void Attempt::prepare(const Task& task, int width) {
+  collectively(task.space.ranks, [&] {
+    const bool fits = method_ && method_->residual().count == width;
+    if (!fits || hasCallbacks()) replay_.forget();  // A callback may do something else this time.
+    if (fits) return;
+    method_.reset();
+    const System system{goal_->methodMatrix(), adapted_.get(), progress_.data(),
+                        goal_->columnWeights()};
+    method_ = task.options.method->make(task.space, system, task.options, width);
+  });
+}
+
+Driver Attempt::driverFor(const Task& task, int width) {
+  const Space& space = task.space;
+  const SolverOptions& options = task.options;
+  Driver driver{space,
+                options,
+                *goal_,
+                *method_,
+                progress_.data(),
+                task.monitor,
+                task.patience,
+                task.isInterrupted,
+                onAnyRank(space.ranks, task.monitor != nullptr)};
+  // Where work is not queued, or ranks must meet anyway, synchronising costs next to nothing.
+  if (space.queue().onHost() || space.ranks != nullptr) return driver;
+  driver.interval = lesser(options.interval, Progress::historyLength);
+  if (options.graph == GraphUse::no || (options.graph == GraphUse::automatic && hasCallbacks()))
+    return driver;
+  const Matrix* stored = goal_->matrix().localMatrix();
+  const int64_t bytes = (stored != nullptr ? stored->facts().bytes : 0) +
+                        (preconditioner_ ? preconditioner_->cost() : 0);
+  driver.perBatch =
+      lesser(iterationsPerBatch(bytesPerIteration(bytes, space.rows * width, space.type)),
+             driver.interval);
+  driver.replay = [this, &task](int key, const std::function<void()>& work) {
+    replay_.run(task.space.context, task.scratch, key, work, hasCallbacks());
+  };
+  return driver;
+}
+
+void Attempt::solve(const Task& task, int width, const Columns& b, const Columns& x,
+                    int64_t first) {
+  const Space& space = task.space;
+  const auto results = task.results.begin() + first;
+  const auto solveThose = [&](int atOnce, const auto& isWanted) {
+    Driver driver = driverFor(task, atOnce);
+    for (int64_t column = 0; column < b.count; column += atOnce) {
+      if (!isWanted(results[column])) continue;
+      const auto count = static_cast<int>(lesser<int64_t>(atOnce, b.count - column));
+      solveGroup(driver, space.columnOf(b, column, count), space.columnOf(x, column, count),
+                 first + column, task.results);
+    }
+  };
+  solveThose(width, [](const ColumnResult& /*result*/) { return true; });
+  // What failed in a block may be another column's fault, or the block's.
+  if (width == 1 || std::none_of(results, results + b.count, hasFailed)) return;
+  prepare(task, 1);
+  solveThose(1, hasFailed);
+}
+
+}  // namespace spgpu::solvers

@@ -1,0 +1,219 @@
+// MINRES (Paige and Saunders, 1975), for Hermitian systems and a definite preconditioner. It
+// minimises the residual in the norm of M⁻¹, so the residual itself is updated too, as by Choi
+// (2006), for the stopping test. Lanczos's vectors u stay unnormalised, with z = M⁻¹u and β² = uᴴz.
+#include "solvers/core/columns.hpp"
+#include "solvers/core/steps.cuh"
+#include "solvers/krylov/method.hpp"
+
+namespace spgpu::solvers {
+namespace {
+
+struct Scalars {
+  double sign;  ///< Of M, which enters with the opposite one if it is negative definite.
+  double alpha;
+  double beta;
+  double oldBeta;
+  // The QR factorisation of the tridiagonal matrix, by Givens rotations.
+  double cosine;
+  double sine;
+  double phiBar;
+  double nextDelta;  ///< The next column, as the earlier rotations leave it.
+  double nextEpsilon;
+  double phi;  ///< The latest column, and its element of the right-hand side.
+  double gamma;
+  double delta;
+  double epsilon;
+};
+
+struct State {
+  Progress* progress;
+  Scalars* scalars;
+
+  SPGPU_INLINE bool begin() const { return progress->running > 0; }
+};
+
+/// alpha = zᴴq / β²
+template <class Number>
+struct FindAlpha : State {
+  using Sums = Dots<Number>;
+
+  SPGPU_INLINE void conclude(const Sums& sums) const {
+    scalars->alpha = realPart(sums.dot) / (scalars->beta * scalars->beta);
+  }
+};
+
+/// u = q/β - (alpha/β)·u - (β/oldBeta)·(the u before)
+template <class T>
+struct ExtendBasis : State {
+  using Sums = NoSums;
+
+  SPGPU_INLINE bool begin() {
+    const double beta = scalars->beta;
+    ofProduct = fromParts<T>(scalars->sign / beta, 0.0);
+    ofLatest = fromParts<T>(-scalars->alpha / beta, 0.0);
+    ofOlder = fromParts<T>(-beta / scalars->oldBeta, 0.0);
+    return State::begin();
+  }
+  SPGPU_INLINE void operator()(Sums& /*sums*/, T q, T& u, T& oldU) const {
+    const T next = multiplyAdd(ofProduct, q, multiplyAdd(ofLatest, u, times(ofOlder, oldU)));
+    oldU = u;
+    u = next;
+  }
+
+  T ofProduct{};
+  T ofLatest{};
+  T ofOlder{};
+};
+
+/// β² = uᴴz, and the next rotation.
+template <class Number>
+struct Rotate : State {
+  using Sums = Dots<Number>;
+
+  SPGPU_INLINE void conclude(const Sums& sums) const {
+    const double dot = realPart(sums.dot);
+    const Scalars old = *scalars;
+    const double sign = isStart ? std::copysign(1.0, dot) : old.sign;
+    if (!std::isfinite(dot)) return progress->stop(Outcome::notFinite);
+    if (sign * dot <= 0 && sums.squares > 0)
+      return progress->stop(Outcome::indefinitePreconditioner);
+    const double beta = std::sqrt(std::fabs(dot));
+    if (isStart) {
+      *scalars = {sign, 0, beta, beta, -1, 0, beta, 0, 0, 0, 0, 0, 0};
+      return;
+    }
+    const double delta = old.cosine * old.nextDelta + old.sine * old.alpha;
+    const double gammaBar = old.sine * old.nextDelta - old.cosine * old.alpha;
+    const double gamma = std::sqrt(gammaBar * gammaBar + beta * beta);
+    if (gamma <= noise * (std::fabs(delta) + std::fabs(old.nextEpsilon)))
+      return progress->stop(Outcome::breakdown);
+    const double cosine = gammaBar / gamma;
+    const double sine = beta / gamma;
+    *scalars = {sign,
+                0,
+                beta,
+                old.beta,
+                cosine,
+                sine,
+                sine * old.phiBar,
+                -old.cosine * beta,
+                old.sine * beta,
+                cosine * old.phiBar,
+                gamma,
+                delta,
+                old.nextEpsilon};
+  }
+
+  bool isStart;
+  double noise;
+};
+
+/// z = |M⁻¹|·u for a preconditioner that is diagonal or absent, and then the same.
+template <class T>
+struct ScaleAndRotate : Rotate<DoubleOf<T>> {
+  SPGPU_INLINE void operator()(DotsOf<T>& sums, T u, T inverse, T& z) const {
+    z = scales ? scaled(u, modulus(inverse)) : u;
+    sums.add(z, u);
+  }
+
+  bool scales;
+};
+
+/// w = (z/β - epsilon·(the w before last) - delta·w) / gamma, d += phi·w, r = sine²·r -
+/// phi·u/gamma, and the stopping test.
+template <class T>
+struct UpdateSolution : State {
+  using Sums = DotsOf<T>;
+
+  SPGPU_INLINE bool begin() {
+    const Scalars now = *scalars;
+    ofZ = fromParts<T>(now.sign / (now.oldBeta * now.gamma), 0.0);
+    ofW = fromParts<T>(-now.delta / now.gamma, 0.0);
+    ofOldW = fromParts<T>(-now.epsilon / now.gamma, 0.0);
+    phi = fromParts<T>(now.phi, 0.0);
+    ofR = fromParts<T>(now.sine * now.sine, 0.0);
+    ofU = fromParts<T>(-now.phi / now.gamma, 0.0);
+    return State::begin();
+  }
+  SPGPU_INLINE void operator()(Sums& sums, T u, T nextZ, T& z, T& w, T& oldW, T& d, T& r) const {
+    const T next = multiplyAdd(ofZ, z, multiplyAdd(ofW, w, times(ofOldW, oldW)));
+    oldW = w;
+    w = next;
+    z = nextZ;
+    d = multiplyAdd(phi, w, d);
+    r = multiplyAdd(ofR, r, times(ofU, u));
+    sums.squares = addSquare(r, sums.squares);
+  }
+  SPGPU_INLINE void conclude(const Sums& sums) const {
+    progress->record(0, std::sqrt(sums.squares));
+  }
+
+  T ofZ{};
+  T ofW{};
+  T ofOldW{};
+  T phi{};
+  T ofR{};
+  T ofU{};
+};
+
+template <class T>
+class Minres : public Method {
+ public:
+  Minres(const Space& space, const System& system)
+      : system_(system),
+        vectors_(space, r + 1),
+        scalars_(Buffer<Scalars>::filled(space.queue(), 1, 0)) {}
+
+  [[nodiscard]] Columns residual() const override { return vectors_.columns(r); }
+
+  void start(const Space& space) override {
+    vectors_.clear(space, d, oldU + 1);
+    combine(space, 1, vectors_.columns(r), 0, vectors_.columns(u));
+    preconditionAndRotate(space, z, true);
+  }
+
+  void iterate(const Space& space, int /*step*/) override {
+    applyAndMeasure<T>(space, system_.matrix, vectors_.columns(z), vectors_.columns(q), vectors_[z],
+                       FindAlpha<Number>{state()});
+    sweep(space, ExtendBasis<T>{state()}, reads<T>(vectors_[q]), updates(vectors_[u]),
+          updates(vectors_[oldU]));
+    preconditionAndRotate(space, q, false);  // q = A·z is dead by now.
+    sweep(space, UpdateSolution<T>{state()}, reads<T>(vectors_[u]), reads<T>(vectors_[q]),
+          updates(vectors_[z]), updates(vectors_[w]), updates(vectors_[oldW]), updates(vectors_[d]),
+          updates(vectors_[r]));
+  }
+
+  Columns finish(const Space& /*space*/, const Progress& /*progress*/) override {
+    return vectors_.columns(d);
+  }
+
+ private:
+  using Number = DoubleOf<T>;
+  enum Vector { d, w, oldW, oldU, u, z, q, r };
+
+  [[nodiscard]] State state() const { return {system_.progress, scalars_.data()}; }
+
+  void preconditionAndRotate(const Space& space, Vector result, bool isStart) const {
+    const Rotate<Number> rotate{state(), isStart, 8 * epsilonOf<T>};
+    if (system_.preconditionsApart()) {
+      system_.preconditioner->apply(space, vectors_.columns(u), vectors_.columns(result));
+      return measure<T>(space, vectors_[result], vectors_[u], rotate);
+    }
+    const T* inverse = system_.inverseDiagonal<T>();
+    sweep(space, ScaleAndRotate<T>{rotate, inverse != nullptr}, reads<T>(vectors_[u]),
+          reads(inverse), writes(vectors_[result]));
+  }
+
+  System system_;
+  Vectors<T> vectors_;
+  Buffer<Scalars> scalars_;
+};
+
+}  // namespace
+
+std::unique_ptr<Method> makeMinres(const Space& space, const System& system,
+                                   const SolverOptions& /*options*/, int /*width*/) {
+  return makeTyped<Method, Minres>(space, system);
+}
+
+}  // namespace spgpu::solvers

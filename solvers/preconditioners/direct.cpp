@@ -1,0 +1,126 @@
+// preconditioner=klu: the complete factors of this rank's rows. They are found on the host, and
+// applied by the device's triangular solves.
+#include "algebra/submatrix.hpp"
+#include "engine/csr_source.hpp"
+#include "solvers/preconditioners/options.hpp"
+
+namespace spgpu::solvers {
+namespace {
+
+/// A core factors this in about ten seconds, and in under 2 GB.
+struct ModestFill {
+  static constexpr double entries = 3e7;
+  static constexpr double operations = 2e10;
+};
+
+void approveWhatFits(double entries, double /*operations*/) {
+  constexpr double bytesPerEntry = 48;  // KLU's own, the copy from it, and its sorting.
+  requireRoom(hostDevice, entries * bytesPerEntry,
+              text("the factors would have about ", entries, " entries, and finding them"));
+}
+
+void approveModestFill(double entries, double operations) {
+  require(entries <= ModestFill::entries && operations <= ModestFill::operations,
+          "the factors would have about ", entries, " entries and take ", operations,
+          " operations, which is too much to try unasked");
+}
+
+template <class T>
+Buffer<T> upload(const Queue& queue, const std::vector<T>& elements) {
+  return Buffer<T>::copyOf(queue, elements.data(), static_cast<int64_t>(elements.size()));
+}
+
+class Direct : public Preconditioner {
+ public:
+  Direct(const Basis& basis, const PreconditionerOptions& options)
+      : Preconditioner(basis),
+        matrix_(*system().localMatrix()),
+        factoriser_(options.factoriser),
+        approve_(options.needsModestFill ? approveModestFill : approveWhatFits) {}
+
+  [[nodiscard]] int64_t bytes() const override {
+    return triangles_ ? triangles_->bytes() + bytesOf(*rowOrder_) + bytesOf(*columnOrder_) : 0;
+  }
+  [[nodiscard]] int64_t cost() const override { return triangles_ ? triangles_->cost() : 0; }
+
+ private:
+  /// New values lead to other pivots, and so to another pattern.
+  Arrays build(const Space& space) override {
+    triangles_.reset();
+    collectively(space.ranks, [&] {
+      if (space.rows > 0) adopt(space.queue(), factor(space.queue()));
+    });
+    return Arrays::moved;
+  }
+
+  [[nodiscard]] DirectFactors factor(const Queue& queue) const {
+    const Type work = workTypeOf(matrix_.type());
+    const CsrSource source(queue, matrix_, Operation::transposed);
+    const CsrSource::Reading columns = source.read(queue, work);
+    const PatternView& pattern = columns.pattern;
+    const Csr onHost = Csr::allocate(Queue{}, pattern, work);
+    const Pattern& copy = onHost.pattern;
+    copyBytes(queue, copy.offsets.data(), pattern.offsets, copy.offsets.bytes());
+    copyBytes(queue, copy.columns.data(), pattern.columns, copy.columns.bytes());
+    copyBytes(queue, onHost.values.data(), columns.values.data, onHost.values.bytes());
+    return factoriser_(
+        {onHost.pattern.rows, onHost.pattern.offsets.data(), onHost.pattern.columns.data(),
+         elementsOf<double>(onHost.values), isComplexType(work)},
+        approve_);
+  }
+
+  void adopt(const Queue& queue, const DirectFactors& found) {
+    const Type type = matrix_.type();
+    const int order = matrix_.shape().rows;
+    const auto entries = static_cast<int64_t>(found.rows.size());
+    Canonical sorted = canonicalize(
+        queue, {{order, order, entries}, false, {found.rows.data()}, {found.columns.data()}});
+    const Bytes values(queue, entries * sizeOf(type));
+    gatherValues(queue, {{entries, {}}, std::move(sorted.inputMap)},
+                 {workTypeOf(type), upload(queue, found.values).data()}, type, values.data());
+    rowOrder_ = makeOperator(queue, gatherMatrix(queue, type, upload(queue, found.rowOrder), order,
+                                                 upload(queue, found.scales).data()));
+    columnOrder_ =
+        makeOperator(queue, gatherMatrix(queue, type, upload(queue, found.columnOrder), order));
+    triangles_.emplace(queue, sorted.pattern.view(), Factorisation::lu, type, 0, false);
+    triangles_->setValues(queue, {type, values.data()});
+  }
+
+  /// A⁻¹ = Qᵀ·(L·U)⁻¹·P, where P and Q gather.
+  void multiply(const Space& space, Operation operation, const Columns& r,
+                const Columns& z) override {
+    if (space.rows == 0) return;
+    const bool isPlain = operation == Operation::plain;
+    const WorkColumns work(space, r.count);
+    (isPlain ? rowOrder_ : columnOrder_)->apply(space, r, work.all());
+    triangles_->apply(space.local(), work.all(), work.all(), {operation});
+    (isPlain ? columnOrder_ : rowOrder_)->apply(space, work.all(), z, {Operation::transposed});
+  }
+
+  [[nodiscard]] std::string findings() const override {
+    return triangles_ ? triangles_->facts() : "";
+  }
+  [[nodiscard]] bool usesSweeps() const override { return false; }
+
+  const Matrix& matrix_;
+  Factoriser* factoriser_;
+  ApproveCost* approve_;
+  std::shared_ptr<Operator> rowOrder_;
+  std::shared_ptr<Operator> columnOrder_;
+  std::optional<TriangularFactors> triangles_;
+};
+
+}  // namespace
+
+std::unique_ptr<Preconditioner> makeDirect(const Space& /*space*/,
+                                           const Preconditioner::Basis& basis,
+                                           const PreconditionerOptions& options) {
+  if (options.factoriser == nullptr) {
+    fail(Status::unsupported,
+         "options: preconditioner=klu needs SuiteSparse; link libspgpu_cholmod, and call "
+         "spgpuEnableKlu on this handle first");
+  }
+  return std::make_unique<Direct>(basis, options);
+}
+
+}  // namespace spgpu::solvers

@@ -1,0 +1,104 @@
+#include "spgpu/boundary/endings.hpp"
+
+#include <algorithm>
+#include <array>
+
+using namespace spgpu;
+using namespace spgpu::solvers;
+
+namespace {
+
+struct Ending {
+  spgpuSolverStop_t stop;
+  Status status;
+  const char* cause;
+  const char* remedy = "";        ///< Beside a stronger solver,
+  bool suitsOtherSolvers = true;  ///< if that could help.
+};
+
+Ending endingOf(Outcome outcome) {
+  switch (outcome) {
+    case Outcome::outOfIterations:
+      return {SPGPU_STOP_ITERATIONS, Status::notConverged, "the limit of iterations was reached",
+              "raise max-iterations"};
+    case Outcome::stagnated:
+      return {SPGPU_STOP_STAGNATION, Status::notConverged,
+              "the residual has stopped falling; the tolerance may be beyond this precision, A "
+              "singular, or the method too weak for it",
+              "loosen rtol"};
+    case Outcome::stalled:
+    case Outcome::tooSlow:
+      return {SPGPU_STOP_STAGNATION, Status::notConverged,
+              "the residual has stopped falling for many iterations; A may be singular, or need a "
+              "stronger preconditioner"};
+    case Outcome::interrupted:
+      return {SPGPU_STOP_MONITOR, Status::notConverged, "the monitor ended the solve", "", false};
+    case Outcome::inconsistent:
+      return {SPGPU_STOP_INCONSISTENT, Status::notConverged,
+              "A is singular, and b is inconsistent: it has a part that no x can match. X is the "
+              "least-squares solution",
+              "correct b; or accept that solution by giving A its null space, or with method=lsqr",
+              false};
+    case Outcome::breakdown:
+      return {
+          SPGPU_STOP_BREAKDOWN, Status::breakdown,
+          "the method met a breakdown that restarting did not cure; it may not suit A, or A may "
+          "be singular"};
+    case Outcome::diverged:
+      return {SPGPU_STOP_DIVERGENCE, Status::breakdown,
+              "the residual grew until no digit was left; the method may not suit A, or A may be "
+              "singular"};
+    case Outcome::indefiniteMatrix:
+      return {SPGPU_STOP_INDEFINITE, Status::breakdown,
+              "A is indefinite, singular or not Hermitian, but CG needs it to be definite",
+              "use method=minres or method=gmres"};
+    case Outcome::indefinitePreconditioner:
+      return {
+          SPGPU_STOP_INDEFINITE, Status::breakdown,
+          "the preconditioner is indefinite or singular, and so perhaps is A; this method needs "
+          "a definite one",
+          "use method=gmres"};
+    case Outcome::notFinite:
+      return {SPGPU_STOP_NOT_FINITE, Status::breakdown,
+              "NaN or infinity is in A, B or the first guess, or arose in the iterations",
+              "check those values"};
+    case Outcome::converged:
+      return {SPGPU_STOP_CONVERGED, Status::success, ""};
+    case Outcome::running:
+      break;
+  }
+  fail(Status::unspecified, "the solve ended without an outcome");
+}
+
+}  // namespace
+
+spgpuSolverStop_t spgpu::stopOf(Outcome outcome) {
+  return endingOf(outcome).stop;
+}
+
+void spgpu::requireConvergence(const Solver& solver) {
+  const std::vector<ColumnResult>& results = solver.results();
+  const auto severity = [](const ColumnResult& result) { return endingOf(result.outcome).status; };
+  const auto worst = std::max_element(
+      results.begin(), results.end(),
+      [&](const auto& left, const auto& right) { return severity(left) < severity(right); });
+  if (worst == results.end() || severity(*worst) == Status::success) return;
+  const Ending ending = endingOf(worst->outcome);
+  std::string advice = ending.remedy;
+  if (ending.suitsOtherSolvers && std::isfinite(worst->residual)) {
+    const std::string other = solver.advice();
+    advice += (advice.empty() || other.empty() ? "" : ", or ") + other;
+  }
+  const std::string story = ending.suitsOtherSolvers ? solver.story() : "";
+  fail(ending.status,
+       results.size() > 1 ? text("in column ", worst - results.begin(), " (counted from 0), ") : "",
+       ending.cause, " (the relative residual is ", worst->relativeResidual(), " after ",
+       worst->iterations, " iterations)", story.empty() ? "" : ". ", story,
+       advice.empty() ? "" : ". Next, ", advice);
+}
+
+const char* spgpuSolverStopString(spgpuSolverStop_t stop) {
+  constexpr std::array names{"converged",  "iterations", "stagnation", "monitor",     "breakdown",
+                             "indefinite", "not-finite", "divergence", "inconsistent"};
+  return stop >= 0 && static_cast<size_t>(stop) < names.size() ? names[stop] : "unknown";
+}

@@ -1,0 +1,14 @@
+// How a solve's outcomes reach the caller: as stops, statuses and messages.
+#pragma once
+
+#include "solvers/krylov/solver.hpp"
+#include "spgpu/spgpu.h"
+
+namespace spgpu {
+
+spgpuSolverStop_t stopOf(solvers::Outcome outcome);
+
+/// Throws for the first column of the worst kind.
+void requireConvergence(const solvers::Solver& solver);
+
+}  // namespace spgpu
