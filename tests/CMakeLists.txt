@@ -22,6 +22,7 @@ add_library(test_objects OBJECT
   cli/bench_output_test.cpp
   cli/bench_solves_test.cpp
   cli/command_test.cpp
+  cli/solve_test.cpp
   docs/options_test.cpp
   engine/epilogue_test.cpp
   engine/rules_test.cpp
@@ -37,16 +38,20 @@ add_library(test_objects OBJECT
   matrices/problems_test.cpp
   release/options_test.cpp
   runtime/primitives_test.cpp
+  solvers/automatic_test.cpp
   solvers/callbacks_test.cpp
   solvers/collection_test.cpp
   solvers/endings_test.cpp
   solvers/incomplete_test.cpp
+  solvers/least_squares_test.cpp
   solvers/methods_test.cpp
   solvers/multigrid_systems_test.cpp
   solvers/multigrid_test.cpp
+  solvers/null_space_test.cpp
   solvers/objects_test.cpp
   solvers/preconditioner_test.cpp
   solvers/ranks_test.cpp
+  solvers/saddle_point_test.cpp
   solvers/seam_test.cpp
   spgpu/algebra_test.cpp
   spgpu/arguments_test.cpp

@@ -99,7 +99,8 @@ TEST_P(FailedAllocations, InPreparationUpdateAndExport) {
 TEST_P(FailedAllocations, InASolve) {
   const Problem problem(handle(), makeDense(3, {4, 1, 0, 1, 5, 1, 0, 1, 6}), type);
   const Numbers b = problem.randomColumns(2);
-  const std::array preconditioners{"chebyshev", "block-jacobi", "jacobi", "none", "jacobi"};
+  const std::array preconditioners{"chebyshev", "block-jacobi", "jacobi", "none",
+                                   "jacobi",    "jacobi",       "jacobi"};
   for (size_t method = 0; method < allMethods.size(); ++method) {
     const std::string options =
         text("method=", allMethods.at(method), " preconditioner=", preconditioners.at(method));
@@ -115,6 +116,32 @@ TEST_P(FailedAllocations, InASolve) {
       });
       const client::OwnedSolver solver(made);
       EXPECT_TRUE(made == nullptr || problem.isSolved(b, problem.solve(made, b)));
+    });
+  }
+}
+
+TEST_P(FailedAllocations, InAutoAndItsSpecialSystems) {
+  const bool hasKlu = handle().enableKlu();
+  const Triplets tall{3, 2, {0, 1, 2, 2}, {0, 1, 0, 1}, {1, 1e4, 1, 1}};
+  for (const auto& [triplets, options] :
+       {std::pair{makeDense(3, {1e9, 1, 0, 1, 5, 1, 0, 1, 6}), automatic},
+        {makeFreeChain(3), automatic},
+        {tall, automatic + " lsqr-damping=1"},
+        {makeStokes(1), "method=minres preconditioner=schur"},
+        {makeDense(2, {0, 1, 2, 0}), hasKlu ? "preconditioner=klu" : ""}}) {
+    SCOPED_TRACE(options);
+    const Problem problem(handle(), triplets, type);
+    const int rows = triplets.rows;
+    const int cols = triplets.cols;
+    const std::string words = options;
+    const Numbers b = problem.times(tabulate(cols, [](size_t row) { return row; }));
+    EXPECT_TRUE(succeeds(problem.solve(words, b).status));  // The matrix keeps what this builds.
+    failEach([&](const auto& spoil) {
+      const Columns right(queue(), type, 1, {}, b);
+      const Columns x(queue(), type, 1, {}, Numbers(cols));
+      const client::OwnedSolver solver = problem.solver(words);
+      spoil([&] { return spgpuDsolve(handle(), solver.get(), 1, right, rows, x, cols); });
+      EXPECT_TRUE(succeeds(problem.solve(solver.get(), b).status));
     });
   }
 }

@@ -10,15 +10,7 @@ namespace {
 
 using testing::HasSubstr;
 
-class Command : public BackendTest {
- protected:
-  static nlohmann::json runJson(const std::string& arguments) {
-    const Outcome outcome =
-        run(arguments + " --json --device " + (GetParam() == Backend::host ? "host" : "0"));
-    EXPECT_EQ(outcome.status, 0);
-    return nlohmann::json::parse(outcome.output);
-  }
-};
+using Command = CommandTest;
 
 TEST_P(Command, InfoDescribesAFileOnStandardInput) {
   const TemporaryFile file(
@@ -31,6 +23,16 @@ TEST_P(Command, InfoDescribesAFileOnStandardInput) {
   EXPECT_EQ(info["format"], "csr");
   EXPECT_EQ(info["bytes"]["csr"], 4 * 8 + 3 * 12);
   EXPECT_EQ(info["device"], handle().deviceName());
+}
+
+TEST_P(Command, InfoSaysWhatASolverWouldSee) {
+  const nlohmann::json solid = runJson("info solid:4");
+  EXPECT_EQ(solid["hermitian"], true);
+  EXPECT_EQ(solid["block_size"], 3);
+  EXPECT_EQ(solid["diagonal"], (nlohmann::json{{"positive", 144}, {"negative", 0}, {"zero", 0}}));
+  EXPECT_EQ(solid["method"], "cg");
+  EXPECT_THAT(run("info convection:4").output,
+              HasSubstr("start with method=bicgstab preconditioner=jacobi"));
 }
 
 TEST_P(Command, MultiplyWritesASparseProductIfAsked) {
@@ -73,33 +75,7 @@ TEST_P(Command, BenchTimesTheFactorsAndSolveShowsThem) {
       runJson("bench --triangular jumps:10 --options storage=fp32")["factors"].at(0)["correct"],
       true);
   for (const std::string ilu : {"--preconditioner ilu", "--preconditioner amg --amg-smoother ilu"})
-    EXPECT_THAT(run("solve poisson5:20 " + ilu).output, HasSubstr("method=bicgstab"));
-}
-
-TEST_P(Command, SolveShowsMultigridsLevelsAndTakesHints) {
-  const std::string solve = "solve --preconditioner amg --method cg ";
-  const nlohmann::json facts = runJson(solve + "solid:6")["solver"];
-  EXPECT_EQ(facts["near_null_vectors"], 6);
-  EXPECT_EQ(facts["level_rows"][0], 540);
-  EXPECT_EQ(facts["level_rows"].size(), facts["levels"]);
-  EXPECT_THAT(run(solve + "poisson7:10").output,
-              testing::ContainsRegex(
-                  "Multigrid: classical; .*operator complexity .*\n +0 +1,000 +6,400\n"));
-
-  const TemporaryFile points("%%MatrixMarket matrix array real general\n2 2\n0\n1\n0\n0\n");
-  const TemporaryFile vector("%%MatrixMarket matrix array real general\n4 1\n1\n2\n3\n4\n");
-  EXPECT_EQ(runJson(text(solve, "poisson5:2 --coordinates ",
-                         points.path()))["solver"]["near_null_vectors"],
-            3);
-  EXPECT_EQ(
-      runJson(text(solve, "poisson5:2 --near-null-space ", vector.path()))["solver"]["coarsening"],
-      "aggregation");
-  EXPECT_THAT(run(text(solve, "poisson5:3 2>&1 --coordinates ", points.path())).output,
-              HasSubstr("coordinates of 2 nodes, but A has 9 rows"));
-  EXPECT_THAT(run(text(solve, "poisson5:3 2>&1 --near-null-space ", vector.path())).output,
-              HasSubstr("has 4 rows, but"));
-  EXPECT_THAT(run(solve + "poisson5:3 --coordinates poisson5:3 2>&1").output,
-              HasSubstr("1 to 3 columns"));
+    EXPECT_THAT(run("solve poisson5:20 " + ilu).output, HasSubstr("Chosen: bicgstab"));
 }
 
 TEST_P(Command, MultiplyWritesAnArray) {
@@ -118,50 +94,6 @@ TEST_P(Command, MultiplyWritesAnArray) {
   const Outcome mismatch = run(operands + " --op t 2>&1");
   EXPECT_EQ(mismatch.status, 1);
   EXPECT_THAT(mismatch.output, HasSubstr("has 3 rows, but"));
-}
-
-TEST_P(Command, SolveWritesTheSolutionAndItsHistory) {
-  const TemporaryFile matrix(
-      "%%MatrixMarket matrix coordinate real symmetric\n2 2 3\n1 1 2\n2 1 1\n2 2 2\n");
-  const TemporaryFile b("%%MatrixMarket matrix array real general\n2 1\n6\n6\n");
-  const std::string system = text("solve ", matrix.path(), ' ', b.path());
-  const TemporaryFolder folder;
-  const nlohmann::json report = runJson(text(system, " -o ", folder.path() / "x.mtx"));
-  EXPECT_EQ(report["converged"], true);
-  EXPECT_EQ(report["iterations"], 1);
-  EXPECT_LE(report["residual"], 1e-15);
-  EXPECT_EQ(report["method"], "cg");
-  EXPECT_EQ(report["preconditioner"], "jacobi");
-  const nlohmann::json product =
-      runJson(text("multiply ", matrix.path(), ' ', folder.path() / "x.mtx"));
-  EXPECT_NEAR(product["values"][1].get<double>(), 6, 1e-14);
-  EXPECT_THAT(run(system + " --history - 2>/dev/null").output,
-              testing::StartsWith("column,iteration,residual\n0,0,1\n0,1,"));
-}
-
-TEST_P(Command, SolveSuitsItsMethodToTheMatrix) {
-  const nlohmann::json block = runJson("solve mesh:5:spd --columns 3 --type z");
-  EXPECT_EQ(block["method"], "block-cg");
-  EXPECT_EQ(block["results"].size(), 3);
-  const TemporaryFile matrix("%%MatrixMarket matrix array real general\n2 2\n0\n1\n2\n3\n");
-  const nlohmann::json general = runJson(text("solve ", matrix.path()));
-  EXPECT_EQ(general["method"], "bicgstab");
-  EXPECT_EQ(general["preconditioner"], "none");
-}
-
-TEST_P(Command, SolveTakesAnArchivesRightSidesUnlessToldOtherwise) {
-  const TemporaryFolder folder;
-  std::filesystem::create_directory(folder.path() / "m");
-  std::ofstream(folder.path() / "m/m.mtx") << "%%MatrixMarket matrix array real general\n1 1\n2\n";
-  std::ofstream(folder.path() / "m/m_b.mtx")
-      << "%%MatrixMarket matrix array real general\n1 2\n6\n8\n";
-  const std::filesystem::path archive = folder.path() / "m.tar.gz";
-  ASSERT_EQ(runInShell(text("tar -czf ", archive, " -C ", folder.path(), " m")).status, 0);
-  EXPECT_THAT(run(text("solve - --method cg -o - 2>/dev/null <", archive)).output,
-              testing::EndsWith("\n1 2\n3\n4\n"));
-  EXPECT_EQ(runJson(text("solve ", archive))["right_sides"], "archive");
-  EXPECT_EQ(runJson(text("solve --columns 3 ", archive))["columns"], 3);
-  EXPECT_EQ(runJson(text("solve ", archive, " stencil5:1"))["columns"], 1);
 }
 
 TEST(CommandLine, CholmodCanBeTheReader) {
@@ -188,25 +120,6 @@ TEST(CommandLine, HelpHasExamplesAndATypoGetsASuggestion) {
   }
   for (const char* typed : {"frobnicate", "info stencil7"})
     EXPECT_THAT(run(text(typed, " 2>&1")).output, testing::Not(HasSubstr("did you mean")));
-}
-
-TEST(CommandLine, SolveSaysWhyItFailed) {
-  const Outcome cut = run("solve stencil5:30:spd --max-iterations 2 --json 2>/dev/null");
-  EXPECT_EQ(cut.status, 1);
-  EXPECT_EQ(nlohmann::json::parse(cut.output)["converged"], false);
-  EXPECT_EQ(nlohmann::json::parse(cut.output)["stop"], "iterations");
-  for (const auto& [arguments, status, words] :
-       {std::tuple{"stencil5:9 --method cg", 1, "not positive definite"},
-        {"stencil5:9:spd stencil5:2", 1, "has 4 rows, but"},
-        {"stencil5:9:spd -o /no/such/folder/x.mtx", 1, "/no/such/folder/x.mtx"},
-        {"stencil5:9 --method lu", 2, "known are cg, bicgstab"},
-        {"stencil5:9 --rtol small", 2, "--rtol"},
-        {"stencil5:9 --columns 0", 2, "--columns"},
-        {"stencil5:9 -o - --json", 2, "standard output"}}) {
-    const Outcome outcome = run(text("solve ", arguments, " 2>&1"));
-    EXPECT_EQ(outcome.status, status) << arguments;
-    EXPECT_THAT(outcome.output, HasSubstr(words));
-  }
 }
 
 TEST_P(Command, BenchChecksTheDenseCalls) {

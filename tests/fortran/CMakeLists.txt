@@ -21,6 +21,13 @@ add_test(NAME Fortran.StopsWithoutStat COMMAND fortran_tests host fail)
 set_tests_properties(Fortran.StopsWithoutStat PROPERTIES
   PASS_REGULAR_EXPRESSION "ERROR STOP spgpuMatrixRead: no such file: cannot open")
 
+if(TARGET spgpu::fortran_klu)
+  add_executable(fortran_klu_test klu_main.f90)
+  spgpu_apply_fortran_settings(fortran_klu_test)
+  target_link_libraries(fortran_klu_test PRIVATE fortran_checks spgpu::fortran_klu)
+  add_test(NAME Fortran.Klu/host COMMAND fortran_klu_test host)
+endif()
+
 add_executable(fortran_release_test other_release.cpp release_main.f90)
 spgpu_apply_fortran_settings(fortran_release_test)
 set_target_properties(fortran_release_test PROPERTIES LINKER_LANGUAGE Fortran)
@@ -29,7 +36,7 @@ add_test(NAME Fortran.RefusesAnotherRelease COMMAND fortran_release_test)
 set_tests_properties(Fortran.RefusesAnotherRelease PROPERTIES
   PASS_REGULAR_EXPRESSION "ERROR STOP spgpu_create: .* different releases")
 
-foreach(target spgpu_fortran spgpu_fortran_mpi)
+foreach(target spgpu_fortran spgpu_fortran_klu spgpu_fortran_mpi)
   if(TARGET ${target})
     get_target_property(own ${target} SOURCES)
     get_target_property(folder ${target} SOURCE_DIR)

@@ -1,5 +1,5 @@
 set(components)
-foreach(part cholmod fortran fortran_mpi mpi)
+foreach(part cholmod fortran fortran_klu fortran_mpi mpi)
   if(TARGET spgpu::${part})
     list(APPEND components ${part})
   endif()

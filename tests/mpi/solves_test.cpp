@@ -45,6 +45,32 @@ TEST_P(MpiSolves, EveryMethodAndPreconditionerDoesAsInOneProcess) {
   }
 }
 
+TEST_P(MpiSolves, AutoChoosesAlikeOnAllRanks) {
+  const Triplets penalised = changed(makeGrid(7), [](int row, int column, Number value) {
+    return row == 48 && column == 48 ? 1e6 : value;
+  });
+  int turn = 0;
+  for (const auto& [triplets, method] : {std::pair{makeGrid(7), "cg"},
+                                         {makeGrid(7, false), "bicgstab"},
+                                         {penalised, "cg"},
+                                         {makeFreeChain(20), "cg"},
+                                         {makeDiagonal({1, 2, 3, 4, -5}), "minres"}}) {
+    const Problem whole(handle(), triplets, type());
+    const Divided divided(handle(), {whole.triplets(), type(), allDivisions.at(++turn % 3)});
+    const Numbers b = decode(type(), encode(type(), whole.times(whole.randomColumns(1))));
+    const client::OwnedSolver solver = divided.solver(automatic);
+    EXPECT_TRUE(whole.isSolved(b, divided.solve(solver.get(), b))) << turn;
+    EXPECT_EQ(factOf(solver.get(), "method"), method);
+  }
+}
+
+TEST_P(MpiSolves, LeastSquaresAreRefused) {
+  const Divided divided(handle(), {makeGrid(3), type(), Division::even});
+  spgpuSolver_t solver = nullptr;
+  EXPECT_TRUE(isRefused(spgpuMpiSolverCreate(handle(), &solver, divided.matrix(), "method=lsqr"),
+                        "transpose"));
+}
+
 TEST_P(MpiSolves, ChebyshevSeesAnEigenvectorInWhichTheRanksDifferOnlyBySign) {
   constexpr int half = 60;
   Triplets fields{2 * half, 2 * half};

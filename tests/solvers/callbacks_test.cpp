@@ -86,6 +86,40 @@ TEST_P(Callbacks, AGraphReplaysWhatTheyQueuedOnTheHandlesStream) {
   EXPECT_EQ(spgpuGetStream(handle()), stream);
 }
 
+TEST_P(Callbacks, AutoChoosesAMethodByTheOperatorsProducts) {
+  for (const bool definite : {true, false}) {
+    const Problem problem(handle(), makeGrid(14, definite), type());
+    const Numbers b = problem.randomColumns(1);
+    Multiplier multiplier{problem.matrix(), type()};
+    const client::OwnedSolver solver = matrixFree(multiplier, problem.rows(), automatic);
+    EXPECT_TRUE(problem.isSolved(b, problem.solve(solver.get(), b)));
+    EXPECT_EQ(factOf(solver.get(), "method"), definite ? "cg" : "bicgstab");
+    EXPECT_EQ(factOf(solver.get(), "preconditioner"), "none");
+  }
+}
+
+TEST_P(Callbacks, AFlexibleMethodTakesAnInnerSolve) {
+  const Problem problem(handle(), makeProblem("convection:9"), type());
+  const client::OwnedSolver inner = problem.solver("method=bicgstab rtol=0.1 max-iterations=50");
+  const auto solveRoughly = [](void* data, spgpuHandle_t handle, int64_t count, const void* x,
+                               int64_t ldx, void* y, int64_t ldy) {
+    fillBytes({handle->device, spgpuGetStream(handle)}, y, 0, 729 * sizeOf(type()));
+    return client::withCalls(type(), [&](auto calls) {
+      return calls.solve(handle, static_cast<spgpuSolver_t>(data), count,
+                         Untyped{x}, ldx, Untyped{y}, ldy);
+    });
+  };
+  const Numbers b = problem.randomColumns(1);
+  for (const char* options : {"method=fgmres", "method=auto"}) {
+    const client::OwnedSolver outer = problem.solver(options);
+    EXPECT_TRUE(succeeds(spgpuSolverSetPreconditioner(outer.get(), solveRoughly, inner.get())));
+    const Solution solution = problem.solve(outer.get(), b);
+    EXPECT_TRUE(problem.isSolved(b, solution));
+    EXPECT_LE(solution.allIterations, isSingle() ? 5 : 8);  // Each gains a digit.
+    EXPECT_EQ(factOf(outer.get(), "method"), "fgmres");
+  }
+}
+
 TEST_P(Callbacks, APreconditionerReplacesTheOneInTheOptions) {
   const Numbers diagonal =
       tabulate(40, [](size_t row) { return std::ldexp(1.0, static_cast<int>(row % 5)); });

@@ -6,15 +6,6 @@ namespace {
 
 using Endings = TypedTest;
 
-testing::AssertionResult endsWith(const Solution& solution, spgpuSolverStop_t stop,
-                                  const std::string& words) {
-  if (solution.worst.stop != stop)
-    return testing::AssertionFailure()
-           << "it stopped with " << spgpuSolverStopString(solution.worst.stop);
-  return failsWith(solution.status,
-                   stop >= SPGPU_STOP_BREAKDOWN ? SPGPU_BREAKDOWN : SPGPU_NOT_CONVERGED, words);
-}
-
 TEST_P(Endings, AZeroRightSideGivesZerosWhateverTheGuess) {
   const Problem problem(handle(), makeGrid(6), type());
   const Numbers zeros(problem.rows());
@@ -62,17 +53,88 @@ TEST_P(Endings, CgRefusesWhatIsIndefinite) {
       handle(),
       makeDiagonal(tabulate(50, [](size_t row) { return static_cast<double>(row) - 5.5; })),
       type());
-  const Problem negative(handle(), makeDiagonal({-1, -2, -3}), type());
+  const Problem mixed(handle(), makeDense(2, {1, 3, 3, -1}), type());
   for (const char* method : {"method=cg", "method=block-cg"}) {
     EXPECT_TRUE(endsWith(problem.solve(method, problem.randomColumns(3)), SPGPU_STOP_INDEFINITE,
                          "A is indefinite"))
         << method;
-    EXPECT_TRUE(endsWith(negative.solve(text(method, " preconditioner=jacobi"), {1, 1, 1}),
+    EXPECT_TRUE(endsWith(mixed.solve(text(method, " preconditioner=jacobi"), {2, 1}),
                          SPGPU_STOP_INDEFINITE, "the preconditioner is indefinite"))
         << method;
   }
   const Numbers b = problem.randomColumns(1);
-  EXPECT_TRUE(problem.isSolved(b, problem.solve("method=gmres restart=50", b)));
+  for (const char* method : {"method=gmres restart=50", "method=minres"})
+    EXPECT_TRUE(problem.isSolved(b, problem.solve(method, b))) << method;
+}
+
+TEST_P(Endings, ANegativeDefiniteSystemIsSolvedAsItsNegation) {
+  const Problem positive(handle(), makeProblem("poisson5:20"), type());
+  const Problem negative(
+      handle(), changed(positive.triplets(), [](int, int, Number value) { return -value; }),
+      type());
+  const Numbers b = positive.randomColumns(2);
+  for (const char* method : {"cg", "block-cg", "minres"}) {
+    for (const char* preconditioner : {"none", "jacobi", "amg"}) {
+      const std::string options = text("method=", method, " preconditioner=", preconditioner);
+      const Solution solution = negative.solve(options, b);
+      EXPECT_TRUE(negative.isSolved(b, solution)) << options;
+      EXPECT_NEAR(solution.allIterations, positive.solve(options, b).allIterations, 2) << options;
+    }
+  }
+}
+
+TEST_P(Endings, AFailedSolveReturnsTheBestThatItPassed) {
+  // CG comes down to the inconsistency of b, and then leaves along the null space.
+  const Problem problem(handle(), makeFreeChain(60), type());
+  Numbers b = problem.times(problem.randomColumns(1));
+  for (Number& element : b) element = roundTo(type(), element + 1e-4);
+  const Solution solution = problem.solve("method=cg rtol=1e-9", b);
+  EXPECT_NE(solution.status, SPGPU_SUCCESS);
+  EXPECT_THAT(spgpuErrorMessage(), testing::HasSubstr("try method=auto"));
+  EXPECT_LT(problem.residualOf(b, solution.x, 0), 5e-3);
+  EXPECT_NEAR(solution.worst.relativeResidual, problem.residualOf(b, solution.x, 0), 1e-4);
+}
+
+TEST_P(Endings, ASolveThatIsCutShortIsNoWorseThanItsGuess) {
+  // The first step of CG raises this residual.
+  const Problem problem(handle(), makeDiagonal({1, 1000}), type());
+  const Solution solution = problem.solve("method=cg max-iterations=1", {30, 1});
+  EXPECT_TRUE(endsWith(solution, SPGPU_STOP_ITERATIONS, "raise max-iterations"));
+  EXPECT_EQ(solution.x, Numbers(2));
+  EXPECT_EQ(solution.worst.relativeResidual, 1);
+}
+
+TEST_P(Endings, ALongStallIsStagnation) {
+  Triplets cycle{300, 300};
+  for (int row = 0; row < 300; ++row) {
+    append(cycle, row, (row + 1) % 300, 1);
+    append(cycle, row, row, 0.01);
+  }
+  const Problem shift(handle(), cycle, type());
+  const Solution stalled = shift.solve("method=gmres restart=5", shift.randomColumns(1));
+  EXPECT_TRUE(endsWith(stalled, SPGPU_STOP_STAGNATION, "stopped falling"));
+  EXPECT_LT(stalled.allIterations, 5000);
+}
+
+TEST_P(Endings, AnInfiniteAbsoluteToleranceAcceptsTheGuess) {
+  const Problem problem(handle(), makeGrid(4), type());
+  const Numbers guess = problem.randomColumns(1, 2);
+  const client::OwnedSolver solver = problem.solver("atol=inf");
+  for (int turn = 0; turn < 2; ++turn) {
+    const Solution solution = problem.solve(solver.get(), problem.randomColumns(1), guess);
+    EXPECT_TRUE(succeeds(solution.status));
+    EXPECT_EQ(solution.x, guess);
+    EXPECT_TRUE(succeeds(spgpuSolverSetTolerances(solver.get(), 0, INFINITY, 10)));
+  }
+}
+
+TEST_P(Endings, TheResidualOfARoundedMatrixIsCalledThat) {
+  for (const bool single : {false, true}) {
+    const Problem problem(handle(), makeGrid(4), type(),
+                          {"csr", Format::csr, 32, single && !isSingle()});
+    EXPECT_EQ(factOf(problem.solver("").get(), "residual-of"),
+              single && !isSingle() ? "rounded" : "");
+  }
 }
 
 TEST_P(Endings, ABreakdownIsReportedUnlessARestartCuresIt) {
@@ -97,18 +159,6 @@ TEST_P(Endings, GmresLeavesTheLeastResidualOfASingularSystem) {
   }
 }
 
-/// A chain of springs that is fixed nowhere, so that only loads which sum to 0 have a solution.
-Triplets makeFreeChain(int order) {
-  Triplets chain{order, order};
-  for (int link = 0; link + 1 < order; ++link) {
-    const double stiffness = 1 + link % 7 / 8.0;
-    chain.rowIndices.insert(chain.rowIndices.end(), {link, link, link + 1, link + 1});
-    chain.colIndices.insert(chain.colIndices.end(), {link, link + 1, link, link + 1});
-    chain.values.insert(chain.values.end(), {stiffness, -stiffness, -stiffness, stiffness});
-  }
-  return chain;
-}
-
 TEST_P(Endings, AColumnWithoutASolutionSparesTheOthersAndItsOwnGuess) {
   constexpr int order = 24;
   const Problem problem(handle(), makeFreeChain(order), type());
@@ -122,9 +172,7 @@ TEST_P(Endings, AColumnWithoutASolutionSparesTheOthersAndItsOwnGuess) {
     for (const int column : {1, 2}) {
       EXPECT_NE(solution.columns.at(column).stop, SPGPU_STOP_CONVERGED) << method;
       EXPECT_TRUE(std::isfinite(problem.residualOf(b, solution.x, column))) << method;
-      if (method.find("gmres") != std::string::npos) {
-        EXPECT_LE(solution.columns.at(column).relativeResidual, 1) << method;
-      }
+      EXPECT_LE(solution.columns.at(column).relativeResidual, 1) << method;
     }
   }
 }

@@ -5,14 +5,15 @@
 namespace spgpu::test {
 namespace {
 
-const std::array<std::string, 8> allKinds{"preconditioner=none",
+const std::array<std::string, 9> allKinds{"preconditioner=none",
                                           "preconditioner=jacobi",
                                           "preconditioner=block-jacobi jacobi-block=3",
                                           "preconditioner=chebyshev",
                                           "preconditioner=amg",
                                           "preconditioner=ilu",
                                           "preconditioner=ilu ilu-fill=1 ilu-sweeps=2",
-                                          "preconditioner=ic"};
+                                          "preconditioner=ic",
+                                          "preconditioner=auto"};
 
 class Preconditioners : public TypedTest {
  protected:
@@ -34,6 +35,16 @@ class Preconditioners : public TypedTest {
     ASSERT_EQ(found.size(), expected.size());
     for (size_t index = 0; index < found.size(); ++index)
       ASSERT_LT(std::abs(found[index] - expected[index]), isSingle() ? 1e-5 : 1e-13) << index;
+  }
+
+  void expectTransposes(const OwnedPreconditioner& made, int order) const {
+    const Numbers plain = apply(made, identity(order), order);
+    const auto mirrored = [&](size_t index) {
+      return plain[index % order * order + index / order];
+    };
+    expectNear(apply(made, identity(order), order, SPGPU_OP_T), tabulate(plain.size(), mirrored));
+    expectNear(apply(made, identity(order), order, SPGPU_OP_C),
+               tabulate(plain.size(), [&](size_t index) { return std::conj(mirrored(index)); }));
   }
 
   static Numbers identity(size_t order) {
@@ -69,22 +80,43 @@ TEST_P(Preconditioners, ChebyshevShrinksAResidualAtLowAndHighDegrees) {
 }
 
 TEST_P(Preconditioners, EachKindHasItsTransposeAndItsAdjoint) {
-  constexpr size_t order = 25;  // More columns than are taken at once.
+  constexpr int order = 25;  // More columns than are taken at once.
   Triplets triplets = makeGrid(5, false);
   for (Number& value : triplets.values) value *= roundTo(type(), {1, 0.25});
   const Problem general(handle(), triplets, type());
   const Problem definite(handle(), makeGrid(5), type());
   for (const std::string& kind : allKinds) {
     SCOPED_TRACE(kind);
-    const OwnedPreconditioner made =
-        (kind == "preconditioner=ic" ? definite : general).preconditioner(kind);
-    const Numbers plain = apply(made, identity(order), order);
-    const auto mirrored = [&](size_t index) {
-      return plain[index % order * order + index / order];
-    };
-    expectNear(apply(made, identity(order), order, SPGPU_OP_T), tabulate(plain.size(), mirrored));
-    expectNear(apply(made, identity(order), order, SPGPU_OP_C),
-               tabulate(plain.size(), [&](size_t index) { return std::conj(mirrored(index)); }));
+    expectTransposes((kind == "preconditioner=ic" ? definite : general).preconditioner(kind),
+                     order);
+  }
+  const Problem saddle(handle(), makeStokes(2), type());
+  for (const char* form : {"diagonal", "triangular"})
+    expectTransposes(saddle.preconditioner(text("preconditioner=schur schur-form=", form)), 12);
+}
+
+TEST_P(Preconditioners, KluIsTheInverse) {
+  const Problem problem(
+      handle(), makeDense(4, {0, 2, {1, 1}, 0, 1, 0, 3, 0, 0, 0, 0, 8, 4, 1, 0, 1}), type());
+  spgpuPreconditioner_t refused = nullptr;
+  EXPECT_TRUE(failsWith(
+      spgpuPreconditionerCreate(handle(), &refused, problem.matrix(), "preconditioner=klu"),
+      SPGPU_UNSUPPORTED, "spgpuEnableKlu"));
+  if (!handle().enableKlu()) GTEST_SKIP() << "this build has no KLU";
+  const OwnedPreconditioner made = problem.preconditioner("preconditioner=klu");
+  const Numbers x = problem.randomColumns(1);
+  expectNear(apply(made, problem.times(x)), x);
+  expectTransposes(made, 4);
+
+  const Problem other(handle(), rescaled(problem.triplets()), type());
+  problem.setValuesOf(other);
+  expectNear(apply(made, other.times(x)), x);
+  for (const auto& [singular, words] : {std::pair{Numbers{1, 2, 2, 4}, "met a zero pivot"},
+                                        {Numbers{1, 0, 2, 0}, "no rank above 1 of 2"}}) {
+    EXPECT_TRUE(isRefused(Problem(handle(), makeDense(2, singular), type())
+                              .solve("preconditioner=klu", {1, 1})
+                              .status,
+                          words));
   }
 }
 

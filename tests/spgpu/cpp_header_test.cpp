@@ -105,6 +105,36 @@ TYPED_TEST(CppHeader, OwnsItsObjectsAndThrowsTheLibrarysWords) {
   EXPECT_THROW(spgpu::Handle(4096), spgpu::Error);
 }
 
+TYPED_TEST(CppHeader, SolvesOblongSingularAndConstrainedSystems) {
+  using T = TypeParam;
+  const spgpu::Handle& handle = this->handle;
+  const auto create = [&](int cols, const std::vector<T>& values) {
+    const std::vector<int> rows{0, 1, 0, 1};
+    const std::vector<int> columns{0, 0, 1, 1};
+    return spgpu::Matrix<T>::fromCoo(handle, 2, cols, 2 * cols, rows.data(), columns.data(),
+                                     values.data());
+  };
+  const spgpu::Array<T> b(handle, {1, 3});
+  spgpu::Array<T> mean(handle, {0});
+  spgpu::Solver(handle, create(1, {1, 1}), "method=auto").solve(handle, b, mean);
+  EXPECT_LT(std::abs(mean.download()[0] - T(2)), 1e-5);
+
+  spgpu::Array<T> x(handle, {0, 0});
+  spgpu::Matrix<T> spring = create(2, {1, -1, -1, 1});
+  const std::vector<T> ones{1, 1};
+  spring.setNullSpace(handle, SPGPU_COL_MAJOR, 1, ones.data(), 2);
+  spgpu::Solver(handle, spring, "method=cg").solve(handle, b, x);
+  EXPECT_LT(std::abs(x.download()[1] - T(0.5)), 1e-5);
+
+  spgpu::Matrix<T> saddle = create(2, {2, 1, 1, 1});
+  const int last = 1;
+  saddle.setConstraintRows(handle, 1, &last);
+  EXPECT_EQ(spgpu::Preconditioner(handle, saddle, "preconditioner=schur")
+                .describe()
+                .at("constraint-rows"),
+            "1");
+}
+
 TYPED_TEST(CppHeader, AppliesAPreconditionerAndGivesItToASolver) {
   using T = TypeParam;
   const spgpu::Handle& handle = this->handle;

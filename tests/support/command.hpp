@@ -4,8 +4,10 @@
 #include <sys/wait.h>
 
 #include <filesystem>
+#include <nlohmann/json.hpp>
 
 #include "runtime/error.hpp"
+#include "tests/support/backend.hpp"
 
 namespace spgpu::test {
 
@@ -29,5 +31,15 @@ inline std::string commandPath() {
 inline Outcome run(const std::string& arguments) {
   return runInShell(text('"', commandPath(), "\" ", arguments));
 }
+
+class CommandTest : public BackendTest {
+ protected:
+  static nlohmann::json runJson(const std::string& arguments, int status = 0) {
+    const Outcome outcome =
+        run(arguments + " --json --device " + (GetParam() == Backend::host ? "host" : "0"));
+    EXPECT_EQ(outcome.status, status) << arguments;
+    return nlohmann::json::parse(outcome.output);
+  }
+};
 
 }  // namespace spgpu::test

@@ -43,6 +43,41 @@ Triplets makeDense(int order, const Numbers& elements) {
   return triplets;
 }
 
+Triplets makeFreeChain(int order) {
+  Triplets chain{order, order};
+  for (int link = 0; link + 1 < order; ++link) {
+    const double stiffness = 1 + link % 7 / 8.0;
+    chain.rowIndices.insert(chain.rowIndices.end(), {link, link, link + 1, link + 1});
+    chain.colIndices.insert(chain.colIndices.end(), {link, link + 1, link, link + 1});
+    chain.values.insert(chain.values.end(), {stiffness, -stiffness, -stiffness, stiffness});
+  }
+  return chain;
+}
+
+Triplets makeStokes(int side, double stabilisation) {
+  const int points = side * side;
+  const Number phase = std::polar(1.0, 0.3);
+  Triplets stokes{3 * points, 3 * points};
+  const auto join = [&](int row, int column, Number value) {
+    append(stokes, row, column, value);
+    append(stokes, column, row, std::conj(value));
+  };
+  for (int point = 0; point < points; ++point) {
+    const std::array before{point % side > 0 ? point - 1 : -1, point - side};
+    for (int axis = 0; axis < 2; ++axis) {
+      const int velocity = 3 * point + axis;
+      append(stokes, velocity, velocity, 4);
+      for (const int neighbour : before) {
+        if (neighbour >= 0) join(velocity, 3 * neighbour + axis, -1);
+      }
+      join(velocity, 3 * point + 2, phase);
+      if (before.at(axis) >= 0) join(velocity, 3 * before.at(axis) + 2, -phase);
+    }
+    if (stabilisation != 0) append(stokes, 3 * point + 2, 3 * point + 2, stabilisation);
+  }
+  return stokes;
+}
+
 Triplets makeProblem(const std::string& name) {
   const Csr matrix = generateMatrix(name);
   const PatternView pattern = matrix.pattern.view();
@@ -84,6 +119,26 @@ std::string factOf(spgpuSolver_t solver, const std::string& key) {
   return findFact(client::factsOf(solver), key);
 }
 
+testing::AssertionResult endsWith(const Solution& solution, spgpuSolverStop_t stop,
+                                  const std::string& words) {
+  if (solution.worst.stop != stop)
+    return testing::AssertionFailure()
+           << "it stopped with " << spgpuSolverStopString(solution.worst.stop);
+  const bool isBreakdown = stop >= SPGPU_STOP_BREAKDOWN && stop <= SPGPU_STOP_DIVERGENCE;
+  return failsWith(solution.status, isBreakdown ? SPGPU_BREAKDOWN : SPGPU_NOT_CONVERGED, words);
+}
+
+double distance(const Numbers& found, const Numbers& expected) {
+  double difference = 0;
+  double size = 0;
+  for (size_t index = 0; index < expected.size(); ++index) {
+    const double here = std::abs(found.at(index) - expected[index]);
+    difference = std::isnan(here) ? INFINITY : std::max(difference, here);
+    size = std::max(size, std::abs(expected[index]));
+  }
+  return difference / size;
+}
+
 OwnedPreconditioner Problem::preconditioner(const std::string& options) const {
   return client::createPreconditioner(handle_, matrix(), options);
 }
@@ -111,13 +166,26 @@ Solution Problem::solve(spgpuSolver_t solver, const Numbers& b, const Numbers& g
   const auto count = static_cast<int>(b.size() / rows());
   const Columns right(handle_.queue(), type_, count, placement, b);
   const Columns x(handle_.queue(), type_, count, placement,
-                  guess.empty() ? Numbers(b.size()) : guess);
+                  guess.empty() ? Numbers(static_cast<size_t>(triplets().cols) * count) : guess);
   const spgpuStatus_t status = client::withCalls(type_, [&](auto calls) {
     return calls.solve(handle_, solver, count, right, right.pitch(), x, x.pitch());
   });
   const bool hasResults = status == SPGPU_SUCCESS || status >= SPGPU_NOT_CONVERGED;
   EXPECT_EQ(right.elements(), encode(type_, b));
   return {client::summarize(solver, hasResults ? count : 0), status, x.elements(), x.now()};
+}
+
+Numbers Problem::times(const Numbers& x, spgpuOperation_t op) const {
+  const Triplets& a = triplets();
+  Numbers y(op == SPGPU_OP_N ? a.rows : a.cols);
+  for (int64_t entry = 0; entry < a.size(); ++entry) {
+    if (op == SPGPU_OP_N) {
+      y[a.rowIndices[entry]] += a.values[entry] * x[a.colIndices[entry]];
+    } else {
+      y[a.colIndices[entry]] += std::conj(a.values[entry]) * x[a.rowIndices[entry]];
+    }
+  }
+  return y;
 }
 
 double Problem::residualOf(const Numbers& b, const Numbers& x, int column) const {

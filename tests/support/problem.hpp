@@ -6,12 +6,16 @@
 
 namespace spgpu::test {
 
-inline const std::array<std::string, 5> allMethods{"cg", "bicgstab", "gmres", "block-cg",
-                                                   "block-gmres"};
+/// Those that take any preconditioner. The tests of lsqr and auto are their own.
+inline const std::array<std::string, 7> allMethods{"cg",          "bicgstab", "gmres", "block-cg",
+                                                   "block-gmres", "minres",   "fgmres"};
 
+/// Or at least Hermitian.
 inline bool needsDefinite(const std::string& method) {
-  return method.find("cg") == method.size() - 2;
+  return method == "cg" || method == "block-cg" || method == "minres";
 }
+
+inline const std::string automatic = "method=auto preconditioner=auto";
 
 void append(Triplets& triplets, int row, int column, Number value);
 
@@ -21,6 +25,12 @@ Triplets makeGrid(int side, bool definite = true);
 Triplets makeDiagonal(const Numbers& diagonal);
 /// Row by row.
 Triplets makeDense(int order, const Numbers& elements);
+
+/// A chain of springs that is fixed nowhere, so that only loads which sum to 0 have a solution.
+Triplets makeFreeChain(int order);
+/// Stokes flow on a grid, Hermitian. Each point has two velocities and then a pressure, whose
+/// diagonal is `stabilisation`.
+Triplets makeStokes(int side, double stabilisation = 0);
 
 /// A generator's matrix with its own values.
 Triplets makeProblem(const std::string& name);
@@ -42,6 +52,13 @@ struct Solution : client::SolveSummary {
   Numbers x;  ///< Row by row, as all blocks here.
 };
 
+/// Whether the worst column has that stop, and the solve its status and those words.
+testing::AssertionResult endsWith(const Solution& solution, spgpuSolverStop_t stop,
+                                  const std::string& words);
+
+/// The greatest |found - expected|, relative to the greatest |expected|.
+double distance(const Numbers& found, const Numbers& expected);
+
 class Problem : public Subject {
  public:
   Problem(const client::Handle& handle, Triplets triplets, Type type,
@@ -62,6 +79,8 @@ class Problem : public Subject {
     return solve(solver(options).get(), b, guess);
   }
 
+  /// A·x or Aᴴ·x for one column.
+  [[nodiscard]] Numbers times(const Numbers& x, spgpuOperation_t op = SPGPU_OP_N) const;
   /// ‖b - Ax‖ / ‖b‖ of one column.
   [[nodiscard]] double residualOf(const Numbers& b, const Numbers& x, int column) const;
   /// Whether every column is said to have converged, has, and reports its residual truly. No

@@ -51,6 +51,12 @@ foreach(part cholmod mpi)
     target_link_libraries(${part} PRIVATE spgpu::${part} m)
   endif()
 endforeach()
+if(fortran_klu IN_LIST COMPONENTS)
+  file(WRITE ${CMAKE_BINARY_DIR}/klu.f90
+       "use spgpu\nuse spgpu_klu\ntype(spgpu_handle) h\ncall spgpu_enable_klu(h)\nend\n")
+  add_executable(fortran_klu ${CMAKE_BINARY_DIR}/klu.f90)
+  target_link_libraries(fortran_klu PRIVATE spgpu::fortran_klu)
+endif()
 if(fortran_mpi IN_LIST COMPONENTS)
   file(WRITE ${CMAKE_BINARY_DIR}/device.f90
        "use mpi\nuse spgpu_mpi\ncall spgpu_mpi_choose_device(mpi_comm_world, i)\nend\n")
