@@ -47,11 +47,15 @@ measure() {
         spike:30000 --classic --columns 1,8,32
       ;;
     problems)
-      run --solvers --method cg,bicgstab --preconditioner jacobi poisson7:200 poisson27:128 \
-        poisson5:3000 anisotropic:160 jumps:160 convection:160 solid:64 poisson7:48
+      (enter_brackets && run --solvers --method cg --preconditioner jacobi "${definite[@]}" poisson7:48)
       ;;
+    problems-convection) run --solvers --method bicgstab --preconditioner jacobi convection:160 ;;
     multigrid) (enter_brackets && multigrid cg "${definite[@]}" poisson7:48) ;;
     multigrid-convection) multigrid bicgstab convection:160 ;;
+    automatic)
+      (enter_brackets && run --solvers --method auto --preconditioner auto "${definite[@]}" \
+        convection:160 poisson7:48)
+      ;;
     multigrid-growth) multigrid cg poisson7:{32,64,128,256,400} ;;
     sparse) (enter_brackets && run --sparse "${definite[@]}" convection:160 mesh:45 rmat:16) ;;
     factors)
@@ -77,7 +81,8 @@ measure() {
 
 [[ $# -gt 0 ]] ||
   set -- suite transposed types columns single-storage real others growth classic problems \
-    multigrid multigrid-convection multigrid-growth sparse factors solvers mpi vectors dense tall
+    problems-convection multigrid multigrid-convection multigrid-growth automatic sparse factors \
+    solvers mpi vectors dense tall
 for part in "$@"; do
   measure "$part" >"$folder/$part.json"
   echo "$part: done after $SECONDS s"

@@ -4,6 +4,7 @@ from statistics import geometric_mean
 
 from cells import Table, micro, times
 from runs import Record, Run, name_of
+from solver_tables import solves_in
 
 # Iterations; the solve, and the set-up with it, in milliseconds.
 HYPRE = {
@@ -23,11 +24,7 @@ TIMES = {"microseconds": 1, "total_microseconds": 2}  # Our keys, and their plac
 
 
 def solves() -> list[Record]:
-    found = {
-        solve["matrix"]: solve
-        for part in ("multigrid", "multigrid-convection")
-        for solve in Run(part).select("solves", converged=True)
-    }
+    found = solves_in("multigrid", "multigrid-convection")
     return [found[matrix] for matrix in HYPRE]
 
 

@@ -1,6 +1,5 @@
 """The tables of the solvers, and of the sparse algebra and the factors under them."""
 
-from operator import itemgetter
 from statistics import geometric_mean
 
 from cells import Table, micro, times
@@ -53,23 +52,32 @@ def factors() -> Table:
     ]
 
 
-def problems() -> Table:
-    """The solver that is done soonest, set-up included."""
-    best: dict[str, Record] = {}
-    for solve in Run("problems").select("solves", converged=True):
-        rival = best.setdefault(solve["matrix"], solve)
-        best[solve["matrix"]] = min(rival, solve, key=itemgetter("total_microseconds"))
-    keys = ["setup_microseconds", "microseconds", "total_microseconds"]
+def solves_in(*parts: str) -> dict[str, Record]:
+    return {
+        solve["matrix"]: solve
+        for part in parts
+        for solve in Run(part).select("solves", converged=True)
+    }
+
+
+def automatic() -> Table:
+    jacobi = solves_in("problems", "problems-convection")
+    multigrid = solves_in("multigrid", "multigrid-convection")
+    total = "total_microseconds"
+    heading = ["Problem", "Jacobi's iterations", "Its time", "auto ends with", "Its iterations"]
     return [
-        ["Problem", "Solver", "Iterations", "Set-up, ms", "Solve, ms", "Set-up and first solve"],
+        [*heading, "Its time", "Over the better of `jacobi` and `amg`"],
         *(
             [
                 name_of(solve),
-                f"{solve['method']}, {solve['preconditioner']}",
+                str(jacobi[matrix]["iterations"]),
+                micro(jacobi[matrix][total] / 1000),
+                f"{solve['solver']['method']}, {solve['solver']['preconditioner']}",
                 str(solve["iterations"]),
-                *(micro(solve[key] / 1000) for key in keys),
+                micro(solve[total] / 1000),
+                f"{solve[total] / min(jacobi[matrix][total], multigrid[matrix][total]):.2f}",
             ]
-            for solve in best.values()
+            for matrix, solve in solves_in("automatic").items()
         ),
     ]
 

@@ -7,7 +7,7 @@ from cells import Table, micro, times
 from mpi_tables import mpi_cost, mpi_estimate
 from multigrid_tables import multigrid, multigrid_costs, multigrid_growth, multigrid_headline
 from runs import Record, Run, name_of, speedup, time_of
-from solver_tables import factors, problems, solver_peers, solvers, sparse_products
+from solver_tables import automatic, factors, solver_peers, solvers, sparse_products
 
 PEERS = ["cusparse_csr", "cusparse_best"]
 BLOCKS = [(8, "col"), (32, "col"), (8, "row"), (32, "row")]
@@ -309,7 +309,7 @@ TABLES: dict[str, Callable[[], Table]] = {
         multigrid_costs,
         multigrid_growth,
         multigrid_headline,
-        problems,
+        automatic,
         solvers,
         solver_peers,
         vectors,
