@@ -185,6 +185,12 @@ Rung Ladder::restricted(Rung rung) const {
   return rung;
 }
 
+bool Ladder::usesIlu(const Rung& rung) const {
+  return circumstances_.given == Circumstances::Given::nothing &&
+         (rung.preconditioner->make == makeIlu ||
+          (rung.preconditioner->make == makeMultigrid && options_.smoothsByIlu));
+}
+
 std::optional<Rung> Ladder::rungAt(int index) const {
   const Row& row = table.at(index);
   const Traits& traits = circumstances_.traits;
@@ -193,24 +199,22 @@ std::optional<Rung> Ladder::rungAt(int index) const {
                                                                       : general;
   if ((row.kinds & kind) == 0 || !holds(row.diagonal, traits)) return {};
   const int interval = row.interval == whileCheaper ? probeInterval(circumstances_) : row.interval;
-  const Rung rung = restricted({&methodNamed(row.method),
-                                &preconditionerNamed(row.preconditioner),
-                                row.fill,
-                                row.restart,
-                                {interval, true}});
+  Rung rung = restricted({&methodNamed(row.method),
+                          &preconditionerNamed(row.preconditioner),
+                          row.fill,
+                          row.restart,
+                          {interval, true}});
+  // The pivots of an ILU can be negative even where the matrix is definite.
+  if (usesIlu(rung) && rung.method->needsHermitian()) {
+    if (choosesPreconditioner_ && rung.preconditioner->make == makeIlu) return {};
+    if (options_.choosesMethod()) rung.method = &methodNamed("bicgstab");
+  }
   if (std::any_of(position_.tried.begin(), position_.tried.end(),
                   [&](const Rung& old) { return old.isLike(rung); }))
     return {};
   if (choosesPreconditioner_ && rung.preconditioner->make == makeDirect &&
       options_.factoriser == nullptr)
     return {};
-  // The pivots of an ILU can be negative even where the matrix is definite.
-  const bool isBuiltIn = circumstances_.given == Circumstances::Given::nothing;
-  const bool usesIlu =
-      isBuiltIn && (rung.preconditioner->make == makeIlu ||
-                    (rung.preconditioner->make == makeMultigrid && options_.smoothsByIlu));
-  const bool isFree = options_.choosesMethod() || rung.preconditioner->make == makeIlu;
-  if (usesIlu && rung.method->needsHermitian() && isFree) return {};
   return rung;
 }
 

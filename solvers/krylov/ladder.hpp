@@ -71,6 +71,7 @@ class Ladder {
   [[nodiscard]] std::optional<Rung> rungAt(int index) const;
   [[nodiscard]] std::optional<Rung> lastResortAt(int index) const;
   [[nodiscard]] Rung restricted(Rung rung) const;
+  [[nodiscard]] bool usesIlu(const Rung& rung) const;
   void tell(const std::string& what);
 
   SolverOptions options_;

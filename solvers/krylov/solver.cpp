@@ -163,7 +163,8 @@ std::string Solver::advice() const {
   if (!options_.choosesMethod() || !options_.choosesPreconditioner() || given_)
     return "try method=auto preconditioner=auto";
   return options_.factoriser != nullptr
-             ? "try preconditioner=klu, which auto takes only for modest fill"
+             ? "use method=lsqr if A is singular, and else try preconditioner=klu, which auto "
+               "takes only for modest fill"
              : "allow a direct factorisation with spgpuEnableKlu, which needs SuiteSparse";
 }
 

@@ -31,7 +31,7 @@ TEST_P(CommandSolves, ADefiniteSystemGetsEveryMethodAndPreconditioner) {
       run(text("bench --solvers poisson7:5 --json --device ", queue().onHost() ? "host" : "0"));
   EXPECT_EQ(outcome.status, 0);
   const json records = json::parse(outcome.output)["solves"];
-  ASSERT_EQ(records.size(), 3 * 7 + 2);
+  ASSERT_EQ(records.size(), 3 * 7 + 3);
   for (const json& solve : records) {
     EXPECT_TRUE(solve["correct"] == true && solve["converged"] == true &&
                 solve["stop"] == "converged")
@@ -55,7 +55,7 @@ TEST_F(BenchOutput, OnlySolversThatSuitRunUnlessOthersAreNamed) {
   EXPECT_THAT(solversWith("convection:4 --json"),
               ElementsAre("bicgstab none", "bicgstab jacobi", "bicgstab block-jacobi",
                           "bicgstab amg", "bicgstab ilu", "gmres none", "gmres jacobi",
-                          "gmres block-jacobi", "gmres amg", "gmres ilu"));
+                          "gmres block-jacobi", "gmres amg", "gmres ilu", "auto auto"));
   EXPECT_THAT(solversWith("convection:4 --json --method block-gmres --preconditioner chebyshev"),
               ElementsAre("block-gmres chebyshev"));
   EXPECT_EQ(inFolder(solves("convection:4 --method lu 2>&1")).status, 2);

@@ -2,6 +2,7 @@
 #include <fstream>
 #include <set>
 
+#include "io/array.hpp"
 #include "io/matrix_market.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/problem.hpp"
@@ -19,7 +20,7 @@ std::string column(const std::vector<double>& numbers) {
 }
 
 Numbers readColumn(const std::filesystem::path& path) {
-  const HostArray block = blockOf(readMatrixMarket(path), Type::realDouble, "x");
+  const HostArray block = HostArray::of(readMatrixMarket(path), Type::realDouble);
   return tabulate(block.rows, [&](size_t row) { return block[static_cast<int64_t>(row)].real; });
 }
 
@@ -89,7 +90,7 @@ TEST(CommandLine, SolveSaysWhyItFailed) {
   EXPECT_EQ(nlohmann::json::parse(cut.output)["converged"], false);
   EXPECT_EQ(nlohmann::json::parse(cut.output)["stop"], "iterations");
   for (const auto& [arguments, status, words] :
-       {std::tuple{"stencil5:9 --method cg", 1, "CG needs it to be definite"},
+       {std::tuple{"stencil5:9 --method cg --preconditioner none", 1, "CG needs it to be definite"},
         {"stencil5:9:spd stencil5:2", 1, "has 4 rows, but"},
         {"stencil5:9:spd -o /no/such/folder/x.mtx", 1, "/no/such/folder/x.mtx"},
         {"stencil5:9 --method lu", 2, "known are cg, bicgstab"},

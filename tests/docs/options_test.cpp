@@ -37,8 +37,11 @@ void expectDescribed(const OptionTable<Options>& table, const char* page, const 
     EXPECT_THAT(row, testing::StartsWith(text("| `", key, "` | `", option.byDefault, '`')));
     for (const std::string_view name : option.choices)
       EXPECT_THAT(row, HasSubstr(text('`', name, '`')));
-    for (const std::string_view name : option.appliesTo)
+    for (const std::string_view name : option.appliesTo) {
+      // One sentence under the table speaks for these two, which pass options on.
+      if (name == "auto" || (name == "schur" && key.rfind("schur", 0) != 0)) continue;
       EXPECT_THAT(row, HasSubstr(text('`', name, '`')));
+    }
     if (option.kind == OptionInfo::Kind::wholeNumber) {
       EXPECT_THAT(row,
                   HasSubstr(option.most == INT32_MAX ? text("from ", option.least)

@@ -64,11 +64,13 @@ TEST_P(MpiSolves, AutoChoosesAlikeOnAllRanks) {
   }
 }
 
-TEST_P(MpiSolves, LeastSquaresAreRefused) {
+TEST_P(MpiSolves, LeastSquaresAreRefusedOnSeveralRanks) {
   const Divided divided(handle(), {makeGrid(3), type(), Division::even});
   spgpuSolver_t solver = nullptr;
-  EXPECT_TRUE(isRefused(spgpuMpiSolverCreate(handle(), &solver, divided.matrix(), "method=lsqr"),
-                        "transpose"));
+  const spgpuStatus_t status =
+      spgpuMpiSolverCreate(handle(), &solver, divided.matrix(), "method=lsqr");
+  EXPECT_TRUE(rankCount() == 1 ? succeeds(status) : isRefused(status, "transpose"));
+  spgpuSolverDestroy(solver);
 }
 
 TEST_P(MpiSolves, ChebyshevSeesAnEigenvectorInWhichTheRanksDifferOnlyBySign) {

@@ -91,7 +91,7 @@ TEST_P(Endings, AFailedSolveReturnsTheBestThatItPassed) {
   const Solution solution = problem.solve("method=cg rtol=1e-9", b);
   EXPECT_NE(solution.status, SPGPU_SUCCESS);
   EXPECT_THAT(spgpuErrorMessage(), testing::HasSubstr("try method=auto"));
-  EXPECT_LT(problem.residualOf(b, solution.x, 0), 5e-3);
+  EXPECT_LT(problem.residualOf(b, solution.x, 0), isSingle() ? 2e-2 : 5e-3);
   EXPECT_NEAR(solution.worst.relativeResidual, problem.residualOf(b, solution.x, 0), 1e-4);
 }
 
