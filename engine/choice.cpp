@@ -58,6 +58,7 @@ std::string describe(const MixedLayout& layout, int64_t entries) {
   };
   mention(layout.census.diagonal, "lie on diagonals and need no index");
   mention(layout.census.blockDiagonal, "lie in diagonals of dense blocks and need no index");
+  mention(layout.census.blocks, "lie in dense blocks and take one column a block");
   mention(layout.census.narrow, "are near each other and take 16-bit columns");
   mention(layout.census.wide, "are scattered and take 32-bit columns");
   mention(layout.census.longRows, "are in long rows, which are cut into pieces");
@@ -73,15 +74,19 @@ std::string describe(const MixedLayout& layout, int64_t entries) {
 /// Measures a pattern by building its layouts, and keeps them for the one that is chosen.
 class LayoutBuilder : public Statistics {
  public:
-  LayoutBuilder(const Queue& queue, Pattern pattern, int valueBytes, SlotMap& map)
+  LayoutBuilder(const Queue& queue, Pattern pattern, const EntryValues& values, int valueBytes,
+                const MatrixOptions& options, SlotMap& map)
       : Statistics(pattern.shape(), measureLocality(queue, pattern.view())),
         queue_(queue),
         pattern_(std::move(pattern)),
+        values_(values),
         valueBytes_(valueBytes),
+        options_(options),
         map_(map) {}
 
   int64_t slotsOnDiagonals() override {
-    return diagonals_.emplace(planDiagonal(queue_, pattern_.view(), 0)).slots;
+    if (!diagonals_) diagonals_ = planDiagonal(queue_, pattern_.view(), 0);
+    return diagonals_->slots;
   }
   double popularShare(int places) override {
     return popular_.emplace(findPopularColumns(queue_, pattern_.view(), places)).share;
@@ -95,7 +100,45 @@ class LayoutBuilder : public Statistics {
         .census;
   }
 
-  Choice build(const Decision& decision, const MatrixOptions& options) {
+  Repetition repetition() override {
+    const bool isDeclared = options_.symmetry != Symmetry::unknown && !options_.ignoresValues;
+    if (!options_.trustsValues() && !isDeclared) return {};
+    Repetition found = measureRepetition(queue_, pattern_.view(), values_);
+    if (!options_.trustsValues()) found.ofValues = 0;
+    return found;
+  }
+  bool hasDistinctRowsUpTo(int most) override {
+    distinct_ = findDistinctRows(queue_, pattern_.view(), values_, most);
+    return distinct_.has_value();
+  }
+  bool isMirrored() override {
+    symmetry_ = options_.symmetry;
+    if (symmetry_ == Symmetry::unknown && options_.trustsValues())
+      symmetry_ = findSymmetry(queue_, pattern_.view(), values_, Equality::ofBits);
+    return symmetry_ != Symmetry::unknown;
+  }
+
+  Choice build(const Decision& decision) {
+    const bool isUniform =
+        mayBeUniform(decision.format) && hasUniformValues(queue_, pattern_.view(), values_);
+    Choice choice = layOut(decision);
+    choice.symmetry = symmetry_;
+    if (!isUniform) return choice;
+    choice.isUniform = true;
+    choice.reason += "; all values are equal, so one is stored";
+    map_ = {1, {}};
+    return choice;
+  }
+
+ private:
+  /// A format that was asked for by name is stored as the manual describes it.
+  [[nodiscard]] bool mayBeUniform(Format format) const {
+    const bool isMixed = format >= Format::mixed && format <= Format::ranked;
+    return options_.trustsValues() &&
+           (isMixed || (format == Format::csr && options_.format == Format::automatic));
+  }
+
+  Choice layOut(const Decision& decision) {
     switch (decision.format) {
       case Format::csr:
         return inCsr(decision.reason);
@@ -106,18 +149,21 @@ class LayoutBuilder : public Statistics {
       case Format::hell:
       case Format::hdia:
         return {decision.format, askedFor, locality,
-                buildPadded(queue_, pattern_.view(), valueBytes_, options, map_)};
+                buildPadded(queue_, pattern_.view(), valueBytes_, options_, map_)};
       case Format::mixed:
       case Format::popular:
       case Format::ranked:
         return inMixed(decision);
+      case Format::mirrored:
+        return inUpperDiagonals();
+      case Format::table:
+        return inTable();
       case Format::automatic:
         break;
     }
     fail(Status::unspecified, "no layout was chosen");
   }
 
- private:
   Choice inCsr(const char* reason) {
     const RowStatistics rows = measureRows(queue_, pattern_.view());
     return {Format::csr, reason, locality, buildCsr(queue_, std::move(pattern_), rows, map_)};
@@ -128,6 +174,35 @@ class LayoutBuilder : public Statistics {
     return {Format::dia,
             text("all entries lie on ", layout.offsets.size(),
                  " nearly full diagonal(s), which need no index"),
+            locality, std::move(layout)};
+  }
+
+  /// The rules have planned them. A test that names the format has not.
+  const DiagonalLayout& stencilDiagonals() {
+    slotsOnDiagonals();
+    require(diagonals_.value().offsets.size() <= mostStencilDiagonals, "A has too many diagonals");
+    return diagonals_.value();
+  }
+
+  Choice inUpperDiagonals() {
+    require(symmetry_ != Symmetry::unknown || isMirrored(), "A is not symmetric");
+    StencilLayout layout =
+        buildMirrored(queue_, pattern_.view(), stencilDiagonals(), symmetry_, map_);
+    const int count = layout.shape.count;
+    return {Format::mirrored,
+            text("the matrix is ", symmetry_ == Symmetry::hermitian ? "Hermitian" : "symmetric",
+                 ", so of its ", count, " diagonal(s) only the upper ", count - count / 2,
+                 " are stored"),
+            locality, std::move(layout)};
+  }
+
+  Choice inTable() {
+    require(distinct_ || hasDistinctRowsUpTo(DistinctRows::most), "A has too many distinct rows");
+    StencilLayout layout =
+        buildTable(queue_, pattern_.view(), stencilDiagonals(), std::move(distinct_.value()), map_);
+    return {Format::table,
+            text("the matrix has only ", layout.distinctRows, " distinct row(s), on ",
+                 layout.shape.count, " diagonal(s), so each row is a 16-bit code into a table"),
             locality, std::move(layout)};
   }
 
@@ -143,8 +218,12 @@ class LayoutBuilder : public Statistics {
 
   const Queue& queue_;
   Pattern pattern_;
+  const EntryValues& values_;
   int valueBytes_;
+  const MatrixOptions& options_;
   SlotMap& map_;
+  Symmetry symmetry_ = Symmetry::unknown;
+  std::optional<DistinctRows> distinct_;
   std::optional<DiagonalLayout> diagonals_;
   std::optional<MixedLayout> mixed_;
   std::optional<PopularColumns> popular_;
@@ -158,14 +237,14 @@ Decision decisionFor(Format named) {
 
 }  // namespace
 
-Choice chooseLayout(const Queue& queue, const Hardware& hardware, Pattern pattern, Type type,
-                    const MatrixOptions& options, SlotMap& map) {
-  LayoutBuilder builder(queue, std::move(pattern),
-                        sizeOf(options.singleStorage ? singleOf(type) : type), map);
+Choice chooseLayout(const Queue& queue, const Hardware& hardware, Pattern pattern,
+                    const EntryValues& values, Type type, const MatrixOptions& options,
+                    SlotMap& map) {
+  LayoutBuilder builder(queue, std::move(pattern), values,
+                        sizeOf(options.singleStorage ? singleOf(type) : type), options, map);
   return builder.build(options.format == Format::automatic
                            ? decideLayout(builder, hardware, sizeOf(type))
-                           : decisionFor(options.format),
-                       options);
+                           : decisionFor(options.format));
 }
 
 double bytesInFormat(const Queue& queue, const PatternView& pattern, int valueBytes,

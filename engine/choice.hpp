@@ -13,11 +13,14 @@ struct Choice {
   std::string reason;
   Locality locality;
   Layout layout;
+  Symmetry symmetry = Symmetry::unknown;  ///< If choosing has found one.
+  bool isUniform = false;                 ///< One slot holds the value of all entries.
 };
 
-/// Refuses a layout that would not fit before it allocates it.
-Choice chooseLayout(const Queue& queue, const Hardware& hardware, Pattern pattern, Type type,
-                    const MatrixOptions& options, SlotMap& map);
+/// Refuses a layout that would not fit before it allocates it. `type` is that of the products.
+Choice chooseLayout(const Queue& queue, const Hardware& hardware, Pattern pattern,
+                    const EntryValues& values, Type type, const MatrixOptions& options,
+                    SlotMap& map);
 
 /// What one of the five named formats would take, values included, without building it.
 double bytesInFormat(const Queue& queue, const PatternView& pattern, int valueBytes,

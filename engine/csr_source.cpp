@@ -26,8 +26,9 @@ CsrSource::CsrSource(const Queue& queue, const Matrix& matrix, Operation operati
 }
 
 CsrSource::Reading CsrSource::read(const Queue& queue, Type type) const {
-  if (own_.offsets.size() == 0 && type == matrix_.storedType())
-    return {{view_, matrix_.storedValues()}, {}};
+  const ValuesView stored = matrix_.storedValues();
+  if (own_.offsets.size() == 0 && type == stored.type && !stored.isUniform)
+    return {{view_, stored}, {}};
   Bytes copy(queue, view_.entries * sizeOf(type));
   readInto(queue, type, copy.data());
   return {{view_, {type, copy.data()}}, std::move(copy)};

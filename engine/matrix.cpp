@@ -16,7 +16,7 @@ Matrix::Matrix(const Queue& queue, const InputPattern& pattern, ValuesView value
       inputCount_(pattern.shape.entries) {
   Canonical canonical = canonicalize(queue, pattern);
   const Staged staged(queue, values.data, inputCount_ * sizeOf(type_));
-  stored_ = store(queue, std::move(canonical), {type_, staged.data()}, options);
+  create(queue, std::move(canonical), {type_, staged.data()});
 }
 
 Matrix::Matrix(const Queue& queue, Csr matrix, const MatrixOptions& options,
@@ -24,9 +24,9 @@ Matrix::Matrix(const Queue& queue, Csr matrix, const MatrixOptions& options,
     : device_(queue.device),
       type_(type.value_or(matrix.type)),
       options_(options),
-      inputCount_(matrix.shape().entries),
-      stored_(store(queue, {std::move(matrix.pattern), {}}, matrix.valuesView(), options,
-                    &matrix.values)) {}
+      inputCount_(matrix.shape().entries) {
+  create(queue, {std::move(matrix.pattern), {}}, matrix.valuesView(), &matrix.values);
+}
 
 Matrix::~Matrix() = default;
 
@@ -35,20 +35,46 @@ const Shape& Matrix::shape() const {
 }
 
 ValuesView Matrix::storedValues() const {
-  return {storedType(), stored_->values.data()};
+  return {storedType(), stored_->values.data(), stored_->choice.isUniform};
 }
 
 Matrix::Facts Matrix::facts() const {
-  const StoredMatrix* transpose = transposeIfBuilt();
-  Facts facts{stored_->choice.format, stored_->choice.reason.c_str(), stored_->bytes(),
-              transpose != nullptr ? transpose->bytes() : 0,
-              stored_->feed.bytes() + (transpose != nullptr ? transpose->feed.bytes() : 0)};
   const std::lock_guard lock(mutex_);
+  Facts facts{
+      stored_->choice.format, stored_->choice.reason.c_str(), stored_->bytes(),
+      transpose_ ? transpose_->bytes() : 0,
+      stored_->feed.bytes() + mirrors_.bytes() + (transpose_ ? transpose_->feed.bytes() : 0)};
   for (const std::unique_ptr<Triangle>& triangle : triangles_) {
     facts.transposeBytes += triangle ? triangle->bytes() : 0;
     facts.updateBytes += triangle ? triangle->updateBytes() : 0;
   }
   return facts;
+}
+
+void Matrix::create(const Queue& queue, Canonical canonical, ValuesView values, Bytes* spare) {
+  const bool isDeclared = options_.symmetry != Symmetry::unknown;
+  if (isDeclared) {
+    const PatternView pattern = canonical.pattern.view();
+    requireSymmetry(queue, pattern, {canonical.inputMap, values}, options_.symmetry);
+    if (options_.updatable) mirrors_ = findMirrors(queue, pattern);
+  }
+  stored_ = store(queue, std::move(canonical), values, options_, spare);
+  if (!options_.ignoresValues) adopt(isDeclared ? options_.symmetry : stored_->choice.symmetry);
+}
+
+void Matrix::adopt(Symmetry symmetry) {
+  symmetry_ = symmetry;
+  if (symmetry != Symmetry::unknown) transposeReady_ = stored_.get();
+}
+
+bool Matrix::conjugates(Operation operation) const {
+  if (operation == Operation::plain) return false;
+  return (operation == Operation::adjoint) != (symmetry_ == Symmetry::hermitian);
+}
+
+void Matrix::checkSymmetry(const Queue& queue, ValuesView values) const {
+  if (mirrors_.size() > 0)
+    requireSymmetry(queue, mirrors_, {stored_->feed.inputMap, values}, options_.symmetry);
 }
 
 std::unique_ptr<StoredMatrix> Matrix::store(const Queue& queue, Canonical canonical,
@@ -57,13 +83,19 @@ std::unique_ptr<StoredMatrix> Matrix::store(const Queue& queue, Canonical canoni
   auto matrix = std::make_unique<StoredMatrix>();
   matrix->shape = canonical.pattern.shape();
   matrix->feed.inputMap = std::move(canonical.inputMap);
-  matrix->choice = chooseLayout(queue, Hardware::of(queue.device), std::move(canonical.pattern),
-                                type_, options, matrix->feed.slotMap);
+  matrix->choice =
+      chooseLayout(queue, Hardware::of(queue.device), std::move(canonical.pattern),
+                   {matrix->feed.inputMap, values}, type_, options, matrix->feed.slotMap);
   if (spare != nullptr && takesAsTheyAre(*matrix, values.type)) {
     matrix->values = std::move(*spare);
   } else {
     matrix->values = {queue, matrix->feed.slotMap.slots * sizeOf(storedType())};
     place(queue, *matrix, values);
+  }
+  if (matrix->choice.isUniform) {
+    matrix->uniformValue = withType(storedType(), [&](auto zero) {
+      return convert<ComplexDouble>(fetch(queue, elementsOf<decltype(zero)>(matrix->values)));
+    });
   }
   queue.wait();
   if (!options.updatable) matrix->feed = {};
@@ -71,7 +103,7 @@ std::unique_ptr<StoredMatrix> Matrix::store(const Queue& queue, Canonical canoni
 }
 
 bool Matrix::takesAsTheyAre(const StoredMatrix& matrix, Type type) const {
-  return matrix.choice.format == Format::csr && type == storedType();
+  return matrix.choice.format == Format::csr && !matrix.choice.isUniform && type == storedType();
 }
 
 void Matrix::place(const Queue& queue, const StoredMatrix& matrix, ValuesView values) const {
@@ -79,11 +111,11 @@ void Matrix::place(const Queue& queue, const StoredMatrix& matrix, ValuesView va
   gatherValues(queue, matrix.feed, values, storedType(), matrix.values.data());
 }
 
-std::unique_ptr<StoredMatrix> Matrix::buildTranspose(const Queue& queue) const {
+std::unique_ptr<StoredMatrix> Matrix::buildTranspose(const Queue& queue,
+                                                     Recovered recovered) const {
   constexpr double mostGrowth = 4;
   constexpr double bytesAlwaysGranted = 16e6;
-  Canonical canonical =
-      transposeSlots(queue, recoverPattern(queue, shape(), stored_->choice.layout));
+  Canonical canonical = transposeSlots(queue, std::exchange(recovered, {}));
   // A format that suits the rows can be hopeless for the columns: one full column ruins ELL. The
   // free memory has no say in this, or it would have one in the result's bits.
   MatrixOptions options = options_;
@@ -98,11 +130,19 @@ std::unique_ptr<StoredMatrix> Matrix::buildTranspose(const Queue& queue) const {
 const StoredMatrix& Matrix::transposed(const Queue& queue) {
   if (const StoredMatrix* ready = transposeIfBuilt()) return *ready;
   const std::lock_guard lock(mutex_);
-  if (transpose_) return *transpose_;
+  if (const StoredMatrix* ready = transposeIfBuilt()) return *ready;
   require(wasReplayed_.size() == 0,
           "a captured spgpuMatrixSetValues would not update a transpose built now; prepare the "
           "transposed product before that capture");
-  transpose_ = buildTranspose(queue);
+  Recovered recovered = recoverPattern(queue, shape(), stored_->choice.layout);
+  if (options_.trustsValues()) {
+    InputMap slots{std::move(recovered.slots), {}};
+    adopt(findSymmetry(queue, recovered.pattern.view(), {slots, storedValues()},
+                       Equality::ofNumbers));
+    if (symmetry_ != Symmetry::unknown) return *stored_;
+    recovered.slots = std::move(slots.order);
+  }
+  transpose_ = buildTranspose(queue, std::move(recovered));
   transposeReady_ = transpose_.get();
   return *transpose_;
 }
@@ -160,6 +200,7 @@ void Matrix::setValues(const Queue& queue, const void* values) {
           "the stream is being captured, so values must be on the matrix's GPU, and A must not "
           "have storage=fp32");
   const Staged staged(queue, values, inputCount_ * sizeOf(type_));
+  if (!captured) checkSymmetry(queue, {type_, staged.data()});
   const std::lock_guard lock(mutex_);
   if (captured && wasReplayed_.size() == 0) wasReplayed_ = zerosAside<int>(device_, 1);
   place(queue, *stored_, {type_, staged.data()});
@@ -174,9 +215,10 @@ void Matrix::setValues(const Queue& queue, const void* values) {
 
 void Matrix::computeValues(const Queue& queue, Type type,
                            const std::function<void(void*)>& compute) {
-  const bool isInPlace = takesAsTheyAre(*stored_, type);
+  const bool isInPlace = takesAsTheyAre(*stored_, type) && mirrors_.size() == 0;
   const Bytes values(queue, isInPlace ? 0 : shape().entries * sizeOf(type));
   compute(isInPlace ? stored_->values.data() : values.data());
+  checkSymmetry(queue, {type, values.data()});
   const std::lock_guard lock(mutex_);
   if (!isInPlace) place(queue, *stored_, {type, values.data()});
   updateCopies(queue);

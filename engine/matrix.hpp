@@ -14,6 +14,7 @@
 
 namespace spgpu {
 
+struct Recovered;
 struct StoredMatrix;
 class Triangle;
 enum class Side;
@@ -48,10 +49,12 @@ class Matrix {
 
   [[nodiscard]] const StoredMatrix& stored() const { return *stored_; }
   [[nodiscard]] ValuesView storedValues() const;
-  /// Null until it is built.
+  /// Null until it is built. It is `stored` itself if the matrix has a symmetry.
   [[nodiscard]] const StoredMatrix* transposeIfBuilt() const { return transposeReady_.load(); }
   /// Several threads may ask at once.
   const StoredMatrix& transposed(const Queue& queue);
+  /// Whether products must conjugate the values of `stored` or `transposed`, once that is built.
+  [[nodiscard]] bool conjugates(Operation operation) const;
 
   /// Of a square matrix, and ready for that operation. Several threads may ask at once.
   Triangle& triangle(const Queue& queue, Side side, Operation operation);
@@ -81,6 +84,8 @@ class Matrix {
   [[nodiscard]] Buffer<RowSummary> summariseRows(const Queue& queue) const;
 
  private:
+  /// Checks the options against the entries, and stores them.
+  void create(const Queue& queue, Canonical canonical, ValuesView values, Bytes* spare = nullptr);
   /// If `values` are those of `spare`, it may take them in place of a copy.
   [[nodiscard]] std::unique_ptr<StoredMatrix> store(const Queue& queue, Canonical canonical,
                                                     ValuesView values, const MatrixOptions& options,
@@ -89,13 +94,20 @@ class Matrix {
   void place(const Queue& queue, const StoredMatrix& matrix, ValuesView values) const;
   /// Queues the updating of the transpose and the triangles from the stored values.
   void updateCopies(const Queue& queue) const;
-  [[nodiscard]] std::unique_ptr<StoredMatrix> buildTranspose(const Queue& queue) const;
+  [[nodiscard]] std::unique_ptr<StoredMatrix> buildTranspose(const Queue& queue,
+                                                             Recovered recovered) const;
+  /// Lets the matrix serve as its own transpose, unless the symmetry is unknown.
+  void adopt(Symmetry symmetry);
+  /// Throws if new values break a symmetry that was declared.
+  void checkSymmetry(const Queue& queue, ValuesView values) const;
 
   int device_;
   Type type_;
   MatrixOptions options_;
   int64_t inputCount_;
   std::unique_ptr<StoredMatrix> stored_;
+  Buffer<int64_t> mirrors_;                ///< Only to check new values for a declared symmetry.
+  Symmetry symmetry_ = Symmetry::unknown;  ///< Written before the next, and never after.
   std::atomic<const StoredMatrix*> transposeReady_{nullptr};
 
   mutable std::mutex mutex_;  ///< For all that follows.

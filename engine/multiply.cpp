@@ -20,6 +20,7 @@ struct Prepared {
         launcher(context, mode),
         shape(shape),
         stored(operandOf(queue, matrix, shape.operation)),
+        conjugate(matrix.conjugates(shape.operation)),
         plan(planProduct(stored, sizeOf(matrix.type()), shape.order, shape.count,
                          context.properties().cacheBytes)),
         scratch(context.scratch()) {
@@ -38,6 +39,7 @@ struct Prepared {
   cuda::Launcher launcher;
   const ProductShape& shape;
   const StoredMatrix& stored;
+  bool conjugate;
   ProductPlan plan;
   Scratch& scratch;
 };
@@ -61,6 +63,14 @@ void packInput(const Prepared& prepared, Product<T, Stored>& product) {
   product.readable = packing.width;
 }
 
+template <class View, class T, class Stored>
+void multiplyOnGpu(cuda::Launcher launcher, const View& matrix, const Product<T, Stored>& product) {
+  if constexpr (std::is_same_v<View, MixedView>) {
+    if (matrix.census.blocks > 0) return cuda::multiply(launcher, BlockedView{matrix}, product);
+  }
+  cuda::multiply(launcher, matrix, product);
+}
+
 template <class T, class Stored>
 void runPasses(const Prepared& prepared, Block<const T> x, const Epilogue<T>& epilogue) {
   const ProductPlan& plan = prepared.plan;
@@ -68,7 +78,7 @@ void runPasses(const Prepared& prepared, Block<const T> x, const Epilogue<T>& ep
     const auto count =
         static_cast<int>(lesser<int64_t>(plan.passColumns, prepared.shape.count - first));
     Product<T, Stored> product{reinterpret_cast<const Stored*>(prepared.stored.values.data()),
-                               prepared.shape.operation == Operation::adjoint,
+                               prepared.conjugate,
                                plan.interleaved,
                                count,
                                count,
@@ -76,12 +86,14 @@ void runPasses(const Prepared& prepared, Block<const T> x, const Epilogue<T>& ep
                                epilogue.fromColumn(first),
                                reinterpret_cast<T*>(prepared.scratch.bytes() + plan.packedBytes),
                                prepared.scratch.counters()};
+    product.isUniform = prepared.stored.choice.isUniform;
+    product.uniformValue = convert<Stored>(prepared.stored.uniformValue);
     if (plan.packs) packInput(prepared, product);
     const auto run = [&](const auto& layout) {
       if (prepared.queue.onHost()) {
         host::multiply(layout.view(), product);
       } else {
-        cuda::multiply(prepared.launcher, layout.view(), product);
+        multiplyOnGpu(prepared.launcher, layout.view(), product);
       }
     };
     std::visit(run, prepared.stored.choice.layout);

@@ -7,8 +7,9 @@
 namespace spgpu {
 
 const char* nameOf(Format format) {
-  constexpr std::array names{"auto", "csr",   "ell",           "hell",        "dia",
-                             "hdia", "mixed", "mixed-popular", "mixed-ranked"};
+  constexpr std::array names{"auto",         "csr",           "ell",      "hell",
+                             "dia",          "hdia",          "mixed",    "mixed-popular",
+                             "mixed-ranked", "dia-symmetric", "dia-table"};
   return names.at(static_cast<size_t>(format));
 }
 
@@ -22,6 +23,10 @@ const OptionTable<MatrixOptions>& matrixOptionTable() {
       choiceOption("updatable", &Options::updatable, {"no", "yes"}, "Whether it takes new values"),
       choiceOption("storage", &Options::singleStorage, {"native", "fp32"},
                    "The precision of the stored values"),
+      choiceOption("symmetry", &Options::symmetry, {"unknown", "symmetric", "hermitian"},
+                   "What holds for these values and all later ones"),
+      choiceOption("compression", &Options::ignoresValues, {"auto", "none"},
+                   "Whether symmetric and repeated values are stored once"),
   });
   return table;
 }

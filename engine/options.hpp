@@ -3,13 +3,15 @@
 
 #include <string>
 
+#include "formats/symmetry.hpp"
+
 namespace spgpu {
 
 template <class Options>
 class OptionTable;
 
-/// The last three cannot be asked for by name: only `automatic` leads to them.
-enum class Format { automatic, csr, ell, hell, dia, hdia, mixed, popular, ranked };
+/// The last five cannot be asked for by name: only `automatic` leads to them.
+enum class Format { automatic, csr, ell, hell, dia, hdia, mixed, popular, ranked, mirrored, table };
 
 const char* nameOf(Format format);
 
@@ -22,6 +24,11 @@ struct MatrixOptions {
   int hackSize = 32;
   bool updatable = false;
   bool singleStorage = false;
+  Symmetry symmetry = Symmetry::unknown;
+  bool ignoresValues = false;
+
+  /// Whether a layout may rest on what today's values happen to be.
+  [[nodiscard]] bool trustsValues() const { return !ignoresValues && !updatable; }
 };
 
 const OptionTable<MatrixOptions>& matrixOptionTable();

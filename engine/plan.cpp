@@ -2,6 +2,7 @@
 
 #include "engine/stored_matrix.hpp"
 #include "kernels/product/product.hpp"
+#include "runtime/tuned.hpp"
 
 namespace spgpu {
 namespace {
@@ -22,7 +23,7 @@ struct PlanPolicy {
 
 LongRowsView longRowsOf(const Layout& layout) {
   const auto find = [](const auto& stored) -> LongRowsView {
-    if constexpr (decltype(stored.view())::hasLongRows) {
+    if constexpr (std::decay_t<decltype(stored.view())>::hasLongRows) {
       return stored.view().longRows;
     } else {
       return {};
@@ -34,6 +35,7 @@ LongRowsView longRowsOf(const Layout& layout) {
 bool gainsFromPacking(const StoredMatrix& matrix, double share, int64_t count) {
   const double reads = share * static_cast<double>(matrix.shape.entries);
   return !std::holds_alternative<DiagonalLayout>(matrix.choice.layout) &&
+         !std::holds_alternative<StencilLayout>(matrix.choice.layout) &&
          reads > PlanPolicy::scatteredReadsPerColumn * matrix.shape.cols &&
          reads * static_cast<double>(count) > PlanPolicy::fewestScatteredReads;
 }
@@ -80,10 +82,10 @@ ProductPlan planProduct(const StoredMatrix& matrix, int valueBytes, Order order,
   if (ranking != nullptr) {
     plan.packs = true;
   } else if (order == Order::columnMajor) {
-    if (count == 2 && cacheHoldsOneColumn(matrix, valueBytes, cacheBytes))
+    if (tuned("TWO", 1) && count == 2 && cacheHoldsOneColumn(matrix, valueBytes, cacheBytes))
       count = 1;  // Two passes.
     plan.packs = count > 1 && gainsFromPacking(matrix, locality.scattered, count);
-  } else if (count * valueBytes <= (matrix.choice.format == Format::popular
+  } else if (count * valueBytes <= (tuned("POPROW", 1) && matrix.choice.format == Format::popular
                                         ? PlanPolicy::widestStraddlingPopularRow
                                         : PlanPolicy::widestStraddlingRow)) {
     plan.packs = count > 1 && paddedWidth(static_cast<int>(count), valueBytes) != count &&

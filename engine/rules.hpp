@@ -29,6 +29,12 @@ class Statistics {
   /// Asked once at most. With ranks, later answers are about the ranked columns.
   virtual MixedCensus census(bool withRanks) = 0;
 
+  // These depend on the values. They say no where the options forbid the use of the answer.
+
+  virtual Repetition repetition() = 0;
+  virtual bool hasDistinctRowsUpTo(int most) = 0;
+  virtual bool isMirrored() = 0;
+
   Shape shape;
   Locality locality;
 };

@@ -9,7 +9,8 @@ struct StoredMatrix {
   Shape shape;
   Choice choice;
   Bytes values;
-  Feed feed;  ///< Kept only if the values may change.
+  Feed feed;                     ///< Kept only if the values may change.
+  ComplexDouble uniformValue{};  ///< A copy of the one value, if that is all there is.
 
   [[nodiscard]] int64_t bytes() const { return bytesOf(choice.layout) + values.bytes(); }
 };

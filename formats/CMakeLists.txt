@@ -13,4 +13,7 @@ target_sources(spgpu_objects PRIVATE
   mixed.cu
   popular.cu
   ranking.cu
-  statistics.cu)
+  repeats.cu
+  statistics.cu
+  stencil.cu
+  symmetry.cu)

@@ -17,12 +17,6 @@ SPGPU_INLINE bool isUnmarked(const int64_t* mark) {
 #endif
 }
 
-SPGPU_INLINE bool hasEntry(const PatternView& pattern, int64_t row, int column) {
-  const int64_t end = pattern.offsets[row + 1];
-  const int64_t entry = lowerBound(pattern.columns, pattern.offsets[row], end, column);
-  return entry < end && pattern.columns[entry] == column;
-}
-
 /// Sorting takes 32 bytes a key, so an entry has none if it continues a diagonal within its hack.
 Buffer<uint64_t> keysOfDiagonals(const Queue& queue, const PatternView& pattern, int64_t height,
                                  const KeyCoder& coder) {
@@ -30,7 +24,7 @@ Buffer<uint64_t> keysOfDiagonals(const Queue& queue, const PatternView& pattern,
   int64_t* rank = ranks.data();
   forEachEntry(queue, pattern, [=] SPGPU_HOST_DEVICE(int64_t row, int64_t entry) {
     const bool continues =
-        row % height > 0 && hasEntry(pattern, row - 1, pattern.columns[entry] - 1);
+        row % height > 0 && entryAt(pattern, row - 1, pattern.columns[entry] - 1) >= 0;
     rank[entry] = continues ? 0 : 1;
   });
   Buffer<uint64_t> keys(queue, sizesToOffsets(queue, rank, pattern.entries));
@@ -105,9 +99,14 @@ void fillDiagonal(const Queue& queue, const PatternView& pattern, DiagonalLayout
     const int64_t diagonal = lowerBound(view.offsets, span.first, span.last, offset);
     entries[view.slot(static_cast<unsigned>(row), diagonal)] = entry;
   });
+  layout.present = markPresent(queue, map);
+}
 
-  layout.present = {queue, divideUp(slots, 32)};
-  uint32_t* present = layout.present.data();
+Buffer<uint32_t> markPresent(const Queue& queue, const SlotMap& map) {
+  const int64_t slots = map.slots;
+  const int64_t* entries = map.entries.data();
+  Buffer<uint32_t> marks(queue, divideUp(slots, 32));
+  uint32_t* present = marks.data();
   const auto mark = [=] SPGPU_HOST_DEVICE(int64_t word) {
     uint32_t bits = 0;
     for (int bit = 0; bit < 32 && word * 32 + bit < slots; ++bit) {
@@ -115,7 +114,8 @@ void fillDiagonal(const Queue& queue, const PatternView& pattern, DiagonalLayout
     }
     present[word] = bits;
   };
-  forEach(queue, layout.present.size(), mark, 32);
+  forEach(queue, marks.size(), mark, 32);
+  return marks;
 }
 
 }  // namespace spgpu

@@ -84,4 +84,7 @@ DiagonalLayout planDiagonal(const Queue& queue, const PatternView& pattern, int 
 void fillDiagonal(const Queue& queue, const PatternView& pattern, DiagonalLayout& layout,
                   SlotMap& map);
 
+/// A bit for each slot, which is set unless that is fill.
+Buffer<uint32_t> markPresent(const Queue& queue, const SlotMap& map);
+
 }  // namespace spgpu

@@ -9,6 +9,9 @@ namespace spgpu {
 
 constexpr int64_t noEntry = -1;
 
+/// Set in the number of a slot if the entry is the conjugate of what the slot holds.
+constexpr int64_t conjugateBit = int64_t{1} << 62;
+
 /// From the slots of a layout to the entries of the canonical pattern.
 struct SlotMap {
   int64_t slots = 0;
@@ -34,6 +37,13 @@ struct Feed {
 struct ValuesView {
   Type type;
   const void* data;
+  bool isUniform = false;  ///< There is one value, which stands for all.
+};
+
+/// The values of a canonical pattern's entries, while they still lie as they were handed over.
+struct EntryValues {
+  const InputMap& map;
+  ValuesView input;
 };
 
 /// Queues the filling of every slot; duplicates are summed in input order and padding is zero.

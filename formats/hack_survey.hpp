@@ -21,20 +21,31 @@ class HackSurvey {
   /// Which entry of each row is next.
   using Ranks = lanes::Own<int>;
 
-  SPGPU_HOST_DEVICE HackSurvey(const PatternView& pattern, int64_t band)
+  SPGPU_HOST_DEVICE HackSurvey(const PatternView& pattern, int64_t band,
+                               int longest = Hack::mostSteps)
       : pattern_(pattern), top_(band * bandRows), rows_(rowsInBand(pattern.rows, band)) {
     lanes::each([&](int lane) {
       if (lane >= rows_) return;
       firsts_[lane] = pattern.offsets[top_ + lane];
       lengths_[lane] = static_cast<int>(pattern.length(top_ + lane));
     });
-    const int total = lanes::sum([&](int lane) { return lesser(length(lane), Hack::mostSteps); });
-    const int longestShort =
-        lesser(greater(HackPolicy::multipleOfMean * total / rows_, HackPolicy::alwaysShort),
-               Hack::mostSteps);
+    const int total = lanes::sum([&](int lane) { return lesser(length(lane), longest); });
+    const int longestShort = lesser(
+        greater(HackPolicy::multipleOfMean * total / rows_, HackPolicy::alwaysShort), longest);
     longRows_ = lanes::vote([&](int lane) { return length(lane) > longestShort; });
     lanes::each([&](int lane) { lengths_[lane] = hasBit(longRows_, lane) ? 0 : length(lane); });
     entries_ = lanes::sum([&](int lane) { return length(lane); });
+  }
+
+  [[nodiscard]] SPGPU_INLINE uint32_t longRows() const { return longRows_; }
+
+  /// Whether the row has the columns of the one above it in the hack, and there are any.
+  [[nodiscard]] SPGPU_HOST_DEVICE bool repeatsRowAbove(int lane) const {
+    if (lane == 0 || startsRun(lane)) return false;
+    for (int rank = 1; rank < length(lane); ++rank) {
+      if (column(lane, rank) != column(lane, rank - length(lane))) return false;
+    }
+    return true;
   }
 
   /// These count the hack's own rows only, not the long ones.
@@ -130,7 +141,7 @@ class HackSurvey {
     const int second = lanes::first(starts);
     const int size = lanes::first(starts & (starts - 1)) - second;
     if (size < 2 || size > HackPolicy::mostBlockRows) return false;
-    hack.blockRows = size & 15;
+    hack.blockSize = size & 15;
     hack.blockPhase = (size - second % size) % size & 15;
     return true;
   }

@@ -1,7 +1,6 @@
 #include "formats/layout.hpp"
 
-#include <cstring>
-
+#include "formats/feed_reader.hpp"
 #include "runtime/lanes.hpp"
 #include "runtime/primitives.hpp"
 
@@ -41,8 +40,45 @@ SPGPU_INLINE void walkRows(const DiagonalView& view, int64_t band, const Visit& 
 }
 
 template <class Visit>
+SPGPU_INLINE void walkRows(const StencilView& view, int64_t band, const Visit& visit) {
+  lanes::each([&](int lane) {
+    if (lane >= rowsInBand(view.rows, band)) return;
+    const auto row = static_cast<unsigned>(band * bandRows + lane);
+    const int64_t place = view.placeOf(row);
+    for (int index = 0; index < view.count; ++index) {
+      const unsigned column = row + view.diagonals[index].offset;
+      if (view.isInside(column))
+        visit(lane, static_cast<int>(column),
+              view.diagonals[index].start + place + view.flagOf(index));
+    }
+  });
+}
+
+template <class Visit>
+SPGPU_INLINE void walkBlocks(const MixedView& view, int64_t band, const Visit& visit) {
+  const Hack hack = view.hacks[band];
+  const Run* runs = view.indicesOf<Run>(hack);
+  const uint32_t leaders =
+      lanes::vote([&](int lane) { return Hack::leads(view.lengths[band * bandRows + lane]); });
+  int64_t slot = hack.firstSlot();
+  for (int step = 0; step < hack.steps; ++step, runs += hack.groups()) {
+    lanes::Own<Run> own;
+    lanes::each([&](int lane) { own[lane] = runs[lanes::countBefore(leaders >> 1, lane)]; });
+    for (int within = 0; within < hack.blockSize; ++within) {
+      const uint32_t going = lanes::vote([&](int lane) { return within < own[lane].length(); });
+      lanes::each([&](int lane) {
+        if (hasBit(going, lane))
+          visit(lane, own[lane].first() + within, slot + lanes::countBefore(going, lane));
+      });
+      slot += lanes::count(going);
+    }
+  }
+}
+
+template <class Visit>
 SPGPU_INLINE void walkRows(const MixedView& view, int64_t band, const Visit& visit) {
   const Hack hack = view.hacks[band];
+  if (hack.kind == HackKind::blocks) return walkBlocks(view, band, visit);
   if (hack.kind == HackKind::diagonal) {
     return lanes::each([&](int lane) {
       const auto anchor = static_cast<uint32_t>(band * bandRows + hack.anchor(lane));
@@ -80,9 +116,9 @@ struct BandWalker {
   template <class Visit>
   SPGPU_HOST_DEVICE void operator()(int64_t band, const Visit& visit) const {
     walkRows(view, band, [&](int lane, int column, int64_t slot) {
-      if (present == nullptr || hasBit(present[slot / 32], static_cast<int>(slot % 32))) {
+      const int64_t bit = slot & ~conjugateBit;
+      if (present == nullptr || hasBit(present[bit / 32], static_cast<int>(bit % 32)))
         visit(lane, column, slot);
-      }
     });
   }
 };
@@ -154,6 +190,10 @@ Recovered recover(const Queue& queue, const Shape& shape, const DiagonalLayout& 
   return recoverFrom(queue, shape, BandWalker<DiagonalView>{layout.view(), layout.present.data()});
 }
 
+Recovered recover(const Queue& queue, const Shape& shape, const StencilLayout& layout) {
+  return recoverFrom(queue, shape, BandWalker<StencilView>{layout.view(), layout.present.data()});
+}
+
 Recovered recover(const Queue& queue, const Shape& shape, const MixedLayout& layout) {
   const MixedView view = layout.view();
   return recoverFrom(queue, shape, BandWalker<MixedView>{view}, view.longRows,
@@ -166,7 +206,7 @@ void visitEntries(const Queue& queue, const Shape& shape, const Stored& layout, 
   const auto view = layout.view();
   BandWalker<std::remove_const_t<decltype(view)>> walk{view};
   LongRowsView longRows;
-  if constexpr (std::is_same_v<Stored, DiagonalLayout>) walk.present = layout.present.data();
+  if constexpr (decltype(view)::hasFill) walk.present = layout.present.data();
   if constexpr (decltype(view)::hasLongRows) longRows = view.longRows;
   const auto visitBand = [=] SPGPU_HOST_DEVICE(int64_t band) {
     walk(band,
@@ -197,26 +237,26 @@ struct BlockSlots {
 
 struct SummariseEntry {
   RowSummary* rows;
-  ValuesView values;
+  Type type;
+  EntryReader values;
   const int* columnsByRank;
 
   template <class T>
   [[nodiscard]] SPGPU_INLINE double signedModulus(int64_t slot) const {
-    const T value = static_cast<const T*>(values.data)[slot];
+    const T value = values.typed<T>(slot);
     return std::copysign(modulus(value), realPart(value));
   }
 
   SPGPU_HOST_DEVICE void operator()(int64_t row, int stored, int64_t slot) const {
-    const double value = values.type == Type::realDouble      ? signedModulus<double>(slot)
-                         : values.type == Type::realFloat     ? signedModulus<float>(slot)
-                         : values.type == Type::complexDouble ? signedModulus<ComplexDouble>(slot)
-                                                              : signedModulus<ComplexFloat>(slot);
+    const double value = type == Type::realDouble      ? signedModulus<double>(slot)
+                         : type == Type::realFloat     ? signedModulus<float>(slot)
+                         : type == Type::complexDouble ? signedModulus<ComplexDouble>(slot)
+                                                       : signedModulus<ComplexFloat>(slot);
     if ((columnsByRank != nullptr ? columnsByRank[stored] : stored) == row)
       rows[row].diagonal = value;
     // Without their signs, doubles are in the order of their bits.
-    int64_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    atomicRaise(reinterpret_cast<int64_t*>(&rows[row].largest), bits & INT64_MAX);
+    atomicRaise(reinterpret_cast<int64_t*>(&rows[row].largest),
+                static_cast<int64_t>(bitsOf(value) & INT64_MAX));
   }
 };
 
@@ -259,7 +299,8 @@ Buffer<RowSummary> summariseRows(const Queue& queue, const Shape& shape, const L
                                  ValuesView values) {
   auto rows = Buffer<RowSummary>::filled(queue, shape.rows, 0);
   const Buffer<int> columns = columnsByRankIn(queue, layout);
-  const SummariseEntry summarise{rows.data(), values, columns.data()};
+  const SummariseEntry summarise{rows.data(), values.type, EntryReader({InputMap{}, values}),
+                                 columns.data()};
   std::visit([&](const auto& stored) { visitEntries(queue, shape, stored, summarise); }, layout);
   return rows;
 }

@@ -8,10 +8,11 @@
 #include "formats/diagonal.hpp"
 #include "formats/ellpack.hpp"
 #include "formats/mixed.hpp"
+#include "formats/stencil.hpp"
 
 namespace spgpu {
 
-using Layout = std::variant<CsrLayout, EllpackLayout, DiagonalLayout, MixedLayout>;
+using Layout = std::variant<CsrLayout, EllpackLayout, DiagonalLayout, StencilLayout, MixedLayout>;
 
 /// Without the values.
 inline int64_t bytesOf(const Layout& layout) {
@@ -26,7 +27,8 @@ inline const Ranking* rankingOf(const Layout& layout) {
 
 struct Recovered {
   Pattern pattern;
-  Buffer<int64_t> slots;  ///< Where the layout keeps each entry's value. Empty: entry i in slot i.
+  /// Where the layout keeps each entry's value, perhaps with `conjugateBit`. Empty: in slot i.
+  Buffer<int64_t> slots;
 };
 
 /// The canonical pattern that the layout was built from.

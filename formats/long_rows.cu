@@ -4,6 +4,7 @@
 
 #include "runtime/parallel.hpp"
 #include "runtime/primitives.hpp"
+#include "runtime/tuned.hpp"
 
 namespace spgpu {
 namespace {
@@ -15,6 +16,29 @@ struct PiecePolicy {
   static constexpr int64_t longest = 1024;
   static constexpr int64_t piecesToFillDevice = 16384;
 };
+
+/// Row by row, the pieces that run together would sweep all of x many times over. In this order
+/// they read one stretch of it, which the cache can hold. A whole row stays with its neighbours.
+Buffer<Piece> inOrderOfColumns(const Queue& queue, const PatternView& pattern,
+                               const LongRows& longRows) {
+  const Piece* pieces = longRows.pieces.data();
+  const int64_t pieceLength = longRows.pieceLength;
+  Buffer<uint64_t> keys(queue, longRows.pieces.size());
+  uint64_t* key = keys.data();
+  forEach(queue, keys.size(), [=] SPGPU_HOST_DEVICE(int64_t index) {
+    const Piece piece = pieces[index];
+    const int64_t middle = pattern.offsets[piece.row] + piece.rank * pieceLength + piece.length / 2;
+    key[index] = piece.siblings > 1 ? pattern.columns[middle]
+                                    : int64_t{piece.row} * pattern.cols / pattern.rows;
+  });
+  const Buffer<int64_t> origins = sortKeys(queue, keys, bitsFor(pattern.cols));
+  Buffer<Piece> ordered(queue, keys.size());
+  const int64_t* origin = origins.data();
+  Piece* target = ordered.data();
+  forEach(queue, ordered.size(),
+          [=] SPGPU_HOST_DEVICE(int64_t index) { target[index] = pieces[origin[index]]; });
+  return ordered;
+}
 
 }  // namespace
 
@@ -61,16 +85,19 @@ LongRows cutLongRows(const Queue& queue, const PatternView& pattern, const uint3
       const int64_t length = pattern.length(row);
       const int64_t first = placement == PieceEntries::packed ? packed : pattern.offsets[row];
       const auto siblings = static_cast<int>(divideUp(length, pieceLength));
+      const auto part = static_cast<int>(next - pieces);
       for (int rank = 0; rank < siblings; ++rank) {
         const int64_t skipped = rank * pieceLength;
         const auto size = static_cast<int>(lesser(pieceLength, length - skipped));
-        *next++ = {first + skipped, size, row, rank, siblings, partial};
+        *next++ = {first + skipped, size, row, rank, siblings, partial, part};
       }
       partial += siblings > 1 ? siblings : 0;
       packed += length;
     }
   };
   forEach(queue, bands, cut, bandRows);
+  if (longRows.partials > 0 && tuned("SORT", 1))
+    longRows.pieces = inOrderOfColumns(queue, pattern, longRows);
   return longRows;
 }
 

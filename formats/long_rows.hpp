@@ -12,6 +12,7 @@ struct alignas(16) Piece {
   int rank;          ///< Among the pieces of its row.
   int siblings;      ///< The number of those, itself included.
   int firstPartial;  ///< Where its row's partial sums are kept, if it has siblings.
+  int dotPart;       ///< Where the dots of its row are left: see DotParts.
 };
 
 struct LongRowsView {

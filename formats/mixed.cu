@@ -1,6 +1,6 @@
 #include "formats/mixed.hpp"
 
-#include "formats/hack_survey.hpp"
+#include "formats/block_survey.hpp"
 #include "runtime/hash.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/primitives.hpp"
@@ -17,13 +17,37 @@ struct HackPlaces {
 
 SPGPU_INLINE int64_t indexBytesOf(const Hack& hack, int64_t entries) {
   if (hack.kind == HackKind::diagonal) return hack.steps * int64_t{sizeof(DiagonalStep)};
+  if (hack.kind == HackKind::blocks) return hack.steps * int64_t{sizeof(Run)} * hack.groups();
   return hack.kind == HackKind::narrow ? 4 * int64_t{hack.windows} + 2 * entries : 4 * entries;
 }
 
 SPGPU_INLINE int64_t* countOf(MixedCensus& census, const Hack& hack) {
   if (hack.kind == HackKind::narrow) return &census.narrow;
   if (hack.kind == HackKind::wide) return &census.wide;
-  return hack.blockRows == 1 ? &census.diagonal : &census.blockDiagonal;
+  if (hack.kind == HackKind::blocks) return &census.blocks;
+  return hack.blockSize == 1 ? &census.diagonal : &census.blockDiagonal;
+}
+
+struct ChosenHack {
+  Hack hack;
+  int entries;
+};
+
+SPGPU_INLINE ChosenHack chooseKind(const PatternView& pattern, int64_t band, bool rowsAscend,
+                                   int valueBytes) {
+  const HackSurvey survey(pattern, band);
+  if (!rowsAscend) return {survey.plainest(), survey.entries()};
+  ChosenHack chosen{survey.cheapest(valueBytes), survey.entries()};
+  const bool needsNoIndex = chosen.hack.kind == HackKind::diagonal && survey.longRows() == 0;
+  if (needsNoIndex || pattern.cols > Run::mostColumns) return chosen;
+
+  // Blocks hold rows that the other kinds leave to pieces, where an entry has a 32-bit column.
+  const BlockSurvey blocks(pattern, band);
+  const int inPieces = blocks.rows().entries() - survey.entries();
+  const int cost = BlockSurvey::costOf(chosen.hack, indexBytesOf(chosen.hack, chosen.entries)) +
+                   inPieces * (int{sizeof(int)} + BlockPolicy::bytesPerStep / warpLanes);
+  if (blocks.undercut(chosen.hack, cost)) chosen.entries = blocks.rows().entries();
+  return chosen;
 }
 
 MixedCensus chooseKinds(const Queue& queue, const PatternView& pattern, bool rowsAscend,
@@ -31,9 +55,9 @@ MixedCensus chooseKinds(const Queue& queue, const PatternView& pattern, bool row
   const auto totals = Buffer<MixedCensus>::filled(queue, 1, 0);
   MixedCensus* census = totals.data();
   lanes::forEach(queue, bandCount(pattern.rows), [=] SPGPU_HOST_DEVICE(int64_t band) {
-    const HackSurvey survey(pattern, band);
-    const Hack hack = rowsAscend ? survey.cheapest(valueBytes) : survey.plainest();
-    const int entries = survey.entries();
+    const ChosenHack chosen = chooseKind(pattern, band, rowsAscend, valueBytes);
+    const Hack& hack = chosen.hack;
+    const int entries = chosen.entries;
     const int slots = hack.kind == HackKind::diagonal ? hack.steps * bandRows : entries;
     lanes::once([&] {
       hacks[band] = hack;
@@ -41,7 +65,7 @@ MixedCensus chooseKinds(const Queue& queue, const PatternView& pattern, bool row
       places.indexGroups[band] = divideUp(indexBytesOf(hack, entries), Hack::bytesPerGroup);
       places.longRows[band] = hack.longRows;
       atomicIncrease(countOf(*census, hack), entries);
-      atomicRaise(&census->mostSteps, hack.steps);
+      atomicRaise(&census->mostSteps, hack.entrySteps());
     });
   });
   return fetch(queue, census);
@@ -62,6 +86,7 @@ struct HackWriter {
       hacks[band].indexGroup = static_cast<uint32_t>(places.indexGroups[band]);
     });
     const Hack hack = hacks[band];
+    if (hack.kind == HackKind::blocks) return writeBlocks(hack, band);
     const HackSurvey survey(pattern, band);
     if (lengths != nullptr) {
       lanes::each([&](int lane) { lengths[band * bandRows + lane] = survey.length(lane); });
@@ -114,6 +139,42 @@ struct HackWriter {
       });
       taken += lanes::count(going);
     }
+    pad(entry, taken);
+  }
+
+  SPGPU_HOST_DEVICE void writeBlocks(const Hack& hack, int64_t band) const {
+    const BlockSurvey survey(pattern, band);
+    auto* runs = reinterpret_cast<Run*>(indices + hack.firstIndexByte());
+    int64_t* entry = entries + hack.firstSlot();
+    HackSurvey::Ranks ranks;
+    lanes::Own<int> counts;
+    int taken = 0;
+    for (int step = 0; step < hack.steps; ++step, runs += hack.groups()) {
+      lanes::Own<Run> own;
+      lanes::each([&](int lane) {
+        own[lane] = survey.runAt(lane, ranks[lane], hack.blockSize);
+        counts[lane] += own[lane].length() > 0 ? 1 : 0;
+        if (hasBit(survey.leaders(), lane))
+          runs[lanes::countBefore(survey.leaders(), lane)] = own[lane];
+      });
+      for (int within = 0; within < hack.blockSize; ++within) {
+        const uint32_t going = lanes::vote([&](int lane) { return within < own[lane].length(); });
+        lanes::each([&](int lane) {
+          if (hasBit(going, lane))
+            entry[taken + lanes::countBefore(going, lane)] =
+                survey.rows().entry(lane, ranks[lane]++);
+        });
+        taken += lanes::count(going);
+      }
+    }
+    pad(entry, taken);
+    lanes::each([&](int lane) {
+      const int leads = hasBit(survey.leaders(), lane) ? Hack::mostRuns + 1 : 0;
+      lengths[band * bandRows + lane] = static_cast<uint8_t>(counts[lane] + leads);
+    });
+  }
+
+  SPGPU_HOST_DEVICE static void pad(int64_t* entry, int taken) {
     lanes::each([&](int lane) {
       if (taken + lane < roundUp(taken, Hack::slotsPerGroup)) entry[taken + lane] = noEntry;
     });
@@ -189,7 +250,7 @@ MixedLayout buildMixed(const Queue& queue, const PatternView& pattern, Ranking r
   census = chooseKinds(queue, pattern, layout.ranking.count == 0, valueBytes, layout.hacks.data(),
                        places);
   const int64_t onDiagonals = census.diagonal + census.blockDiagonal;
-  const int64_t jagged = census.narrow + census.wide;
+  const int64_t jagged = census.blocks + census.narrow + census.wide;
   census.longRows = pattern.entries - onDiagonals - jagged;
 
   layout.firstLongSlot = sizesToOffsets(queue, places.slotGroups, bands) * Hack::slotsPerGroup;

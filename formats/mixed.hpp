@@ -18,23 +18,45 @@ enum class HackKind : uint8_t {
   narrow,
   /// Jagged, with 32-bit columns.
   wide,
+  /// Jagged, where a step holds a run of consecutive columns for each row. Neighbouring rows with
+  /// the same columns form a group, and share their runs.
+  blocks,
+};
+
+/// Consecutive columns. A group that has ended has runs of length 0.
+struct Run {
+  static constexpr int lengthBits = 4;
+  static constexpr int longest = 8;
+  static constexpr int mostColumns = 1 << (32 - lengthBits);
+
+  uint32_t code;
+
+  SPGPU_INLINE static Run of(int first, int length) {
+    return {static_cast<uint32_t>(first) << lengthBits | length};
+  }
+  [[nodiscard]] SPGPU_INLINE int first() const { return static_cast<int>(code >> lengthBits); }
+  [[nodiscard]] SPGPU_INLINE int length() const {
+    return static_cast<int>(code & ((1U << lengthBits) - 1));
+  }
 };
 
 struct alignas(16) Hack {
   static constexpr int slotsPerGroup = 8;
   static constexpr int bytesPerGroup = 16;
   static constexpr int mostSteps = 255;
+  /// In a hack of blocks a row's length counts runs, and the next bit says if it leads a group.
+  static constexpr int mostRuns = 127;
   static constexpr int placeBits = 11;
   static constexpr int mostWindows = 1 << (16 - placeBits);
 
   uint32_t slotGroup;   ///< Where its values start,
-  uint32_t indexGroup;  ///< and its steps, or windows and codes, or columns.
+  uint32_t indexGroup;  ///< and its steps, windows and codes, columns, or runs.
   uint32_t longRows;    ///< The lanes that it leaves to pieces.
   HackKind kind;
   uint8_t steps;
-  uint8_t windows;
-  // In a matrix of dense blocks, the rows of a block share their columns.
-  uint8_t blockRows : 4;
+  uint8_t windows;  ///< Or groups.
+  /// The rows of a block on a diagonal, which share their columns; or the longest run.
+  uint8_t blockSize : 4;
   uint8_t blockPhase : 4;  ///< The rows of its first block that lie in the hack before.
 
   [[nodiscard]] SPGPU_INLINE int64_t firstSlot() const {
@@ -43,9 +65,15 @@ struct alignas(16) Hack {
   [[nodiscard]] SPGPU_INLINE int64_t firstIndexByte() const {
     return int64_t{indexGroup} * bytesPerGroup;
   }
+  [[nodiscard]] SPGPU_INLINE int groups() const { return windows; }
+  /// Those that a thread takes, an entry at a time.
+  [[nodiscard]] SPGPU_INLINE int entrySteps() const {
+    return kind == HackKind::blocks ? steps * blockSize : steps;
+  }
+  SPGPU_INLINE static bool leads(int length) { return length > mostRuns; }
   /// The lane, possibly negative, from which a diagonal hack counts this lane's columns.
   [[nodiscard]] SPGPU_INLINE int anchor(int lane) const {
-    return blockRows == 1 ? lane : lane - (lane + blockPhase) % blockRows;
+    return blockSize == 1 ? lane : lane - (lane + blockPhase) % blockSize;
   }
   SPGPU_INLINE static int placeOf(int codeOrColumn) {
     return codeOrColumn & ((1 << placeBits) - 1);
@@ -65,7 +93,7 @@ struct MixedView {
   const unsigned char* indices = nullptr;
   LongRowsView longRows;
   PopularView popular;
-  int mostSteps = 0;
+  MixedCensus census{};
   int64_t slots = 0;
   int64_t indexBytes = 0;
 
@@ -113,6 +141,8 @@ struct MixedView {
     const int64_t first = hack.firstSlot();
     if (hack.kind == HackKind::diagonal) {
       forEachOnDiagonals(band, hack, visit);
+    } else if (hack.kind == HackKind::blocks) {
+      forEachInBlocks(band, hack, visit);
     } else if (hack.kind == HackKind::narrow) {
       const int* windows = indicesOf<int>(hack);
       const uint16_t* codes = codesOf(hack);
@@ -129,6 +159,24 @@ struct MixedView {
 
  private:
   template <class Visit>
+  SPGPU_INLINE void forEachInBlocks(int64_t band, const Hack& hack, const Visit& visit) const {
+    int groupOf[bandRows];
+    for (int lane = 0, group = -1; lane < bandRows; ++lane) {
+      group += Hack::leads(lengths[band * bandRows + lane]) ? 1 : 0;
+      groupOf[lane] = group;
+    }
+    int64_t slot = hack.firstSlot();
+    for (int step = 0; step < hack.entrySteps(); ++step) {
+      const Run* runs = indicesOf<Run>(hack) + int64_t{step / hack.blockSize} * hack.groups();
+      const int within = step % hack.blockSize;
+      for (int lane = 0; lane < bandRows; ++lane) {
+        const Run run = runs[groupOf[lane]];
+        if (within < run.length()) visit(lane, run.first() + within, slot++);
+      }
+    }
+  }
+
+  template <class Visit>
   SPGPU_INLINE void forEachOnDiagonals(int64_t band, const Hack& hack, const Visit& visit) const {
     int anchors[bandRows];
     for (int lane = 0; lane < bandRows; ++lane) anchors[lane] = hack.anchor(lane);
@@ -136,7 +184,7 @@ struct MixedView {
       const DiagonalStep step = indicesOf<DiagonalStep>(hack)[index];
       const int64_t slot = hack.firstSlot() + int64_t{index} * bandRows;
       const auto column = static_cast<int>(static_cast<uint32_t>(band * bandRows) + step.offset);
-      if (step.lanes == ~0U && hack.blockRows == 1) {  // The usual case, which vectorises.
+      if (step.lanes == ~0U && hack.blockSize == 1) {  // The usual case, which vectorises.
         for (int lane = 0; lane < bandRows; ++lane) visit(lane, column + lane, slot + lane);
         continue;
       }
@@ -146,6 +194,9 @@ struct MixedView {
     }
   }
 };
+
+/// One that has hacks of blocks, for which a GPU has other kernels.
+struct BlockedView : MixedView {};
 
 struct MixedLayout {
   int rows = 0;
@@ -166,7 +217,7 @@ struct MixedLayout {
             indices.data(),
             longRows.view(longColumns.data(), firstLongSlot),
             popular.view(),
-            static_cast<int>(census.mostSteps),
+            census,
             firstLongSlot + longColumns.size(),
             bytes()};
   }

@@ -24,15 +24,26 @@ struct Locality {
 
 Locality measureLocality(const Queue& queue, const PatternView& pattern);
 
+/// The shares of a fixed sample of the rows that repeat another of its rows.
+struct Repetition {
+  double ofOffsets = 0;  ///< In the distances of their entries from the diagonal,
+  double ofValues = 0;   ///< and in their values too.
+};
+
 /// How many entries each part of the mixed layout holds, and the steps of its longest hack.
 struct MixedCensus {
   int64_t diagonal;
   int64_t blockDiagonal;
+  int64_t blocks;
   int64_t narrow;
   int64_t wide;
   int64_t longRows;
   int64_t mostSteps;
 };
+
+/// A kernel is handed the diagonals of a stencil among its parameters. These are enough for 27
+/// points with 4 unknowns each.
+constexpr int mostStencilDiagonals = 135;
 
 /// The 32-bit groups of the mixed layout's hacks reach this far, with room to spare for padding.
 constexpr int64_t mostMixedEntries = int64_t{1} << 33;

@@ -17,12 +17,14 @@ add_library(spgpu_kernels OBJECT
   dense/tiled.cu
   dense/vector.cu
   product/block.cu
+  product/blocked.cu
   product/csr.cu
   product/diagonal.cu
   product/ellpack.cu
   product/mixed.cu
   product/padded_ell.cu
   product/raw_csr.cu
+  product/stencil.cu
   vector/reduction.cu
   vector/update.cu)
 spgpu_apply_settings(spgpu_kernels)

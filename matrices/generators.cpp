@@ -29,7 +29,7 @@ struct Generator {
   }
 };
 
-constexpr std::array<Generator, 16> generators{{
+constexpr std::array<Generator, 20> generators{{
     {"stencil5", stencil5Pattern, 46340, true, 5, 2},
     {"stencil7", stencil7Pattern, 1290, true, 7, 3},
     {"stencil27", stencil27Pattern, 1290, true, 27, 3},
@@ -39,6 +39,10 @@ constexpr std::array<Generator, 16> generators{{
     {"rmat", rmatPattern, 30, false, 16, 0},
     {"uniform", uniformPattern, INT_MAX, false, 12, 1},
     {"spike", spikePattern, INT_MAX, false, 5, 1},
+    {"wide", widePattern, INT_MAX / 5, false, 14, 1},
+    {"tall", tallPattern, INT_MAX, false, 8, 1},
+    {"long-rows", longRowsPattern, INT_MAX, false, 550, 1},
+    {"web", webPattern, INT_MAX, false, 13, 1},
     {"poisson5", poisson5Problem, 46340, false, 5, 2},
     {"poisson7", poisson7Problem, 1290, false, 7, 3},
     {"poisson27", poisson27Problem, 1290, false, 27, 3},
@@ -83,46 +87,82 @@ Bytes valuesFor(const PatternView& pattern, bool definite) {
   return bytes;
 }
 
+struct Suffixes {
+  bool definite = false;
+  int blockSize = 1;
+};
+
+/// `words` is empty, or begins with a colon.
+Suffixes parseSuffixes(std::string_view name, std::string_view words) {
+  constexpr std::string_view block = ":block";
+  Suffixes suffixes;
+  while (!words.empty()) {
+    const std::string_view word = words.substr(0, words.find(':', 1));
+    words.remove_prefix(word.size());
+    if (word == ":spd" && !suffixes.definite) {
+      suffixes.definite = true;
+      continue;
+    }
+    require(word.size() == block.size() + 1 && word.substr(0, block.size()) == block &&
+                word.back() >= '2' && word.back() <= '8' && suffixes.blockSize == 1,
+            name, ": the only suffixes are :spd, and one of :block2 to :block8");
+    suffixes.blockSize = word.back() - '0';
+  }
+  return suffixes;
+}
+
 Csr generateOne(std::string_view name) {
   const Generator* generator = generatorOf(name);
   require(generator != nullptr, quoted(name), " is not a generator's KIND:SIZE");
-  std::string_view sizeText = name.substr(generator->kind.size() + 1);
-  const size_t colon = sizeText.find(':');
-  const bool definite = colon != std::string_view::npos;
-  require(!definite || sizeText.substr(colon) == ":spd", name, ": the only suffix is :spd");
+  const std::string_view rest = name.substr(generator->kind.size() + 1);
+  const std::string_view sizeText = rest.substr(0, rest.find(':'));
+  const auto [definite, blockSize] = parseSuffixes(name, rest.substr(sizeText.size()));
   require(!definite || generator->takesSpd, name,
           ": only the stencils, elasticity and the mesh have :spd");
-  const std::optional<int64_t> size = parseInteger(sizeText.substr(0, colon));
+  require(blockSize == 1 || !generator->isProblem(), name,
+          ": it has values of its own, and only a pattern takes blocks");
+  const std::optional<int64_t> size = parseInteger(sizeText);
   require(size && *size >= 1 && *size <= generator->largestSize, name,
           ": the size must be a whole number from 1 to ", generator->largestSize);
-  requireRoom(hostDevice, generator->bytesFor(static_cast<int>(*size)), name);
+  requireRoom(hostDevice, generator->bytesFor(static_cast<int>(*size)) * blockSize * blockSize,
+              name);
   if (generator->isProblem()) return std::get<1>(generator->make)(static_cast<int>(*size));
   Pattern pattern = std::get<0>(generator->make)(static_cast<int>(*size));
+  if (blockSize > 1) {
+    require(greater(pattern.rows, pattern.cols) <= INT_MAX / blockSize, name, ": it has more than ",
+            INT_MAX, " rows or columns");
+    pattern = withDenseBlocks(pattern.view(), blockSize);
+  }
   Bytes values = valuesFor(pattern.view(), definite);
   return {std::move(pattern), Type::realDouble, std::move(values)};
 }
 
 Csr joinDiagonally(std::vector<Csr> blocks) {
   int64_t rows = 0;
+  int64_t cols = 0;
   int64_t entries = 0;
   for (const Csr& block : blocks) {
     rows += block.pattern.rows;
+    cols += block.pattern.cols;
     entries += block.pattern.columns.size();
   }
-  require(rows <= INT_MAX, "the joined matrix has more than ", INT_MAX, " rows");
-  const auto order = static_cast<int>(rows);
-  Csr joined = Csr::allocate({}, {order, order, entries}, Type::realDouble);
+  require(greater(rows, cols) <= INT_MAX, "the joined matrix has more than ", INT_MAX,
+          " rows or columns");
+  Csr joined = Csr::allocate({}, {static_cast<int>(rows), static_cast<int>(cols), entries},
+                             Type::realDouble);
   int firstRow = 0;
+  int firstColumn = 0;
   int64_t firstEntry = 0;
   for (Csr& block : blocks) {
     const PatternView part = block.pattern.view();
     std::transform(part.offsets, part.offsets + part.rows + 1, &joined.pattern.offsets[firstRow],
                    [&](int64_t offset) { return offset + firstEntry; });
     std::transform(part.columns, part.columns + part.entries, &joined.pattern.columns[firstEntry],
-                   [&](int column) { return column + firstRow; });
+                   [&](int column) { return column + firstColumn; });
     std::copy_n(block.values.data(), block.values.size(),
                 &joined.values[firstEntry * sizeof(double)]);
     firstRow += part.rows;
+    firstColumn += part.cols;
     firstEntry += part.entries;
     block = {};
   }

@@ -1,5 +1,5 @@
-// The benchmark's matrices, by name: KIND:SIZE or KIND:SIZE:spd. docs/command.md lists them.
-// Every number is a function of its position, so a name always gives the same matrix.
+// The benchmark's matrices, by name: KIND:SIZE, and then perhaps :spd or :block3. docs/command.md
+// lists them. Every number is a function of its position, so a name always gives the same matrix.
 #pragma once
 
 #include <optional>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdlib>
 #include <numeric>
 #include <vector>
@@ -21,12 +22,12 @@ int randomBelow(int64_t limit, Stream stream, uint64_t first, uint64_t second) {
   return static_cast<int>(randomUnit(stream, first, second) * static_cast<double>(limit));
 }
 
-/// A square pattern whose rows list(row, columns) appends, in any order and with repeats. Each
+/// A pattern whose rows list(row, columns) appends, in any order and with repeats. Each
 /// row is listed twice, which costs less than keeping it.
 template <class List>
-Pattern fromRows(int rows, const List& list) {
+Pattern fromRows(int rows, int cols, const List& list) {
   const Queue host;
-  Pattern pattern{rows, rows, {host, int64_t{rows} + 1}, {}};
+  Pattern pattern{rows, cols, {host, int64_t{rows} + 1}, {}};
   const auto forEachRow = [&](const auto& use) {
 #pragma omp parallel
     {
@@ -51,6 +52,17 @@ Pattern fromRows(int rows, const List& list) {
     std::copy(columns.begin(), columns.end(), pattern.columns.data() + pattern.offsets[row]);
   });
   return pattern;
+}
+
+template <class List>
+Pattern fromRows(int rows, const List& list) {
+  return fromRows(rows, rows, list);
+}
+
+/// ⌊least·u^-exponent⌋ for a uniform u, which is kept above `leastDraw`.
+int paretoLength(int row, int least, double exponent, double leastDraw) {
+  return static_cast<int>(least *
+                          std::pow(std::max(randomUnit(lengths, row, 0), leastDraw), -exponent));
 }
 
 }  // namespace
@@ -176,6 +188,56 @@ Pattern uniformPattern(int rows) {
       if (std::find(columns.begin(), columns.end(), column) == columns.end()) {
         columns.push_back(column);
       }
+    }
+  });
+}
+
+Pattern widePattern(int rows) {
+  const int cols = 5 * rows;
+  return fromRows(rows, cols, [=](int row, Columns& columns) {
+    for (int link = paretoLength(row, 3, 0.8, 1e-5); link > 0; --link) {
+      const double draw = randomUnit(targets, row, link);
+      const auto distance = static_cast<int64_t>(200000 * draw * draw);
+      columns.push_back(static_cast<int>((int64_t{5} * row + distance) % cols));
+    }
+  });
+}
+
+Pattern tallPattern(int rows) {
+  constexpr int cols = 5000;
+  return fromRows(rows, cols, [=](int row, Columns& columns) {
+    for (int link = 3 + randomBelow(11, lengths, row, 0); link > 0; --link)
+      columns.push_back(randomBelow(cols, targets, row, link));
+  });
+}
+
+Pattern longRowsPattern(int rows) {
+  return fromRows(rows, [=](int row, Columns& columns) {
+    for (int link = 200 + randomBelow(700, lengths, row, 0); link > 0; --link)
+      columns.push_back(
+          static_cast<int>((int64_t{row} + randomBelow(30000, targets, row, link)) % rows));
+  });
+}
+
+Pattern webPattern(int pages) {
+  return fromRows(pages, [=](int row, Columns& columns) {
+    for (int link = paretoLength(row, 4, 0.7, 1e-6); link > 0; --link) {
+      const double draw = randomUnit(targets, row, link);
+      const int64_t target =
+          randomUnit(nearness, row, link) < 0.75
+              ? row + static_cast<int64_t>(3000 * draw)
+              : 7919 * static_cast<int64_t>(pages * (draw * draw) * (draw * draw));
+      columns.push_back(static_cast<int>(target % pages));
+    }
+  });
+}
+
+Pattern withDenseBlocks(const PatternView& pattern, int size) {
+  return fromRows(pattern.rows * size, pattern.cols * size, [&](int row, Columns& columns) {
+    for (int64_t entry = pattern.offsets[row / size]; entry < pattern.offsets[row / size + 1];
+         ++entry) {
+      for (int within = 0; within < size; ++within)
+        columns.push_back(pattern.columns[entry] * size + within);
     }
   });
 }

@@ -21,5 +21,12 @@ Pattern circuitPattern(int nodes);
 Pattern rmatPattern(int scale);
 Pattern uniformPattern(int rows);
 Pattern spikePattern(int rows);
+Pattern widePattern(int rows);
+Pattern tallPattern(int rows);
+Pattern longRowsPattern(int rows);
+Pattern webPattern(int pages);
+
+/// With a square block in place of each entry.
+Pattern withDenseBlocks(const PatternView& pattern, int size);
 
 }  // namespace spgpu

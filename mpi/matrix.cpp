@@ -118,6 +118,7 @@ void DistributedMatrix::store(spgpuHandle_t handle, const Split& parts, int cols
   storePart(local_, parts.local, cols, options_);
   MatrixOptions forHalo = options_;
   forHalo.format = Format::automatic;
+  forHalo.symmetry = Symmetry::unknown;
   storePart(remote_, parts.remote, static_cast<int64_t>(parts.ghosts.size()), forHalo);
 }
 

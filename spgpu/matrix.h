@@ -27,7 +27,10 @@ extern "C" {
  *   format=auto|csr|ell|hell|dia|hdia   auto, the default, decides from the structure
  *   hack=32                             the rows in a hack of hell and hdia
  *   updatable=no|yes                    whether spgpuMatrixSetValues may be called
- *   storage=native|fp32                 fp32 keeps the values of a double matrix as floats */
+ *   storage=native|fp32                 fp32 keeps the values of a double matrix as floats
+ *   symmetry=unknown|symmetric|hermitian  a promise for these values and all later ones; it is
+ *                                       checked exactly, and both triangles must be given
+ *   compression=auto|none               none keeps symmetric and repeated values as any others */
 
 /* rowOffsets has rows + 1 elements, from baseIndex to nnz + baseIndex. */
 spgpuStatus_t spgpuMatrixCreateCsr(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,

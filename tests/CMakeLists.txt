@@ -56,6 +56,7 @@ add_library(test_objects OBJECT
   spgpu/algebra_test.cpp
   spgpu/arguments_test.cpp
   spgpu/array_product_test.cpp
+  spgpu/compression_test.cpp
   spgpu/converters_test.cpp
   spgpu/cpp_header_test.cpp
   spgpu/dense_test.cpp
@@ -69,6 +70,7 @@ add_library(test_objects OBJECT
   spgpu/reductions_test.cpp
   spgpu/sharing_test.cpp
   spgpu/stream_test.cpp
+  spgpu/symmetry_test.cpp
   spgpu/triangular_test.cpp
   spgpu/updates_test.cpp)
 spgpu_apply_settings(test_objects)

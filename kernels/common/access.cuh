@@ -102,6 +102,18 @@ __device__ __forceinline__ void prefetch([[maybe_unused]] const void* start,
 #endif
 }
 
+/// The same for so many elements that are read more than once, and may begin anywhere. Those in the
+/// last, partial access are left out.
+template <class T>
+__device__ __forceinline__ void prefetchReused([[maybe_unused]] const T* first,
+                                               [[maybe_unused]] unsigned count) {
+#if __CUDA_ARCH__ >= 900
+  const uintptr_t start = reinterpret_cast<uintptr_t>(first) / widestAccess * widestAccess;
+  asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(start),
+               "r"(count * unsigned{sizeof(T)}));
+#endif
+}
+
 template <Access access, class T>
 __device__ __forceinline__ void store(T* address, T value) {
   using Word = typename WordOf<sizeof(T)>::Type;

@@ -18,6 +18,17 @@ __device__ __forceinline__ T exchangeWithLane(T value, int flippedBits) {
   }
 }
 
+/// The lane is taken modulo the warp's size.
+template <class T>
+__device__ __forceinline__ T valueOfLane(T value, int lane) {
+  const auto real = __shfl_sync(wholeWarp, realPart(value), lane);
+  if constexpr (isComplex<T>) {
+    return {real, __shfl_sync(wholeWarp, value.imaginary, lane)};
+  } else {
+    return real;
+  }
+}
+
 __device__ __forceinline__ int greatestOfWarp(int value) {
 #if __CUDA_ARCH__ >= 800
   return __reduce_max_sync(wholeWarp, value);

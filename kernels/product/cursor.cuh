@@ -15,11 +15,6 @@ struct Entry {
   bool present;
   unsigned column;
   const Stored* value;
-
-  template <Access access>
-  __device__ __forceinline__ Stored loadValue() const {
-    return loadIf<access>(present, value);
-  }
 };
 
 /// Entries with explicit columns, a fixed distance apart: a row of ELL or HELL, or one lane's

@@ -21,6 +21,16 @@ void finish(const Epilogue<T>& epilogue, int64_t row, int column, T sum) {
       epilogue.combine(sum, epilogue.readsY() ? *epilogue.y.at(target, column) : T{});
 }
 
+template <class View, class T, class Stored>
+T operandAt(const Product<T, Stored>& product, int64_t slot) {
+  if constexpr (std::is_same_v<View, StencilView> && isComplex<T>) {
+    return conjugateIf((slot & conjugateBit) != 0,
+                       product.operand(product.values[slot & ~conjugateBit]));
+  }
+  const bool isUniform = View::hasLongRows && product.isUniform;
+  return product.operand(isUniform ? product.uniformValue : product.values[slot]);
+}
+
 /// Columns [first, first + Width) of one band. `Contiguous` vectors let the loops vectorise.
 template <int Width, bool Contiguous, class View, class T, class Stored>
 void multiplyBand(const View& matrix, const Product<T, Stored>& product, int64_t band, int first) {
@@ -28,7 +38,7 @@ void multiplyBand(const View& matrix, const Product<T, Stored>& product, int64_t
   Block<const T> x = product.x.fromColumn(first);
   if (Contiguous) x.rowStride = 1;
   matrix.forEachInBand(band, [&](int lane, int column, int64_t slot) {
-    const T value = product.operand(product.values[slot]);
+    const T value = operandAt<View>(product, slot);
     if (std::is_same_v<View, PaddedEllView> && isZero(value)) return;
     const bool absent = View::hasFill && isZero(value);
     for (int index = 0; index < Width; ++index) {
@@ -81,7 +91,7 @@ void multiplyLongRows(const LongRowsView& longRows, const Product<T, Stored>& pr
     const Piece& piece = longRows.pieces[index];
     std::array<T, mostPassBytes / sizeof(T)> sums{};
     for (int64_t entry = piece.first; entry < piece.first + piece.length; ++entry) {
-      const T value = product.operand(product.values[longRows.firstSlot + entry]);
+      const T value = operandAt<CsrView>(product, longRows.firstSlot + entry);
       for (int column = 0; column < product.count; ++column) {
         const T factor = *product.x.at(longRows.columns[entry], column);
         sums[column] = multiplyAdd(value, factor, sums[column]);
@@ -119,6 +129,7 @@ void multiply(const View& matrix, const Product<T, Stored>& product) {
 SPGPU_FOR_EACH_PRODUCT(SPGPU_STAMP, CsrView)
 SPGPU_FOR_EACH_PRODUCT(SPGPU_STAMP, EllpackView)
 SPGPU_FOR_EACH_PRODUCT(SPGPU_STAMP, DiagonalView)
+SPGPU_FOR_EACH_PRODUCT(SPGPU_STAMP, StencilView)
 SPGPU_FOR_EACH_PRODUCT(SPGPU_STAMP, MixedView)
 SPGPU_FOR_EACH_NATIVE_PRODUCT(SPGPU_STAMP, PaddedEllView)
 SPGPU_FOR_EACH_NATIVE_PRODUCT(SPGPU_STAMP, RawCsrView)

@@ -4,6 +4,7 @@
 #include "kernels/product/sharing.cuh"
 #include "kernels/product/strips.cuh"
 #include "kernels/product/tiles.cuh"
+#include "runtime/tuned.hpp"
 
 namespace spgpu::cuda {
 
@@ -23,7 +24,8 @@ constexpr bool servesObjects =
 
 /// A plane of one column is small enough to need none.
 template <class Tile, class View>
-constexpr bool hasStrips = std::is_same_v<View, DiagonalView> && !Tile::isVector;
+constexpr bool hasStrips = (std::is_same_v<View, DiagonalView> ||
+                            std::is_same_v<View, StencilView>)&&!Tile::isVector;
 
 struct Schedule {
   int laneBits;     ///< 2^laneBits lanes lie across the columns of interleaved X.
@@ -33,6 +35,7 @@ struct Schedule {
   /// others, since pieces are bound by throughput and the rows left beside them by latency.
   unsigned pieceShare;
   Strips strips{};
+  unsigned stretch = 1;  ///< The consecutive blocks that a resident block takes at a time.
 };
 
 /// The work of one warp of one block: a piece, or some rows.
@@ -48,7 +51,7 @@ __device__ __forceinline__ void multiplyAsWarp(const View& matrix, const Schedul
       if (piece >= Traversal<View>::pieceCount(matrix)) return;
       Traversal<View>::multiplyPieceAt(matrix, piece, sums, counters);
       // Any of a row's pieces may be the one to finish it.
-      if constexpr (Tile::hasDots) sums.leaveDots(piece - matrix.longRows.pieces[piece].rank);
+      if constexpr (Tile::hasDots) sums.leaveDots(matrix.longRows.pieces[piece].dotPart);
       return;
     }
     block -= pieceBlocksBefore;
@@ -78,23 +81,25 @@ __global__ __launch_bounds__(Tile::threads, residentBlocks(Tile::threads, Tile::
   multiplyAsWarp(matrix, schedule, block, warp, sums, product.counters + group);
 }
 
-/// Fills the table once, and then does the work of many blocks of the kernel above. Which warp
-/// takes which work changes no result.
+/// Does the work of many blocks of the kernel above, after filling the table if there is one. Which
+/// warp takes which work changes no result.
 template <class Tile, class View, class T, class Stored>
 __global__ __launch_bounds__(Tile::residentThreads, 1)  //
-    void productWithTableKernel(const View matrix, const Product<T, Stored> product,
-                                const Schedule schedule) {
+    void residentProductKernel(const View matrix, const Product<T, Stored> product,
+                               const Schedule schedule) {
   constexpr int warps = Tile::threads / warpLanes;
   __shared__ unsigned tickets;
   if (threadIdx.x == 0) tickets = 0;
   const Table<T> table{matrix.popular};
   awaitEarlierKernels();
-  table.fill(product.x.data);
+  if constexpr (Tile::hasTable) table.fill(product.x.data);
   __syncthreads();
   while (true) {
     const unsigned drawn = threadIdx.x % warpLanes == 0 ? atomicAdd(&tickets, 1) : 0;
     const unsigned ticket = __shfl_sync(wholeWarp, drawn, 0);
-    const unsigned block = ticket / warps * gridDim.x + blockIdx.x;
+    const unsigned turn = ticket / warps;
+    const unsigned block = (turn / schedule.stretch * gridDim.x + blockIdx.x) * schedule.stretch +
+                           turn % schedule.stretch;
     if (block >= schedule.blocks) return;
     Sums<Tile, T, Stored> sums(product, 0, 0, table);
     multiplyAsWarp(matrix, schedule, block, ticket % warps, sums, product.counters);
@@ -118,7 +123,14 @@ Schedule scheduleFor(const View& matrix, int count) {
 }
 
 template <class Tile, class View, class T, class Stored>
-void launchProduct(Launcher launcher, const View& matrix, const Product<T, Stored>& product) {
+void launchProduct(Launcher launcher, const View& matrix, const Product<T, Stored>& given) {
+  Product<T, Stored> product = given;
+  product.ahead = tuned("AHEAD", 300000);
+  product.mode = tuned("FLAT", 2);
+  if constexpr (std::is_same_v<View, BlockedView> && !Tile::isVector && !Tile::isRoomy &&
+                std::is_same_v<Stored, double>) {
+    if (tuned("MORE", 0)) return launchProduct<RoomyTile<Tile>>(launcher, matrix, product);
+  }
   if constexpr (Tile::isVector && !Tile::hasDots && servesObjects<View>) {
     if (product.epilogue.parts.w != nullptr)
       return launchProduct<DotsTile<Tile>>(launcher, matrix, product);
@@ -130,9 +142,12 @@ void launchProduct(Launcher launcher, const View& matrix, const Product<T, Store
                                      blockRows * product.count * sizeof(T), launcher.cacheBytes);
     if (schedule.strips.width > 0) schedule.blocks = schedule.strips.turns();
   }
-  if constexpr (Tile::hasTable) {
-    launch(launcher, productWithTableKernel<Tile, View, T, Stored>,
-           {launcher.multiprocessors, Tile::residentThreads, Table<T>{matrix.popular}.bytes()},
+  if constexpr (Tile::isResident) {
+    const int64_t share = divideUp(schedule.blocks, launcher.multiprocessors);
+    schedule.stretch = divideUp(share, divideUp(share, tuned("STRETCH", Tile::stretch)));
+    launch(launcher, residentProductKernel<Tile, View, T, Stored>,
+           {launcher.multiprocessors, Tile::residentThreads,
+            Tile::hasTable ? Table<T>{matrix.popular}.bytes() : 0},
            matrix, product, schedule);
   } else {
     launch(launcher, productKernel<Tile, View, T, Stored>,
@@ -221,7 +236,7 @@ void multiply(Launcher launcher, const View& matrix, const Product<T, Stored>& p
   constexpr int widestColumnTile = lesser<int>(8, 64 / sizeof(T));
   if constexpr (servesObjects<View>) {
     if (product.interleaved) {
-      if (product.count * int{sizeof(T)} <= Traversal<View>::widestThinRow(matrix))
+      if (product.count * int{sizeof(T)} <= tuned("THIN", Traversal<View>::widestThinRow(matrix)))
         return launchInterleaved<16>(launcher, matrix, product);
       return launchInterleaved<32>(launcher, matrix, product);
     }

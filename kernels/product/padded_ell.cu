@@ -17,11 +17,6 @@ struct PaddedCursor {
     bool present;
     unsigned column;
     Stored value;
-
-    template <Access>
-    __device__ __forceinline__ Stored loadValue() const {
-      return value;
-    }
   };
 
   __device__ __forceinline__ Slot read(int step) {

@@ -8,10 +8,12 @@
 namespace spgpu {
 
 // Each format's kernels include its header themselves, so that a change to one rebuilds no other.
+struct BlockedView;
 struct CsrView;
 struct DiagonalView;
 struct PaddedEllView;
 struct RawCsrView;
+struct StencilView;
 
 /// A GPU can leave wᴴz and zᴴz of a single column in parts, while z is still in its registers.
 template <class T>
@@ -21,7 +23,7 @@ struct DotParts {
   DoubleOf<T>* squares = nullptr;
 };
 
-/// Each warp's rows have a part, and each piece. Those of a row's later pieces are never written.
+/// Each warp's rows have a part, and each piece. A row's pieces all use that of its first.
 template <class View>
 int64_t dotPartsOf(const View& matrix) {
   int64_t lanes = matrix.rows;
@@ -74,6 +76,12 @@ struct Product {
   unsigned* counters;  ///< and `mostColumnGroups` of these, all zero.
   /// Whether a GPU moves the rows of Y and Z in its widest accesses. The launcher finds that out.
   bool finishesByPackets = false;
+  /// Whether all entries have `uniformValue`, and `values` must not be read. That value is finite,
+  /// and else 0, so an absent entry may take it too.
+  bool isUniform = false;
+  Stored uniformValue{};
+  int ahead = 0;
+  int mode = 0;
 
   [[nodiscard]] SPGPU_INLINE T operand(Stored value) const {
     return conjugateIf(conjugate, convert<T>(value));

@@ -30,6 +30,10 @@ class Sums {
 
   __device__ int laneBits() const { return laneBits_; }
   __device__ const Stored* values() const { return product_.values; }
+  __device__ bool readsValues() const { return !product_.isUniform; }
+  __device__ const T* x() const { return x_; }
+  __device__ int ahead() const { return product_.ahead; }
+  __device__ int mode() const { return product_.mode; }
 
   /// Adds the cursor's entries, in order. Each round asks for its values, its rows of X and the
   /// next round's indices together, so that it waits for memory only once.
@@ -44,15 +48,76 @@ class Sums {
       Row factors[unroll];
       unrolled<unroll>([&](int index) {
         const auto entry = cursor.decode(step + index, codes[index]);
-        values[index] = entry.template loadValue<Tile::matrixAccess>();
+        values[index] = loadValue<Cursor>(entry);
         factors[index] = gather(entry.present, entry.column);
       });
       unrolled<unroll>([&](int index) { codes[index] = cursor.read(step + unroll + index); });
       unrolled<unroll>([&](int index) {
         const T value = product_.operand(values[index]);
-        if (Cursor::hasFill && isZero(value)) return;
-        unrolled<width>(
-            [&](int sum) { sums_[sum] = multiplyAdd(value, factors[index][sum], sums_[sum]); });
+        if (!Cursor::hasFill || !isZero(value)) addProduct(value, factors[index]);
+      });
+    }
+  }
+
+  /// The same for a cursor that needs no index from memory, and whose values are mostly in a cache.
+  /// A round asks for X first, which is then on its way while the cursor finds the values.
+  template <class Cursor>
+  __device__ __forceinline__ void addStencil(const Cursor& cursor) {
+    constexpr int unroll = Tile::unroll;
+#pragma unroll 1
+    for (int step = 0; step < cursor.steps; step += unroll) {
+      Row factors[unroll];
+      Stored values[unroll];
+      unrolled<unroll>([&](int index) {
+        const unsigned column = cursor.column(step + index);
+        factors[index] = gather(cursor.isInside(column), column);
+      });
+      unrolled<unroll>([&](int index) { values[index] = cursor.loadValue(step + index); });
+      unrolled<unroll>([&](int index) {
+        const T value =
+            conjugateIf(cursor.isConjugate(step + index), product_.operand(values[index]));
+        if (!isZero(value)) addProduct(value, factors[index]);
+      });
+    }
+  }
+
+  /// Adds a lane's row of a jagged hack whose rows differ much in length, for one column. The whole
+  /// warp reads and multiplies the entries as they lie, and each lane then collects its products.
+  __device__ __forceinline__ void addRagged(const Stored* values, const int* columns, int entries,
+                                            int length) {
+    constexpr int unroll = Tile::unroll;
+    const int lane = threadIdx.x % warpLanes;
+    int step = 0;
+    int position = 0;  // Of that step's first entry.
+#pragma unroll 1
+    for (int first = 0; first < entries; first += unroll * warpLanes) {
+      unsigned indices[unroll];
+      T products[unroll];
+      const auto placeOf = [&](int index) { return first + index * warpLanes + lane; };
+      unrolled<unroll>([&](int index) {
+        indices[index] =
+            loadIf<Tile::matrixAccess>(placeOf(index) < entries, columns + placeOf(index));
+        products[index] = product_.operand(
+            loadIf<Tile::matrixAccess>(placeOf(index) < entries && readsValues(),
+                                       values + placeOf(index), product_.uniformValue));
+      });
+      unrolled<unroll>([&](int index) {
+        products[index] =
+            times(products[index], gather(placeOf(index) < entries, indices[index])[0]);
+      });
+      unrolled<unroll>([&](int index) {
+        const int start = first + index * warpLanes;
+#pragma unroll 1
+        while (position < lesser(start + warpLanes, entries)) {
+          const unsigned going = __ballot_sync(wholeWarp, length > step);
+          const int owner = position - start + __popc(going & ((1U << lane) - 1));
+          const T product = valueOfLane(products[index], owner);
+          if (length > step && static_cast<unsigned>(owner) < warpLanes)
+            sums_[0] = sums_[0] + product;
+          if (position + __popc(going) > start + warpLanes) break;  // The step goes on in the next.
+          position += __popc(going);
+          ++step;
+        }
       });
     }
   }
@@ -110,6 +175,23 @@ class Sums {
   }
 
  private:
+  /// An entry has its value, or the address of that.
+  template <class Cursor, class AnyEntry>
+  __device__ __forceinline__ Stored loadValue(const AnyEntry& entry) const {
+    if constexpr (!std::is_pointer_v<decltype(entry.value)>) {
+      return entry.value;
+    } else if constexpr (Cursor::hasFill) {
+      return loadIf<Tile::matrixAccess>(entry.present, entry.value);
+    } else {
+      return loadIf<Tile::matrixAccess>(entry.present && !product_.isUniform, entry.value,
+                                        product_.uniformValue);
+    }
+  }
+
+  __device__ __forceinline__ void addProduct(T value, const Row& factors) {
+    unrolled<width>([&](int sum) { sums_[sum] = multiplyAdd(value, factors[sum], sums_[sum]); });
+  }
+
   /// The column of a sum, counted from this thread's first.
   __device__ int offsetOf(int sum) const {
     return ((sum - sum % Tile::run) << laneBits_) + sum % Tile::run;

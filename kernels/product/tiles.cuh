@@ -16,6 +16,8 @@ struct Depth {
 struct BaseTile {
   static constexpr bool interleaved = false;
   static constexpr bool isVector = false;
+  static constexpr bool isResident = false;
+  static constexpr bool isRoomy = false;
   static constexpr bool hasTable = false;
   static constexpr bool hasDots = false;
   static constexpr int packet = 1;  ///< Columns that move in one access.
@@ -38,16 +40,30 @@ struct VectorTile : BaseTile {
   static constexpr Access resultAccess = Access::reused;
 };
 
-/// One column, with the popular elements of x in shared memory. One block fills a multiprocessor,
-/// so that all its warps share one table.
+/// One column, where one block fills a multiprocessor and stays there. It takes the work of many
+/// consecutive blocks at a time, whose rows then share the parts of x in its L1 cache.
 template <class Tuning, class T>
-struct TableTile : VectorTile<Tuning, T> {
-  static constexpr bool hasTable = true;
+struct ResidentTile : VectorTile<Tuning, T> {
+  static constexpr bool isResident = true;
   static constexpr int residentThreads = 1024;
+  static constexpr int stretch = 64;
+};
+
+/// The same with the popular elements of x in shared memory, in one table for all its warps.
+template <class Tuning, class T>
+struct TableTile : ResidentTile<Tuning, T> {
+  static constexpr bool hasTable = true;
+  static constexpr int stretch = 1;
   static constexpr int unroll = sizeof(T) == 4 ? 7 : 5;
 };
 
-/// Either of those, with the dots that a solver takes of the result.
+template <class Tile>
+struct RoomyTile : Tile {
+  static constexpr bool isRoomy = true;
+  static constexpr int registers = Tile::registers + 16;
+};
+
+/// Any of those, with the dots that a solver takes of the result.
 template <class Tile>
 struct DotsTile : Tile {
   static constexpr bool hasDots = true;

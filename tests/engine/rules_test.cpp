@@ -16,7 +16,10 @@ struct Graph : Statistics {
 
   int64_t slotsOnDiagonals() override { return shape.rows * int64_t{shape.cols}; }
   double popularShare(int /*places*/) override { return share; }
-  MixedCensus census(bool /*withRanks*/) override { return {0, 0, 0, shape.entries, 0, 16}; }
+  MixedCensus census(bool /*withRanks*/) override { return {0, 0, 0, 0, shape.entries, 0, 16}; }
+  Repetition repetition() override { return {}; }
+  bool hasDistinctRowsUpTo(int /*most*/) override { return false; }
+  bool isMirrored() override { return false; }
 
   double share;
 };
@@ -25,10 +28,13 @@ Decision decide(Graph graph, const Hardware& hardware, int vectorBytes = 8) {
   return decideLayout(graph, hardware, vectorBytes);
 }
 
-std::string formatOf(const char* name, const Hardware& hardware) {
+std::string formatOf(const char* name, const Hardware& hardware, const char* options = "",
+                     const Queue& queue = {}) {
+  Csr matrix = moveTo(queue, generateMatrix(name));
   SlotMap map;
-  return nameOf(
-      chooseLayout({}, hardware, generateMatrix(name).pattern, Type::realDouble, {}, map).format);
+  return nameOf(chooseLayout(queue, hardware, std::move(matrix.pattern), {{}, matrix.valuesView()},
+                             matrix.type, parseMatrixOptions(options), map)
+                    .format);
 }
 
 TEST(Rules, SkewedGraphsGetATableAndRanksOnceXOutgrowsTheCache) {
@@ -67,16 +73,27 @@ TEST(Rules, EachKindOfStructureGetsItsLayout) {
   EXPECT_EQ(formatOf("mesh:24", host), "csr");
 }
 
+TEST(Rules, GridsStoreRepeatedAndSymmetricValuesOnce) {
+  for (const char* name : {"poisson5:150", "poisson27:30", "jumps:40", "solid:20"})
+    EXPECT_EQ(formatOf(name, h100), "dia-table") << name;
+  for (const char* name : {"stencil7:30:spd", "stencil27:30:spd"})
+    EXPECT_EQ(formatOf(name, h100), "dia-symmetric") << name;
+  EXPECT_EQ(formatOf("mesh:24:spd", h100), "mixed");
+}
+
+TEST(Rules, ValuesThatMayChangeAreTrustedOnlyAsFarAsDeclared) {
+  EXPECT_EQ(formatOf("poisson7:32", h100, "updatable=yes"), "dia");
+  EXPECT_EQ(formatOf("poisson7:32", h100, "updatable=yes symmetry=symmetric"), "dia-symmetric");
+  EXPECT_EQ(formatOf("poisson7:32", h100, "compression=none symmetry=symmetric"), "dia");
+}
+
 using GpuRules = GpuTest;
 
 TEST_F(GpuRules, GiveTheSameAnswerFromEitherBackEnd) {
-  for (const char* name : {"stencil7:32", "mesh:18", "mesh:24", "rmat:15"}) {
+  for (const char* name : {"stencil7:32", "mesh:18", "mesh:24", "rmat:15", "jumps:40",
+                           "stencil7:30:spd", "mesh:16:block3"}) {
     const Hardware hardware = Hardware::of(queue().device);
-    SlotMap map;
-    const Choice choice =
-        chooseLayout(queue(), hardware, moveTo(queue(), generateMatrix(name)).pattern,
-                     Type::realDouble, {}, map);
-    EXPECT_EQ(nameOf(choice.format), formatOf(name, hardware)) << name;
+    EXPECT_EQ(formatOf(name, hardware, "", queue()), formatOf(name, hardware)) << name;
   }
 }
 

@@ -1,7 +1,7 @@
 // Where each format puts each value, against layouts written out by hand.
 #include "engine/stored_matrix.hpp"
 #include "spgpu/boundary/objects.hpp"
-#include "tests/support/subject.hpp"
+#include "tests/support/problem.hpp"
 
 namespace spgpu::test {
 namespace {
@@ -84,8 +84,8 @@ TEST_P(Layouts, RanksPutBusyColumnsFirstAndKeepTheOrderOfTheEntries) {
 // The product suite relies on these shapes to reach every path.
 TEST_P(Layouts, TheTestShapesHaveEveryKind) {
   const MixedCensus census = build<MixedLayout>(makeShape("everyKind"), Format::mixed).census;
-  for (const int64_t entries :
-       {census.diagonal, census.blockDiagonal, census.narrow, census.wide, census.longRows}) {
+  for (const int64_t entries : {census.diagonal, census.blockDiagonal, census.blocks, census.narrow,
+                                census.wide, census.longRows}) {
     EXPECT_GT(entries, 0);
   }
   for (const char* name : {"everyKindNarrow", "hubs"}) {
@@ -105,6 +105,26 @@ TEST_P(Layouts, MixedSpendsFewBytesOnEachKindOfStructure) {
   EXPECT_LT(indexBytes("stencil5:200"), 0.6);
   EXPECT_LT(indexBytes("elasticity:16"), 1.2);
   EXPECT_LT(indexBytes("mesh:12"), 2.2);
+  for (const int size : {2, 3, 5, 8})
+    EXPECT_LT(indexBytes(text("mesh:6:block", size).c_str()), 6.5 / (size * size) + 0.1) << size;
+}
+
+TEST_P(Layouts, BlocksMayBeBrokenAndTheirRowsLong) {
+  for (const char* name : {"nodes", "longNodes"}) {
+    const MixedCensus census = build<MixedLayout>(makeShape(name), Format::mixed).census;
+    EXPECT_GT(census.blocks, census.narrow + census.wide + census.longRows) << name;
+  }
+}
+
+TEST_P(Layouts, PiecesThatRunTogetherReadOneStretchOfX) {
+  Triplets tall{40, 600};
+  for (int entry = 0; entry < 3 * 600; ++entry) append(tall, entry / 600, entry % 600, 1);
+  std::vector<std::pair<int, int>> order;
+  for (const Piece& piece :
+       download(queue(), build<MixedLayout>(tall, Format::ranked).longRows.pieces))
+    order.emplace_back(piece.rank, piece.row);
+  EXPECT_EQ(order.size(), 9);
+  EXPECT_TRUE(std::is_sorted(order.begin(), order.end()));
 }
 
 INSTANTIATE_TEST_SUITE_P(, Layouts, bothBackends, backendName);

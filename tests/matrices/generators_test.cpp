@@ -31,6 +31,26 @@ TEST(Generators, RandomKindsHaveTheirDensity) {
   EXPECT_NEAR(meanLength("mesh:24"), 27.3, 0.3);
   EXPECT_NEAR(meanLength("circuit:64000"), 7, 0.1);
   EXPECT_NEAR(meanLength("rmat:14"), 14, 1);
+  EXPECT_NEAR(meanLength("wide:100000"), 13, 1.5);
+  EXPECT_NEAR(meanLength("tall:10000"), 8, 0.1);
+  EXPECT_NEAR(meanLength("long-rows:2000"), 471, 10);  // Repeated columns merge.
+  EXPECT_NEAR(meanLength("web:100000"), 12.3, 1);
+}
+
+TEST(Generators, RectanglesKeepTheirShapeWithBlocksAndWhenJoined) {
+  const auto sidesOf = [](const char* name) {
+    return std::pair(shapeOf(name).rows, shapeOf(name).cols);
+  };
+  EXPECT_EQ(sidesOf("wide:10"), std::pair(10, 50));
+  EXPECT_EQ(sidesOf("tall:10:block2"), std::pair(20, 10000));
+  EXPECT_EQ(sidesOf("wide:10+tall:10"), std::pair(20, 5050));
+}
+
+TEST(Generators, BlocksTakeThePlaceOfEntries) {
+  const Csr blocks = generateMatrix("stencil27:3:block3:spd");
+  const Csr elasticity = generateMatrix("elasticity:3:spd");
+  EXPECT_EQ(download({}, blocks.pattern.columns), download({}, elasticity.pattern.columns));
+  EXPECT_EQ(download({}, blocks.values), download({}, elasticity.values));
 }
 
 TEST(Generators, TheSmallestSizesWork) {
@@ -73,8 +93,10 @@ TEST(Generators, WroteTheSampleFiles) {
 }
 
 TEST(Generators, BadNamesAreRefused) {
-  for (const char* name : {"mesh:", "mesh:0", "mesh:3x", "mesh:3:sdp", "rmat:31", "rmat:4:spd",
-                           "mesh:3+", "mesh:3+grid:3"}) {
+  for (const char* name :
+       {"mesh:", "mesh:0", "mesh:3x", "mesh:3:sdp", "rmat:31", "rmat:4:spd", "mesh:3+",
+        "mesh:3+grid:3", "mesh:3:block1", "mesh:3:block9", "mesh:3:block", "mesh:3:block2:block2",
+        "mesh:3:spd:", "poisson7:3:block2"}) {
     EXPECT_THROW(generateMatrix(name), Error) << name;
   }
 }

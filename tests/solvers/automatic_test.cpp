@@ -69,9 +69,11 @@ TEST_P(Automatic, SymmetryIsJudgedUpToRounding) {
 }
 
 TEST_P(Automatic, AHardSystemGetsMultigridAndLaterSolvesRememberThat) {
-  const Problem problem(handle(), makeChain(4000, -1), type());
+  // On a GPU, Jacobi soon enough reaches all that single precision can.
+  const Problem problem(handle(), makeChain(4000, -1),
+                        queue().onHost() ? type() : workTypeOf(type()));
   const Numbers b = problem.randomColumns(1);
-  const std::string options = text(automatic, " rtol=", tolerance() / 10);
+  const std::string options = text(automatic, " rtol=", queue().onHost() ? tolerance() / 10 : 1e-9);
   const client::OwnedSolver solver = problem.solver(options);
   const Solution first = problem.solve(solver.get(), b);
   EXPECT_TRUE(problem.isSolved(b, first, tolerance()));

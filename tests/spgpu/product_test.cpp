@@ -11,19 +11,7 @@
 namespace spgpu::test {
 namespace {
 
-constexpr std::array operations{SPGPU_OP_N, SPGPU_OP_T, SPGPU_OP_C};
 constexpr std::array layouts{SPGPU_COL_MAJOR, SPGPU_ROW_MAJOR};
-
-/// Varies the scalars and the placement, which are too many to cross with everything else.
-Trial varied(const client::Form& form, std::mt19937& random) {
-  Trial trial{form};
-  if (random() % 2 == 0) trial.alpha = randomNumber(random);
-  if (random() % 2 == 0) trial.beta = randomNumber(random);
-  if (random() % 2 == 0) {
-    trial.placement = {static_cast<int>(random() % 4), static_cast<int>(random() % 5)};
-  }
-  return trial;
-}
 
 class Product : public StorageTest {
  protected:
@@ -32,18 +20,9 @@ class Product : public StorageTest {
     return {allTypes.begin(), allTypes.end()};
   }
 
-  /// Every type, operation and layout, with a vector and a block of some width.
   void cross(const Triplets& triplets) {
-    for (const Type type : types()) {
-      const Subject subject(handle(), triplets, type, storage());
-      for (const spgpuOperation_t op : operations) {
-        ASSERT_TRUE(subject.multipliesRight(varied({op, SPGPU_COL_MAJOR, 1}, random)));
-        for (const spgpuLayout_t layout : layouts) {
-          const auto count = static_cast<int64_t>(2 + random() % (random() % 4 == 0 ? 38 : 8));
-          ASSERT_TRUE(subject.multipliesRight(varied({op, layout, count}, random)));
-        }
-      }
-    }
+    for (const Type type : types())
+      ASSERT_TRUE(Subject(handle(), triplets, type, storage()).multipliesRightInEveryForm(random));
   }
 
   std::mt19937 random{1};

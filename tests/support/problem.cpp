@@ -97,6 +97,23 @@ Triplets changed(Triplets triplets, const std::function<Number(int, int, Number)
   return triplets;
 }
 
+Triplets mirrored(const Triplets& triplets, Symmetry symmetry) {
+  std::map<std::pair<int, int>, Number> upper;
+  for (int64_t entry = 0; entry < triplets.size(); ++entry)
+    upper[std::minmax(triplets.rowIndices[entry], triplets.colIndices[entry])] =
+        triplets.values[entry];
+  const int order = std::max(triplets.rows, triplets.cols);
+  const bool conjugates = symmetry == Symmetry::hermitian;
+  Triplets result{order, order};
+  for (const auto& [place, value] : upper) {
+    const auto [row, column] = place;
+    append(result, row, column, row == column && conjugates ? value.real() : value);
+    if (row != column)
+      append(result, column, row, conjugates ? Number(value.real(), 0 - value.imag()) : value);
+  }
+  return result;
+}
+
 Triplets rescaled(Triplets triplets) {
   return changed(std::move(triplets), [](int row, int column, Number value) {
     return value * (1.0 * (1 + row % 11) * (1 + column % 11));

@@ -37,6 +37,9 @@ Triplets makeProblem(const std::string& name);
 /// Each value becomes change(row, column, value).
 Triplets changed(Triplets triplets, const std::function<Number(int, int, Number)>& change);
 
+/// A + Aᵀ or A + Aᴴ of a shape that is made square, without duplicates.
+Triplets mirrored(const Triplets& triplets, Symmetry symmetry);
+
 /// The same pattern with a much more uneven diagonal, which an old preconditioner would not suit.
 Triplets rescaled(Triplets triplets);
 

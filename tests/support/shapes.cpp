@@ -48,6 +48,27 @@ class Builder {
     return *this;
   }
 
+  /// A mesh whose nodes have up to `most` neighbours anywhere, and `size` unknowns, of which one in
+  /// `eliminateEvery` is gone.
+  Builder& nodes(int top, int bottom, int size, int most, int eliminateEvery = 0) {
+    std::vector<int> starts{0};
+    while (starts.back() < std::max(bottom, matrix_.cols)) {
+      int kept = 0;
+      for (int unknown = 0; unknown < size; ++unknown)
+        kept += eliminateEvery == 0 || below(eliminateEvery) > 0 ? 1 : 0;
+      starts.push_back(starts.back() + kept);
+    }
+    const auto count = static_cast<int>(starts.size()) - 1;
+    for (int node = 0; node < count; ++node) {
+      for (int left = most / 2 + below(most - most / 2 + 1); left > 0; --left) {
+        const int other = below(count);
+        block(std::max(top, starts[node]), std::min(bottom, starts[node + 1]), starts[other],
+              starts[other + 1]);
+      }
+    }
+    return *this;
+  }
+
   /// Rows of 0 to `longest` entries, unsorted and maybe repeated, in the first `width` columns.
   Builder& scattered(int top, int bottom, int longest, int width) {
     for (int row = top; row < bottom; ++row) {
@@ -78,6 +99,7 @@ Triplets aroundHack(int rows) {
 /// Stretches of diagonals, of blocks and of scattered entries, with long rows among them.
 Triplets everyKind(int cols) {
   Builder builder(301, cols);
+  builder.nodes(256, 288, 3, 9, 12);
   builder.diagonals(0, 64, {-7, -1, 0, 1, 9, 500}, 40).blockTridiagonal(64, 130, 3);
   builder.scattered(130, 192, 20, 40).scattered(192, 256, 12, 30).scattered(288, 301, 3, 30);
   for (int window = 0; window < 35; ++window) builder.entry(192 + window % 32, window * 2048 + 5);
@@ -113,6 +135,14 @@ const Recipes& smallShapes() {
          return Builder(150, 160).diagonals(0, 150, {-12, -1, 0, 1, 12}, 12);
        }},
       {"blocks", [] { return Builder(105, 105).blockTridiagonal(0, 105, 5); }},
+      {"nodes",
+       [] {
+         Builder builder(340, 400);
+         for (int size = 2; size <= 8; ++size)
+           builder.nodes(size * 48 - 96, size * 48 - 48, size, 5, 9);
+         return builder;
+       }},
+      {"longNodes", [] { return Builder(40, 1500).nodes(0, 40, 8, 70).block(9, 10, 0, 1500); }},
       {"longestHack", [] { return Builder(3, 300).block(0, 2, 0, 255).block(2, 3, 1, 257); }},
       {"hubs", [] { return Builder(170, 900).scattered(0, 170, 9, 20).scattered(0, 99, 2, 900); }},
   };
@@ -162,10 +192,11 @@ Triplets randomShape(unsigned seed) {
   Builder builder(rows, cols, seed);
   for (int top = 0, bottom = 0; top < rows; top = bottom) {
     bottom = top + 1 + builder.below(90);
-    const int kind = builder.below(5);
+    const int kind = builder.below(6);
     if (kind == 0) builder.diagonals(top, bottom, {-builder.below(50), 1, builder.below(99)}, 20);
     if (kind == 1) builder.blockTridiagonal(top, bottom, 2 + builder.below(6));
     if (kind == 2) builder.scattered(top, bottom, builder.below(40), cols);
+    if (kind == 4) builder.nodes(top, bottom, 2 + builder.below(7), builder.below(9), 10);
     if (kind == 3) builder.block(top, top + 1, 0, builder.below(cols));
   }
   return builder;

@@ -58,6 +58,16 @@ std::string StorageTest::name(const testing::TestParamInfo<ParamType>& info) {
   return text(nameOf(std::get<Backend>(info.param)), '_', std::get<Storage>(info.param).name);
 }
 
+Trial varied(const client::Form& form, std::mt19937& random) {
+  Trial trial{form};
+  if (random() % 2 == 0) trial.alpha = randomNumber(random);
+  if (random() % 2 == 0) trial.beta = randomNumber(random);
+  if (random() % 2 == 0) {
+    trial.placement = {static_cast<int>(random() % 4), static_cast<int>(random() % 5)};
+  }
+  return trial;
+}
+
 Subject::Subject(const client::Handle& handle, Triplets triplets, Type type, const Storage& storage)
     : handle_(handle), triplets_(std::move(triplets)), type_(type), single_(storage.single) {
   roundValues();
@@ -67,7 +77,8 @@ Subject::Subject(const client::Handle& handle, Triplets triplets, Type type, con
                              {triplets_.colIndices.data()}};
   matrix_.reset(new spgpuMatrixStruct{std::make_shared<Matrix>(
       handle.queue(), pattern, ValuesView{type, encode(type, triplets_.values).data()},
-      MatrixOptions{storage.format, storage.hackSize, true, storage.single})});
+      MatrixOptions{storage.format, storage.hackSize, storage.updatable, storage.single,
+                    storage.symmetry})});
 }
 
 void Subject::roundValues() {
@@ -156,6 +167,18 @@ testing::AssertionResult Subject::isProduct(const Trial& trial, const std::vecto
 testing::AssertionResult Subject::multipliesRight(const Trial& trial) const {
   const std::vector<Number> x = input(trial);
   return isProduct(trial, x, multiply(trial, x));
+}
+
+testing::AssertionResult Subject::multipliesRightInEveryForm(std::mt19937& random) const {
+  for (const spgpuOperation_t op : {SPGPU_OP_N, SPGPU_OP_T, SPGPU_OP_C}) {
+    testing::AssertionResult result = multipliesRight(varied({op, SPGPU_COL_MAJOR, 1}, random));
+    for (const spgpuLayout_t layout : {SPGPU_COL_MAJOR, SPGPU_ROW_MAJOR}) {
+      const auto count = static_cast<int64_t>(2 + random() % (random() % 4 == 0 ? 38 : 8));
+      if (result) result = multipliesRight(varied({op, layout, count}, random));
+    }
+    if (!result) return result;
+  }
+  return testing::AssertionSuccess();
 }
 
 }  // namespace spgpu::test

@@ -13,6 +13,8 @@ struct Storage {
   Format format;
   int hackSize = 32;
   bool single = false;
+  bool updatable = true;
+  Symmetry symmetry = Symmetry::unknown;
 };
 
 const std::vector<Storage>& allStorages();
@@ -39,9 +41,11 @@ struct Trial : client::Form {
   Placement placement{};
 };
 
+/// Varies the scalars and the placement, which are too many to cross with everything else.
+Trial varied(const client::Form& form, std::mt19937& random);
+
 class Subject {
  public:
-  /// Updatable.
   Subject(const client::Handle& handle, Triplets triplets, Type type, const Storage& storage);
 
   [[nodiscard]] spgpuMatrix_t matrix() const { return matrix_.get(); }
@@ -58,6 +62,8 @@ class Subject {
   [[nodiscard]] testing::AssertionResult isProduct(const Trial& trial, const std::vector<Number>& x,
                                                    const RawBytes& result) const;
   [[nodiscard]] testing::AssertionResult multipliesRight(const Trial& trial) const;
+  /// In every operation and layout, with a vector and a block of some width.
+  [[nodiscard]] testing::AssertionResult multipliesRightInEveryForm(std::mt19937& random) const;
 
  private:
   [[nodiscard]] std::vector<Number> randomBlock(int64_t elements, unsigned seed) const;

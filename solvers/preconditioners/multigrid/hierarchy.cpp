@@ -231,6 +231,8 @@ void Hierarchy::store(const Queue& queue, std::shared_ptr<Matrix>& stored, Type 
       shape.entries > HierarchyPolicy::longRow * shape.rows)
     options.format = Format::csr;
   options.updatable = keepsPatterns();
+  // Only the finest level inherits repeated rows, and looking for them makes the host wait.
+  options.ignoresValues = lesser(shape.rows, shape.cols) < matrix_.shape().rows;
   options.singleStorage = type != matrix_.type();
   stored = std::make_shared<Matrix>(queue, std::move(csr), options, matrix_.type());
 }
