@@ -38,14 +38,14 @@ if(TARGET spgpu_cholmod)
   install(FILES spgpu/klu.h DESTINATION ${header_folder})
 endif()
 
-foreach(part fortran fortran_klu fortran_mpi)
+foreach(part fortran fortran_klu fortran_mpi psblas)
   if(TARGET spgpu_${part})
     spgpu_install(${part} spgpu_${part})
     target_include_directories(spgpu_${part} INTERFACE $<INSTALL_INTERFACE:${header_folder}/fortran>)
     # A module of gfortran's holds all that it takes from others, so the inner ones stay private.
     set(wanted "\\.mod$")
     if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
-      set(wanted "/spgpu(_klu|_mpi)?\\.mod$")
+      set(wanted "/(spgpu(_klu|_mpi)?|psb_spgpu_mod|psb_._spgpu_(mat|prec)_mod)\\.mod$")
     endif()
     install(DIRECTORY $<TARGET_PROPERTY:spgpu_${part},Fortran_MODULE_DIRECTORY>/
             DESTINATION ${header_folder}/fortran FILES_MATCHING REGEX ${wanted})

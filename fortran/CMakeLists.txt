@@ -25,6 +25,7 @@ add_library(spgpu_fortran SHARED
   handles.f90
   holders.cpp
   matrices.f90
+  messages.cpp
   objects.f90
   preconditioners.f90
   runs.f90

@@ -17,6 +17,10 @@ module spgpu_errors
       character(kind=c_char), intent(in) :: cause(*)
     end subroutine
 
+    type(c_ptr) function c_error_message() bind(c, name="spgpuFortranErrorMessage")
+      import
+    end function
+
     pure integer(c_size_t) function c_length(string) bind(c, name="strlen")
       import
       type(c_ptr), value :: string
@@ -27,7 +31,7 @@ contains
 
   function spgpu_error_message() result(message)
     character(:), allocatable :: message
-    call from_c(spgpuErrorMessage(), message)
+    call from_c(c_error_message(), message)
   end function
 
   function spgpu_version_string() result(version)
@@ -81,7 +85,7 @@ contains
     character(:), allocatable :: message
     if (present(stat)) stat = status
     if (status == spgpu_status_success) return
-    call from_c(spgpuErrorMessage(), message)
+    call from_c(c_error_message(), message)
     if (.not. present(stat)) error stop message
     if (present(errmsg)) errmsg = message
   end subroutine

@@ -2,6 +2,8 @@
 add_library(spgpu_mpi_objects OBJECT
   communicator.cpp
   exchange.cpp
+  halo.cpp
+  hint_calls.cpp
   matrix.cpp
   matrix_calls.cpp
   plan.cpp

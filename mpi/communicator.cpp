@@ -3,9 +3,11 @@
 #include <cuda_runtime_api.h>
 
 #include <array>
+#include <climits>
 #include <cstdio>
 #include <numeric>
 
+#include "mpi/halo.hpp"
 #include "mpi/running.hpp"
 #include "spgpu/boundary/boundary.hpp"
 
@@ -90,15 +92,55 @@ void Communicator::agree(const std::exception_ptr& failure, const std::string& t
       notice.say(describeFailure().cause);
     }
     notice.broadcast(static_cast<int>(firstFailed), comm_);
-    fail(static_cast<Status>(notice.status), "rank ", firstFailed, ": ", notice.words.data());
+    throw solvers::SharedFailure(static_cast<Status>(notice.status),
+                                 text("rank ", firstFailed, ": ", notice.words.data()));
   }
   notice.say(terms.c_str());
   Notice usual = notice;
   usual.broadcast(0, comm_);
   const int64_t dissenter = leastOf<1>({notice.words != usual.words ? rank_ : size_ - 1}, comm_)[0];
   notice.broadcast(static_cast<int>(dissenter), comm_);
-  fail(Status::invalidArgument, "rank ", dissenter, ": it has (", notice.words.data(),
-       "), but rank 0 has (", usual.words.data(), ')');
+  throw solvers::SharedFailure(Status::invalidArgument,
+                               text("rank ", dissenter, ": it has (", notice.words.data(),
+                                    "), but rank 0 has (", usual.words.data(), ')'));
+}
+
+std::vector<std::string> Communicator::exchange(const std::vector<std::string_view>& letters) {
+  constexpr int tag = 1;  // Halos have 0.
+  std::vector<int> sizes;
+  std::vector<MPI_Request> requests;
+  std::vector<std::string> incoming;
+  collectively(this, [&] {
+    for (const std::string_view letter : letters) {
+      require(letter.size() <= INT_MAX, "a message of the set-up is too long for MPI");
+      sizes.push_back(static_cast<int>(letter.size()));
+    }
+    requests.reserve(2 * letters.size());
+  });
+  checkMpi(MPI_Alltoall(MPI_IN_PLACE, 1, MPI_INT, sizes.data(), 1, MPI_INT, comm_),
+           "announce a set-up's messages");
+  collectively(this, [&] {
+    for (const int size : sizes) incoming.emplace_back(size, '\0');
+  });
+  const auto post = [&](const auto& call, auto& letter, int rank) {
+    if (letter.empty()) return;
+    checkMpi(call(letter.data(), static_cast<int>(letter.size()), MPI_BYTE, rank, tag, comm_,
+                  &requests.emplace_back()),
+             "post a set-up's message");
+  };
+  for (int rank = 0; rank < size_; ++rank) post(MPI_Irecv, incoming[rank], rank);
+  for (int rank = 0; rank < size_; ++rank) post(MPI_Isend, letters[rank], rank);
+  checkMpi(MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE),
+           "exchange a set-up's messages");
+  return incoming;
+}
+
+std::unique_ptr<solvers::Halo> Communicator::planHalo(const Queue& queue, Type type,
+                                                      const std::vector<int64_t>& bounds,
+                                                      const std::vector<int64_t>& ghosts) {
+  auto halo = std::make_unique<Halo>(queue, *this, type, mpi::planHalo(*this, bounds, ghosts));
+  halo->reserve(queue, 1);
+  return halo;
 }
 
 int64_t Communicator::total(int64_t share) const {

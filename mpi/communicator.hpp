@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "mpi/transfer.hpp"
 #include "runtime/pinned_buffer.hpp"
 #include "solvers/core/ranks.hpp"
 
@@ -31,17 +32,23 @@ class Communicator : public solvers::Ranks {
   Communicator& operator=(const Communicator&) = delete;
 
   [[nodiscard]] MPI_Comm get() const { return comm_; }
-  [[nodiscard]] int rank() const { return rank_; }
-  [[nodiscard]] int size() const { return size_; }
+  [[nodiscard]] int rank() const override { return rank_; }
+  [[nodiscard]] int size() const override { return size_; }
 
   void sum(const Queue& queue, Type type, void* numbers, int64_t count) override;
   bool any(bool holds) override;
   void agree(const std::exception_ptr& failure, const std::string& terms) override;
+  std::vector<std::string> exchange(const std::vector<std::string_view>& letters) override;
+  std::unique_ptr<solvers::Halo> planHalo(const Queue& queue, Type type,
+                                          const std::vector<int64_t>& bounds,
+                                          const std::vector<int64_t>& ghosts) override;
 
   [[nodiscard]] int64_t total(int64_t share) const;
   /// Where each rank's share starts, and where the last ends.
   [[nodiscard]] std::vector<int64_t> bounds(int64_t share) const;
   [[nodiscard]] int rankInNode() const;
+
+  Transfer transfer = Transfer::automatic;  ///< For all its halos.
 
  private:
   MPI_Comm comm_ = MPI_COMM_NULL;

@@ -5,10 +5,6 @@
 namespace spgpu::mpi {
 namespace {
 
-Buffer<int64_t> upload(const Queue& queue, const std::vector<int64_t>& numbers) {
-  return Buffer<int64_t>::copyOf(queue, numbers.data(), static_cast<int64_t>(numbers.size()));
-}
-
 RowList listOf(const Buffer<int64_t>& rows) {
   return {rows.data(), rows.size()};
 }
@@ -76,6 +72,7 @@ DistributedMatrix::DistributedMatrix(spgpuHandle_t handle, std::unique_ptr<Commu
   rows_ = {rowBounds[ranks_->rank()], rowBounds.back()};
   ranks_->firstRow = rows_.first;
   cols_ = {columnBounds[ranks_->rank()], columnBounds.back()};
+  isSquare_ = rowBounds == columnBounds;
 
   Split parts;
   collectively(ranks_.get(), [&] { parts = split(queue, given, cols_.first, cols_.all); });
@@ -83,12 +80,11 @@ DistributedMatrix::DistributedMatrix(spgpuHandle_t handle, std::unique_ptr<Commu
   collectively(ranks_.get(), [&] {
     options_ = distributedOptionTable().parse(options);
     store(handle, parts, given.shape.cols, values);
-    boundaryRows_ = upload(queue, parts.boundary);
-    lentRows_ = upload(queue, plan.lent);
-    lent_.links = std::move(plan.borrowers);
-    ghosts_.links = std::move(plan.owners);
-    exchange_ =
-        std::make_unique<Exchange>(ranks_->get(), queue.device, values.type, options_.transfer);
+    boundaryRows_ = toDevice(queue, parts.boundary);
+    boundaryOnHost_ = std::move(parts.boundary);
+    ghosts_ = std::move(parts.ghosts);
+    ranks_->transfer = options_.transfer;
+    halo_ = std::make_unique<Halo>(queue, *ranks_, type_, std::move(plan));
     return isUpdatable() ? "updatable=yes" : "updatable=no";
   });
   allEntries_ = ranks_->total(local_.shape.entries + remote_.shape.entries);
@@ -102,7 +98,7 @@ void DistributedMatrix::store(spgpuHandle_t handle, const Split& parts, int cols
                              const MatrixOptions& options) {
     const std::string words = matrixOptionTable().words(options);
     const bool hasAll = part.size() == inputCount_;
-    if (!hasAll) stored.sources = upload(queue, part.sources);
+    if (!hasAll) stored.sources = toDevice(queue, part.sources);
     const Bytes picked = pick(queue, {values.type, staged.data()}, stored.sources);
     spgpuMatrix_t matrix = nullptr;
     checkPart(spgpuMatrixCreateCsr(handle, &matrix, static_cast<spgpuType_t>(values.type),
@@ -141,8 +137,7 @@ void DistributedMatrix::prepare(spgpuHandle_t handle, spgpuOperation_t op, spgpu
   // Every time: each handle, stream and solver has scratch of its own.
   relay(spgpuMatrixPrepare(handle, local(), op, layout, count));
   relay(spgpuMatrixPrepare(handle, remote_.matrix.get(), op, packedLayout(count), count));
-  exchange_->reserve(queue, lent_, count);
-  exchange_->reserve(queue, ghosts_, count);
+  halo_->reserve(queue, count);
   const int64_t bytes = boundaryRows_.size() * count * sizeOf(type());
   if (bytes > boundary_.size()) boundary_ = {queue, bytes};
 }
@@ -151,11 +146,9 @@ void DistributedMatrix::multiply(spgpuHandle_t handle, const Product& product) {
   const int64_t count = product.x.count;
   const auto multiplyLocal = [&] { multiplyPart(handle, local(), type_, product); };
   if (count == 0) return;
-  if (isZero(product.alpha) || (lent_.links.empty() && ghosts_.links.empty()))
-    return multiplyLocal();
+  if (isZero(product.alpha) || halo_->isEmpty()) return multiplyLocal();
 
   const Queue queue = queueOf(handle);
-  const Type type = type_;
   const auto multiplyRemote = [&](const Bytes& from, const Bytes& to) {
     multiplyPart(handle, remote_.matrix.get(), type_,
                  {product.op,
@@ -165,23 +158,17 @@ void DistributedMatrix::multiply(spgpuHandle_t handle, const Product& product) {
                   {from.data(), count, 1, count},
                   {to.data(), count, 1, count}});
   };
-  exchange_->awaitLastProduct(queue);
+  halo_->exchange().awaitLastProduct(queue);
   if (product.op == SPGPU_OP_N) {
-    gatherRows(queue, type, listOf(lentRows_), product.x, lent_.packed.data());
-    exchange_->run(queue, lent_, ghosts_, count, multiplyLocal);
-    multiplyRemote(ghosts_.packed, boundary_);
-    addRows(queue, type, listOf(boundaryRows_), boundary_.data(), product.y);
+    halo_->receive(queue, product.x, multiplyLocal);
+    multiplyRemote(halo_->ghosts(), boundary_);
+    addRows(queue, type_, listOf(boundaryRows_), boundary_.data(), product.y);
   } else {
-    // The same way backwards. Several neighbours may add to one row, so they take turns.
-    gatherRows(queue, type, listOf(boundaryRows_), product.x, boundary_.data());
-    multiplyRemote(boundary_, ghosts_.packed);
-    exchange_->run(queue, ghosts_, lent_, count, multiplyLocal);
-    for (const Link& link : lent_.links) {
-      addRows(queue, type, {lentRows_.data() + link.first, link.size},
-              lent_.packed.data() + link.first * count * sizeOf(type), product.y);
-    }
+    gatherRows(queue, type_, listOf(boundaryRows_), product.x, boundary_.data());
+    multiplyRemote(boundary_, halo_->ghosts());
+    halo_->giveBack(queue, product.y, multiplyLocal);
   }
-  exchange_->markEndOfProduct(queue);
+  halo_->exchange().markEndOfProduct(queue);
 }
 
 }  // namespace spgpu::mpi

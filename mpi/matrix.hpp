@@ -3,8 +3,7 @@
 
 #include <optional>
 
-#include "mpi/exchange.hpp"
-#include "mpi/rows.hpp"
+#include "mpi/halo.hpp"
 #include "mpi/split.hpp"
 #include "spgpu/boundary/boundary.hpp"
 #include "spgpu/boundary/relay.hpp"
@@ -39,6 +38,12 @@ class DistributedMatrix {
 
   [[nodiscard]] Communicator& ranks() const { return *ranks_; }
   [[nodiscard]] spgpuMatrix_t local() const { return local_.matrix.get(); }
+  [[nodiscard]] spgpuMatrix_t remote() const { return remote_.matrix.get(); }
+  /// The rows and the global columns of that.
+  [[nodiscard]] const std::vector<int64_t>& boundaryRows() const { return boundaryOnHost_; }
+  [[nodiscard]] const std::vector<int64_t>& ghosts() const { return ghosts_; }
+  /// On every rank.
+  [[nodiscard]] bool isSquare() const { return isSquare_; }
   [[nodiscard]] int device() const { return device_; }
   [[nodiscard]] Type type() const { return type_; }
   [[nodiscard]] bool isUpdatable() const { return options_.updatable; }
@@ -48,8 +53,8 @@ class DistributedMatrix {
   [[nodiscard]] const Range& cols() const { return cols_; }
   [[nodiscard]] int64_t allEntries() const { return allEntries_; }
   [[nodiscard]] int64_t inputCount() const { return inputCount_; }
-  [[nodiscard]] const std::vector<Link>& borrowers() const { return lent_.links; }
-  [[nodiscard]] bool isStaged() const { return exchange_->isStaged(); }
+  [[nodiscard]] const std::vector<Link>& borrowers() const { return halo_->borrowers(); }
+  [[nodiscard]] bool isStaged() const { return halo_->exchange().isStaged(); }
 
   void setValues(spgpuHandle_t handle, const void* values);
   /// All that a product could fail at on this rank alone.
@@ -73,16 +78,16 @@ class DistributedMatrix {
   DistributedOptions options_;
   Range rows_;
   Range cols_;
+  bool isSquare_ = false;
   int64_t allEntries_ = 0;
   int64_t inputCount_;
   Stored local_;
   Stored remote_;
+  std::vector<int64_t> ghosts_;
+  std::vector<int64_t> boundaryOnHost_;
   Buffer<int64_t> boundaryRows_;
-  Buffer<int64_t> lentRows_;
   Bytes boundary_;  ///< Those rows of a block, packed.
-  Port lent_;
-  Port ghosts_;
-  std::unique_ptr<Exchange> exchange_;
+  std::unique_ptr<Halo> halo_;
 };
 
 }  // namespace spgpu::mpi

@@ -11,7 +11,7 @@ namespace {
 
 /// A list's stretches for all ranks, as MPI_Alltoallv takes them.
 struct Stretches {
-  explicit Stretches(int ranks) : sizes(ranks), firsts(ranks) {}
+  explicit Stretches(int ranks = 0) : sizes(ranks), firsts(ranks) {}
 
   /// Fills in `firsts`, and gives those that are not empty.
   std::vector<Link> link() {
@@ -33,8 +33,9 @@ struct Stretches {
 
 HaloPlan planHalo(Communicator& ranks, const std::vector<int64_t>& columnBounds,
                   const std::vector<int64_t>& ghosts) {
-  Stretches asked(ranks.size());
-  Stretches askedOfUs(ranks.size());
+  Stretches asked;
+  Stretches askedOfUs;
+  collectively(&ranks, [&] { asked = askedOfUs = Stretches(ranks.size()); });
   const auto ghostsBelow = [&](int rank) {
     return std::lower_bound(ghosts.begin(), ghosts.end(), columnBounds[rank]);
   };

@@ -1,4 +1,6 @@
 // The entry point that hands a distributed matrix to libspgpu's solvers.
+#include <array>
+
 #include "mpi/boundary.hpp"
 #include "spgpu/boundary/distributed.hpp"
 
@@ -13,14 +15,20 @@ class System : public DistributedSystem {
 
   [[nodiscard]] solvers::Ranks& ranks() override { return matrix_->ranks(); }
   [[nodiscard]] spgpuMatrix_t local() const override { return matrix_->local(); }
+  [[nodiscard]] spgpuMatrix_t remote() const override { return matrix_->remote(); }
+  [[nodiscard]] bool isSquare() const override { return matrix_->isSquare(); }
+  [[nodiscard]] const std::vector<int64_t>& boundaryRows() const override {
+    return matrix_->boundaryRows();
+  }
+  [[nodiscard]] const std::vector<int64_t>& ghosts() const override { return matrix_->ghosts(); }
 
-  void apply(spgpuHandle_t handle, const solvers::Columns& x, const solvers::Columns& y) override {
-    if (x.count > widest_) {
-      collectively(&ranks(),
-                   [&] { matrix_->prepare(handle, SPGPU_OP_N, SPGPU_COL_MAJOR, x.count); });
-      widest_ = x.count;
+  void apply(spgpuHandle_t handle, spgpuOperation_t op, const solvers::Columns& x,
+             const solvers::Columns& y) override {
+    if (x.count > widest_.at(op)) {
+      collectively(&ranks(), [&] { matrix_->prepare(handle, op, SPGPU_COL_MAJOR, x.count); });
+      widest_.at(op) = x.count;
     }
-    matrix_->multiply(handle, {SPGPU_OP_N,
+    matrix_->multiply(handle, {op,
                                SPGPU_COL_MAJOR,
                                {1, 0},
                                {},
@@ -30,7 +38,7 @@ class System : public DistributedSystem {
 
  private:
   std::shared_ptr<DistributedMatrix> matrix_;
-  int widest_ = 0;
+  std::array<int, SPGPU_OP_C + 1> widest_{};  ///< That each op is prepared for.
 };
 
 }  // namespace
@@ -46,11 +54,8 @@ spgpuStatus_t spgpuMpiSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpu
                                    const char* options) {
   deliver<spgpuSolver_t>(S, nullptr);
   if (options == nullptr) options = "";
-  const auto accept = [&](const DistributedMatrix& matrix) {
+  const auto accept = [&](const DistributedMatrix& /*matrix*/) {
     require(S != nullptr, "S is NULL");
-    const Shape& shape = matrix.localShape();
-    require(shape.rows == shape.cols, "A has ", shape.rows, " rows and ", shape.cols,
-            " columns here, but must be square on every rank");
     return "a new solver";
   };
   return guardCollective(__func__, handle, A, accept, [&](DistributedMatrix& matrix) {

@@ -98,6 +98,18 @@ T fetch(const Queue& queue, const T* element) {
   return value;
 }
 
+template <class T>
+Buffer<T> toDevice(const Queue& queue, const std::vector<T>& elements) {
+  return Buffer<T>::copyOf(queue, elements.data(), static_cast<int64_t>(elements.size()));
+}
+
+template <class T>
+std::vector<T> toHost(const Queue& queue, const T* elements, int64_t count) {
+  std::vector<T> copy(count);
+  copyBytes(queue, copy.data(), elements, count * int64_t{sizeof(T)});
+  return copy;
+}
+
 /// A caller's array where the queue can read it: in place if it is there already, else a copy.
 class Staged {
  public:

@@ -21,6 +21,10 @@ struct Spread {
     raiseShared(&lowestNegated, bias - ilogb(modulus));
   }
 
+  static Spread join(Spread one, Spread other) {
+    return {greater(one.highest, other.highest), greater(one.lowestNegated, other.lowestNegated)};
+  }
+
   [[nodiscard]] int orders() const {
     return static_cast<int>(greater<int64_t>(highest + lowestNegated - int64_t{2} * bias, 0));
   }

@@ -5,6 +5,10 @@ target_sources(spgpu_objects PRIVATE
   core/preconditioner.cpp
   core/replay.cpp
   core/traits.cu
+  divided/algebra.cpp
+  divided/division.cu
+  divided/entries.cu
+  divided/operator.cu
   krylov/attempt.cpp
   krylov/bicgstab.cu
   krylov/block_cg.cu

@@ -26,8 +26,8 @@ extern "C" {
 spgpuStatus_t spgpuMpiChooseDevice(MPI_Comm comm, int* device);
 
 /* Collective. Each rank gives its own rows, which follow those of the rank before it, as CSR with
- * global columns. It also holds cols elements of x, divided in the same way; so for a square matrix
- * cols is rows. Either may be 0. The handles are all on GPUs or all on the host. The rest is as for
+ * global columns. cols is not the whole matrix's, but the rank's share: the elements of x that it
+ * holds. So for a square matrix cols is rows. Either may be 0. The handles are all on GPUs or all on the host. The rest is as for
  * spgpuMatrixCreateCsr, whose format option applies to the rank's own columns. There is one more:
  *   halo=auto|staged|direct   whether a GPU's messages pass through host memory, or MPI gets the
  *                             GPU's buffers; auto is direct only if MPI has tested that it can */
@@ -43,6 +43,22 @@ spgpuStatus_t spgpuMpiMatrixDestroy(spgpuMpiMatrix_t A);
 /* Collective, and otherwise as spgpuMatrixSetValues. If a value is too large for storage=fp32, the
  * others may have been taken. */
 spgpuStatus_t spgpuMpiMatrixSetValues(spgpuHandle_t handle, spgpuMpiMatrix_t A, const void* values);
+
+/* Collective, and otherwise as the calls without Mpi, for each rank's own rows. All ranks give the
+ * same dimensions, or the same count of vectors. Constraint rows are counted within the rank. If an
+ * array is refused on any rank, A is left without that kind of information on all. */
+
+spgpuStatus_t spgpuMpiMatrixSetCoordinates(spgpuHandle_t handle, spgpuMpiMatrix_t A,
+                                           spgpuLayout_t layout, int64_t nodes, int64_t dimensions,
+                                           const double* coordinates, int64_t ld);
+spgpuStatus_t spgpuMpiMatrixSetNearNullSpace(spgpuHandle_t handle, spgpuMpiMatrix_t A,
+                                             spgpuLayout_t layout, int64_t count,
+                                             const void* vectors, int64_t ld);
+spgpuStatus_t spgpuMpiMatrixSetNullSpace(spgpuHandle_t handle, spgpuMpiMatrix_t A,
+                                         spgpuLayout_t layout, int64_t count, const void* vectors,
+                                         int64_t ld);
+spgpuStatus_t spgpuMpiMatrixSetConstraintRows(spgpuHandle_t handle, spgpuMpiMatrix_t A,
+                                              int64_t count, const int* rows, int baseIndex);
 
 /* The next four are not collective, and any output may be NULL. */
 
@@ -96,7 +112,7 @@ spgpuStatus_t spgpuMpiZspmm(spgpuHandle_t handle, spgpuOperation_t op, spgpuLayo
  * are collective too. B, X and a preconditioner callback or object have the rank's own rows; norms
  * and results are those of the whole system. Options and tolerances are the same on all ranks, and
  * all or none have such a callback or object. Any rank may have a monitor, and may end the solve
- * for all. */
+ * for all. A must be square on every rank, unless the method is lsqr. */
 spgpuStatus_t spgpuMpiSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpuMpiMatrix_t A,
                                    const char* options);
 

@@ -33,6 +33,38 @@ module spgpu_c_mpi_calls
       type(c_ptr), value :: handle, A, values
     end function
 
+    integer(c_int) function spgpuMpiMatrixSetCoordinates(handle, A, layout, nodes, dimensions, &
+        coordinates, ld) bind(c, name="spgpuMpiMatrixSetCoordinates")
+      import
+      type(c_ptr), value :: handle, A, coordinates
+      integer(c_int), value :: layout
+      integer(c_int64_t), value :: nodes, dimensions, ld
+    end function
+
+    integer(c_int) function spgpuMpiMatrixSetNearNullSpace(handle, A, layout, count, vectors, ld) &
+        bind(c, name="spgpuMpiMatrixSetNearNullSpace")
+      import
+      type(c_ptr), value :: handle, A, vectors
+      integer(c_int), value :: layout
+      integer(c_int64_t), value :: count, ld
+    end function
+
+    integer(c_int) function spgpuMpiMatrixSetNullSpace(handle, A, layout, count, vectors, ld) &
+        bind(c, name="spgpuMpiMatrixSetNullSpace")
+      import
+      type(c_ptr), value :: handle, A, vectors
+      integer(c_int), value :: layout
+      integer(c_int64_t), value :: count, ld
+    end function
+
+    integer(c_int) function spgpuMpiMatrixSetConstraintRows(handle, A, count, rows, baseIndex) &
+        bind(c, name="spgpuMpiMatrixSetConstraintRows")
+      import
+      type(c_ptr), value :: handle, A, rows
+      integer(c_int64_t), value :: count
+      integer(c_int), value :: baseIndex
+    end function
+
     integer(c_int) function spgpuMpiMatrixGetSize(A, rows, cols, nnz) bind(c, &
         name="spgpuMpiMatrixGetSize")
       import

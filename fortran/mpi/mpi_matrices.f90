@@ -13,7 +13,7 @@ module spgpu_mpi_matrices
   public :: spgpu_mpi_matrix, spgpu_mpi_choose_device, spgpu_mpi_solver_create
   public :: spgpu_mpi_matrix_get_size, spgpu_mpi_matrix_get_range, spgpu_mpi_matrix_get_format
   public :: spgpu_mpi_matrix_get_halo
-  public :: create_distributed, set_distributed_values, extents_of
+  public :: create_distributed, set_distributed_values, extents_of, kind_of_values
 
   type, extends(shared_object) :: spgpu_mpi_matrix
     private
@@ -86,6 +86,11 @@ contains
                   errmsg)
   end subroutine
 
+  pure integer function kind_of_values(a)
+    type(spgpu_mpi_matrix), intent(in) :: a
+    kind_of_values = a%values
+  end function
+
   ! This rank's rows and columns.
   pure function extents_of(a) result(extents)
     type(spgpu_mpi_matrix), intent(in) :: a
@@ -140,6 +145,6 @@ contains
     type(c_ptr) :: created
     if (fails(spgpuMpiSolverCreate(handle%address(), created, a%address(), to_c(options)), stat, &
               errmsg)) return
-    call adopt_solver(s, created, a%values, a%extents(1))
+    call adopt_solver(s, created, a%values, a%extents(1), a%extents(2))
   end subroutine
 end module spgpu_mpi_matrices

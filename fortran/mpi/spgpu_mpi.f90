@@ -5,6 +5,7 @@ module spgpu_mpi
   use spgpu_mpi_calls_d
   use spgpu_mpi_calls_c
   use spgpu_mpi_calls_z
+  use spgpu_mpi_hints
   use spgpu_mpi_matrices, only: spgpu_mpi_matrix, spgpu_mpi_choose_device, &
                                 spgpu_mpi_solver_create, spgpu_mpi_matrix_get_size, &
                                 spgpu_mpi_matrix_get_range, spgpu_mpi_matrix_get_format, &

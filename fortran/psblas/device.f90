@@ -1,23 +1,21 @@
-! What the storage classes of all four kinds share: the way to mirrors.cpp and to PSBLAS's vectors.
+! What the classes of all four kinds share: the way to mirrors.cpp and to PSBLAS's vectors.
 module psb_spgpu_device_mod
   use, intrinsic :: iso_c_binding
-  use psb_const_mod, only: psb_err_from_subroutine_, psb_err_unit, psb_ipk_, psb_success_
+  use psb_base_vectordev_mod, only: getMultiVecDeviceSize
+  use psb_const_mod, only: psb_ctxt_type, psb_err_from_subroutine_, psb_err_unit, psb_ipk_, &
+                           psb_success_
   use psb_error_mod, only: psb_errpush
-  use spgpu, only: spgpu_error_message
+  use psb_penv_mod, only: psb_max
+  use spgpu, only: spgpu_error_message, spgpu_op_c, spgpu_op_n, spgpu_op_t
   implicit none
   private
-  public :: host_csr, new_stamp, is_current, mirror, forget, vector_address, info_of
+  public :: host_csr, new_stamp, is_current, mirror, forget, vector_address, op_of, info_of
+  public :: shared_info_of
 
   type, bind(c) :: host_csr
     integer(c_int64_t) :: pattern_stamp, values_stamp, rows, cols, entries
     type(c_ptr) :: offsets, columns, values
     integer(c_int) :: index_type, type
-  end type
-
-  ! What a CUDA vector's deviceVect points to.
-  type, bind(c) :: device_vector
-    integer(c_int) :: count, size, pitch
-    type(c_ptr) :: elements
   end type
 
   interface
@@ -42,6 +40,11 @@ module psb_spgpu_device_mod
       import
       type(c_ptr), value :: owner
     end subroutine
+
+    type(c_ptr) function elements(device_part) bind(c, name="spgpuPsblasElements")
+      import
+      type(c_ptr), value :: device_part
+    end function
   end interface
 
 contains
@@ -50,11 +53,17 @@ contains
   type(c_ptr) function vector_address(device_part, length)
     type(c_ptr), intent(in) :: device_part
     integer(psb_ipk_), intent(in) :: length
-    type(device_vector), pointer :: vector
     vector_address = c_null_ptr
     if (.not. c_associated(device_part)) return
-    call c_f_pointer(device_part, vector)
-    if (vector%size >= length) vector_address = vector%elements
+    if (getMultiVecDeviceSize(device_part) >= length) vector_address = elements(device_part)
+  end function
+
+  integer(c_int) function op_of(trans)
+    character, intent(in), optional :: trans
+    op_of = spgpu_op_n
+    if (.not. present(trans)) return
+    if (scan(trans, "Tt") > 0) op_of = spgpu_op_t
+    if (scan(trans, "Cc") > 0) op_of = spgpu_op_c
   end function
 
   ! A failure goes on PSBLAS's stack of errors. That keeps only 40 letters, so it gets a line of its
@@ -67,5 +76,15 @@ contains
     info = psb_err_from_subroutine_
     write (psb_err_unit, "(a)") spgpu_error_message()
     call psb_errpush(info, name, a_err=spgpu_error_message())
+  end function
+
+  ! Collective: the same, and a failure on all ranks if there is one on any.
+  integer(psb_ipk_) function shared_info_of(ctxt, status, name) result(info)
+    type(psb_ctxt_type), intent(in) :: ctxt
+    integer(c_int), intent(in) :: status
+    character(*), intent(in) :: name
+    info = info_of(status, name)
+    call psb_max(ctxt, info)
+    if (info /= psb_success_ .and. status == 0) call psb_errpush(info, name, a_err="another rank")
   end function
 end module psb_spgpu_device_mod

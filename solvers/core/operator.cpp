@@ -61,10 +61,9 @@ class MatrixOperator : public Operator {
 
 class FunctionOperator : public Operator {
  public:
-  FunctionOperator(int64_t rows, ApplyFunction function, std::shared_ptr<Matrix> local)
-      : Operator(rows, rows), function_(std::move(function)), local_(std::move(local)) {}
+  FunctionOperator(int64_t rows, ApplyFunction function)
+      : Operator(rows, rows), function_(std::move(function)) {}
 
-  [[nodiscard]] const Matrix* localMatrix() const override { return local_.get(); }
   [[nodiscard]] bool hasCallbacks() const override { return true; }
 
  private:
@@ -75,7 +74,6 @@ class FunctionOperator : public Operator {
   }
 
   ApplyFunction function_;
-  std::shared_ptr<Matrix> local_;
 };
 
 }  // namespace
@@ -98,9 +96,8 @@ std::shared_ptr<Operator> makeOperator(const Queue& queue, Csr matrix) {
   return makeOperator(std::make_shared<Matrix>(queue, std::move(matrix), MatrixOptions{}));
 }
 
-std::shared_ptr<Operator> makeOperator(int64_t rows, ApplyFunction function,
-                                       std::shared_ptr<Matrix> local) {
-  return std::make_shared<FunctionOperator>(rows, std::move(function), std::move(local));
+std::shared_ptr<Operator> makeOperator(int64_t rows, ApplyFunction function) {
+  return std::make_shared<FunctionOperator>(rows, std::move(function));
 }
 
 int64_t bytesOf(const Operator& matrix) {

@@ -25,6 +25,13 @@ struct PartialDots {
   int64_t count;
 };
 
+/// The entries that join a rank's rows to the unknowns of other ranks.
+struct Border {
+  const Matrix* matrix;
+  const std::vector<int64_t>& rows;     ///< The rank's row for each of the matrix's,
+  const std::vector<int64_t>& columns;  ///< and the global column.
+};
+
 class Operator {
  public:
   /// Of this rank.
@@ -33,6 +40,9 @@ class Operator {
 
   [[nodiscard]] int64_t rows() const { return rows_; }
   [[nodiscard]] int64_t cols() const { return cols_; }
+  /// On every rank.
+  [[nodiscard]] virtual bool isSquare() const { return rows_ == cols_; }
+  [[nodiscard]] virtual bool hasTranspose() const { return !hasCallbacks(); }
 
   /// Queues it. A residual is {plain, -1, 1, b}, and a correction {plain, 1, 1, y}.
   void apply(const Space& space, const Columns& x, const Columns& y, const Terms& terms = {}) {
@@ -49,6 +59,8 @@ class Operator {
 
   /// The entries that join this rank's rows to each other, if they are stored.
   [[nodiscard]] virtual const Matrix* localMatrix() const { return nullptr; }
+  /// The rest of them, if it is a matrix that is divided among ranks.
+  [[nodiscard]] virtual const Border* border() const { return nullptr; }
 
   /// Non-null if that is all there is to it, so that a sweep can apply it in passing.
   [[nodiscard]] virtual const void* diagonal() const { return nullptr; }
@@ -79,8 +91,7 @@ std::shared_ptr<Operator> makeOperator(std::shared_ptr<Matrix> matrix);
 /// It takes over the arrays.
 std::shared_ptr<Operator> makeOperator(const Queue& queue, Csr matrix);
 /// Square, and without a transpose.
-std::shared_ptr<Operator> makeOperator(int64_t rows, ApplyFunction function,
-                                       std::shared_ptr<Matrix> local = {});
+std::shared_ptr<Operator> makeOperator(int64_t rows, ApplyFunction function);
 
 /// Of an operator that is a matrix, with its transpose.
 int64_t bytesOf(const Operator& matrix);

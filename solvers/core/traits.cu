@@ -2,6 +2,7 @@
 
 #include "runtime/spread.hpp"
 #include "solvers/core/columns.hpp"
+#include "solvers/core/mail.hpp"
 #include "solvers/core/preconditioner.hpp"
 #include "solvers/core/steps.cuh"
 
@@ -97,14 +98,6 @@ struct WriteWeights {
   }
 };
 
-/// Of numbers from 0 to below twice a spread's bias.
-int greatestOverRanks(Ranks* ranks, int64_t number) {
-  int greatest = 0;
-  for (int bit = Spread::bias; bit > 0; bit /= 2)
-    greatest += onAnyRank(ranks, number >= greatest + bit) ? bit : 0;
-  return greatest;
-}
-
 template <class T>
 class Examination {
  public:
@@ -142,9 +135,7 @@ class Examination {
     traits.negative = total(totals.negative);
     traits.zero = total(totals.zero);
     traits.empty = total(totals.empty);
-    traits.spread = Spread{greatestOverRanks(space_.ranks, totals.spread.highest),
-                           greatestOverRanks(space_.ranks, totals.spread.lowestNegated)}
-                        .orders();
+    traits.spread = joinOver(space_.ranks, totals.spread, Spread::join).orders();
     traits.hasConstantNullVector =
         !onAnyRank(space_.ranks, totals.hasRowSum != 0) && traits.rows > 0;
     traits.hasNamedConstraints = onAnyRank(space_.ranks, matrix_->hints().constraints != nullptr);
@@ -202,7 +193,7 @@ std::string Traits::facts() const {
 Traits findTraits(const Space& space, Operator& system) {
   Traits traits;
   traits.rows = sumOverRanks(space, space.rows);
-  traits.isSquare = system.rows() == system.cols();
+  traits.isSquare = system.isSquare();
   if (!traits.isSquare) return traits;
   withType(space.type,
            [&](auto zero) { Examination<decltype(zero)>(space, system).examine(traits); });

@@ -3,6 +3,7 @@
 #include "engine/csr_source.hpp"
 #include "runtime/spread.hpp"
 #include "solvers/core/columns.hpp"
+#include "solvers/divided/algebra.hpp"
 #include "solvers/krylov/goal.hpp"
 
 namespace spgpu::solvers {
@@ -92,9 +93,10 @@ class LeastSquaresGoal : public Goal {
         type_(space.type),
         columns_(space.withRows(matrix_->cols()), weights + 1) {
     if (damping > 0) damped_ = std::make_unique<Damped>(*matrix_, damping);
-    const bool isUneven = measureColumns(space.queue()) > LeastSquaresPolicy::mostEvenSpread;
+    const bool isUneven = measureColumns(space) > LeastSquaresPolicy::mostEvenSpread;
     // Of many solutions, scaling would pick another than the one of least norm.
-    const bool mayBeUnique = damping > 0 || matrix_->rows() >= matrix_->cols();
+    const bool mayBeUnique = 
+        joinOver(space.ranks, matrix_->rows() - matrix_->cols()) >= 0 || damping > 0;
     scales_ = scaling == ColumnScaling::ifUneven ? isUneven && mayBeUnique
                                                  : scaling == ColumnScaling::always;
   }
@@ -137,16 +139,27 @@ class LeastSquaresGoal : public Goal {
   }
 
   /// Returns the spread of their norms.
-  [[nodiscard]] int measureColumns(const Queue& queue) const {
-    const CsrSource source(queue, *matrix_->localMatrix(), Operation::transposed);
-    const CsrSource::Reading transposed = source.read(queue, workTypeOf(type_));
+  [[nodiscard]] int measureColumns(const Space& space) const {
+    const Queue& queue = space.queue();
+    if (matrix_->border() == nullptr) {
+      const CsrSource source(queue, *matrix_->localMatrix(), Operation::transposed);
+      return measureRows(queue, source.read(queue, workTypeOf(type_))).orders();
+    }
+    Division rows(*space.ranks, static_cast<int>(matrix_->rows()));
+    Division columns(*space.ranks, static_cast<int>(matrix_->cols()));
+    const Csr adjoint =
+        adjointOfDivided(queue, readRows(queue, *matrix_, columns).ref(), rows, columns);
+    return joinOver(space.ranks, measureRows(queue, adjoint.ref()), Spread::join).orders();
+  }
+
+  [[nodiscard]] Spread measureRows(const Queue& queue, const CsrRef& transposed) const {
     return withType(type_, [&](auto zero) {
       using T = decltype(zero);
       const auto vector = [&](Vector which) { return static_cast<T*>(at(which)); };
       forEachRow(queue, transposed.pattern,
                  MeasureColumn<T>{transposed.as<DoubleOf<T>>(), damping_, vector(norms),
                                   vector(inverses), vector(weights)});
-      return tally<Spread>(queue, matrix_->cols(), AddNorm<T>{vector(norms)}).orders();
+      return tally<Spread>(queue, matrix_->cols(), AddNorm<T>{vector(norms)});
     });
   }
 

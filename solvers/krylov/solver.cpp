@@ -43,7 +43,7 @@ class DeferringFailure : public Operator {
 
 /// For least squares, jacobi and auto mean a scaling of the columns, which is part of the goal.
 bool needsBuilding(const SolverOptions& options, const Operator& matrix) {
-  return options.hasPreconditioner() && !options.meansLeastSquares(matrix.rows() == matrix.cols());
+  return options.hasPreconditioner() && !options.meansLeastSquares(matrix.isSquare());
 }
 
 bool shareAPreconditioner(const SolverOptions& one, const SolverOptions& other) {
@@ -52,14 +52,14 @@ bool shareAPreconditioner(const SolverOptions& one, const SolverOptions& other) 
           one.isSchurTriangular() == other.isSchurTriangular());
 }
 
-void requireSuitable(const Space& space, const Operator& matrix, const SolverOptions& options) {
-  const bool isSquare = matrix.rows() == matrix.cols();
+void requireSuitable(const Operator& matrix, const SolverOptions& options) {
+  const bool isSquare = matrix.isSquare();
   const bool isLeastSquares = options.meansLeastSquares(isSquare);
   require(isSquare || isLeastSquares, "A has ", matrix.rows(), " rows and ", matrix.cols(),
           " columns, but must be square, unless the method is lsqr or auto");
   if (!isLeastSquares) return;
-  require(!matrix.hasCallbacks(), "options: least squares needs the transpose of A, which ",
-          space.ranks != nullptr ? "a solver on several ranks" : "a callback", " does not have");
+  require(matrix.hasTranspose(),
+          "options: least squares needs the transpose of A, which a callback does not have");
   require(!options.hasPreconditioner() || options.choosesPreconditioner() ||
               options.preconditioner->make == makeJacobi,
           "options: for least squares the preconditioner must be jacobi, which scales the columns, "
@@ -75,7 +75,7 @@ Solver::Solver(const Space& space, std::shared_ptr<Operator> matrix, const Solve
       options_(options),
       matrix_(std::move(matrix)),
       chosen_(options) {
-  collectively(ranks_, [&] { requireSuitable(space, *matrix_, options); });
+  collectively(ranks_, [&] { requireSuitable(*matrix_, options); });
   const Context::Redirection redirection(space.context, space.queue(), scratch_);
   // The first values of an updatable matrix may be mere placeholders, and a callback not ready.
   const Matrix* stored = matrix_->localMatrix();
@@ -188,7 +188,7 @@ void Solver::study(const Space& space) {
       traits_.rows = sumOverRanks(space, space.rows);
     }
     isNullSpaceGiven_ = given != nullptr;
-    if (rows() == cols() && (given || traits_.hasConstantNullVector))
+    if (matrix_->isSquare() && (given || traits_.hasConstantNullVector))
       nullSpace_ = std::make_shared<NullSpace>(space, *matrix_, given);
     if (nullSpace_ || traits_.isBadlyScaled()) attempt_.reset();
     if (traits_.words() != old.words() || traits_.isSaddlePoint() != old.isSaddlePoint())
@@ -199,7 +199,7 @@ void Solver::study(const Space& space) {
   if (ladder_) return;
   using Given = Circumstances::Given;
   ladder_.emplace(options_,
-                  Circumstances{traits_, type_, space.queue().onHost(), !matrix_->hasCallbacks(),
+                  Circumstances{traits_, type_, space.queue().onHost(), matrix_->hasTranspose(),
                                 object_  ? Given::object
                                 : given_ ? Given::callback
                                          : Given::nothing});
@@ -214,10 +214,12 @@ void Solver::settle(const Space& space) {
 
 std::unique_ptr<Goal> Solver::makeGoal(const Space& space) const {
   if (chosen_.method->solvesLeastSquares()) {
-    return leastSquares(space, matrix_, chosen_.damping,
-                        chosen_.choosesPreconditioner() ? ColumnScaling::ifUneven
-                        : chosen_.hasPreconditioner()   ? ColumnScaling::always
-                                                        : ColumnScaling::never);
+    const ColumnScaling scaling = chosen_.choosesPreconditioner() ? ColumnScaling::ifUneven
+                                  : chosen_.hasPreconditioner()   ? ColumnScaling::always
+                                                                  : ColumnScaling::never;
+    std::unique_ptr<Goal> goal;
+    collectively(ranks_, [&] { goal = leastSquares(space, matrix_, chosen_.damping, scaling); });
+    return goal;
   }
   std::unique_ptr<Goal> goal =
       nullSpace_ ? withNullSpace(matrix_, nullSpace_) : std::make_unique<Goal>(matrix_);
@@ -353,7 +355,7 @@ void Solver::solve(Context& context, const Columns& b, const Columns& x) {
     if (deferredFailure_) std::rethrow_exception(deferredFailure_);
   });
   // The least residual is an answer only to those who know that it may not be zero.
-  const bool isExpected = isNullSpaceGiven_ || options_.meansLeastSquares(rows() == cols());
+  const bool isExpected = isNullSpaceGiven_ || options_.meansLeastSquares(matrix_->isSquare());
   for (ColumnResult& result : job.results) {
     if (result.isMinimal && !isExpected) result.outcome = Outcome::inconsistent;
   }

@@ -25,11 +25,6 @@ void approveModestFill(double entries, double operations) {
           " operations, which is too much to try unasked");
 }
 
-template <class T>
-Buffer<T> upload(const Queue& queue, const std::vector<T>& elements) {
-  return Buffer<T>::copyOf(queue, elements.data(), static_cast<int64_t>(elements.size()));
-}
-
 class Direct : public Preconditioner {
  public:
   Direct(const Basis& basis, const PreconditionerOptions& options)
@@ -77,11 +72,11 @@ class Direct : public Preconditioner {
         queue, {{order, order, entries}, false, {found.rows.data()}, {found.columns.data()}});
     const Bytes values(queue, entries * sizeOf(type));
     gatherValues(queue, {{entries, {}}, std::move(sorted.inputMap)},
-                 {workTypeOf(type), upload(queue, found.values).data()}, type, values.data());
-    rowOrder_ = makeOperator(queue, gatherMatrix(queue, type, upload(queue, found.rowOrder), order,
-                                                 upload(queue, found.scales).data()));
+                 {workTypeOf(type), toDevice(queue, found.values).data()}, type, values.data());
+    rowOrder_ = makeOperator(queue, gatherMatrix(queue, type, toDevice(queue, found.rowOrder), order,
+                                                 toDevice(queue, found.scales).data()));
     columnOrder_ =
-        makeOperator(queue, gatherMatrix(queue, type, upload(queue, found.columnOrder), order));
+        makeOperator(queue, gatherMatrix(queue, type, toDevice(queue, found.columnOrder), order));
     triangles_.emplace(queue, sorted.pattern.view(), Factorisation::lu, type, 0, false);
     triangles_->setValues(queue, {type, values.data()});
   }

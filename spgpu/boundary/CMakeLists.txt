@@ -4,6 +4,7 @@ target_sources(spgpu_objects PRIVATE
   classic_product.cpp
   converters.cpp
   dense.cpp
+  distributed.cpp
   endings.cpp
   files.cpp
   handle.cpp

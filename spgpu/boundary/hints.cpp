@@ -10,7 +10,9 @@ namespace {
 Hint checkedHint(const Queue& queue, GivenRows given, spgpuLayout_t layout, int64_t ld) {
   const bool byRow = checkedProduct(SPGPU_OP_N, layout, given.cols).order == Order::rowMajor;
   requireNoCapture(queue);
-  if (given.rows == 0 || given.cols == 0) return nullptr;
+  if (given.cols == 0) return nullptr;
+  // A rank without rows must still know that the others have a hint.
+  if (given.rows == 0) return std::make_shared<const DenseRows>(DenseRows{0, given.cols});
   const int line = byRow ? given.cols : given.rows;
   require(ld >= line, "ld is ", ld, ", less than the ", line, byRow ? " columns of " : " rows of ",
           given.name);

@@ -135,12 +135,11 @@ spgpuSolver_t spgpu::createDistributedSolver(spgpuHandle_t handle,
     parsed = optionsFor(handle, options, local->type());
     made = std::make_unique<spgpuSolverStruct>();
     made->system = system;
-    matrix = makeOperator(
-        local->shape().rows,
-        [solver = made.get()](const Columns& x, const Columns& y) {
-          solver->system->apply(solver->solving, x, y);
-        },
-        local);
+    matrix = operatorOf(*system, made->solving);
+    require(matrix->rows() == matrix->cols() || parsed.method->solvesLeastSquares(), "A has ",
+            matrix->rows(), " rows and ", matrix->cols(),
+            " columns here, but must be square on every rank unless the method is lsqr; cols is "
+            "the rank's share of the columns, not the whole matrix's");
     return solverOptionTable().terms(parsed);
   });
   made->solving = handle;  // A preconditioner may take products.

@@ -13,6 +13,12 @@ struct spgpuPreconditionerStruct {
 
 namespace spgpu {
 
+class DistributedSystem;
+
+/// Both must outlive it. It multiplies with whatever the handle is at the time.
+std::shared_ptr<solvers::Operator> operatorOf(DistributedSystem& system,
+                                              const spgpuHandle_t& handle);
+
 inline const Matrix& squareMatrixOf(const Context& context, spgpuMatrix_t matrix) {
   const Matrix& found = matrixOf(context, matrix);
   const Shape& shape = found.shape();

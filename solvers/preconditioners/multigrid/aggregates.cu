@@ -35,7 +35,8 @@ struct SquareScaled {
 };
 
 /// An edge has the squared Frobenius norm of its block, in the matrix scaled to a unit diagonal. A
-/// node's rows are read as one, and a product sums their columns by node.
+/// node's rows are read as one, and a product sums their columns by node. Each ghost counts as a
+/// node, which has no row.
 Csr graphOfNodes(const Queue& queue, const LevelMatrix& level, int size) {
   const PatternView a = level.pattern;
   const Buffer<double> squares(queue, a.entries);
@@ -43,21 +44,23 @@ Csr graphOfNodes(const Queue& queue, const LevelMatrix& level, int size) {
     using T = decltype(zero);
     forEachRow(queue, a, SquareScaled<T>{level.as<T>(), level.scales.data(), squares.data()});
   });
-  const int nodes = a.rows / size;
-  const Buffer<int64_t> nodeOffsets(queue, int64_t{nodes} + 1);
-  const Csr owners = Csr::allocate(queue, {a.rows, nodes, a.rows}, Type::realDouble);
+  const Nodes nodes(level, size);
+  const Buffer<int64_t> nodeOffsets(queue, int64_t{nodes.count()} + 1);
+  const Csr owners =
+      Csr::allocate(queue, {a.cols, nodes.count() + (a.cols - a.rows), a.cols}, Type::realDouble);
   int64_t* nodeOffset = nodeOffsets.data();
   int64_t* offsets = owners.pattern.offsets.data();
   int* columns = owners.pattern.columns.data();
   double* ones = elementsOf<double>(owners.values);
-  forEach(queue, int64_t{a.rows} + 1, [=] SPGPU_HOST_DEVICE(int64_t row) {
-    if (row % size == 0) nodeOffset[row / size] = a.offsets[row];
-    offsets[row] = row;
-    if (row == a.rows) return;
-    columns[row] = static_cast<int>(row / size);
-    ones[row] = 1;
+  forEach(queue, int64_t{a.cols} + 1, [=] SPGPU_HOST_DEVICE(int64_t index) {
+    if (index <= nodes.count()) nodeOffset[index] = a.offsets[nodes.top(index)];
+    offsets[index] = index;
+    if (index == a.cols) return;
+    columns[index] =
+        index < a.rows ? nodes.of(index) : nodes.count() + static_cast<int>(index - a.rows);
+    ones[index] = 1;
   });
-  const CsrRef joined{{{nodes, a.cols, a.entries}, nodeOffset, a.columns},
+  const CsrRef joined{{{nodes.count(), a.cols, a.entries}, nodeOffset, a.columns},
                       {Type::realDouble, squares.data()}};
   ProductPattern graph =
       multiplyPatterns(queue, joined.pattern, owners.pattern.view(), Type::realDouble);
@@ -68,11 +71,11 @@ Csr graphOfNodes(const Queue& queue, const LevelMatrix& level, int size) {
 struct Graph : TypedCsr<double> {
   uint8_t* isStrong;
 
-  /// The greatest bid(entry) of the row's strong edges, and of `least`.
+  /// The greatest bid(entry) of the row's strong edges within this rank, and of `least`.
   template <class Bid>
   SPGPU_INLINE uint64_t highest(const Row& row, uint64_t least, const Bid& bid) const {
     row.each([&](int64_t entry) {
-      if (isStrong[entry] != 0) least = greater(least, bid(entry));
+      if (isStrong[entry] != 0 && columns[entry] < rows) least = greater(least, bid(entry));
     });
     return row.greatest(least);
   }
@@ -98,8 +101,8 @@ Buffer<uint64_t> markStrong(const Queue& queue, const Graph& graph, double thres
     row.each([&](int64_t entry) {
       const int other = graph.columns[entry];
       const double square = graph.values[entry];
-      graph.isStrong[entry] =
-          other != row.index && square > 0 && square >= lesser(least[row.index], least[other]);
+      const double bound = lesser(least[row.index], least[other < graph.rows ? other : row.index]);
+      graph.isStrong[entry] = other != row.index && square > 0 && square >= bound;
     });
   });
   return ranks;

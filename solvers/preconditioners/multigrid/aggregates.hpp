@@ -14,6 +14,7 @@ struct Aggregates {
 };
 
 /// Around roots that are at least three strong edges apart, after Bell, Dalton and Olson (2012).
+/// Each rank makes its own, of its own nodes.
 Aggregates findAggregates(const Queue& queue, const LevelMatrix& level, const NearNullSpace& modes);
 
 }  // namespace spgpu::solvers

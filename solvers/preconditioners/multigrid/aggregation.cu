@@ -2,6 +2,7 @@
 // orthonormal basis of the near-null vectors on each aggregate, and P is that after a Jacobi step.
 #include "algebra/product.hpp"
 #include "algebra/rows.cuh"
+#include "solvers/divided/algebra.hpp"
 #include "solvers/preconditioners/multigrid/aggregates.hpp"
 #include "solvers/preconditioners/multigrid/interpolation.hpp"
 
@@ -19,7 +20,7 @@ struct AggregationPolicy {
 template <class T>
 struct FillTentative {
   PatternView membership;
-  int size;
+  Nodes nodes;
   int count;
   const T* vectors;
   const double* scales;
@@ -28,11 +29,13 @@ struct FillTentative {
   T* values;
 
   SPGPU_HOST_DEVICE void operator()(int64_t row) const {
-    const int64_t node = row / size;
+    const int node = nodes.of(row);
     const bool isMember = node < membership.rows && membership.length(node) > 0;
-    const int64_t first = (membership.offsets[node] * size + (isMember ? row % size : 0)) * count;
+    const int64_t elsewhere = node > 0 ? membership.offsets[1] * nodes.lead : 0;
+    const int64_t before = membership.offsets[node] * nodes.size - elsewhere;
+    const int64_t first = (before + (isMember ? row - nodes.top(node) : 0)) * count;
     offsets[row] = first;
-    for (int vector = 0; isMember && vector < count; ++vector) {
+    for (int vector = 0; isMember && row < nodes.rows && vector < count; ++vector) {
       columns[first + vector] = membership.columns[membership.offsets[node]] * count + vector;
       // A penalty would swamp the coarse matrix.
       values[first + vector] = scales[row] > 0 ? vectors[row * count + vector] : T{};
@@ -45,7 +48,7 @@ struct FillTentative {
 template <class T>
 struct Orthonormalise {
   const int* members;
-  int size;
+  Nodes nodes;
   int count;
   const int64_t* offsets;
   T* values;
@@ -54,8 +57,9 @@ struct Orthonormalise {
   SPGPU_INLINE void operator()(const Row& aggregate) const {
     const auto eachRow = [&](const auto& body) {
       aggregate.each([&](int64_t member) {
-        T* first = values + offsets[int64_t{members[member]} * size];
-        for (int unknown = 0; unknown < size; ++unknown) body(first + unknown * count);
+        const int node = members[member];
+        for (int row = nodes.top(node); row < nodes.top(node + 1); ++row)
+          body(values + offsets[row]);
       });
     };
     const auto dot = [&](int left, int right) {
@@ -83,9 +87,9 @@ struct Orthonormalise {
 
 Csr tentativeProlongator(const Queue& queue, const LevelMatrix& level, const NearNullSpace& modes,
                          const PatternView& membership, NearNullSpace& coarse) {
-  const int size = modes.unknownsPerNode;
+  const Nodes nodes(level, modes.unknownsPerNode);
   const int count = modes.count;
-  const Shape shape{level.rows(), membership.cols * count, membership.entries * size * count};
+  const Shape shape{level.rows(), membership.cols * count, membership.entries * nodes.size * count};
   Csr tentative = Csr::allocate(queue, shape, level.type());
   coarse = {count, count,
             Bytes::filled(queue, int64_t{shape.cols} * count * sizeOf(level.type()), 0)};
@@ -96,12 +100,15 @@ Csr tentativeProlongator(const Queue& queue, const LevelMatrix& level, const Nea
     T* values = elementsOf<T>(tentative.values);
     forEach(
         queue, int64_t{shape.rows} + 1,
-        FillTentative<T>{membership, size, count, elementsOf<T>(modes.vectors), level.scales.data(),
+        FillTentative<T>{membership, nodes, count, elementsOf<T>(modes.vectors), level.scales.data(),
                          offsets, tentative.pattern.columns.data(), values});
     forEachRow(queue, members.view(),
-               Orthonormalise<T>{members.columns.data(), size, count, offsets, values,
+               Orthonormalise<T>{members.columns.data(), nodes, count, offsets, values,
                                  elementsOf<T>(coarse.vectors)});
   });
+  // Nodes that lie partly on other ranks have fewer rows.
+  if (level.division)
+    tentative.pattern.columns.shorten(fetch(queue, tentative.pattern.offsets.data() + shape.rows));
   return tentative;
 }
 
@@ -169,13 +176,14 @@ class TentativeInterpolation : public Interpolation {
 class SmoothedInterpolation : public Interpolation {
  public:
   /// Only one near-null vector can be kept by lumping, so with more nothing is filtered.
-  SmoothedInterpolation(const Queue& queue, const PatternView& a, const NearNullSpace& modes,
+  SmoothedInterpolation(const Queue& queue, const LevelMatrix& level, const NearNullSpace& modes,
                         Buffer<uint8_t> isStrong, Csr tentative)
       : tentative_(std::move(tentative)) {
     if (modes.unknownsPerNode > 1 || modes.count > 1) return;
     isStrong_ = std::move(isStrong);
-    filtered_ = select(queue, a, Filter{a.columns, isStrong_.data()});
+    filtered_ = select(queue, level.pattern, Filter{level.pattern.columns, isStrong_.data()});
     nearNull_ = Bytes::copyOf(queue, modes.vectors.data(), modes.vectors.size());
+    if (level.division) level.division->extend(queue, nearNull_, sizeOf(level.type()));
   }
 
   std::optional<Pattern> findPattern(const Queue& queue, const PatternView& a,
@@ -233,19 +241,24 @@ std::optional<Prolongation> coarsenByAggregation(const Queue& queue, const Level
                                                  Prolongator prolongator, int64_t mostEntries,
                                                  NearNullSpace& coarseModes) {
   Aggregates aggregates = findAggregates(queue, level, modes);
-  if (int64_t{aggregates.membership.cols} * modes.count >= level.rows()) return {};
+  const int64_t columns = int64_t{aggregates.membership.cols} * modes.count;
+  if (joinOver(level.ranks(), columns) >= level.allRows()) return {};
   Csr tentative =
       tentativeProlongator(queue, level, modes, aggregates.membership.view(), coarseModes);
+  const std::shared_ptr<Division> coarse =
+      level.division ? std::make_shared<Division>(*level.ranks(), tentative.pattern.cols) : nullptr;
   if (prolongator == Prolongator::tentative) {
     auto interpolation = std::make_unique<TentativeInterpolation>(queue, tentative.values);
-    return {{std::move(tentative), std::move(interpolation)}};
+    return {{std::move(tentative), std::move(interpolation), coarse}};
   }
+  if (coarse) tentative = withGhostRows(queue, tentative.ref(), *level.division, *coarse);
   auto interpolation = std::make_unique<SmoothedInterpolation>(
-      queue, level.pattern, modes, std::move(aggregates.isStrong), std::move(tentative));
+      queue, level, modes, std::move(aggregates.isStrong), std::move(tentative));
   std::optional<Pattern> pattern = interpolation->findPattern(queue, level.pattern, mostEntries);
-  if (!pattern) return {};
+  if (holdsAnywhere(level.ranks(), !pattern) || !pattern) return {};
   Bytes values = interpolation->weigh(queue, level, pattern->view());
-  return {{{std::move(*pattern), level.type(), std::move(values)}, std::move(interpolation)}};
+  return {
+      {{std::move(*pattern), level.type(), std::move(values)}, std::move(interpolation), coarse}};
 }
 
 }  // namespace spgpu::solvers

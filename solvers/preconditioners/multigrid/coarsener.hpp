@@ -22,6 +22,19 @@ struct Transfer {
   }
 };
 
+/// The most entries in a product on the way to the next level, and on that level.
+struct FillBudget {
+  int64_t product;
+  int64_t coarse;
+};
+
+/// A transfer from a divided level, with its values. New ones take a new set-up.
+struct DividedTransfer {
+  Csr p;
+  Csr r;
+  LevelMatrix coarse;
+};
+
 class Coarsener {
  public:
   Coarsener(const Queue& queue, const LevelMatrix& finest, const Hints& hints,
@@ -33,8 +46,19 @@ class Coarsener {
 
   /// Leaves P's values. Null if the level has no coarser one that would help.
   std::unique_ptr<Transfer> coarsen(const Queue& queue, const LevelMatrix& level, Bytes& weights);
+  /// The same for a divided level, which then has its ghosts' masses and weights.
+  std::optional<DividedTransfer> coarsenDivided(const Queue& queue, LevelMatrix& level,
+                                                bool isFinest);
+  /// Goes with the gathering of a level.
+  void gather(const Queue& queue, const LevelMatrix& divided);
 
  private:
+  [[nodiscard]] FillBudget budgetFor(const LevelMatrix& level) const;
+  void spend(int64_t entries) { entriesLeft_ = greater<int64_t>(entriesLeft_ - entries, 0); }
+  /// The first result of form(prolongation, budget), from the best prolongator to the cheapest.
+  template <class Form>
+  auto aggregate(const Queue& queue, const LevelMatrix& level, const Form& form);
+
   NearNullSpace modes_;
   int64_t entriesLeft_;  ///< For all coarser levels together.
 };

@@ -29,7 +29,7 @@ class Workspace {
     int64_t rows = cycle.coarsest ? (vectorsPerLevel - 1) * pitch(*cycle.coarsest) : 0;
     for (const Cycle::Level& level : cycle.levels)
       rows += vectorsPerLevel * pitch(*level.iteration);
-    return rows - pitch(*cycle.weights);
+    return rows - pitchFor(space.rows, sizeOf(space.type));
   }
 
   const Space& space_;
@@ -147,11 +147,50 @@ void descend(const Space& space, const Cycle& cycle, size_t depth, Operation ope
   smoother.smoothAgain();
 }
 
+/// Every rank runs the same small cycle, which saves the messages of sending its result back.
+class GatheredCycle : public Operator {
+ public:
+  GatheredCycle(Cycle cycle, const Division& division)
+      : Operator(division.own(), division.own()),
+        cycle_(std::move(cycle)),
+        first_(division.first()),
+        all_(division.all()) {}
+
+ private:
+  void multiply(const Space& space, Operation operation, const Columns& b,
+                const Columns& x) override {
+    const Space whole = space.local().withRows(all_);
+    const WorkColumns wholeB(whole, b.count);
+    const WorkColumns wholeX(whole, b.count);
+    const auto ownRows = [&](Columns columns) {
+      columns.data = static_cast<char*>(columns.data) + first_ * sizeOf(space.type);
+      return columns;
+    };
+    const int64_t elements = wholeB.all().pitch * (b.count - 1) + all_;
+    fillBytes(space.queue(), wholeB.all().data, 0, elements * sizeOf(space.type));
+    combine(whole.withRows(rows()), 1, b, 0, ownRows(wholeB.all()));
+    space.ranks->sum(space.queue(), space.type, wholeB.all().data, elements);
+    cycle_.apply(whole, operation, wholeB.all(), wholeX.all());
+    combine(whole.withRows(rows()), 1, ownRows(wholeX.all()), 0, x);
+  }
+
+  Cycle cycle_;
+  int64_t first_;
+  int64_t all_;
+};
+
 }  // namespace
+
+void Cycle::gatherFrom(size_t depth, const Division& division) {
+  Cycle small{nullptr, {levels.begin() + static_cast<int64_t>(depth), levels.end()}, coarsest, sweeps};
+  levels.resize(depth);
+  coarsest = std::make_shared<GatheredCycle>(std::move(small), division);
+}
 
 void Cycle::apply(const Space& space, Operation operation, const Columns& r,
                   const Columns& z) const {
   Workspace workspace(space, *this, r.count);
+  if (!weights) return descend(space, *this, 0, operation, r, z, workspace);
   const Columns between = workspace.take(space.rows);
   if (operation == Operation::plain) {
     weights->apply(space, r, between);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "solvers/core/operator.hpp"
+#include "solvers/divided/division.hpp"
 
 namespace spgpu::solvers {
 
@@ -26,13 +27,17 @@ struct Cycle {
     std::shared_ptr<Operator> smoother{};
   };
 
-  std::shared_ptr<Operator> weights;  ///< The finest W.
+  std::shared_ptr<Operator> weights;  ///< The finest W. Null if r comes scaled.
   std::vector<Level> levels;
   std::shared_ptr<Operator> coarsest;  ///< (W·A)⁻¹, below the last level. It may be null.
   int sweeps = 1;
 
   /// Queues z = op(M⁻¹)·r, which is Hermitian if A is.
   void apply(const Space& space, Operation operation, const Columns& r, const Columns& z) const;
+
+  /// For levels from that depth on which every rank has whole, of a vector that they share so.
+  /// They become the coarsest operator, which gathers its input.
+  void gatherFrom(size_t depth, const Division& division);
 };
 
 }  // namespace spgpu::solvers

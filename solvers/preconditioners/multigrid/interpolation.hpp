@@ -20,11 +20,12 @@ class Interpolation {
 struct Prolongation {
   Csr p;
   std::unique_ptr<Interpolation> interpolation;
+  std::shared_ptr<Division> columns{};  ///< Null unless the level is divided.
 };
 
 // These give nothing where a product on the way would have more than `mostEntries`.
 
-/// PMIS, with extended+i interpolation.
+/// PMIS, with extended+i interpolation, for a level that is whole.
 std::optional<Prolongation> coarsenClassically(const Queue& queue, const LevelMatrix& level,
                                                int64_t mostEntries);
 

@@ -2,6 +2,7 @@
 
 #include "algebra/rows.cuh"
 #include "runtime/spread.hpp"
+#include "solvers/divided/algebra.hpp"
 #include "solvers/preconditioners/multigrid/spectrum.hpp"
 
 namespace spgpu::solvers {
@@ -147,6 +148,10 @@ struct RaiseWeight {
 
 }  // namespace
 
+LevelMatrix LevelMatrix::of(Csr matrix, std::shared_ptr<Division> division) {
+  return {matrix.ref(), std::move(matrix.values), std::move(matrix.pattern), std::move(division)};
+}
+
 Survey surveyRows(const Queue& queue, LevelMatrix& level, double noise) {
   const int rows = level.rows();
   const bool hasMasses = level.masses.size() > 0;
@@ -162,11 +167,13 @@ Survey surveyRows(const Queue& queue, LevelMatrix& level, double noise) {
                          JudgeRow<T>{level.pattern, diagonal, level.offDiagonal.data(),
                                      level.scales.data(), level.masses.data(), hasMasses, noise});
   });
+  if (level.division) level.division->extend(queue, level.scales);
   const auto firstRow = [&](int64_t toEnd) {
     return toEnd > 0 ? std::optional<int>(rows - toEnd) : std::nullopt;
   };
-  return {firstRow(totals.fromNotFinite), firstRow(totals.fromZeroDiagonal), totals.longestRow,
-          totals.spread.orders()};
+  return {firstRow(totals.fromNotFinite), firstRow(totals.fromZeroDiagonal),
+          greatestOver(level.ranks(), totals.longestRow),
+          joinOver(level.ranks(), totals.spread, Spread::join).orders()};
 }
 
 void alignSigns(const Queue& queue, const LevelMatrix& level, const PatternView& restriction,
@@ -205,6 +212,18 @@ void findWeights(const Queue& queue, LevelMatrix& level, Damping damping, double
     const double bound = lesser(estimate.value_or(1), 1.0);
     forEach(queue, level.rows(), RaiseWeight<T>{diagonal, largest / bound, weights});
   });
+}
+
+LevelMatrix gatherLevel(const Queue& queue, LevelMatrix level) {
+  const Division& division = *level.division;
+  LevelMatrix whole = LevelMatrix::of(gatherDivided(queue, level, division), nullptr);
+  for (const auto array : {&LevelMatrix::masses, &LevelMatrix::offDiagonal, &LevelMatrix::scales})
+    division.gather(queue, whole.*array = std::move(level.*array));
+  for (const auto array : {&LevelMatrix::diagonal, &LevelMatrix::weights})
+    division.gather(queue, whole.*array = std::move(level.*array), sizeOf(whole.type()));
+  whole.largestEigenvalue = level.largestEigenvalue;
+  whole.isKnownHermitian = level.isKnownHermitian;
+  return whole;
 }
 
 }  // namespace spgpu::solvers

@@ -4,12 +4,15 @@
 #include <optional>
 
 #include "formats/csr.hpp"
+#include "solvers/divided/division.hpp"
 
 namespace spgpu::solvers {
 
+/// If it is divided among ranks, this is one rank's rows, and all functions of it are collective.
 struct LevelMatrix : CsrRef {
   Bytes ownValues{};  ///< Empty, here and for the pattern, if another keeps them.
   Pattern ownPattern{};
+  std::shared_ptr<Division> division{};  ///< Of its columns. Null if it is whole.
   /// How much of the finest diagonal each row stands for. Rounding errors are relative to that.
   Buffer<double> masses{};
 
@@ -17,6 +20,7 @@ struct LevelMatrix : CsrRef {
   Bytes diagonal{};
   Buffer<double> offDiagonal{};  ///< The sum of the others' moduli.
   /// |diagonal|^-½, or zero for a row that is not coupled: one that smoothing alone can solve.
+  /// The ghosts have theirs too.
   Buffer<double> scales{};
 
   /// The smoother's W, which is a damped inverse of the diagonal.
@@ -26,6 +30,33 @@ struct LevelMatrix : CsrRef {
 
   [[nodiscard]] int rows() const { return pattern.rows; }
   [[nodiscard]] Type type() const { return values.type; }
+  [[nodiscard]] Ranks* ranks() const { return division ? &division->ranks() : nullptr; }
+  [[nodiscard]] int64_t firstRow() const { return division ? division->first() : 0; }
+  [[nodiscard]] int64_t allRows() const { return division ? division->all() : rows(); }
+
+  static LevelMatrix of(Csr matrix, std::shared_ptr<Division> division);
+};
+
+/// A level's rows in groups of `size`. The first and the last may lie partly on other ranks.
+struct Nodes {
+  Nodes(const LevelMatrix& level, int size)
+      : size(size), lead(static_cast<int>(level.firstRow() % size)), rows(level.rows()) {}
+
+  [[nodiscard]] SPGPU_INLINE int count() const { return rows > 0 ? of(rows - 1) + 1 : 0; }
+  [[nodiscard]] SPGPU_INLINE int of(int64_t row) const {
+    return static_cast<int>((row + lead) / size);
+  }
+  [[nodiscard]] SPGPU_INLINE int unknownOf(int64_t row) const {
+    return static_cast<int>((row + lead) % size);
+  }
+  /// Its first row on this rank.
+  [[nodiscard]] SPGPU_INLINE int top(int64_t node) const {
+    return static_cast<int>(lesser<int64_t>(greater<int64_t>(node * size - lead, 0), rows));
+  }
+
+  int size;
+  int lead;  ///< The first node's unknowns on the ranks before.
+  int rows;
 };
 
 struct Survey {
@@ -52,5 +83,8 @@ Buffer<double> restrictMasses(const Queue& queue, const CsrRef& restriction,
 enum class Damping { bounded, estimated };
 
 void findWeights(const Queue& queue, LevelMatrix& level, Damping damping, double largest);
+
+/// All of a divided level that has its weights, on every rank.
+LevelMatrix gatherLevel(const Queue& queue, LevelMatrix level);
 
 }  // namespace spgpu::solvers

@@ -1,4 +1,4 @@
-// preconditioner=amg: one V-cycle of algebraic multigrid, on this rank's rows.
+// preconditioner=amg: one V-cycle of algebraic multigrid.
 #include "solvers/preconditioners/multigrid/hierarchy.hpp"
 #include "solvers/preconditioners/options.hpp"
 
@@ -26,22 +26,23 @@ class Multigrid : public Preconditioner {
 
  private:
   Arrays build(const Space& space) override {
-    Arrays arrays = Arrays::kept;
+    if (space.rows == 0 && space.ranks == nullptr) return Arrays::kept;
+    if (!onAnyRank(space.ranks, !hierarchy_ || !hierarchy_->update(space.queue())))
+      return Arrays::kept;
+    hierarchy_.reset();
+    std::unique_ptr<Hierarchy> made;
     collectively(space.ranks, [&] {
-      if (space.rows == 0 || (hierarchy_ && hierarchy_->update(space.queue()))) return;
-      arrays = Arrays::moved;
-      hierarchy_.reset();
-      auto made = std::make_unique<Hierarchy>(*system().localMatrix(), options_);
+      made = std::make_unique<Hierarchy>(system(), space.ranks, options_);
       made->setUp(space.queue());
-      hierarchy_ = std::move(made);
-      ++setUps_;
     });
-    return arrays;
+    hierarchy_ = std::move(made);
+    ++setUps_;
+    return Arrays::moved;
   }
 
   void multiply(const Space& space, Operation operation, const Columns& r,
                 const Columns& z) override {
-    if (space.rows > 0) hierarchy_->cycle().apply(space.local(), operation, r, z);
+    if (hierarchy_) hierarchy_->cycle().apply(space, operation, r, z);
   }
 
   [[nodiscard]] std::string findings() const override {

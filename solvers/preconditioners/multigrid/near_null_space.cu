@@ -7,7 +7,7 @@ namespace {
 
 template <class T>
 struct FillModes {
-  int size;
+  Nodes nodes;
   int axes;  ///< Those that rotations turn into each other.
   int count;
   const double* coordinates;
@@ -16,9 +16,9 @@ struct FillModes {
   T* vectors;
 
   SPGPU_HOST_DEVICE void operator()(int64_t row) const {
-    const int unknown = static_cast<int>(row % size);
+    const int unknown = nodes.unknownOf(row);
     T* mode = vectors + row * count;
-    for (int other = 0; other < size; ++other) *mode++ = fromParts<T>(other == unknown ? 1 : 0, 0);
+    for (int other = 0; other < nodes.size; ++other) *mode++ = fromParts<T>(other == unknown ? 1 : 0, 0);
     for (int to = 1; to < axes; ++to) {
       const double* point = coordinates + row / rowsPerPoint * dimensions;
       for (int from = 0; from < to; ++from)
@@ -42,9 +42,9 @@ NearNullSpace nearNullSpaceOf(const Queue& queue, const LevelMatrix& level, cons
   withWorkType(level.type(), [&](auto zero) {
     using T = decltype(zero);
     forEach(queue, level.rows(),
-            FillModes<T>{unknownsPerNode, axes, count,
+            FillModes<T>{{level, unknownsPerNode}, axes, count,
                          axes > 0 ? elementsOf<double>(points->values) : nullptr,
-                         axes > 0 ? points->cols : 0, axes > 0 ? level.rows() / points->rows : 1,
+                         axes > 0 ? points->cols : 0, axes > 0 ? level.rows() / greater(points->rows, 1) : 1,
                          elementsOf<T>(vectors)});
   });
   return {unknownsPerNode, count, std::move(vectors)};

@@ -42,6 +42,14 @@ struct CountRow {
 struct Votes {
   int64_t cast[NodePolicy::mostUnknowns + 1];
   int64_t inFavour[NodePolicy::mostUnknowns + 1];
+
+  Votes operator+(Votes other) const {
+    for (int size = 0; size <= NodePolicy::mostUnknowns; ++size) {
+      other.cast[size] += cast[size];
+      other.inFavour[size] += inFavour[size];
+    }
+    return other;
+  }
 };
 
 /// In a system, the rows of a node reach the same nodes, its unknowns are coupled to each other,
@@ -51,11 +59,21 @@ struct VoteOnNode {
   TypedCsr<T> a;
   const T* diagonal;
   const double* scales;
+  int64_t firstRow;
+  int64_t allRows;
+  const int64_t* ghosts;
+
+  [[nodiscard]] SPGPU_INLINE int64_t globalColumn(int64_t entry) const {
+    const int column = a.columns[entry];
+    return column < a.rows ? firstRow + column : ghosts[column - a.rows];
+  }
 
   SPGPU_HOST_DEVICE void operator()(int64_t index, Votes& votes) const {
     const int size = 2 + static_cast<int>(index / NodePolicy::samples);
-    if (a.rows % size != 0) return;
-    const auto top = static_cast<int>(scramble(index) % (a.rows / size)) * size;
+    const auto skipped = static_cast<int>(roundUp(firstRow, size) - firstRow);
+    const int nodes = (a.rows - skipped) / size;
+    if (allRows % size != 0 || nodes <= 0) return;
+    const int top = skipped + static_cast<int>(scramble(index) % nodes) * size;
     for (int row = top; row < top + size; ++row) {
       if (scales[row] == 0 || a.length(row) > longestRow) return;
     }
@@ -70,10 +88,10 @@ struct VoteOnNode {
     int64_t left = a.offsets[first];
     int64_t right = a.offsets[second];
     while (left < a.offsets[first + 1] && right < a.offsets[second + 1]) {
-      const int node = a.columns[left] / size;
-      if (a.columns[right] / size != node) return false;
-      while (left < a.offsets[first + 1] && a.columns[left] / size == node) ++left;
-      while (right < a.offsets[second + 1] && a.columns[right] / size == node) ++right;
+      const int64_t node = globalColumn(left) / size;
+      if (globalColumn(right) / size != node) return false;
+      while (left < a.offsets[first + 1] && globalColumn(left) / size == node) ++left;
+      while (right < a.offsets[second + 1] && globalColumn(right) / size == node) ++right;
     }
     return left == a.offsets[first + 1] && right == a.offsets[second + 1];
   }
@@ -84,7 +102,7 @@ struct VoteOnNode {
     T others{};
     bool isCoupled = false;
     for (int64_t entry = a.offsets[row]; entry < a.offsets[row + 1]; ++entry) {
-      const bool isOwn = a.columns[entry] % size == 0;
+      const bool isOwn = globalColumn(entry) % size == 0;
       (isOwn ? own : others) = (isOwn ? own : others) + a.values[entry];
       isCoupled = isCoupled || (!isOwn && !isZero(a.values[entry]));
     }
@@ -106,12 +124,15 @@ RowSample sampleRows(const Queue& queue, const LevelMatrix& level) {
 }
 
 int detectUnknownsPerNode(const Queue& queue, const LevelMatrix& level) {
-  const Votes votes = withWorkType(level.type(), [&](auto zero) {
+  const auto ghosts = level.division ? toDevice(queue, level.division->ghosts()) : Buffer<int64_t>();
+  const Votes own = withWorkType(level.type(), [&](auto zero) {
     using T = decltype(zero);
     return tally<Votes>(
         queue, (NodePolicy::mostUnknowns - 1) * NodePolicy::samples,
-        VoteOnNode<T>{level.as<T>(), elementsOf<T>(level.diagonal), level.scales.data()}, 64);
+        VoteOnNode<T>{level.as<T>(), elementsOf<T>(level.diagonal), level.scales.data(),
+                      level.firstRow(), level.allRows(), ghosts.data()}, 64);
   });
+  const Votes votes = joinOver(level.ranks(), own);
   int size = NodePolicy::mostUnknowns;
   while (size > 1 && votes.inFavour[size] <= NodePolicy::majority * votes.cast[size]) --size;
   return size;

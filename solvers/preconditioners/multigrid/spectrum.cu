@@ -37,9 +37,9 @@ struct Lanczos {
   T* latest;
   T* q;
 
-  void start(const Queue& queue, const double* scales) const {
-    forEach(queue, a.rows, [*this, scales] SPGPU_HOST_DEVICE(int64_t row) {
-      const double uniform = static_cast<double>(scramble(row)) * 0x1p-63 - 1;
+  void start(const Queue& queue, const double* scales, int64_t first) const {
+    forEach(queue, a.rows, [*this, scales, first] SPGPU_HOST_DEVICE(int64_t row) {
+      const double uniform = static_cast<double>(scramble(first + row)) * 0x1p-63 - 1;
       q[row] = fromParts<T>(uniform * scales[row], 0.0);
     });
   }
@@ -75,8 +75,7 @@ struct Lanczos {
       if (team.leads()) part[index] = sum;
     };
     forEachTeam(queue, parts.size(), {warpLanes}, sumRows);
-    std::vector<Products> sums(parts.size());
-    copyBytes(queue, sums.data(), part, parts.bytes());
+    const std::vector<Products> sums = toHost(queue, part, parts.size());
     return std::accumulate(sums.begin(), sums.end(), Products{});
   }
 
@@ -109,20 +108,21 @@ double largestRitzValue(const std::vector<Products>& steps) {
 
 template <class T>
 std::optional<double> estimate(const Queue& queue, const LevelMatrix& level) {
-  const int64_t rows = level.rows();
+  const int64_t rows = level.division ? level.division->size() : level.rows();
   const auto vectors = Buffer<T>::filled(queue, 3 * rows, 0);
   Lanczos<T> lanczos{level.as<T>(), elementsOf<T>(level.weights), vectors.data(),
                      vectors.data() + rows, vectors.data() + 2 * rows};
-  lanczos.start(queue, level.scales.data());
-  Products products = lanczos.measure(queue);
+  lanczos.start(queue, level.scales.data(), level.firstRow());
+  Products products = joinOver(level.ranks(), lanczos.measure(queue));
   std::vector<Products> steps;
   while (steps.size() < LanczosPolicy::steps) {
     const double norm = std::sqrt(products.own - products.latest * products.latest -
                                   products.previous * products.previous);
     if (!(norm > LanczosPolicy::leastNorm)) break;
     lanczos.advance(queue, products, norm);
+    if (level.division) level.division->fill(queue, lanczos.latest);
     lanczos.multiply(queue);
-    products = lanczos.measure(queue);
+    products = joinOver(level.ranks(), lanczos.measure(queue));
     if (!steps.empty() && std::fabs(products.previous - norm) > LanczosPolicy::mostAsymmetry)
       return {};
     steps.push_back(products);
