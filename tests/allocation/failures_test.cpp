@@ -40,7 +40,11 @@ class FailedAllocations : public BackendTest {
 TEST_P(FailedAllocations, InCreation) {
   const Triplets small = makeShape("rmat:6");
   const Triplets large = makeShape("stencil5:180+circuit:700");  // For which auto chooses.
+  const Triplets grid = makeProblem("poisson5:150");
+  const Triplets definite = makeProblem("stencil5:150:spd");
   for (const auto& [triplets, options] : {std::pair{&small, "format=csr updatable=yes"},
+                                          {&grid, ""},
+                                          {&definite, "symmetry=symmetric updatable=yes"},
                                           {&small, "format=ell"},
                                           {&small, "format=hell storage=fp32"},
                                           {&small, "format=dia"},

@@ -19,7 +19,7 @@ foreach(backend host gpu)
 endforeach()
 add_test(NAME Fortran.StopsWithoutStat COMMAND fortran_tests host fail)
 set_tests_properties(Fortran.StopsWithoutStat PROPERTIES
-  PASS_REGULAR_EXPRESSION "ERROR STOP spgpuMatrixRead: no such file: cannot open")
+  PASS_REGULAR_EXPRESSION "ERROR STOP spgpu_matrix_read: no such file: cannot open")
 
 if(TARGET spgpu::fortran_klu)
   add_executable(fortran_klu_test klu_main.f90)

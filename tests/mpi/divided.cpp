@@ -110,7 +110,7 @@ RawBytes Divided::multiply(const Trial& trial, const Numbers& x, const Numbers& 
 
 Solution Divided::solve(spgpuSolver_t solver, const Numbers& b, int count) const {
   const Columns right(handle_.queue(), own_.type, count, {}, own_.rows.of(b, count));
-  const Columns x(handle_.queue(), own_.type, count, {}, Numbers(right.first.size()));
+  const Columns x(handle_.queue(), own_.type, count, {}, Numbers(int64_t{own_.cols.size} * count));
   const spgpuStatus_t status = client::withCalls(own_.type, [&](auto calls) {
     return calls.solve(handle_, solver, count, right, right.pitch(), x, x.pitch());
   });

@@ -145,6 +145,70 @@ TEST_P(MpiFaults, InSolvers) {
   EXPECT_TRUE(succeeds(divided.solve(solver.get(), b).status));
 }
 
+TEST_P(MpiFaults, WhereColsIsTheWholeMatrixs) {
+  if (rankCount() == 1) return;
+  own.cols.size = 36;
+  const Divided divided(handle(), own);
+  spgpuSolver_t refused = nullptr;
+  EXPECT_TRUE(isRefused(spgpuMpiSolverCreate(handle(), &refused, divided.matrix(), "method=cg"),
+                        "cols is the rank's share"));
+}
+
+TEST_P(MpiFaults, InHints) {
+  const Divided divided(handle(), own);
+  const std::vector<double> good(72, 1);
+  const std::vector<double> bad(72, NAN);
+  const auto setVectors = [&](int count, const std::vector<double>& vectors) {
+    return spgpuMpiMatrixSetNearNullSpace(handle(), divided.matrix(), SPGPU_COL_MAJOR, count,
+                                          vectors.data(), 36);
+  };
+  EXPECT_TRUE(isBlamed(setVectors(2, spoilt(good, bad)), "finite"));
+  if (rankCount() > 1) {
+    EXPECT_TRUE(isBlamed(setVectors(spoilt(1, 2), good), "2 column(s)"));
+  }
+  const int row = spoilt(0, 36);
+  EXPECT_TRUE(
+      isBlamed(spgpuMpiMatrixSetConstraintRows(handle(), divided.matrix(), 1, &row, 0), "is 36"));
+  const client::OwnedSolver solver = divided.solver("method=cg preconditioner=amg");
+  EXPECT_TRUE(succeeds(divided.solve(solver.get(), b).status));
+  EXPECT_EQ(factOf(solver.get(), "near-null-vectors"), "1");
+}
+
+TEST_P(MpiFaults, InTheSetUpOfPreconditioners) {
+  if (rankCount() == 1) return;
+  const Triplets large = makeGrid(230);
+  const Triplets broken = changed(large, [&](int row, int column, Number value) {
+    return row == large.rows - 1 && column == row ? NAN : value;
+  });
+  const Divided divided(handle(), {broken, Type::realDouble, Division::even}, "");
+  spgpuSolver_t refused = nullptr;
+  for (const std::string name : {"amg", "ilu", "ic"}) {
+    const std::string options = "preconditioner=" + name;
+    EXPECT_TRUE(isBlamed(
+        spgpuMpiSolverCreate(handle(), &refused, divided.matrix(), options.c_str()), "finite"));
+  }
+  EXPECT_TRUE(isRefused(
+      spgpuMpiSolverCreate(handle(), &refused, Divided(handle(), own, "").matrix(),
+                           "preconditioner=amg amg-coarsening=classical"),
+      "on several ranks"));
+}
+
+// A set-up makes thousands of allocations, so only some fail.
+TEST_P(MpiFaults, InTheAllocationsOfMultigrid) {
+  if (rankCount() == 1) return;
+  const Divided divided(handle(), {makeGrid(230), Type::realDouble, Division::even}, "");
+  int failures = 0;
+  for (spgpuStatus_t status = SPGPU_OUTOFMEMORY; status != SPGPU_SUCCESS; ++failures) {
+    spgpuSolver_t solver = nullptr;
+    if (isLastRank()) failAllocationAfter(int64_t{failures} * 13);
+    status = spgpuMpiSolverCreate(handle(), &solver, divided.matrix(), "preconditioner=amg");
+    stopFailing();
+    ASSERT_TRUE(status == SPGPU_SUCCESS || isBlamed(status, "", SPGPU_OUTOFMEMORY)) << failures;
+    spgpuSolverDestroy(solver);
+  }
+  EXPECT_GT(failures, 10);
+}
+
 TEST_P(MpiFaults, InCallbacks) {
   const Divided divided(handle(), own);
   struct Identity {

@@ -17,13 +17,14 @@ void expectAsAlone(const Problem& whole, const Divided& divided, const std::stri
 
 using MpiSolves = TypedTest;
 
-TEST_P(MpiSolves, MultigridAndFactorsActOnEachRanksOwnRows) {
+TEST_P(MpiSolves, FactorsActOnEachRanksOwnRows) {
   const Problem whole(handle(), makeProblem("poisson5:30"), type());
   const Numbers b = whole.randomColumns(1);
   for (const auto division : allDivisions) {
     const Divided divided(handle(), {whole.triplets(), type(), division});
-    for (const char* options : {"method=cg preconditioner=amg", "method=cg preconditioner=ic"}) {
-      const Solution together = divided.solve(divided.solver(options).get(), b, 1);
+    for (const std::string factors : {"ic", "ilu ilu-fill=1"}) {
+      const Solution together =
+          divided.solve(divided.solver("method=cg preconditioner=" + factors).get(), b, 1);
       EXPECT_TRUE(whole.isSolved(b, together));
       EXPECT_LT(2 * together.worst.iterations, whole.solve("method=cg", b).worst.iterations);
     }
@@ -64,13 +65,19 @@ TEST_P(MpiSolves, AutoChoosesAlikeOnAllRanks) {
   }
 }
 
-TEST_P(MpiSolves, LeastSquaresAreRefusedOnSeveralRanks) {
-  const Divided divided(handle(), {makeGrid(3), type(), Division::even});
-  spgpuSolver_t solver = nullptr;
-  const spgpuStatus_t status =
-      spgpuMpiSolverCreate(handle(), &solver, divided.matrix(), "method=lsqr");
-  EXPECT_TRUE(rankCount() == 1 ? succeeds(status) : isRefused(status, "transpose"));
-  spgpuSolverDestroy(solver);
+TEST_P(MpiSolves, LeastSquaresFindTheSameSolution) {
+  int turn = 0;
+  for (const auto& [rows, cols] : {std::pair{90, 25}, {25, 90}}) {
+    const Problem whole(handle(), makeOblong(rows, cols), type());
+    const Numbers b = whole.randomColumns(1);
+    for (const std::string& options :
+         {automatic, std::string("method=lsqr preconditioner=jacobi lsqr-damping=0.5")}) {
+      const Divided divided(handle(), {whole.triplets(), type(), allDivisions.at(++turn % 3)});
+      const Solution together = divided.solve(divided.solver(options).get(), b);
+      EXPECT_TRUE(succeeds(together.status)) << options;
+      EXPECT_LT(distance(together.x, whole.solve(options, b).x), isSingle() ? 2e-3 : 1e-6);
+    }
+  }
 }
 
 TEST_P(MpiSolves, ChebyshevSeesAnEigenvectorInWhichTheRanksDifferOnlyBySign) {

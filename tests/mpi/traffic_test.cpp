@@ -89,6 +89,22 @@ TEST_P(MpiTraffic, AnIterationFollowsTheFormulas) {
   }
 }
 
+TEST_P(MpiTraffic, ACycleOfMultigridHasSixHalosALevelAndOneReduction) {
+  const Triplets grid = makeProblem("poisson5:240");
+  const Divided divided(handle(), {grid, Type::realDouble, Division::even}, "");
+  Traffic step{};
+  for (const int iterations : {3, 4}) {
+    const client::OwnedSolver solver =
+        divided.solver(text("method=cg preconditioner=amg max-iterations=", iterations));
+    counted = {};
+    EXPECT_EQ(divided.solve(solver.get(), Numbers(grid.rows, 1)).worst.iterations, iterations);
+    for (size_t counter = 0; counter < step.size(); ++counter)
+      step.at(counter) = counted.at(counter) - step.at(counter);
+  }
+  EXPECT_EQ(step[messages], (1 + 6) * neighbours);
+  EXPECT_EQ(step[reductions], rankCount() > 1 ? 2 + 1 : 0);
+}
+
 INSTANTIATE_TEST_SUITE_P(, MpiTraffic, bothBackends, backendName);
 
 }  // namespace

@@ -4,20 +4,6 @@
 namespace spgpu::test {
 namespace {
 
-/// Of full rank, with three entries in each line of the longer side.
-Triplets makeOblong(int rows, int cols) {
-  std::mt19937 random(rows);
-  const int shorter = std::min(rows, cols);
-  Triplets oblong{std::max(rows, cols), shorter};
-  for (int line = 0; line < oblong.rows; ++line) {
-    append(oblong, line, line % shorter, 2.0 + randomNumber(random));
-    for (const int step : {1, 5})
-      append(oblong, line, (3 * line + step) % shorter, randomNumber(random));
-  }
-  if (rows < cols) oblong = {rows, cols, oblong.colIndices, oblong.rowIndices, oblong.values};
-  return oblong;
-}
-
 class LeastSquares : public TypedTest {
  protected:
   static double accuracy() { return isSingle() ? 2e-4 : 2e-7; }

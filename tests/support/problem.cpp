@@ -43,6 +43,19 @@ Triplets makeDense(int order, const Numbers& elements) {
   return triplets;
 }
 
+Triplets makeOblong(int rows, int cols) {
+  std::mt19937 random(rows);
+  const int shorter = std::min(rows, cols);
+  Triplets oblong{std::max(rows, cols), shorter};
+  for (int line = 0; line < oblong.rows; ++line) {
+    append(oblong, line, line % shorter, 2.0 + randomNumber(random));
+    for (const int step : {1, 5})
+      append(oblong, line, (3 * line + step) % shorter, randomNumber(random));
+  }
+  if (rows < cols) oblong = {rows, cols, oblong.colIndices, oblong.rowIndices, oblong.values};
+  return oblong;
+}
+
 Triplets makeFreeChain(int order) {
   Triplets chain{order, order};
   for (int link = 0; link + 1 < order; ++link) {

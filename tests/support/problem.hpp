@@ -26,6 +26,8 @@ Triplets makeDiagonal(const Numbers& diagonal);
 /// Row by row.
 Triplets makeDense(int order, const Numbers& elements);
 
+/// Of full rank, with three entries in each line of the longer side.
+Triplets makeOblong(int rows, int cols);
 /// A chain of springs that is fixed nowhere, so that only loads which sum to 0 have a solution.
 Triplets makeFreeChain(int order);
 /// Stokes flow on a grid, Hermitian. Each point has two velocities and then a pressure, whose

@@ -26,7 +26,7 @@ class Multigrid : public Preconditioner {
 
  private:
   Arrays build(const Space& space) override {
-    if (space.rows == 0 && space.ranks == nullptr) return Arrays::kept;
+    if (!onAnyRank(space.ranks, space.rows > 0)) return Arrays::kept;
     if (!onAnyRank(space.ranks, !hierarchy_ || !hierarchy_->update(space.queue())))
       return Arrays::kept;
     hierarchy_.reset();
