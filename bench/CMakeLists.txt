@@ -2,6 +2,7 @@ add_library(spgpu_bench STATIC
   array_matrix.cu
   dense.cpp
   dense_operands.cu
+  eigen.cpp
   factors.cpp
   operands.cu
   peers/blas_peer.cpp

@@ -16,6 +16,7 @@ add_executable(spgpu_command
   bench/operations.cpp
   destinations.cpp
   device.cpp
+  eigen.cpp
   facts.cpp
   info.cpp
   main.cpp

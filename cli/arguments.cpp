@@ -121,6 +121,12 @@ void checkMatrixOptions(const Arguments& arguments) {
   }
 }
 
+int countOf(const char* flag, const std::string& word) {
+  const std::vector<int> counts = countsOf(flag, {word});
+  if (counts.size() > 1) throw UsageError(text(flag, ": it takes one count here, not a range"));
+  return counts.front();
+}
+
 void checkSolverOption(const std::string& key, const std::string& value) try {
   require(value.find_first_of(" \t\r\n") == std::string::npos, "options: '", value,
           "' is more than one word");

@@ -33,6 +33,8 @@ struct Arguments {
   std::string nullSpace;
   std::string constraintRows;
   std::string guess;
+  std::string mass;
+  std::string count;  ///< Of eigenpairs. Empty: the default, or in bench none.
 
   std::vector<std::string> elements{"1000", "30000", "1000000", "8000000"};
   std::vector<std::string> kinds{"tall", "vector", "square", "narrow"};
@@ -49,6 +51,7 @@ struct Arguments {
   std::string chart;
   std::string from;
 
+  bool largest = false;
   bool json = false;
   bool csv = false;
   bool suite = false;
@@ -61,7 +64,7 @@ struct Arguments {
 
   /// The files that are read beside the matrices. Any name may be empty.
   [[nodiscard]] std::vector<std::string> otherInputs() const {
-    return {block, coordinates, nearNullSpace, nullSpace, constraintRows, from};
+    return {block, coordinates, nearNullSpace, nullSpace, constraintRows, mass, from};
   }
   [[nodiscard]] bool wantsTable() const { return !json && !csv; }
 };
@@ -76,6 +79,8 @@ std::vector<Type> typesOf(const Arguments& arguments);
 /// Counts and ranges of them, from 1 to `most`.
 std::vector<int> countsOf(const char* flag, const std::vector<std::string>& words,
                           int most = INT32_MAX);
+/// One count, from 1 up.
+int countOf(const char* flag, const std::string& word);
 /// Every combination of operation, layout and count, with the vector product once for each.
 std::vector<client::Form> formsOf(const Arguments& arguments);
 void checkMatrixOptions(const Arguments& arguments);

@@ -10,6 +10,7 @@ enum ExitStatus { success = 0, failure = 1, badUsage = 2 };
 ExitStatus runInfo(const Arguments& arguments);
 ExitStatus runMultiply(const Arguments& arguments);
 ExitStatus runSolve(const Arguments& arguments);
+ExitStatus runEigen(const Arguments& arguments);
 ExitStatus runBench(const Arguments& arguments);
 
 }  // namespace spgpu::cli

@@ -1,5 +1,6 @@
 #include "cli/destinations.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "cli/sources.hpp"
@@ -40,6 +41,17 @@ void checkDestinations(const Arguments& arguments) {
     if (!isNew && !use->first.empty())
       throw UsageError(text(flag, " would replace ", name, ", which is ", use->second));
   }
+}
+
+void checkStreams(const Arguments& arguments) {
+  std::vector<std::string> inputs = arguments.otherInputs();
+  inputs.insert(inputs.end(), {arguments.matrices.front(), arguments.guess});
+  if (std::count(inputs.begin(), inputs.end(), "-") > 1)
+    throw UsageError("only one of MATRIX, B and the other files can be standard input");
+  const int writers = (arguments.solution == "-" ? 1 : 0) + (arguments.history == "-" ? 1 : 0) +
+                      (arguments.json ? 1 : 0);
+  if (writers > 1)
+    throw UsageError("only one of --json, -o and --history can have standard output");
 }
 
 }  // namespace spgpu::cli

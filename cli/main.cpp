@@ -10,6 +10,7 @@
 #include "cli/solve_settings.hpp"
 #include "cli/suggestion.hpp"
 #include "io/output.hpp"
+#include "solvers/eigen/options.hpp"
 #include "solvers/krylov/options.hpp"
 
 using namespace spgpu::cli;
@@ -19,8 +20,9 @@ namespace {
 constexpr const char* matrixHelp =
     "MATRIX is a Matrix Market file (.mtx, .mtx.gz or .tar.gz), - for standard input, or a\n"
     "generator's KIND:SIZE, such as stencil7:100. The kinds are stencil5, stencil7, stencil27,\n"
-    "elasticity, mesh, circuit, rmat, uniform and spike, with random values; and the problems\n"
-    "poisson5, poisson7, poisson27, anisotropic, jumps, convection and solid.";
+    "elasticity, mesh, circuit, rmat, uniform, spike, wide, tall, long-rows and web, with random\n"
+    "values; and the problems poisson5, poisson7, poisson27, anisotropic, jumps, convection and\n"
+    "solid.";
 
 /// A list is one word with commas, or the flag repeated, so that it never swallows a matrix.
 CLI::Option* addList(CLI::App& command, const char* flag, std::vector<std::string>& words,
@@ -89,15 +91,16 @@ CLI::App& addMultiply(CLI::App& app, Arguments& arguments) {
   return multiply;
 }
 
-/// A flag for one row of the solver's options.
-void addOption(CLI::App& solve, const spgpu::OptionInfo& option, Arguments& arguments) {
+/// A flag for one row of a solver's options.
+void addOption(CLI::App& solve, const spgpu::OptionInfo& option, const char* singleTolerance,
+               Arguments& arguments) {
   using Kind = spgpu::OptionInfo::Kind;
   const std::string key(option.key);
   // Those that are not the library's, or depend on the type.
   const std::map<std::string, std::string> ownDefaults{
       {"method", "auto"},
       {"preconditioner", "auto"},
-      {"rtol", option.byDefault + ", or 1e-5 in single precision"}};
+      {"rtol", spgpu::text(option.byDefault, ", or ", singleTolerance, " in single precision")}};
   const std::string help = spgpu::text(
       option.help, option.appliesTo.empty() ? "" : " of ", readersOf(option),
       option.choices.empty() ? "" : ": ", spgpu::joined(option.choices),
@@ -109,6 +112,12 @@ void addOption(CLI::App& solve, const spgpu::OptionInfo& option, Arguments& argu
       ->type_name(option.kind == Kind::choice        ? "NAME"
                   : option.kind == Kind::wholeNumber ? "N"
                                                      : "NUMBER");
+}
+
+void addHintsForMultigrid(CLI::App& command, Arguments& arguments) {
+  addFile(command, "--coordinates", arguments.coordinates, "For amg: a row for each node");
+  addFile(command, "--near-null-space", arguments.nearNullSpace,
+          "For amg: a column for each near-null vector");
 }
 
 CLI::App& addSolve(CLI::App& app, Arguments& arguments) {
@@ -128,15 +137,31 @@ CLI::App& addSolve(CLI::App& app, Arguments& arguments) {
   addFile(solve, "-o,--output", arguments.solution, "The solution's file");
   addFile(solve, "--history", arguments.history, "A CSV file for each iteration's residual");
   addFile(solve, "--guess", arguments.guess, "The X to start from (default: zeros)");
-  addFile(solve, "--coordinates", arguments.coordinates, "For amg: a row for each node");
-  addFile(solve, "--near-null-space", arguments.nearNullSpace,
-          "For amg: a column for each near-null vector");
+  addHintsForMultigrid(solve, arguments);
   addFile(solve, "--null-space", arguments.nullSpace, "A column for each null vector of A");
   addFile(solve, "--constraint-rows", arguments.constraintRows,
           "For schur: a column with 1 in the second block's rows, and else 0");
   for (const spgpu::OptionInfo& option : spgpu::solvers::solverOptionTable().rows())
-    addOption(solve, option, arguments);
+    addOption(solve, option, "1e-5", arguments);
   return solve;
+}
+
+CLI::App& addEigen(CLI::App& app, Arguments& arguments) {
+  CLI::App& eigen = addCommand(app, "eigen", "Find eigenvalues and vectors of a Hermitian matrix",
+                               "  spgpu eigen poisson7:50 --count 10\n"
+                               "  spgpu eigen k.mtx --mass m.mtx --coordinates nodes.mtx -o modes.mtx",
+                               arguments);
+  addMatrix(eigen, arguments);
+  eigen.add_option("--count", arguments.count, "How many (default: 6)")->type_name("K");
+  eigen.add_flag("--largest", arguments.largest, "The largest values, rather than the smallest");
+  addFile(eigen, "--mass", arguments.mass, "B of A x = value B x, or one column with its diagonal");
+  addFile(eigen, "-o,--output", arguments.solution, "The file of the vectors");
+  addFile(eigen, "--guess", arguments.guess, "Up to K columns to start from");
+  addHintsForMultigrid(eigen, arguments);
+  for (const spgpu::OptionInfo& option : spgpu::solvers::eigenOptionTable().rows()) {
+    if (option.key != "which") addOption(eigen, option, "1e-4", arguments);
+  }
+  return eigen;
 }
 
 void addBench(CLI::App& app, Arguments& arguments) {
@@ -186,6 +211,11 @@ void addBench(CLI::App& app, Arguments& arguments) {
                 "Time ILU(0) and its triangular solves, in place of products")
       ->excludes(solvers)
       ->excludes("--sparse");
+  bench.add_option("--eigen", arguments.count, "Time the K lowest eigenpairs, in place of products")
+      ->type_name("K")
+      ->excludes(solvers)
+      ->excludes("--sparse")
+      ->excludes("--triangular");
   CLI::Option* vectors =
       bench.add_flag("--vectors", arguments.vectors, "Time the vector calls, beside cuBLAS");
   addList(bench, "--elements", arguments.elements, "Their lengths (default: 1000 to 8000000)")
@@ -210,12 +240,12 @@ void rejectIdleFlags(const CLI::App& bench) {
     const std::string name = option->get_name();
     if (bench.count("--from") > 0 && ofOutput.count(name) == 0)
       throw UsageError("--from measures nothing, so it takes no " + name);
-    if (bench.count("--solvers") > 0 && ofProducts.count(name) > 0)
-      throw UsageError("--solvers times no products, so it takes no " + name);
     if (bench.count("--sparse") > 0 && ofProducts.count(name) > 0)
       throw UsageError("--sparse times A times A as CSR, so it takes no " + name);
-    if (bench.count("--triangular") > 0 && ofProducts.count(name) > 0)
-      throw UsageError("--triangular times no products, so it takes no " + name);
+    for (const char* other : {"--solvers", "--triangular", "--eigen"}) {
+      if (bench.count(other) > 0 && ofProducts.count(name) > 0)
+        throw UsageError(other + (" times no products, so it takes no " + name));
+    }
   }
 }
 
@@ -254,12 +284,14 @@ int run(int count, char** words) {
       "  spgpu bench matrix.mtx stencil7:100\n"
       "  spgpu multiply matrix.mtx x.mtx -o y.mtx\n"
       "  spgpu solve matrix.mtx b.mtx -o x.mtx\n"
+      "  spgpu eigen matrix.mtx --count 10\n"
       "Each subcommand has its own --help.");
   Arguments arguments;
   const CLI::App& info = addInfo(app, arguments);
   addBench(app, arguments);
   const CLI::App& multiply = addMultiply(app, arguments);
   const CLI::App& solve = addSolve(app, arguments);
+  const CLI::App& eigen = addEigen(app, arguments);
   try {
     app.parse(count, words);
   } catch (const CLI::ParseError& error) {
@@ -275,6 +307,7 @@ int run(int count, char** words) {
   const ExitStatus status = (info.parsed()       ? runInfo
                              : multiply.parsed() ? runMultiply
                              : solve.parsed()    ? runSolve
+ : eigen.parsed() ? runEigen
                                                  : runBench)(arguments);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     throw std::runtime_error("cannot write to standard output");

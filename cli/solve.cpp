@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
+#include "cli/destinations.hpp"
 #include "cli/device.hpp"
 #include "cli/facts.hpp"
 #include "cli/solve_monitor.hpp"
@@ -36,45 +37,6 @@ void print(std::FILE* stream, const client::SolveSummary& summary, double micros
   fmt::print(stream, "Result: {}, in {:.1f} ms\n", describe(summary.worst), microseconds / 1000);
 }
 
-void checkStreams(const Arguments& arguments) {
-  std::vector<std::string> inputs = arguments.otherInputs();
-  inputs.insert(inputs.end(), {arguments.matrices.front(), arguments.guess});
-  if (std::count(inputs.begin(), inputs.end(), "-") > 1)
-    throw UsageError("only one of MATRIX, B and the other files can be standard input");
-  const int writers = (arguments.solution == "-" ? 1 : 0) + (arguments.history == "-" ? 1 : 0) +
-                      (arguments.json ? 1 : 0);
-  if (writers > 1)
-    throw UsageError("only one of --json, -o and --history can have standard output");
-}
-
-/// Nothing if no file is named. It needs so many rows, which the matrix has as `what`.
-std::optional<HostArray> columnsFrom(const Arguments& arguments, const std::string& file, int rows,
-                                     const char* what, Type type) {
-  if (file.empty()) return {};
-  const Csr columns = load(arguments, file).matrix;
-  require(columns.pattern.rows == rows, file, " has ", columns.pattern.rows, " rows, but ",
-          arguments.matrices.front(), " has ", rows, what);
-  return blockOf(columns, type, file);
-}
-
-client::Geometry geometryOf(const Arguments& arguments, int rows, Type type) {
-  client::Geometry geometry{
-      coordinatesOf(arguments, arguments.matrices.front(), arguments.coordinates),
-      columnsFrom(arguments, arguments.nearNullSpace, rows, "", type),
-      columnsFrom(arguments, arguments.nullSpace, rows, "", type)};
-  const std::string& file = arguments.constraintRows;
-  if (const auto marks = columnsFrom(arguments, file, rows, "", Type::realDouble)) {
-    require(marks->cols == 1, file, " has ", marks->cols, " columns, but must have one");
-    for (int row = 0; row < rows; ++row) {
-      const double mark = (*marks)[row].real;
-      require(mark == 0 || mark == 1, file, " has ", mark, " in row ", row,
-              " (counted from 0), but must have 1 for a constraint and else 0");
-      if (mark == 1) geometry.constraintRows.push_back(row);
-    }
-  }
-  return geometry;
-}
-
 void setGuess(const Arguments& arguments, const client::LinearSystem& system, int unknowns,
               Type type) {
   const auto guess = columnsFrom(arguments, arguments.guess, unknowns, " columns", type);
@@ -99,11 +61,6 @@ std::optional<std::string> doubtAbout(const client::LinearSystem& system,
       residual);
 }
 
-void warn(const std::string& warning) {
-  std::fflush(stdout);
-  fmt::print(stderr, "spgpu: warning: {}\n", warning);
-}
-
 }  // namespace
 
 ExitStatus runSolve(const Arguments& arguments) {
@@ -113,9 +70,7 @@ ExitStatus runSolve(const Arguments& arguments) {
   std::vector<std::string> warnings = settings.warnings();
   for (const std::string& warning : warnings) warn(warning);
   const std::vector<Type> types = typesOf(arguments);
-  const std::vector<int> counts =
-      arguments.rightSides.empty() ? std::vector{1} : countsOf("--columns", {arguments.rightSides});
-  if (counts.size() > 1) throw UsageError("--columns: solve takes one count, not a range");
+  const int count = arguments.rightSides.empty() ? 1 : countOf("--columns", arguments.rightSides);
   const Device device(deviceOf(arguments));
   const Queue queue = device.handle.queue();
 
@@ -136,7 +91,7 @@ ExitStatus runSolve(const Arguments& arguments) {
   const Type type = types.empty() ? file.typeOfSystem() : types.front();
   const client::UploadedCsr uploaded(queue, matrix, type, false);
   const client::LinearSystem system(uploaded, given ? blockOf(*given, type, origin)
-                                                    : client::knownRightSides(uploaded, counts[0]));
+                                                    : client::knownRightSides(uploaded, count));
   const client::Geometry geometry = geometryOf(arguments, shape.rows, type);
   setGuess(arguments, system, shape.cols, type);
 

@@ -1,5 +1,7 @@
 #include "cli/solve_settings.hpp"
 
+#include <fmt/core.h>
+
 #include "solvers/krylov/options.hpp"
 
 namespace spgpu::cli {
@@ -8,6 +10,11 @@ std::string readersOf(const OptionInfo& option) {
   Names names = option.appliesTo;
   names.erase(std::remove(names.begin(), names.end(), "auto"), names.end());
   return joined(names);
+}
+
+void warn(const std::string& warning) {
+  std::fflush(stdout);
+  fmt::print(stderr, "spgpu: warning: {}\n", warning);
 }
 
 SolveSettings::SolveSettings(const Arguments& arguments) : options_(arguments.solverOptions) {

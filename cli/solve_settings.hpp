@@ -9,6 +9,9 @@ namespace spgpu::cli {
 /// "gmres, block-gmres, fgmres"
 std::string readersOf(const OptionInfo& option);
 
+/// On standard error, after what has been printed.
+void warn(const std::string& warning);
+
 class SolveSettings {
  public:
   /// Refuses bad usage at once, before anything is read.

@@ -91,6 +91,44 @@ HostArray blockOf(const Csr& matrix, Type type, const std::string& origin) try {
   fail(error.status(), origin, ": ", error.what());
 }
 
+std::optional<HostArray> columnsFrom(const Arguments& arguments, const std::string& file, int rows,
+                                     const char* what, Type type) {
+  if (file.empty()) return {};
+  const Csr columns = load(arguments, file).matrix;
+  require(columns.pattern.rows == rows, file, " has ", columns.pattern.rows, " rows, but ",
+          arguments.matrices.front(), " has ", rows, what);
+  return blockOf(columns, type, file);
+}
+
+client::Geometry geometryOf(const Arguments& arguments, int rows, Type type) {
+  client::Geometry geometry{
+      coordinatesOf(arguments, arguments.matrices.front(), arguments.coordinates),
+      columnsFrom(arguments, arguments.nearNullSpace, rows, "", type),
+      columnsFrom(arguments, arguments.nullSpace, rows, "", type)};
+  const std::string& file = arguments.constraintRows;
+  if (const auto marks = columnsFrom(arguments, file, rows, "", Type::realDouble)) {
+    require(marks->cols == 1, file, " has ", marks->cols, " columns, but must have one");
+    for (int row = 0; row < rows; ++row) {
+      const double mark = (*marks)[row].real;
+      require(mark == 0 || mark == 1, file, " has ", mark, " in row ", row,
+              " (counted from 0), but must have 1 for a constraint and else 0");
+      if (mark == 1) geometry.constraintRows.push_back(row);
+    }
+  }
+  return geometry;
+}
+
+std::optional<Csr> massOf(const Arguments& arguments, int rows) {
+  if (arguments.mass.empty()) return {};
+  Csr mass = load(arguments, arguments.mass).matrix;
+  const Shape shape = mass.shape();
+  require(shape.rows == rows && (shape.cols == rows || shape.cols == 1), arguments.mass, " is ",
+          shape.rows, " by ", shape.cols, ", but must have the ", rows, " rows of ",
+          arguments.matrices.front(), ", and as many columns or one");
+  if (shape.cols == rows) return mass;
+  return Csr{diagonalPattern({}, rows), mass.type, blockOf(mass, mass.type, arguments.mass).values};
+}
+
 std::vector<std::string> matricesIn(const std::string& name) {
   std::error_code ignored;
   if (name == "-" || !fs::is_directory(name, ignored)) return {name};

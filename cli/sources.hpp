@@ -28,6 +28,16 @@ std::optional<HostArray> coordinatesOf(const Arguments& arguments, const std::st
 /// As dense columns of that type. A failure names their origin.
 HostArray blockOf(const Csr& matrix, Type type, const std::string& origin);
 
+/// Nothing if no file is named. It needs so many rows, which the matrix has as `what`.
+std::optional<HostArray> columnsFrom(const Arguments& arguments, const std::string& file, int rows,
+                                     const char* what, Type type);
+
+/// From the files that the flags name.
+client::Geometry geometryOf(const Arguments& arguments, int rows, Type type);
+
+/// That of --mass, where one column stands for a diagonal.
+std::optional<Csr> massOf(const Arguments& arguments, int rows);
+
 /// A folder stands for the matrix files in and below it, in order. Any other name stands for
 /// itself.
 std::vector<std::string> matricesIn(const std::string& name);

@@ -2,6 +2,7 @@ add_library(spgpu_client STATIC
   arrays.cpp
   cholmod_reader.cpp
   client.cpp
+  eigenproblem.cpp
   system.cpp
   traits.cpp
   uploaded_csr.cpp)

@@ -18,6 +18,23 @@ Facts parseFacts(spgpuStatus_t (*describe)(Object, const char**), Object object)
   return facts;
 }
 
+template <class Get, class Object>
+SolveSummary gatherResults(Get get, Object solver, int count) {
+  SolveSummary summary;
+  ColumnFacts& worst = summary.worst;
+  for (int column = 0; column < count; ++column) {
+    ColumnFacts& facts = summary.columns.emplace_back();
+    check(get(solver, column, &facts.stop, &facts.iterations, nullptr, &facts.relativeResidual));
+    worst.stop = greater(worst.stop, facts.stop);
+    worst.iterations = greater(worst.iterations, facts.iterations);
+    if (std::isnan(facts.relativeResidual) || facts.relativeResidual > worst.relativeResidual) {
+      worst.relativeResidual = facts.relativeResidual;
+    }
+    summary.allIterations += facts.iterations;
+  }
+  return summary;
+}
+
 }  // namespace
 
 void check(spgpuStatus_t status) {
@@ -105,6 +122,10 @@ Facts factsOf(spgpuSolver_t solver) {
   return parseFacts(spgpuSolverDescribe, solver);
 }
 
+Facts factsOf(spgpuEigensolver_t solver) {
+  return parseFacts(spgpuEigensolverDescribe, solver);
+}
+
 Facts factsOf(spgpuPreconditioner_t preconditioner) {
   return parseFacts(spgpuPreconditionerDescribe, preconditioner);
 }
@@ -122,21 +143,19 @@ OwnedSolver createSolver(spgpuHandle_t handle, spgpuMatrix_t matrix, const std::
   return OwnedSolver(solver);
 }
 
+OwnedEigensolver createEigensolver(spgpuHandle_t handle, spgpuMatrix_t a, spgpuMatrix_t b,
+                                   const std::string& options) {
+  spgpuEigensolver_t made = nullptr;
+  check(spgpuEigensolverCreate(handle, &made, a, b, options.c_str()));
+  return {made, spgpuEigensolverDestroy};
+}
+
 SolveSummary summarize(spgpuSolver_t solver, int count) {
-  SolveSummary summary;
-  ColumnFacts& worst = summary.worst;
-  for (int column = 0; column < count; ++column) {
-    ColumnFacts& facts = summary.columns.emplace_back();
-    check(spgpuSolverGetResult(solver, column, &facts.stop, &facts.iterations, nullptr,
-                               &facts.relativeResidual));
-    worst.stop = greater(worst.stop, facts.stop);
-    worst.iterations = greater(worst.iterations, facts.iterations);
-    if (std::isnan(facts.relativeResidual) || facts.relativeResidual > worst.relativeResidual) {
-      worst.relativeResidual = facts.relativeResidual;
-    }
-    summary.allIterations += facts.iterations;
-  }
-  return summary;
+  return gatherResults(spgpuSolverGetResult, solver, count);
+}
+
+SolveSummary summarize(spgpuEigensolver_t solver, int count) {
+  return gatherResults(spgpuEigensolverGetResult, solver, count);
 }
 
 spgpuStatus_t multiply(spgpuHandle_t handle, Type type, spgpuMatrix_t matrix, const Call& call) {

@@ -69,6 +69,11 @@ struct SolverDeleter {
 using OwnedSolver = std::unique_ptr<spgpuSolverStruct, SolverDeleter>;
 OwnedSolver createSolver(spgpuHandle_t handle, spgpuMatrix_t matrix, const std::string& options);
 
+using OwnedEigensolver = std::shared_ptr<spgpuEigensolverStruct>;
+/// `b` may be null.
+OwnedEigensolver createEigensolver(spgpuHandle_t handle, spgpuMatrix_t a, spgpuMatrix_t b,
+                                   const std::string& options);
+
 using OwnedPreconditioner = std::shared_ptr<spgpuPreconditionerStruct>;
 OwnedPreconditioner createPreconditioner(spgpuHandle_t handle, spgpuMatrix_t matrix,
                                          const std::string& options);
@@ -76,6 +81,7 @@ OwnedPreconditioner createPreconditioner(spgpuHandle_t handle, spgpuMatrix_t mat
 /// The lines of a description, in their order.
 using Facts = std::vector<std::pair<std::string, std::string>>;
 Facts factsOf(spgpuSolver_t solver);
+Facts factsOf(spgpuEigensolver_t solver);
 Facts factsOf(spgpuPreconditioner_t preconditioner);
 
 struct ColumnFacts {
@@ -90,6 +96,7 @@ struct SolveSummary {
   int64_t allIterations = 0;
 };
 SolveSummary summarize(spgpuSolver_t solver, int count);
+SolveSummary summarize(spgpuEigensolver_t solver, int count);
 
 struct Form {
   spgpuOperation_t op = SPGPU_OP_N;

@@ -3,28 +3,13 @@
 #include <algorithm>
 
 #include "client/calls.hpp"
+#include "client/host_product.hpp"
 #include "matrices/patterns.hpp"
 
 namespace spgpu::client {
 namespace {
 
 constexpr uint64_t solutionStream = 102;
-
-/// Calls visit(row, sum) for each row of A·x, on several threads.
-template <class T, class Element, class Visit>
-void multiplyOnHost(const UploadedCsr& uploaded, const Element& x, const Visit& visit) {
-  const PatternView& pattern = uploaded.host;
-  const auto* values = reinterpret_cast<const T*>(uploaded.hostValues.data());
-#pragma omp parallel for
-  for (int row = 0; row < pattern.rows; ++row) {
-    DoubleOf<T> sum{};
-    for (int64_t entry = pattern.offsets[row]; entry < pattern.offsets[row + 1]; ++entry) {
-      sum = multiplyAdd(convert<DoubleOf<T>>(values[entry]),
-                        convert<DoubleOf<T>>(x(pattern.columns[entry])), sum);
-    }
-    visit(row, sum);
-  }
-}
 
 std::vector<double> rowWeights(const UploadedCsr& uploaded) {
   const PatternView& pattern = uploaded.host;
@@ -104,17 +89,10 @@ double LinearSystem::worstResidual(Rows rows) const {
   const std::vector<double> weights =
       rows == Rows::equilibrated ? rowWeights(uploaded_) : std::vector<double>(b_.rows, 1);
   const HostArray x = solution();
-  std::vector<ComplexDouble> product(b_.rows);
   double worst = 0;
   for (int64_t index = 0; index < b_.cols; ++index) {
     const int64_t top = index * b_.rows;
-    withType(b_.type, [&](auto zero) {
-      using T = decltype(zero);
-      const T* column = reinterpret_cast<const T*>(x.values.data()) + index * x.rows;
-      multiplyOnHost<T>(
-          uploaded_, [&](int row) { return column[row]; },
-          [&](int row, auto sum) { product[row] = convert<ComplexDouble>(sum); });
-    });
+    const std::vector<ComplexDouble> product = productOnHost(&uploaded_, x, index);
     double residual = 0;
     double rightSide = 0;
     for (int row = 0; row < b_.rows; ++row) {

@@ -2,8 +2,8 @@ set(kinds s d c z)
 set(stamped)
 spgpu_stamp(stamped typed_array.f90.in ${kinds} int8 int16 int32 int64)
 spgpu_stamp(stamped indexed.f90.in ${kinds} int32)
-foreach(part classic converters dense file matrix matrix_add near_null_space precondition product
-             reductions solve triangular updates)
+foreach(part classic converters dense eigen file matrix matrix_add near_null_space precondition
+             product reductions solve triangular updates)
   spgpu_stamp(stamped ${part}.f90.in ${kinds})
 endforeach()
 
@@ -12,12 +12,14 @@ list(TRANSFORM stamped REPLACE ".*/(.*)\\.f90" "  use spgpu_\\1" OUTPUT_VARIABLE
 list(JOIN USES "\n" USES)
 configure_file(spgpu.f90.in spgpu.f90 @ONLY)
 
+spgpu_stamp(stamped operators.f90.in ${kinds})
 spgpu_stamp(stamped value_runs.f90.in ${kinds})
 
 add_library(spgpu_fortran SHARED
   algebra.f90
   arrays.f90
   dense_shapes.f90
+  eigensolvers.f90
   errors.f90
   files.f90
   generated/c_calls.f90

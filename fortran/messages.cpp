@@ -37,6 +37,8 @@ const std::map<std::string, std::string, std::less<>>& otherNames() {
 
       {"spgpu_csrspmm", "spgpu_csrspmv"},
       {"spgpu_diaspmm", "spgpu_diaspmv"},
+      {"spgpu_eigensolver_create_matrix_free", "spgpu_eigensolver_create"},
+      {"spgpu_eigensolver_use_preconditioner", "spgpu_eigensolver_set_preconditioner"},
       {"spgpu_ellspmm", "spgpu_ellspmv"},
       {"spgpu_get_device_name", "spgpu_get_device"},
       {"spgpu_hdiaspmm", "spgpu_hdiaspmv"},

@@ -14,6 +14,7 @@ module spgpu_solvers
   public :: spgpu_solver_set_tolerances, spgpu_solver_stop_string, spgpu_solver_refresh
   public :: spgpu_solver_describe
   public :: callback, solver_state, state_of, adopt_solver, create_matrix_free, set_preconditioner
+  public :: tell
 
   type, extends(shared_object) :: spgpu_solver
     private
@@ -53,12 +54,12 @@ module spgpu_solvers
     integer :: rows = 0
   end type
 
-  ! What a spgpu_solver stands for.
+  ! What a spgpu_solver or a spgpu_eigensolver stands for.
   type :: solver_state
     type(c_ptr) :: solver = c_null_ptr
     integer :: values = 0, rows = 0, unknowns = 0
     integer(c_int64_t) :: columns = 0  ! Of the last solve.
-    type(callback) :: matrix, preconditioner
+    type(callback) :: matrix, mass, preconditioner
     class(spgpu_monitor), pointer :: monitor => null()
   end type
 

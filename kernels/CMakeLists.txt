@@ -3,6 +3,7 @@ target_sources(spgpu_objects PRIVATE
   dense/host.cpp
   product/block_host.cpp
   product/host.cpp
+  small/hermitian.cpp
   triangular/solve.cu
   vector/indexed.cu
   vector/reduction_host.cpp

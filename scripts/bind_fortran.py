@@ -100,8 +100,10 @@ def interface(header: Path, function: Declaration, parameters: list[Declaration]
     names = ", ".join(parameter.name for parameter in parameters)
     groups: dict[str, list[str]] = {}
     for place, parameter in enumerate(parameters):
-        is_host_array = header.stem.endswith("_conv") or (
-            place == 1 and bool(HOST_RESULTS.fullmatch(name))
+        is_host_array = (
+            header.stem.endswith("_conv")
+            or (place == 1 and bool(HOST_RESULTS.fullmatch(name)))
+            or (header.stem, parameter.name) == ("eigen", "values")
         )
         attributes, entity = declare(name, parameter, is_host_array)
         groups.setdefault(attributes, []).append(entity)

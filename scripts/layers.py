@@ -13,7 +13,7 @@ formats,formats/classic
 kernels/common kernels/vector kernels/product kernels/dense kernels/small kernels/triangular
 io matrices algebra engine
 solvers/core solvers/divided
-solvers/preconditioners,solvers/preconditioners/multigrid solvers/krylov
+solvers/preconditioners,solvers/preconditioners/multigrid solvers/krylov solvers/eigen
 spgpu,spgpu/classic spgpu/boundary
 cholmod mpi fortran fortran/klu fortran/mpi fortran/psblas
 client cli/report cli bench,bench/peers bench/tools cli/bench

@@ -9,6 +9,12 @@ target_sources(spgpu_objects PRIVATE
   divided/division.cu
   divided/entries.cu
   divided/operator.cu
+  eigen/automatic.cpp
+  eigen/eigensolver.cpp
+  eigen/lobpcg.cpp
+  eigen/options.cpp
+  eigen/pencil.cu
+  eigen/rayleigh_ritz.cpp
   krylov/attempt.cpp
   krylov/bicgstab.cu
   krylov/block_cg.cu

@@ -119,6 +119,7 @@ Facts factsOf(spgpuStatus_t (*describe)(Object, const char**), Object object) {
 struct Destroy {
   void operator()(spgpuMatrix_t matrix) const noexcept { spgpuMatrixDestroy(matrix); }
   void operator()(spgpuPreconditioner_t M) const noexcept { spgpuPreconditionerDestroy(M); }
+  void operator()(spgpuEigensolver_t E) const noexcept { spgpuEigensolverDestroy(E); }
   void operator()(spgpuSolver_t solver) const noexcept { spgpuSolverDestroy(solver); }
 };
 

@@ -20,6 +20,7 @@
 #include "algebra.h"
 #include "arrays.h"
 #include "dense.h"
+#include "eigen.h"
 #include "handle.h"
 #include "matrix.h"
 #include "preconditioner.h"

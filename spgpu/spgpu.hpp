@@ -265,6 +265,64 @@ class Solver {
 };
 
 template <class T>
+class Eigensolver {
+ public:
+  using Real = decltype(std::abs(T{}));
+
+  /// Takes over one that a C call has made.
+  explicit Eigensolver(spgpuEigensolver_t solver) noexcept : solver_(solver) {}
+  Eigensolver(const Handle& handle, const Matrix<T>& A, detail::Text options = {})
+      : Eigensolver(handle, A, nullptr, options) {}
+  Eigensolver(const Handle& handle, const Matrix<T>& A, const Matrix<T>& B,
+              detail::Text options = {})
+      : Eigensolver(handle, A, B.get(), options) {}
+
+  [[nodiscard]] spgpuEigensolver_t get() const noexcept { return solver_.get(); }
+
+  /// It keeps M alive. Null brings back the one in the options.
+  void usePreconditioner(const Preconditioner<T>& M) {
+    check(spgpuEigensolverUsePreconditioner(get(), M.get()));
+  }
+  void usePreconditioner(std::nullptr_t) {
+    check(spgpuEigensolverUsePreconditioner(get(), nullptr));
+  }
+  [[nodiscard]] Facts describe() const { return detail::factsOf(spgpuEigensolverDescribe, get()); }
+
+  /// Not converging throws too. The values, X and the results are then there all the same.
+  void solve(const Handle& handle, std::int64_t count, Real* values, T* X, std::int64_t ldx,
+             std::int64_t starts = 0) {
+    detail::call<T>(std::make_tuple(spgpuSeigen, spgpuDeigen, spgpuCeigen, spgpuZeigen),
+                    handle.get(), get(), count, values, X, ldx, starts);
+  }
+  /// Returns the values. X has so many columns, without gaps.
+  std::vector<Real> solve(const Handle& handle, int count, Array<T>& X, int starts = 0) {
+    const std::int64_t rows = rows_.value_or(count > 0 ? X.size() / count : 0);
+    detail::requireSize("spgpu::Eigensolver::solve", "X", X.size(), rows * count);
+    std::vector<Real> values(static_cast<std::size_t>(count > 0 ? count : 0));
+    solve(handle, count, values.data(), X.data(), rows, starts);
+    return values;
+  }
+
+  [[nodiscard]] SolveResult result(std::int64_t pair = 0) const {
+    SolveResult found{};
+    check(spgpuEigensolverGetResult(get(), pair, &found.stop, &found.iterations, &found.residual,
+                                    &found.relativeResidual));
+    return found;
+  }
+
+ private:
+  Eigensolver(const Handle& handle, const Matrix<T>& A, spgpuMatrix_t B, detail::Text options)
+      : rows_(A.rows()) {
+    spgpuEigensolver_t solver = nullptr;
+    check(spgpuEigensolverCreate(handle.get(), &solver, A.get(), B, options.get()));
+    solver_.reset(solver);
+  }
+
+  std::unique_ptr<spgpuEigensolverStruct, detail::Destroy> solver_;
+  std::optional<std::int64_t> rows_;  ///< Unknown for one that was taken over.
+};
+
+template <class T>
 void spmv(const Handle& handle, spgpuOperation_t op, detail::Given<T> alpha, const Matrix<T>& A,
           const detail::Given<T>* x, detail::Given<T> beta, T* y) {
   detail::call<T>(std::make_tuple(spgpuSspmv, spgpuDspmv, spgpuCspmv, spgpuZspmv), handle.get(), op,

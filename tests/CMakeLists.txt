@@ -8,6 +8,7 @@ include(GoogleTest)
 add_library(test_support STATIC
   support/backend.cpp
   support/dense.cpp
+  support/eigenpairs.cpp
   support/laid_out.cpp
   support/problem.cpp
   support/shapes.cpp
@@ -22,8 +23,11 @@ add_library(test_objects OBJECT
   cli/bench_output_test.cpp
   cli/bench_solves_test.cpp
   cli/command_test.cpp
+  cli/eigen_test.cpp
   cli/solve_test.cpp
   docs/options_test.cpp
+  eigen/calls_test.cpp
+  eigen/spectra_test.cpp
   engine/epilogue_test.cpp
   engine/rules_test.cpp
   formats/csr_test.cpp

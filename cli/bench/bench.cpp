@@ -24,6 +24,7 @@ class Benchmark {
       : arguments_(arguments),
         request_{arguments.formats, arguments.options, formsOf(arguments)},
         types_(typesOf(arguments)),
+        pairs_(arguments.count.empty() ? 0 : countOf("--eigen", arguments.count)),
         operations_(arguments),
         device_(deviceOf(arguments)),
         runner_(device_.handle, !arguments.noPeer),
@@ -109,10 +110,20 @@ class Benchmark {
     return {client::onesFor(workload), "ones"};
   }
 
+  [[nodiscard]] client::Geometry geometryBeside(const std::string& name) const {
+    return {coordinatesOf(arguments_, name, fileBeside(name, "_coordinates").value_or(""))};
+  }
+
   void measure(const std::string& name, const MatrixFile& file, Type type) {
     // Random imaginary parts would make a system indefinite.
     const client::UploadedCsr workload(device_.handle.queue(), file.matrix, type,
-                                       isGenerated(name) && !arguments_.solvers);
+                                       isGenerated(name) && !arguments_.solvers && pairs_ == 0);
+    if (pairs_ > 0) {
+      requireSquare(name, file.matrix.shape());
+      report_.begin(name, workload);
+      return report_.measured(bench::measureEigenpairs(device_.handle, workload, arguments_.options,
+                                                       geometryBeside(name), pairs_));
+    }
     if (!arguments_.solvers) {
       report_.begin(name, workload);
       if (arguments_.sparse || arguments_.triangular) requireSquare(name, file.matrix.shape());
@@ -126,8 +137,7 @@ class Benchmark {
     }
     auto [b, origin] = rightSideFor(name, file, workload);
     report_.begin(name, workload, origin);
-    const client::Geometry geometry{
-        coordinatesOf(arguments_, name, fileBeside(name, "_coordinates").value_or("")), {}};
+    const client::Geometry geometry = geometryBeside(name);
     bench::measureSolves(
         {device_.handle, workload, arguments_.options, geometry}, std::move(b),
         bench::solveCasesFor(file.matrix, arguments_.methods, arguments_.preconditioners),
@@ -137,6 +147,7 @@ class Benchmark {
   const Arguments& arguments_;
   bench::Request request_;
   std::vector<Type> types_;
+  int pairs_;
   Operations operations_;
   Device device_;
   bench::Runner runner_;
@@ -178,7 +189,7 @@ bool judge(const Json& document) {
   for (const char* list : checkedLists) {
     for (const Json& record : document.at(list)) wrong += record.at("correct") ? 0 : 1;
   }
-  for (const char* list : {"sparse_products", "factors"}) {
+  for (const char* list : {"sparse_products", "factors", "eigenproblems"}) {
     for (const Json& record : laterList(document, list)) wrong += record.at("correct") ? 0 : 1;
   }
   std::set<std::string> failed;

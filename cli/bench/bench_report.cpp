@@ -41,7 +41,7 @@ BenchReport::BenchReport(const Device& device, const bench::Runner& runner,
   document_["copy_gigabytes_per_second"] = rounded(runner.copyBytesPerMicrosecond() / 1000);
   document_["options"] = arguments.options;
   for (const char* list : {"results", "setups", "operations", "solves", "sparse_products",
-                           "factors", "skipped", "errors"}) {
+                           "factors", "eigenproblems", "skipped", "errors"}) {
     document_[list] = Json::array();
   }
   if (!arguments.wantsTable()) return;
@@ -158,6 +158,19 @@ void BenchReport::measured(const bench::FactorResult& result) {
                  {"correct", result.correct}});
   if (hasPeer_) record["cusparse_csr"] = toJson(result.peer);
   add("factors", record);
+}
+
+void BenchReport::measured(const bench::EigenResult& result) {
+  Json record = recordFor("auto");
+  record.update({{"count", result.count},
+                 {"converged", result.worst.stop == SPGPU_STOP_CONVERGED},
+                 {"iterations", result.worst.iterations},
+                 {"residual", result.worst.relativeResidual},
+                 {"microseconds", rounded(result.microseconds)},
+                 {"peak_bytes", result.peakBytes},
+                 {"correct", result.correct},
+                 {"solver", factsAsJson(result.facts)}});
+  add("eigenproblems", record);
 }
 
 void BenchReport::measured(const bench::SolveResult& result) {

@@ -1,6 +1,7 @@
 // Gathers the benchmark's figures into one JSON object, from which all other output is made.
 #pragma once
 
+#include "bench/eigen.hpp"
 #include "bench/factors.hpp"
 #include "bench/operation.hpp"
 #include "bench/runner.hpp"
@@ -27,6 +28,7 @@ class BenchReport : public bench::Listener, public bench::SolveListener {
   void measured(const bench::OperationResult& result);
   void measured(const bench::SparseProductResult& result);
   void measured(const bench::FactorResult& result);
+  void measured(const bench::EigenResult& result);
   void measured(const bench::SolveResult& result) override;
   void refused(const bench::SolveCase& solve, const std::string& reason) override;
   void failed(const std::string& matrix, const std::string& message);

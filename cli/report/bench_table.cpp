@@ -55,6 +55,7 @@ void BenchTable::print(std::string_view list, const Json& record) {
   if (list == "results") printResult(record);
   if (list == "sparse_products") printSparseProduct(record);
   if (list == "factors") printFactors(record);
+  if (list == "eigenproblems") printEigenproblem(record);
   if (list == "operations") printOperation(record);
   if (list == "solves") printSolve(record);
   if (list == "skipped")
@@ -116,6 +117,14 @@ void BenchTable::printFactors(const Json& record) {
              ratioIn("setup_microseconds"), asMilliseconds(record, "microseconds"),
              ratioIn("microseconds"), asMilliseconds(record, "block_microseconds"),
              describeBytes(record.at("bytes")), checkOf(record));
+}
+
+void BenchTable::printEigenproblem(const Json& record) {
+  head(fmt::format("  {:>10}{:>12}{:>18}{:>10}  check", "eigenpairs", "iterations",
+                   "with set-up, ms", "residual"));
+  fmt::print("  {:10}{:12}{:>18}{:>10}  {}\n", record.at("count").get<int>(),
+             record.at("iterations").get<int64_t>(), asMilliseconds(record, "microseconds"),
+             asResidual(record), record.at("converged") ? checkOf(record) : "not converged");
 }
 
 void BenchTable::printOperation(const Json& record) {

@@ -26,6 +26,7 @@ class BenchTable {
   [[nodiscard]] std::string peerCell(const std::string& word) const;
   void printSparseProduct(const Json& record);
   void printFactors(const Json& record);
+  void printEigenproblem(const Json& record);
   void printOperation(const Json& record);
   void printSolve(const Json& record);
 

@@ -1631,6 +1631,99 @@ module spgpu_c_calls
       real(c_float), value :: alpha, beta
     end function
 
+    integer(c_int) function spgpuEigensolverCreate(handle, E, A, B, options) bind(c, &
+        name="spgpuEigensolverCreate")
+      import
+      type(c_ptr), value :: handle, A, B
+      type(c_ptr), intent(out) :: E
+      character(kind=c_char), intent(in) :: options(*)
+    end function
+
+    integer(c_int) function spgpuEigensolverCreateMatrixFree(handle, E, type, rows, applyA, dataA, &
+        applyB, dataB, options) bind(c, name="spgpuEigensolverCreateMatrixFree")
+      import
+      type(c_ptr), value :: handle, dataA, dataB
+      type(c_ptr), intent(out) :: E
+      integer(c_int), value :: type
+      integer(c_int64_t), value :: rows
+      type(c_funptr), value :: applyA, applyB
+      character(kind=c_char), intent(in) :: options(*)
+    end function
+
+    integer(c_int) function spgpuEigensolverDestroy(E) bind(c, name="spgpuEigensolverDestroy")
+      import
+      type(c_ptr), value :: E
+    end function
+
+    integer(c_int) function spgpuEigensolverSetPreconditioner(E, apply, data) bind(c, &
+        name="spgpuEigensolverSetPreconditioner")
+      import
+      type(c_ptr), value :: E, data
+      type(c_funptr), value :: apply
+    end function
+
+    integer(c_int) function spgpuEigensolverUsePreconditioner(E, M) bind(c, &
+        name="spgpuEigensolverUsePreconditioner")
+      import
+      type(c_ptr), value :: E, M
+    end function
+
+    integer(c_int) function spgpuEigensolverSetMonitor(E, monitor, data) bind(c, &
+        name="spgpuEigensolverSetMonitor")
+      import
+      type(c_ptr), value :: E, data
+      type(c_funptr), value :: monitor
+    end function
+
+    integer(c_int) function spgpuEigensolverDescribe(E, facts) bind(c, &
+        name="spgpuEigensolverDescribe")
+      import
+      type(c_ptr), value :: E
+      type(c_ptr), intent(out) :: facts
+    end function
+
+    integer(c_int) function spgpuSeigen(handle, E, count, values, X, ldx, starts) bind(c, &
+        name="spgpuSeigen")
+      import
+      type(c_ptr), value :: handle, E, X
+      integer(c_int64_t), value :: count, ldx, starts
+      real(c_float) :: values(*)
+    end function
+
+    integer(c_int) function spgpuDeigen(handle, E, count, values, X, ldx, starts) bind(c, &
+        name="spgpuDeigen")
+      import
+      type(c_ptr), value :: handle, E, X
+      integer(c_int64_t), value :: count, ldx, starts
+      real(c_double) :: values(*)
+    end function
+
+    integer(c_int) function spgpuCeigen(handle, E, count, values, X, ldx, starts) bind(c, &
+        name="spgpuCeigen")
+      import
+      type(c_ptr), value :: handle, E, X
+      integer(c_int64_t), value :: count, ldx, starts
+      real(c_float) :: values(*)
+    end function
+
+    integer(c_int) function spgpuZeigen(handle, E, count, values, X, ldx, starts) bind(c, &
+        name="spgpuZeigen")
+      import
+      type(c_ptr), value :: handle, E, X
+      integer(c_int64_t), value :: count, ldx, starts
+      real(c_double) :: values(*)
+    end function
+
+    integer(c_int) function spgpuEigensolverGetResult(E, pair, stop, iterations, residual, &
+        relativeResidual) bind(c, name="spgpuEigensolverGetResult")
+      import
+      type(c_ptr), value :: E
+      integer(c_int64_t), value :: pair
+      integer(c_int), intent(out), optional :: stop
+      integer(c_int64_t), intent(out), optional :: iterations
+      real(c_double), intent(out), optional :: residual, relativeResidual
+    end function
+
     integer(c_int) function spgpuCreate(pHandle, device) bind(c, name="spgpuCreate")
       import
       type(c_ptr), intent(out) :: pHandle

@@ -28,7 +28,7 @@ void appendLetter(std::vector<T>& list, const std::string& letter) {
 
 /// Returns what each rank has sent to this one.
 template <class T>
-Mail<T> exchange(Ranks& ranks, const Mail<T>& outgoing) {
+Mail<T> exchangeMail(Ranks& ranks, const Mail<T>& outgoing) {
   std::vector<std::string_view> letters;
   for (const std::vector<T>& list : outgoing) letters.push_back(letterOf(list));
   Mail<T> incoming;

@@ -25,7 +25,7 @@ Csr withEntries(const Queue& queue, CsrRef a, EntryList entries, Division& colum
 
 EntryList deliver(Ranks& ranks, const Mail<ListedEntry>& outgoing) {
   EntryList all;
-  for (const EntryList& list : exchange(ranks, outgoing))
+  for (const EntryList& list : exchangeMail(ranks, outgoing))
     all.insert(all.end(), list.begin(), list.end());
   return all;
 }

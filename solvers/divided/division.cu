@@ -49,14 +49,14 @@ Mail<int> Division::findBorrowers() const {
     const int owner = ownerOf(ghost);
     requests[owner].push_back(static_cast<int>(ghost - bounds_[owner]));
   }
-  return exchange(ranks_, requests);
+  return exchangeMail(ranks_, requests);
 }
 
 void Division::fillGhosts(const Queue& queue, unsigned char* array, int bytes) const {
   Mail<unsigned char> replies;
   for (const std::vector<int>& lent : findBorrowers())
     replies.push_back(pick(queue, array, bytes, lent));
-  replies = exchange(ranks_, replies);
+  replies = exchangeMail(ranks_, replies);
 
   std::vector<unsigned char> elements(ghosts_.size() * bytes);
   std::vector<int64_t> taken(replies.size());

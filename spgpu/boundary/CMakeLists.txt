@@ -5,6 +5,7 @@ target_sources(spgpu_objects PRIVATE
   converters.cpp
   dense.cpp
   distributed.cpp
+  eigen.cpp
   endings.cpp
   files.cpp
   handle.cpp

@@ -1,9 +1,9 @@
 // Entry points for the solvers.
 #include "solvers/krylov/solver.hpp"
 
+#include "spgpu/boundary/callbacks.hpp"
 #include "spgpu/boundary/distributed.hpp"
 #include "spgpu/boundary/endings.hpp"
-#include "spgpu/boundary/solver_arguments.hpp"
 
 using namespace spgpu;
 using namespace spgpu::solvers;
@@ -21,36 +21,6 @@ Solver& solverOf(spgpuSolver_t solver) {
   require(solver->solving == nullptr,
           "S is in the middle of a solve, which its own callbacks must not disturb");
   return *solver->solver;  // NOLINT(bugprone-unchecked-optional-access): set at creation.
-}
-
-/// Gives a variable its old value back on leaving a scope.
-template <class T>
-class Temporarily {
- public:
-  Temporarily(T& variable, T value) : variable_(variable), old_(std::exchange(variable, value)) {}
-  ~Temporarily() { variable_ = old_; }
-  Temporarily(const Temporarily&) = delete;
-  Temporarily& operator=(const Temporarily&) = delete;
-
- private:
-  T& variable_;
-  T old_;
-};
-
-std::shared_ptr<Operator> operatorOf(spgpuSolver_t solver, int64_t rows, const char* role,
-                                     spgpuSolverApply_t apply, void* data) {
-  return makeOperator(rows, [=](const Columns& x, const Columns& y) {
-    Handle& handle = handleOf(solver->solving);
-    // During a capture that is not the stream which the caller set.
-    const Temporarily stream(handle.currentStream, handle.context.queue().stream);
-    const spgpuStatus_t status =
-        apply(data, solver->solving, x.count, x.data, x.pitch, y.data, y.pitch);
-    if (status == SPGPU_SUCCESS) return;
-    // From a solve, those two promise results.
-    const bool isEnding = status == SPGPU_NOT_CONVERGED || status == SPGPU_BREAKDOWN;
-    fail(isEnding ? Status::unspecified : static_cast<Status>(status), "the ", role,
-         " callback returned ", status, " (", spgpuStatusString(status), ")");
-  });
 }
 
 SolverOptions optionsFor(spgpuHandle_t handle, const char* words, Type type) {
@@ -162,7 +132,7 @@ spgpuStatus_t spgpuSolverCreateMatrixFree(spgpuHandle_t handle, spgpuSolver_t* S
                                           const char* options) {
   return create(__func__, handle, S, options, [&](const Context& /*context*/, spgpuSolver_t made) {
     require(apply != nullptr, "apply is NULL");
-    return Problem{checkedType(type), operatorOf(made, checkedSize("rows", rows, INT32_MAX),
+    return Problem{checkedType(type), operatorOf(made->solving, checkedSize("rows", rows, INT32_MAX),
                                                  "operator's", apply, data)};
   });
 }
@@ -191,22 +161,14 @@ spgpuStatus_t spgpuSolverSetTolerances(spgpuSolver_t S, double rtol, double atol
 spgpuStatus_t spgpuSolverSetPreconditioner(spgpuSolver_t S, spgpuSolverApply_t apply, void* data) {
   return guard(__func__, [&] {
     Solver& solver = solverOf(S);
-    solver.setPreconditioner(
-        apply != nullptr ? operatorOf(S, solver.cols(), "preconditioner's", apply, data) : nullptr);
+    solver.setPreconditioner(operatorOf(S->solving, solver.cols(), "preconditioner's", apply, data));
   });
 }
 
 spgpuStatus_t spgpuSolverUsePreconditioner(spgpuSolver_t S, spgpuPreconditioner_t M) {
   return guard(__func__, [&] {
     Solver& solver = solverOf(S);
-    if (M == nullptr) return solver.usePreconditioner(nullptr);
-    require(M->device == solver.device(), "M lives on ", describeDevice(M->device), ", but S on ",
-            describeDevice(solver.device()));
-    require(M->type == solver.type(), "M is for ", nameOf(M->type), " values, but S is for ",
-            nameOf(solver.type()));
-    require(M->preconditioner->rows() == solver.cols(), "M has ", M->preconditioner->rows(),
-            " rows, but S has ", solver.cols(), " unknowns");
-    solver.usePreconditioner(M->preconditioner);
+    solver.usePreconditioner(preconditionerFor("S", solver.device(), solver.type(), solver.cols(), M));
   });
 }
 
@@ -222,11 +184,7 @@ spgpuStatus_t spgpuSolverDescribe(spgpuSolver_t S, const char** facts) {
 }
 
 spgpuStatus_t spgpuSolverSetMonitor(spgpuSolver_t S, spgpuSolverMonitor_t monitor, void* data) {
-  const auto tell = [=](int64_t column, int64_t iteration, double residual, double relative) {
-    return monitor(data, column, iteration, residual, relative) != 0;
-  };
-  return guard(__func__,
-               [&] { solverOf(S).setMonitor(monitor != nullptr ? Monitor(tell) : nullptr); });
+  return guard(__func__, [&] { solverOf(S).setMonitor(monitorOf(monitor, data)); });
 }
 
 spgpuStatus_t spgpuSolverGetResult(spgpuSolver_t S, int64_t column, spgpuSolverStop_t* stop,

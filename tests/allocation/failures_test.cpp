@@ -2,7 +2,7 @@
 #include "io/writer.hpp"
 #include "matrices/generators.hpp"
 #include "tests/allocation/allocators.hpp"
-#include "tests/support/problem.hpp"
+#include "tests/support/eigenpairs.hpp"
 
 namespace spgpu::test {
 namespace {
@@ -122,6 +122,22 @@ TEST_P(FailedAllocations, InASolve) {
       EXPECT_TRUE(made == nullptr || problem.isSolved(b, problem.solve(made, b)));
     });
   }
+}
+
+TEST_P(FailedAllocations, InAnEigensolver) {
+  const Pencil pencil(handle(), type, makeDense(2, {-1e-3, 0, 0, 1}), makeDiagonal({1, 2}));
+  failEach([&](const auto& spoil) {
+    const client::Handle own = newHandle();
+    spgpuEigensolver_t made = nullptr;
+    double value = 0;
+    spoil([&] {
+      const spgpuStatus_t status =
+          spgpuEigensolverCreate(own, &made, pencil.a.matrix(), pencil.b.value().matrix(), nullptr);
+      return status == SPGPU_SUCCESS ? spgpuDeigen(own, made, 1, &value, nullptr, 0, 0) : status;
+    });
+    const client::OwnedEigensolver solver(made, spgpuEigensolverDestroy);
+    EXPECT_TRUE(made == nullptr || pencil.has(findPairs(own, made, type, 2, 1), {-1e-3, 0.5}));
+  });
 }
 
 TEST_P(FailedAllocations, InAutoAndItsSpecialSystems) {

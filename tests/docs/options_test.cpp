@@ -3,6 +3,7 @@
 #include <regex>
 
 #include "engine/options.hpp"
+#include "solvers/eigen/options.hpp"
 #include "solvers/krylov/options.hpp"
 #include "tests/support/backend.hpp"
 
@@ -61,6 +62,10 @@ TEST(Manual, HasEveryOptionWithItsDefaultAndRange) {
   if (!std::filesystem::exists("docs")) GTEST_SKIP() << "this is not the project's folder";
   expectDescribed(matrixOptionTable(), "docs/library.md", "spgpu/matrix.h");
   expectDescribed(solvers::solverOptionTable(), "docs/solvers.md", "spgpu/solver.h");
+  auto own = solvers::eigenOptionTable().rows();
+  const auto shared = static_cast<int64_t>(solvers::preconditionerOptionTable().rows().size());
+  own.erase(own.end() - shared, own.end());
+  expectDescribed(OptionTable(own), "docs/eigen.md", "spgpu/eigen.h");
 }
 
 }  // namespace

@@ -15,7 +15,8 @@ SAME_TYPES = {
     + ["spgpuLayout_t", "spgpuSolverStop_t", "spgpuTriangle_t", "spgpuDiagonal_t", "MPI_Comm"],
     "long": ["int64_t", "size_t"],
     "pointer": ["spgpuHandle_t", "spgpuMatrix_t", "spgpuSolver_t", "cudaStream_t"]
-    + ["spgpuSolverApply_t", "spgpuSolverMonitor_t", "spgpuMpiMatrix_t", "spgpuPreconditioner_t"],
+    + ["spgpuSolverApply_t", "spgpuSolverMonitor_t", "spgpuMpiMatrix_t", "spgpuPreconditioner_t"]
+    + ["spgpuEigensolver_t"],
     "cuFloatComplex": ["__GFORTRAN_FLOAT_COMPLEX"],
     "cuDoubleComplex": ["__GFORTRAN_DOUBLE_COMPLEX"],
 }

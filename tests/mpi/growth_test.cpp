@@ -16,7 +16,8 @@ class MpiGrowth : public BackendTest {
     const int unknowns = coordinates ? whole.pattern.rows / coordinates->rows : 1;
     const int rows = nodes.size * unknowns;
     const int64_t* start = whole.pattern.offsets.data() + int64_t{nodes.first} * unknowns;
-    const auto offsets = tabulate(rows + 1, [&](size_t row) { return start[row] - start[0]; });
+    std::vector<int64_t> offsets(start, start + rows + 1);
+    for (int64_t& offset : offsets) offset -= start[0];
     const std::vector<int64_t> columns(whole.pattern.columns.data() + start[0],
                                        whole.pattern.columns.data() + start[rows]);
     spgpuMpiMatrix_t matrix = nullptr;

@@ -1,5 +1,4 @@
 // Solves across the ranks, against the same solves in one process.
-#include "io/matrix_market.hpp"
 #include "tests/mpi/divided.hpp"
 
 namespace spgpu::test {
@@ -151,19 +150,6 @@ TEST_P(MpiSolves, AnObjectActsOnEachRanksRows) {
 INSTANTIATE_TEST_SUITE_P(, MpiSolves, TypedTest::all(), TypedTest::name);
 
 using MpiCollection = BackendTest;
-
-Triplets readTriplets(const std::filesystem::path& path) {
-  const Csr matrix = readMatrixMarket(path);
-  const PatternView pattern = matrix.pattern.view();
-  Triplets triplets{pattern.rows,
-                    pattern.cols,
-                    {},
-                    {pattern.columns, pattern.columns + pattern.entries},
-                    decode(matrix.type, download({}, matrix.values))};
-  for (int row = 0; row < pattern.rows; ++row)
-    triplets.rowIndices.resize(pattern.offsets[row + 1], row);
-  return triplets;
-}
 
 TEST_P(MpiCollection, RealMatricesGiveTheSameProductsAndSolves) {
   const std::filesystem::path folder = dataFolder("matrices");

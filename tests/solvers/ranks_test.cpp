@@ -2,6 +2,7 @@
 // system each have a quarter of every sum; a power of 2 changes no rounding, so a solver that is
 // told so must find the same bits, and twice the norms.
 #include "solvers/core/columns.hpp"
+#include "solvers/core/halo.hpp"
 #include "solvers/krylov/solver.hpp"
 #include "spgpu/boundary/objects.hpp"
 #include "tests/support/problem.hpp"
@@ -12,6 +13,8 @@ namespace {
 struct EqualRanks : solvers::Ranks {
   explicit EqualRanks(Context& context) : context(context) {}
 
+  [[nodiscard]] int rank() const override { return 0; }
+  [[nodiscard]] int size() const override { return 4; }
   void sum(const Queue& /*queue*/, Type type, void* numbers, int64_t count) override {
     solvers::combine({context, type, count, nullptr}, 0, {}, 4, {numbers, 0});
     ++sums;
@@ -19,6 +22,14 @@ struct EqualRanks : solvers::Ranks {
   bool any(bool holds) override { return holds; }
   void agree(const std::exception_ptr& failure, const std::string& /*terms*/) override {
     if (failure) std::rethrow_exception(failure);
+  }
+  std::vector<std::string> exchange(const std::vector<std::string_view>& letters) override {
+    return {letters.size(), std::string(letters.front())};
+  }
+  std::unique_ptr<solvers::Halo> planHalo(const Queue& /*queue*/, Type /*type*/,
+                                          const std::vector<int64_t>& /*bounds*/,
+                                          const std::vector<int64_t>& /*ghosts*/) override {
+    fail(Status::unsupported, "these ranks have no ghosts");
   }
 
   Context& context;

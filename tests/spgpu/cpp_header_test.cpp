@@ -204,6 +204,25 @@ TYPED_TEST(CppHeader, SolvesWithATriangle) {
       spgpu::Error);
 }
 
+TYPED_TEST(CppHeader, FindsEigenpairs) {
+  using T = TypeParam;
+  const spgpu::Handle& handle = this->handle;
+  const auto diagonal = [&](const std::vector<T>& values) {
+    const std::vector places{0, 1};
+    return spgpu::Matrix<T>::fromCoo(handle, 2, 2, 2, places.data(), places.data(), values.data());
+  };
+  spgpu::Eigensolver solver(handle, diagonal({3, 8}), diagonal({1, 4}));
+  solver.usePreconditioner(spgpu::Preconditioner(handle, diagonal({1, 1}), "preconditioner=ic"));
+  spgpu::Array<T> x(handle, 2);
+  EXPECT_NEAR(solver.solve(handle, 1, x).at(0), 2, 1e-5);
+  EXPECT_NEAR(std::abs(x.download()[1]), 0.5, 1e-5);
+  EXPECT_EQ(solver.result().stop, SPGPU_STOP_CONVERGED);
+  EXPECT_EQ(solver.describe().at("preconditioner"), "ic");
+  EXPECT_THROW(solver.solve(handle, 2, x), spgpu::Error);
+  EXPECT_NEAR(spgpu::Eigensolver(handle, diagonal({3, 8}), "which=largest").solve(handle, 1, x)[0],
+              8, 1e-5);
+}
+
 TYPED_TEST(CppHeader, MisreadsNoArgument) {
   using T = TypeParam;
   const spgpu::Handle& handle = this->handle;

@@ -1,5 +1,6 @@
 #include "tests/support/problem.hpp"
 
+#include "io/matrix_market.hpp"
 #include "matrices/generators.hpp"
 
 namespace spgpu::test {
@@ -54,6 +55,19 @@ Triplets makeOblong(int rows, int cols) {
   }
   if (rows < cols) oblong = {rows, cols, oblong.colIndices, oblong.rowIndices, oblong.values};
   return oblong;
+}
+
+Triplets readTriplets(const std::filesystem::path& path) {
+  const Csr matrix = readMatrixMarket(path);
+  const PatternView pattern = matrix.pattern.view();
+  Triplets triplets{pattern.rows,
+                    pattern.cols,
+                    {},
+                    {pattern.columns, pattern.columns + pattern.entries},
+                    decode(matrix.type, download({}, matrix.values))};
+  for (int row = 0; row < pattern.rows; ++row)
+    triplets.rowIndices.resize(pattern.offsets[row + 1], row);
+  return triplets;
 }
 
 Triplets makeFreeChain(int order) {
@@ -146,6 +160,10 @@ std::string factOf(spgpuPreconditioner_t preconditioner, const std::string& key)
 }
 
 std::string factOf(spgpuSolver_t solver, const std::string& key) {
+  return findFact(client::factsOf(solver), key);
+}
+
+std::string factOf(spgpuEigensolver_t solver, const std::string& key) {
   return findFact(client::factsOf(solver), key);
 }
 

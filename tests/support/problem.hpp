@@ -36,6 +36,7 @@ Triplets makeStokes(int side, double stabilisation = 0);
 
 /// A generator's matrix with its own values.
 Triplets makeProblem(const std::string& name);
+Triplets readTriplets(const std::filesystem::path& path);
 /// Each value becomes change(row, column, value).
 Triplets changed(Triplets triplets, const std::function<Number(int, int, Number)>& change);
 
@@ -50,6 +51,7 @@ using client::OwnedPreconditioner;
 /// The value of one key in an object's description; empty if it has none.
 std::string factOf(spgpuPreconditioner_t preconditioner, const std::string& key);
 std::string factOf(spgpuSolver_t solver, const std::string& key);
+std::string factOf(spgpuEigensolver_t solver, const std::string& key);
 
 struct Solution : client::SolveSummary {
   spgpuStatus_t status = SPGPU_SUCCESS;

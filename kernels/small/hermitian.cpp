@@ -1,0 +1,205 @@
+// After Golub and Van Loan, Matrix Computations, sections 4.2, 8.3 and 8.7.
+#include "kernels/small/hermitian.hpp"
+
+#include <algorithm>
+#include <cfloat>
+#include <numeric>
+
+namespace spgpu {
+namespace {
+
+template <class D>
+D phaseOf(D value) {
+  const double size = modulus(value);
+  return size >= DBL_MIN ? scaled(value, 1 / size) : fromParts<D>(1, 0);
+}
+
+/// A = Q·T·Qᴴ, where T is real and tridiagonal.
+template <class D>
+class Tridiagonal {
+ public:
+  /// No entry may be much larger than 1.
+  explicit Tridiagonal(DenseMatrix<D> a)
+      : order_(a.rows()), diagonal_(order_), beside_(order_), q_(order_, order_) {
+    for (int index = 0; index < order_; ++index) q_(index, index) = fromParts<D>(1, 0);
+    D phase = fromParts<D>(1, 0);
+    for (int index = 0; index < order_; ++index) {
+      diagonal_[index] = realPart(a(index, index));
+      for (int row = 0; row < order_; ++row) q_(row, index) = times(q_(row, index), phase);
+      if (index + 1 == order_) break;
+      const D left = reflect(a, index);
+      beside_[index] = modulus(left);
+      phase = phaseOf(times(phase, phaseOf(left)));
+    }
+  }
+
+  EigenDecomposition<D> diagonalise() && {
+    for (int last = order_ - 1; last > 0;) {
+      int first = last;
+      while (first > 0 && isCoupled(first - 1)) --first;
+      if (first > 0) beside_[first - 1] = 0;
+      if (first == last) {
+        --last;
+      } else {
+        sweep(first, last);
+      }
+    }
+    std::vector<int> ranks(order_);
+    std::iota(ranks.begin(), ranks.end(), 0);
+    std::sort(ranks.begin(), ranks.end(), [&](int left, int right) {
+      return std::pair{diagonal_[left], left} < std::pair{diagonal_[right], right};
+    });
+    EigenDecomposition<D> sorted{std::vector<double>(order_), {order_, order_}};
+    for (int index = 0; index < order_; ++index) {
+      sorted.values[index] = diagonal_[ranks[index]];
+      std::copy_n(q_.column(ranks[index]), order_, sorted.vectors.column(index));
+    }
+    return sorted;
+  }
+
+ private:
+  /// Householder's I - 2·v·vᴴ clears a column below its subdiagonal. Returns what is left there.
+  D reflect(DenseMatrix<D>& a, int column) {
+    constexpr double negligible = 1e-140;
+    const int top = column + 1;
+    const int count = order_ - top;
+    D* v = a.column(column) + top;
+    if (lengthOf(count - 1, v + 1) < negligible) return v[0];
+    const D left = scaled(phaseOf(v[0]), -lengthOf(count, v));
+    v[0] = v[0] + -left;
+    scaleBy(count, 1 / lengthOf(count, v), v);
+
+    std::vector<D> w(count);
+    std::vector<D> qv(order_);
+    for (int index = 0; index < count; ++index) {
+      addMultiple(count, scaled(v[index], 2), a.column(top + index) + top, w.data());
+      addMultiple(order_, scaled(v[index], 2), q_.column(top + index), qv.data());
+    }
+    addMultiple(count, fromParts<D>(-realPart(dotOf(count, v, w.data())), 0.0), v, w.data());
+    for (int index = 0; index < count; ++index) {
+      D* target = a.column(top + index) + top;
+      addMultiple(count, -conjugateIf(true, w[index]), v, target);
+      addMultiple(count, -conjugateIf(true, v[index]), w.data(), target);
+      addMultiple(order_, -conjugateIf(true, v[index]), qv.data(), q_.column(top + index));
+    }
+    return left;
+  }
+
+  [[nodiscard]] bool isCoupled(int index) const {
+    constexpr double negligible = 1e-100;
+    const double scale = std::fabs(diagonal_[index]) + std::fabs(diagonal_[index + 1]);
+    return std::fabs(beside_[index]) > DBL_EPSILON / 2 * scale + negligible;
+  }
+
+  /// One implicit QR step with Wilkinson's shift, which chases a bulge from `first` to `last`.
+  void sweep(int first, int last) {
+    const double half = (diagonal_[last - 1] - diagonal_[last]) / 2;
+    const double corner = beside_[last - 1];
+    const double shift =
+        diagonal_[last] - corner * corner / (half + std::copysign(std::hypot(half, corner), half));
+    double kept = diagonal_[first] - shift;
+    double bulge = beside_[first];
+    for (int index = first; index < last; ++index) {
+      const double length = std::hypot(kept, bulge);
+      const double cosine = length > 0 ? kept / length : 1;
+      const double sine = length > 0 ? bulge / length : 0;
+      if (index > first) beside_[index - 1] = length;
+      const double turn =
+          sine * (diagonal_[index + 1] - diagonal_[index]) + 2 * cosine * beside_[index];
+      diagonal_[index] += sine * turn;
+      diagonal_[index + 1] -= sine * turn;
+      kept = beside_[index] = cosine * turn - beside_[index];
+      if (index + 1 < last) {
+        bulge = sine * beside_[index + 1];
+        beside_[index + 1] *= cosine;
+      }
+      rotate(q_.column(index), q_.column(index + 1), cosine, sine);
+    }
+  }
+
+  void rotate(D* left, D* right, double cosine, double sine) const {
+    for (int row = 0; row < order_; ++row) {
+      const D old = left[row];
+      left[row] = scaled(old, cosine) + scaled(right[row], sine);
+      right[row] = scaled(right[row], cosine) + scaled(old, -sine);
+    }
+  }
+
+  int order_;
+  std::vector<double> diagonal_;
+  std::vector<double> beside_;
+  DenseMatrix<D> q_;
+};
+
+/// Y becomes L⁻¹·Y.
+template <class D>
+void solveLower(const DenseMatrix<D>& lower, DenseMatrix<D>& y) {
+  const int order = lower.rows();
+  for (int col = 0; col < y.cols(); ++col) {
+    D* x = y.column(col);
+    for (int row = 0; row < order; ++row) {
+      x[row] = scaled(x[row], 1 / realPart(lower(row, row)));
+      addMultiple(order - row - 1, -x[row], lower.column(row) + row + 1, x + row + 1);
+    }
+  }
+}
+
+}  // namespace
+
+template <class D>
+EigenDecomposition<D> decomposeHermitian(DenseMatrix<D> a) {
+  a.mirrorLower();
+  double largest = DBL_MIN;
+  for (int col = 0; col < a.cols(); ++col) {
+    for (int row = col; row < a.rows(); ++row) largest = greater(largest, modulus(a(row, col)));
+  }
+  const double scale = std::ldexp(1.0, std::ilogb(largest));
+  for (int col = 0; col < a.cols(); ++col) scaleBy(a.rows(), 1 / scale, a.column(col));
+  EigenDecomposition<D> found = Tridiagonal<D>(std::move(a)).diagonalise();
+  for (double& value : found.values) value *= scale;
+  return found;
+}
+
+template <class D>
+EigenDecomposition<D> decomposePencil(DenseMatrix<D> a, const DenseMatrix<D>& lower) {
+  a.mirrorLower();
+  solveLower(lower, a);
+  a = a.adjoint();
+  solveLower(lower, a);
+  return decomposeHermitian(std::move(a));
+}
+
+template <class D>
+std::optional<DenseMatrix<D>> factorCholesky(DenseMatrix<D> a) {
+  const int order = a.rows();
+  for (int col = 0; col < order; ++col) {
+    D* own = a.column(col) + col;
+    for (int earlier = 0; earlier < col; ++earlier)
+      addMultiple(order - col, -conjugateIf(true, a(col, earlier)), a.column(earlier) + col, own);
+    if (!(realPart(own[0]) > 0)) return {};
+    scaleBy(order - col, 1 / std::sqrt(realPart(own[0])), own);
+  }
+  return a;
+}
+
+template <class D>
+void solveAdjoint(const DenseMatrix<D>& lower, DenseMatrix<D>& y) {
+  const int order = lower.rows();
+  for (int col = 0; col < y.cols(); ++col) {
+    D* x = y.column(col);
+    for (int row = order - 1; row >= 0; --row) {
+      const D known = dotOf(order - row - 1, lower.column(row) + row + 1, x + row + 1);
+      x[row] = scaled(x[row] + -known, 1 / realPart(lower(row, row)));
+    }
+  }
+}
+
+#define SPGPU_STAMP(D)                                                                   \
+  template EigenDecomposition<D> decomposeHermitian(DenseMatrix<D>);                     \
+  template EigenDecomposition<D> decomposePencil(DenseMatrix<D>, const DenseMatrix<D>&); \
+  template std::optional<DenseMatrix<D>> factorCholesky(DenseMatrix<D>);                 \
+  template void solveAdjoint(const DenseMatrix<D>&, DenseMatrix<D>&);
+SPGPU_STAMP(double)
+SPGPU_STAMP(ComplexDouble)
+
+}  // namespace spgpu

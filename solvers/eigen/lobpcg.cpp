@@ -1,0 +1,238 @@
+#include "solvers/eigen/lobpcg.hpp"
+
+#include "solvers/eigen/basis.hpp"
+
+namespace spgpu::solvers {
+namespace {
+
+struct LobpcgPolicy {
+  /// The last wanted pair converges at the rate of its gap to the first value beyond the block.
+  static int64_t guardsFor(int count) { return greater(4, count / 4); }
+  /// In units of epsilon, and of the terms that make up a residual.
+  static constexpr double roundingErrors = 32;
+  static constexpr int iterationsBetweenProducts = 8;
+  static constexpr int longestStall = 60;
+  /// Start vectors may be eigenvectors, but the wrong ones. A guard that has come this close to
+  /// one of its own would have passed them.
+  static constexpr double settledGuard = 0.01;
+  static constexpr int mostPreconditionedAtOnce = 32;  ///< It bounds the work columns.
+  static constexpr int mostDraws = 8;
+};
+
+/// A solve goes on while its values or its residuals fall.
+class StallWatch {
+ public:
+  [[nodiscard]] bool hasStalled(const PairResult* pairs, int count) {
+    double values = 0;
+    double noise = 0;
+    double logarithms = 0;
+    for (const PairResult* pair = pairs; pair < pairs + count; ++pair) {
+      values += pair->value;
+      noise += pair->noise;
+      logarithms += std::log(greater(greater(pair->residual, pair->noise), DBL_MIN));
+    }
+    ++idle_;
+    if (values < leastValues_ - noise) progress(leastValues_, values);
+    if (logarithms < leastLogarithms_ - 0.05) progress(leastLogarithms_, logarithms);
+    return idle_ >= LobpcgPolicy::longestStall;
+  }
+
+ private:
+  void progress(double& least, double now) {
+    least = now;
+    idle_ = 0;
+  }
+
+  double leastValues_ = INFINITY;
+  double leastLogarithms_ = INFINITY;
+  int idle_ = 0;
+};
+
+template <class T>
+class Lobpcg {
+ public:
+  Lobpcg(const Space& space, const EigenTask& task, int width)
+      : space_(space),
+        task_(task),
+        wanted_(task.x.count),
+        width_(width),
+        basis_(space, task.pencil, 3 * width),
+        pairs_(width) {}
+
+  EigenResults run() {
+    start();
+    const Outcome ending = iterate();
+    verify();
+    if (task_.x.data != nullptr) combine(space_, 1, basis_.s().columns(0, wanted_), 0, task_.x);
+    space_.queue().wait();
+    pairs_.resize(wanted_);
+    for (PairResult& pair : pairs_) {
+      pair.value *= task_.pencil.sign;
+      if (pair.outcome != Outcome::converged) pair.outcome = ending;
+    }
+    return {std::move(pairs_), iteration_, width_};
+  }
+
+ private:
+  void start() {
+    if (task_.starts > 0) {
+      combine(space_, 1, task_.x, 0, basis_.next(task_.starts));
+      basis_.append(task_.starts);
+    }
+    for (int draw = 0, seed = 0; basis_.size() < width_; ++draw) {
+      if (draw == LobpcgPolicy::mostDraws) refuseIndefiniteMass();
+      const Columns drawn = basis_.next(width_ - basis_.size());
+      for (int column = 0; column < drawn.count; ++column)
+        fillRandomly(space_, space_.columnOf(drawn, column), ++seed);
+      basis_.append(drawn.count);
+    }
+    takeRitzVectors({});
+  }
+
+  Outcome iterate() {
+    for (StallWatch watch;; ++iteration_) {
+      if ((iteration_ + 1) % LobpcgPolicy::iterationsBetweenProducts == 0) {
+        verify();
+      } else {
+        measure();
+        if (isDone()) verify();
+      }
+      const bool isInterrupted = tellMonitor();
+      if (isDone()) return Outcome::converged;
+      if (isInterrupted) return Outcome::interrupted;
+      if (iteration_ == task_.options.mostIterations) return Outcome::outOfIterations;
+      if (watch.hasStalled(pairs_.data(), wanted_ + (awaitsGuard() ? 1 : 0)))
+        return Outcome::stagnated;
+
+      // Soft locking: a pair that has converged stays in X, but gets no W and no P.
+      std::vector<int> active;
+      for (int pair = 0; pair < width_; ++pair) {
+        if (pairs_[pair].outcome != Outcome::converged) active.push_back(pair);
+      }
+      appendPreconditionedResiduals(active);
+      takeRitzVectors(active);
+    }
+  }
+
+  /// W = M⁻¹·R
+  void appendPreconditionedResiduals(const std::vector<int>& active) {
+    const auto count = static_cast<int>(active.size());
+    Operator* preconditioner = task_.preconditionerFor(pairs_.front());
+    const Columns w = basis_.next(count);
+    const Columns r = preconditioner != nullptr ? basis_.spare().columns(width_, count) : w;
+    for (int column = 0; column < count; ++column) {
+      const double norm = greater<double>(residualNorms_[active[column]],
+                                          std::numeric_limits<RealOf<T>>::min());
+      combine(space_, 1 / norm, basis_.spare().columns(active[column]), 0,
+              space_.columnOf(r, column));
+    }
+    const auto share =
+        static_cast<int>(divideUp(count, divideUp(count, LobpcgPolicy::mostPreconditionedAtOnce)));
+    for (int first = 0; preconditioner != nullptr && first < count; first += share) {
+      const int columns = lesser(share, count - first);
+      preconditioner->apply(space_, space_.columnOf(r, first, columns),
+                            space_.columnOf(w, first, columns));
+    }
+    basis_.append(count);
+  }
+
+  /// [X P] = S·C
+  void takeRitzVectors(const std::vector<int>& active) {
+    const auto step = rayleighRitz(basis_.projectedA(), basis_.projectedB(), width_, active);
+    basis_.transform(step.coefficients);
+    for (int pair = 0; pair < width_; ++pair) pairs_[pair].value = step.values[pair];
+    isVerified_ = false;
+  }
+
+  /// Makes the residuals the true ones.
+  void verify() {
+    if (isVerified_) return;
+    basis_.recomputeProducts();
+    measure();
+    isVerified_ = true;
+  }
+
+  /// R = A·X - B·X·Λ, which it leaves in the first spare columns.
+  void measure() {
+    const Columns r = basis_.spare().columns(0, width_);
+    combine(space_, 1, basis_.as().columns(0, width_), 0, r);
+    for (int pair = 0; pair < width_; ++pair)
+      combine(space_, -pairs_[pair].value, basis_.bs().columns(pair), 1, space_.columnOf(r, pair));
+    residualNorms_ = normsOf<T>(space_, r);
+    const std::vector<double> lengths = normsOf<T>(space_, basis_.bs().columns(0, width_));
+    const std::vector<double> termsOfA = sizesOfTerms(task_.outline.a);
+    const std::vector<double> termsOfB = task_.pencil.b ? sizesOfTerms(task_.outline.b) : lengths;
+    // Rayleigh-Ritz mixes each vector with the others, by rounding.
+    const double widest = greater(std::fabs(pairs_.front().value), std::fabs(pairs_.back().value));
+    for (int index = 0; index < width_; ++index) {
+      PairResult& pair = pairs_[index];
+      const double terms = greater(termsOfA[index], std::fabs(pair.value) * termsOfB[index]);
+      judge(pair, residualNorms_[index] / lengths[index], greater(terms / lengths[index], widest));
+    }
+  }
+
+  /// ‖D·x‖ for each column of X, where D holds the sizes of a matrix's rows. Unlike the matrix's
+  /// norm, it is not swamped by a few huge rows in which x is next to 0.
+  [[nodiscard]] std::vector<double> sizesOfTerms(const Outline& outline) const {
+    const Columns weighed = basis_.spare().columns(width_, width_);
+    weigh(space_, outline.rowSizes.all().data, basis_.s().columns(0, width_), weighed);
+    return normsOf<T>(space_, weighed);
+  }
+
+  void judge(PairResult& pair, double residual, double scale) const {
+    requireFinite(std::isfinite(residual + scale));
+    const double size = std::fabs(pair.value);
+    pair.residual = residual;
+    pair.noise = LobpcgPolicy::roundingErrors * epsilonOf<T> * scale;
+    pair.relativeResidual = residual > 0 ? residual / (size > pair.noise ? size : scale) : 0;
+    const double tolerance = std::max(
+        {task_.options.relativeTolerance * size, task_.options.absoluteTolerance, pair.noise});
+    pair.outcome = residual <= tolerance ? Outcome::converged : Outcome::running;
+  }
+
+  [[nodiscard]] bool awaitsGuard() const { return task_.starts > 0 && width_ > wanted_; }
+
+  [[nodiscard]] bool isDone() const {
+    const auto hasConverged = [](const PairResult& pair) {
+      return pair.outcome == Outcome::converged;
+    };
+    if (!std::all_of(pairs_.begin(), pairs_.begin() + wanted_, hasConverged)) return false;
+    return !awaitsGuard() || hasConverged(pairs_[wanted_]) ||
+           pairs_[wanted_].relativeResidual <= LobpcgPolicy::settledGuard;
+  }
+
+  /// Returns whether to stop.
+  [[nodiscard]] bool tellMonitor() const {
+    for (int pair = 0; task_.monitor && pair < wanted_; ++pair) {
+      if (task_.monitor(pair, iteration_, pairs_[pair].residual, pairs_[pair].relativeResidual))
+        return true;
+    }
+    return false;
+  }
+
+  const Space& space_;
+  const EigenTask& task_;
+  int wanted_;
+  int width_;
+  Basis<T> basis_;
+  std::vector<PairResult> pairs_;
+  std::vector<double> residualNorms_;
+  int64_t iteration_ = 0;
+  bool isVerified_ = false;
+};
+
+}  // namespace
+
+EigenResults runLobpcg(const Space& space, const EigenTask& task) {
+  const int64_t width = lesser(task.x.count + LobpcgPolicy::guardsFor(task.x.count), space.rows);
+  const double columns = 3.0 * static_cast<double>(width);
+  const double elements =
+      columns * ((task.pencil.b ? 4 : 3) * static_cast<double>(space.rows) + columns);
+  requireRoom(space.queue().device, elements * sizeOf(space.type),
+              text("the basis for ", task.x.count, " pair(s)"));
+  return withType(space.type, [&](auto zero) {
+    return Lobpcg<decltype(zero)>(space, task, static_cast<int>(width)).run();
+  });
+}
+
+}  // namespace spgpu::solvers

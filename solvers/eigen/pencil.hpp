@@ -1,0 +1,34 @@
+// The two matrices of A·x = λ·B·x, and what a few products show of them.
+#pragma once
+
+#include "solvers/core/operator.hpp"
+
+namespace spgpu::solvers {
+
+/// The largest values of A are the smallest of -A, so all that follows looks for the smallest of
+/// sign·A.
+struct Pencil {
+  std::shared_ptr<Operator> a;
+  std::shared_ptr<Operator> b;  ///< Null for the identity.
+  double sign = 1;
+};
+
+struct Outline {
+  /// Two Ritz values, so the spectrum reaches at least that far.
+  double lowest = 1;
+  double highest = 1;
+  /// A column with the size of each row's entries, by which the errors of a product are judged.
+  OwnColumns rowSizes{};
+};
+
+struct PencilOutline {
+  Outline a;  ///< Of sign·A.
+  Outline b{};
+};
+
+/// Refuses a pencil that is seen not to be Hermitian and definite. It has finished on return.
+PencilOutline outlinePencil(const Space& space, const Pencil& pencil);
+
+[[noreturn]] void refuseIndefiniteMass();
+
+}  // namespace spgpu::solvers
