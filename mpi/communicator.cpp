@@ -73,28 +73,33 @@ void Communicator::sum(const Queue& queue, Type type, void* numbers, int64_t cou
               "copy a sum");
 }
 
+std::array<int64_t, 2> Communicator::meet(const std::exception_ptr& failure, int64_t first,
+                                          int64_t second) {
+  const auto [firstFailed, leastFirst, leastSecond] =
+      leastOf<3>({failure ? rank_ : size_, first, second}, comm_);
+  if (firstFailed == size_) return {leastFirst, leastSecond};
+  Notice notice;
+  try {
+    if (failure) std::rethrow_exception(failure);
+  } catch (...) {
+    notice.status = describeFailure().status;
+    notice.say(describeFailure().cause);
+  }
+  notice.broadcast(static_cast<int>(firstFailed), comm_);
+  throw solvers::SharedFailure(static_cast<Status>(notice.status),
+                               text("rank ", firstFailed, ": ", notice.words.data()));
+}
+
 bool Communicator::any(bool holds) {
-  return leastOf<1>({holds ? 0 : 1}, comm_)[0] == 0;
+  return meet(nullptr, holds ? 0 : 1, 0)[0] == 0;
 }
 
 void Communicator::agree(const std::exception_ptr& failure, const std::string& terms) {
   const auto digest = static_cast<int64_t>(std::hash<std::string>()(terms));
-  const auto [firstFailed, least, greatest] =
-      leastOf<3>({failure ? rank_ : size_, digest, ~digest}, comm_);
-  if (firstFailed == size_ && least == ~greatest) return;
+  const auto [least, greatest] = meet(failure, digest, ~digest);
+  if (least == ~greatest) return;
 
   Notice notice;
-  if (firstFailed < size_) {
-    try {
-      if (failure) std::rethrow_exception(failure);
-    } catch (...) {
-      notice.status = describeFailure().status;
-      notice.say(describeFailure().cause);
-    }
-    notice.broadcast(static_cast<int>(firstFailed), comm_);
-    throw solvers::SharedFailure(static_cast<Status>(notice.status),
-                                 text("rank ", firstFailed, ": ", notice.words.data()));
-  }
   notice.say(terms.c_str());
   Notice usual = notice;
   usual.broadcast(0, comm_);

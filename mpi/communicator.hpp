@@ -3,6 +3,8 @@
 
 #include <mpi.h>
 
+#include <array>
+
 #include <vector>
 
 #include "mpi/transfer.hpp"
@@ -51,6 +53,9 @@ class Communicator : public solvers::Ranks {
   Transfer transfer = Transfer::automatic;  ///< For all its halos.
 
  private:
+  /// The least of each number over all ranks, unless one has a failure, which all then throw.
+  std::array<int64_t, 2> meet(const std::exception_ptr& failure, int64_t first, int64_t second);
+
   MPI_Comm comm_ = MPI_COMM_NULL;
   int rank_ = 0;
   int size_ = 1;

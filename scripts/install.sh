@@ -62,10 +62,16 @@ install_python_tools() {
   export PATH=$tools/python/bin:$PATH
 }
 
+# To build and test the Python package.
+install_package_tools() {
+  install_packages python3-dev
+  install_python_tools nanobind numpy pytest scikit-build-core scipy
+}
+
 # Those from pip are pinned, because other versions format and warn differently.
 install_lint_tools() {
   install_packages git shellcheck clang-tidy libomp-dev
-  install_python_tools clang-format==14.0.6 ruff==0.6.9 mypy==1.11.2
+  install_python_tools clang-format==14.0.6 ruff==0.6.9 mypy==1.18.2
 }
 
 install_fuzz_tools() {

@@ -16,13 +16,13 @@ solvers/core solvers/divided
 solvers/preconditioners,solvers/preconditioners/multigrid solvers/krylov solvers/eigen
 spgpu,spgpu/classic spgpu/boundary
 cholmod mpi fortran fortran/klu fortran/mpi fortran/psblas
-client cli/report cli bench,bench/peers bench/tools cli/bench
+client python/core cli/report cli bench,bench/peers bench/tools cli/bench
 """
 LEVELS = {
     folder: level for level, peers in enumerate(LAYERS.split()) for folder in peers.split(",")
 }
 PRODUCT = {folder.partition("/")[0] for folder in LEVELS}
-OPTIONAL = ("cholmod", "mpi", "fortran")
+OPTIONAL = ("cholmod", "mpi", "fortran", "python")
 PRIVATE = r'#include "(spgpu/boundary/objects|engine/(stored_)?matrix|engine/multiply)\.hpp"'
 
 

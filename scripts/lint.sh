@@ -15,9 +15,9 @@ echo "shellcheck"
 files dev .ci/run '*.sh' | xargs -0 shellcheck --external-sources
 
 echo "ruff and mypy"
-files '*.py' | xargs -0 ruff format --no-cache --line-length 100 --check
-files '*.py' | xargs -0 ruff check --no-cache --line-length 100 --select E,F,I,B,UP
-files '*.py' ':!tests' | xargs -0 mypy --strict --cache-dir "$build/mypy"
+files '*.py' '*.pyi' | xargs -0 ruff format --no-cache --line-length 100 --check
+files '*.py' '*.pyi' | xargs -0 ruff check --no-cache --line-length 100 --select E,F,I,B,UP
+files '*.py' '*.pyi' ':!tests' | xargs -0 mypy --strict --cache-dir "$build/mypy"
 
 echo "includes point downward"
 python3 scripts/layers.py

@@ -105,6 +105,11 @@ spgpuStatus_t spgpuSolverDescribe(spgpuSolver_t S, const char** facts);
 /* NULL removes it. */
 spgpuStatus_t spgpuSolverSetMonitor(spgpuSolver_t S, spgpuSolverMonitor_t monitor, void* data);
 
+/* Only for the monitor of S: queues a copy of its column's newest iterate, to the device. That is
+ * the iterate of the monitor's iteration if check-every=1. The kinds of GMRES form theirs only at
+ * the end of a cycle, and give SPGPU_UNSUPPORTED. */
+spgpuStatus_t spgpuSolverCopyIterate(spgpuSolver_t S, void* x);
+
 /* Solves for count column-major columns on the handle's device. B has A's rows, and X its columns.
  * X holds the first guess, and must not overlap B. It has finished on return, gives the same bits
  * on every run, and cannot be captured. After spgpuMatrixSetValues it rebuilds the preconditioner,

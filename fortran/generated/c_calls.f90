@@ -2153,6 +2153,11 @@ module spgpu_c_calls
       type(c_funptr), value :: monitor
     end function
 
+    integer(c_int) function spgpuSolverCopyIterate(S, x) bind(c, name="spgpuSolverCopyIterate")
+      import
+      type(c_ptr), value :: S, x
+    end function
+
     integer(c_int) function spgpuSsolve(handle, S, count, B, ldb, X, ldx) bind(c, &
         name="spgpuSsolve")
       import

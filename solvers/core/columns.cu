@@ -106,13 +106,4 @@ void fillRandomly(const Space& space, const Columns& column, int seed) {
   });
 }
 
-int64_t sumOverRanks(const Space& space, int64_t count) {
-  if (space.ranks == nullptr) return count;
-  const auto number = static_cast<double>(count);
-  double* total = space.ranks->totals(space.queue());
-  copyBytes(space.queue(), total, &number, sizeof number);
-  space.ranks->sum(space.queue(), Type::realDouble, total, 1);
-  return static_cast<int64_t>(fetch(space.queue(), total));
-}
-
 }  // namespace spgpu::solvers

@@ -25,7 +25,4 @@ void weigh(const Space& space, const void* weights, const Columns& x, const Colu
 /// the row among those of all ranks.
 void fillRandomly(const Space& space, const Columns& column, int seed);
 
-/// Collective.
-int64_t sumOverRanks(const Space& space, int64_t count);
-
 }  // namespace spgpu::solvers

@@ -3,6 +3,7 @@
 #include "runtime/parallel.hpp"
 #include "solvers/core/blocks.hpp"
 #include "solvers/core/columns.hpp"
+#include "solvers/core/mail.hpp"
 
 namespace spgpu::solvers {
 namespace {
@@ -88,7 +89,7 @@ void NullSpace::examine(const Space& space, Operator& system, const std::vector<
     const Buffer<T> parts(space.queue(), dimension_);
     if (dimension_ > 0)
       innerProducts(space, space.columnOf(basis_.all(), 0, dimension_), image, parts.data());
-    const double root = std::sqrt(sumOverRanks(space, space.rows));
+    const double root = std::sqrt(joinOver(space.ranks, space.rows));
     for (int index = 0; index < dimension_; ++index) {
       const double part = modulus(fetch(space.queue(), parts.data() + index));
       if (part * root > (10 * worst + rounding) * imageNorm) isAlsoLeft_ = false;

@@ -44,7 +44,9 @@ void Preconditioner::rebuild(const Space& space, std::optional<int64_t> revision
   isBuilt_ = false;
   ++placement_;  // A build that fails may have moved anything.
   setupMicroseconds_ = timeOnce(space.queue(), [&] {
-    if (build(space) == Arrays::kept) --placement_;
+    collectively(space.ranks, [&] {
+      if (build(space) == Arrays::kept) --placement_;
+    });
   });
   isBuilt_ = true;
   revision_ = revision;

@@ -54,7 +54,7 @@ class Preconditioner : public Operator {
 
   [[nodiscard]] Operator& system() const { return *basis_.system; }
 
-  /// Collective: it throws on all ranks or on none.
+  /// Collective. It may fail on some ranks alone, so it waits for others only after an agreement.
   virtual Arrays build(const Space& space) = 0;
   /// Whether it takes only columns that are aligned and padded as sweeps need them.
   [[nodiscard]] virtual bool usesSweeps() const { return true; }

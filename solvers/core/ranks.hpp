@@ -30,7 +30,7 @@ class Ranks {
   /// The global reduction. Replaces numbers on the queue's device by their sums over all ranks, in
   /// the queue's order.
   virtual void sum(const Queue& queue, Type type, void* numbers, int64_t count) = 0;
-  /// Whether it holds on any rank.
+  /// Whether it holds on any rank. It counts as an agreement.
   virtual bool any(bool holds) = 0;
   /// Throws a SharedFailure on all ranks if one has a failure, or if their terms differ.
   virtual void agree(const std::exception_ptr& failure, const std::string& terms) = 0;

@@ -129,7 +129,7 @@ class Examination {
     const auto totals =
         tally<RowTotals>(queue, space_.rows,
                          CountRow<T>{rows_.data(), vectors_[ax], TraitPolicy::rowSum(precision())});
-    const auto total = [&](int64_t count) { return sumOverRanks(space_, count); };
+    const auto total = [&](int64_t count) { return joinOver(space_.ranks, count); };
     traits.hasEntries = true;
     traits.bytes = total(matrix_->facts().bytes);
     traits.negative = total(totals.negative);
@@ -192,7 +192,7 @@ std::string Traits::facts() const {
 
 Traits findTraits(const Space& space, Operator& system) {
   Traits traits;
-  traits.rows = sumOverRanks(space, space.rows);
+  traits.rows = joinOver(space.ranks, space.rows);
   traits.isSquare = system.isSquare();
   if (!traits.isSquare) return traits;
   withType(space.type,

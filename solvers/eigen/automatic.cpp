@@ -5,12 +5,8 @@
 namespace spgpu::solvers {
 namespace {
 
-struct ShiftPolicy {
-  /// How far a spectrum may reach below 0, as a share of how far it reaches above.
-  static constexpr double nearZero = 0.05;
-  /// A shift is so many times the lowest value, which keeps the set-ups few.
-  static constexpr double overshoot = 2;
-};
+/// A shift is so many times the lowest value, which keeps the set-ups few.
+constexpr double overshoot = 2;
 
 /// Does not own it.
 MatrixOperand operandOf(const Matrix& matrix) {
@@ -48,17 +44,17 @@ EigenPreconditioner::EigenPreconditioner(const Space& space, const Pencil& penci
                                          const PreconditionerOptions& options)
     : pencil_(pencil),
       options_(options),
-      isNearZero_(-outline.a.lowest < ShiftPolicy::nearZero * outline.a.highest) {
+      isNearZero_(outline.a.startsNearZero()) {
   options_.preconditioner = &preconditionerNamed("amg");
   if (pencil.a->localMatrix() == nullptr) {
     isNearZero_ = false;
     reason_ = "A is known only by its products";
   } else if (isNearZero_) {
     if (outline.a.lowest < -std::sqrt(epsilonOfType(space.type)) * outline.a.highest)
-      firstShift_ = ShiftPolicy::overshoot * outline.a.lowest / outline.b.highest;
+      firstShift_ = overshoot * outline.a.lowest / outline.b.highest;
     shiftTo(space, firstShift_);
   } else {
-    reason_ = "the wanted values lie far from 0, where only the inverse of B helps";
+    reason_ = "The wanted values lie far from 0, where only the inverse of B helps";
     if (pencil.b) build(space, pencil.b);
   }
 }
@@ -69,15 +65,15 @@ void EigenPreconditioner::restart(const Space& space) {
 
 Operator* EigenPreconditioner::follow(const Space& space, const PairResult& lowest) {
   if (isNearZero_ && lowest.value < shift_ - lowest.noise)
-    shiftTo(space, ShiftPolicy::overshoot * lowest.value);
+    shiftTo(space, overshoot * lowest.value);
   return multigrid_.get();
 }
 
 void EigenPreconditioner::shiftTo(const Space& space, double shift) {
   multigrid_.reset();
   shift_ = NAN;  // Until it is built.
-  reason_ = shift == 0 ? "the wanted values are those nearest 0"
-                       : "the wanted values lie just beyond 0, so A is shifted to be definite";
+  reason_ = shift == 0 ? "The wanted values are those nearest 0"
+                       : "The wanted values lie just beyond 0, so A is shifted to be definite";
   build(space, shift == 0 ? pencil_.a : makeOperator(shifted(space, pencil_, shift)));
   shift_ = shift;
 }
@@ -89,7 +85,7 @@ void EigenPreconditioner::build(const Space& space, std::shared_ptr<Operator> ma
     multigrid_ = std::move(made);
   } catch (const Error& error) {
     if (error.status() != Status::invalidArgument) throw;
-    reason_ = text("multigrid cannot be built: ", error.what());
+    reason_ = text("Multigrid cannot be built: ", error.what());
   }
 }
 

@@ -12,9 +12,8 @@ struct LobpcgPolicy {
   static constexpr double roundingErrors = 32;
   static constexpr int iterationsBetweenProducts = 8;
   static constexpr int longestStall = 60;
-  /// Start vectors may be eigenvectors, but the wrong ones. A guard that has come this close to
-  /// one of its own would have passed them.
-  static constexpr double settledGuard = 0.01;
+  /// With this relative residual, a Ritz value is about an eigenvalue.
+  static constexpr double settled = 0.01;
   static constexpr int mostPreconditionedAtOnce = 32;  ///< It bounds the work columns.
   static constexpr int mostDraws = 8;
 };
@@ -84,6 +83,8 @@ class Lobpcg {
       const Columns drawn = basis_.next(width_ - basis_.size());
       for (int column = 0; column < drawn.count; ++column)
         fillRandomly(space_, space_.columnOf(drawn, column), ++seed);
+      if (task_.outline.a.startsNearZero())
+        weigh(space_, task_.outline.a.damping(space_).data, drawn, drawn);
       basis_.append(drawn.count);
     }
     takeRitzVectors({});
@@ -162,8 +163,13 @@ class Lobpcg {
     const std::vector<double> lengths = normsOf<T>(space_, basis_.bs().columns(0, width_));
     const std::vector<double> termsOfA = sizesOfTerms(task_.outline.a);
     const std::vector<double> termsOfB = task_.pencil.b ? sizesOfTerms(task_.outline.b) : lengths;
-    // Rayleigh-Ritz mixes each vector with the others, by rounding.
-    const double widest = greater(std::fabs(pairs_.front().value), std::fabs(pairs_.back().value));
+    // By rounding, Rayleigh-Ritz mixes each vector with the others that have come to stay.
+    double widest = 0;
+    for (int index = 0; index < width_; ++index) {
+      const double size = std::fabs(pairs_[index].value);
+      if (residualNorms_[index] <= LobpcgPolicy::settled * size * lengths[index])
+        widest = greater(widest, size);
+    }
     for (int index = 0; index < width_; ++index) {
       PairResult& pair = pairs_[index];
       const double terms = greater(termsOfA[index], std::fabs(pair.value) * termsOfB[index]);
@@ -175,7 +181,7 @@ class Lobpcg {
   /// norm, it is not swamped by a few huge rows in which x is next to 0.
   [[nodiscard]] std::vector<double> sizesOfTerms(const Outline& outline) const {
     const Columns weighed = basis_.spare().columns(width_, width_);
-    weigh(space_, outline.rowSizes.all().data, basis_.s().columns(0, width_), weighed);
+    weigh(space_, outline.rowSizes().data, basis_.s().columns(0, width_), weighed);
     return normsOf<T>(space_, weighed);
   }
 
@@ -190,6 +196,8 @@ class Lobpcg {
     pair.outcome = residual <= tolerance ? Outcome::converged : Outcome::running;
   }
 
+  /// Start vectors may be eigenvectors, but the wrong ones. A guard that has settled would have
+  /// passed them.
   [[nodiscard]] bool awaitsGuard() const { return task_.starts > 0 && width_ > wanted_; }
 
   [[nodiscard]] bool isDone() const {
@@ -198,7 +206,7 @@ class Lobpcg {
     };
     if (!std::all_of(pairs_.begin(), pairs_.begin() + wanted_, hasConverged)) return false;
     return !awaitsGuard() || hasConverged(pairs_[wanted_]) ||
-           pairs_[wanted_].relativeResidual <= LobpcgPolicy::settledGuard;
+           pairs_[wanted_].relativeResidual <= LobpcgPolicy::settled;
   }
 
   /// Returns whether to stop.

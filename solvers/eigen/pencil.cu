@@ -1,5 +1,7 @@
 #include "solvers/eigen/pencil.hpp"
 
+#include <algorithm>
+
 #include "kernels/small/hermitian.hpp"
 #include "runtime/parallel.hpp"
 #include "solvers/core/blocks.hpp"
@@ -16,13 +18,29 @@ template <class T>
 struct WriteRowSize {
   const RowSummary* rows;  ///< Null without entries.
   double norm;
+  double huge;
   T* sizes;
+  T* damping;
 
   SPGPU_HOST_DEVICE void operator()(int64_t row) const {
     const double largest = rows != nullptr ? rows[row].largest : 0;
     sizes[row] = fromParts<T>(largest > 0 ? largest : norm, 0.0);
+    damping[row] = fromParts<T>(largest > huge ? huge / largest : 1, 0.0);
   }
 };
+
+/// Far above that of the median row.
+double hugeSizeAmong(const Queue& queue, const Buffer<RowSummary>& rows) {
+  constexpr double factor = 1e4;
+  constexpr int64_t samples = 1000;
+  const std::vector<RowSummary> all = toHost(queue, rows.data(), rows.size());
+  std::vector<double> sizes;
+  for (size_t row = 0; row < all.size(); row += divideUp(rows.size(), samples)) {
+    if (all[row].largest > 0) sizes.push_back(all[row].largest);
+  }
+  std::sort(sizes.begin(), sizes.end());
+  return sizes.empty() ? INFINITY : factor * sizes[sizes.size() / 2];
+}
 
 /// Of sign·A, in ascending order. Losing orthogonality only repeats some.
 template <class T>
@@ -61,13 +79,13 @@ std::vector<double> ritzValuesOf(const Space& space, Operator& matrix, double si
 template <class T>
 Outline outlineOf(const Space& space, Operator& matrix, double sign, const char* name) {
   const std::vector<double> values = ritzValuesOf<T>(space, matrix, sign, name);
-  Outline outline{values.front(), values.back(), {space, 1}};
+  Outline outline{values.front(), values.back(), {space, 2}};
   const Matrix* entries = matrix.localMatrix();
   const Buffer<RowSummary> rows =
       entries != nullptr ? entries->summariseRows(space.queue()) : Buffer<RowSummary>();
   forEach(space.queue(), space.rows,
           WriteRowSize<T>{rows.data(), greater(-outline.lowest, outline.highest),
-                          static_cast<T*>(outline.rowSizes.all().data)});
+                          hugeSizeAmong(space.queue(), rows), static_cast<T*>(outline.rowSizes().data), static_cast<T*>(outline.damping(space).data)});
   space.queue().wait();
   return outline;
 }

@@ -17,8 +17,18 @@ struct Outline {
   /// Two Ritz values, so the spectrum reaches at least that far.
   double lowest = 1;
   double highest = 1;
-  /// A column with the size of each row's entries, by which the errors of a product are judged.
-  OwnColumns rowSizes{};
+  OwnColumns weights{};
+
+  /// Whether the spectrum reaches far less below 0 than above.
+  [[nodiscard]] bool startsNearZero() const { return -lowest < 0.05 * highest; }
+
+  /// The size of each row's entries, by which the errors of a product are judged.
+  [[nodiscard]] Columns rowSizes() const { return {weights.all().data, weights.all().pitch}; }
+  /// Far below 1 in the huge rows that some programs fix unknowns with, and else 1. Start vectors
+  /// must be tiny there, or those rows would drown all else in Rayleigh-Ritz.
+  [[nodiscard]] Columns damping(const Space& space) const {
+    return space.columnOf(weights.all(), 1);
+  }
 };
 
 struct PencilOutline {

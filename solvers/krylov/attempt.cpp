@@ -48,6 +48,7 @@ Driver Attempt::driverFor(const Task& task, int width) {
                 *method_,
                 progress_.data(),
                 task.monitor,
+                task.iterate,
                 task.patience,
                 task.isInterrupted,
                 onAnyRank(space.ranks, task.monitor != nullptr)};

@@ -12,6 +12,7 @@ struct Task {
   const SolverOptions& options;
   Scratch& scratch;  ///< The space's, which outlives the graphs.
   const Monitor& monitor;
+  IterateSource& iterate;
   Patience patience;
   bool& isInterrupted;
   std::vector<ColumnResult>& results;

@@ -140,9 +140,20 @@ class Group {
 
   void report(int index, int64_t iteration, double residual) {
     if (!driver_.monitor || driver_.isInterrupted) return;
+    driver_.iterate = [this, index](const Columns& copy) { copyIterate(index, copy); };
     driver_.isInterrupted =
         driver_.monitor(firstColumn_ + index, iteration, residual,
                         residual == 0 ? 0 : residual / states_[index].rightSide);
+    driver_.iterate = nullptr;
+  }
+
+  void copyIterate(int index, const Columns& copy) {
+    if (driver_.method.cycle() > 0)
+      fail(Status::unsupported, "GMRES forms its iterate only at the end of a cycle");
+    combine(unknowns_, 1, column(x_, index), 0, copy);
+    if (states_[index].reportedSteps == 0) return;
+    const Columns corrections = driver_.method.finish(space_, hostProgress_);
+    combine(unknowns_, 1 / states_[index].scale, column(corrections, index), 1, copy);
   }
 
   bool goesOn() {

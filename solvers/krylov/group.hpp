@@ -24,6 +24,9 @@ struct ColumnResult : Assessment {
 using Monitor =
     std::function<bool(int64_t column, int64_t iteration, double residual, double relative)>;
 
+/// Queues a copy of the iterate that a monitor is hearing of. Empty at other times.
+using IterateSource = std::function<void(const Columns& copy)>;
+
 /// What the groups of one solve share.
 struct Driver {
   const Space& space;
@@ -32,6 +35,7 @@ struct Driver {
   Method& method;
   Progress* progress;
   const Monitor& monitor;
+  IterateSource& iterate;
   Patience patience;
   bool& isInterrupted;
   bool isWatched;    ///< By a monitor, on any rank.

@@ -37,7 +37,8 @@ class Method {
   virtual void start(const Space& space) = 0;
   /// Neither waits nor, after its first call for a step, allocates.
   virtual void iterate(const Space& space, int step) = 0;
-  /// Returns D, in other vectors than R. `progress` is a copy on the host.
+  /// Returns D, in other vectors than R. `progress` is a copy on the host. Without a cycle, it may
+  /// be called after any step.
   virtual Columns finish(const Space& space, const Progress& progress) = 0;
 };
 

@@ -4,6 +4,7 @@
 
 #include "runtime/error.hpp"
 #include "solvers/core/columns.hpp"
+#include "solvers/core/mail.hpp"
 
 namespace spgpu::solvers {
 namespace {
@@ -105,6 +106,11 @@ void Solver::usePreconditioner(const std::shared_ptr<Preconditioner>& object) {
   object_ = object;
 }
 
+void Solver::copyIterate(const Columns& x) const {
+  require(iterate_ != nullptr, "this call is for the monitor of S");
+  iterate_(x);
+}
+
 void Solver::setTolerances(double relative, double absolute, int mostIterations) {
   options_.relativeTolerance = relative;
   options_.absoluteTolerance = absolute;
@@ -185,7 +191,7 @@ void Solver::study(const Space& space) {
     if (isAutomatic()) {
       traits_ = findTraits(space, *matrix_);
     } else {
-      traits_.rows = sumOverRanks(space, space.rows);
+      traits_.rows = joinOver(space.ranks, space.rows);
     }
     isNullSpaceGiven_ = given != nullptr;
     if (matrix_->isSquare() && (given || traits_.hasConstantNullVector))
@@ -246,7 +252,7 @@ void Solver::refreshPreconditioner(const Space& space, void (Preconditioner::*ho
 }
 
 Task Solver::taskOf(Job& job) {
-  return {job.space,         chosen_,    scratch_, monitor_, ladder_->rung().patience,
+  return {job.space,         chosen_,    scratch_, monitor_, iterate_, ladder_->rung().patience,
           job.isInterrupted, job.results};
 }
 

@@ -36,6 +36,8 @@ class Solver {
   void usePreconditioner(const std::shared_ptr<Preconditioner>& object);
   void setTolerances(double relative, double absolute, int mostIterations);
   void setMonitor(Monitor monitor) { monitor_ = std::move(monitor); }
+  /// For that monitor.
+  void copyIterate(const Columns& x) const;
 
   /// Rebuilds the preconditioner in use, unless that is a callback.
   void refresh(Context& context);
@@ -79,6 +81,7 @@ class Solver {
       object_;                          ///< and the object behind that, unless it is a callback.
   std::exception_ptr deferredFailure_;  ///< Its failure, until all ranks can be told.
   Monitor monitor_;
+  IterateSource iterate_;
   Scratch scratch_;  ///< Its own, since graphs point into it and outlive any handle.
 
   bool isStudied_ = false;

@@ -113,9 +113,8 @@ spgpuSolver_t spgpu::createDistributedSolver(spgpuHandle_t handle,
     return solverOptionTable().terms(parsed);
   });
   made->solving = handle;  // A preconditioner may take products.
-  made->solver.emplace(
-      Space{handleOf(handle).context, local->type(), local->shape().rows, &system->ranks()},
-      std::move(matrix), parsed);
+  const Space space{handleOf(handle).context, local->type(), local->shape().rows, &system->ranks()};
+  collectively(space.ranks, [&] { made->solver.emplace(space, std::move(matrix), parsed); });
   made->solving = nullptr;
   return made.release();
 }
@@ -185,6 +184,20 @@ spgpuStatus_t spgpuSolverDescribe(spgpuSolver_t S, const char** facts) {
 
 spgpuStatus_t spgpuSolverSetMonitor(spgpuSolver_t S, spgpuSolverMonitor_t monitor, void* data) {
   return guard(__func__, [&] { solverOf(S).setMonitor(monitorOf(monitor, data)); });
+}
+
+spgpuStatus_t spgpuSolverCopyIterate(spgpuSolver_t S, void* x) {
+  return guard(__func__, [&] {
+    require(S != nullptr, "S is NULL");
+    require(S->solving != nullptr, "S is not solving; this call is for its monitor");
+    const Solver& solver = S->solver.value();  // NOLINT(bugprone-unchecked-optional-access)
+    const Checker check(handleOf(S->solving).context, Checks::full);
+    withType(solver.type(), [&](auto zero) {
+      using T = decltype(zero);
+      if (solver.cols() > 0) check.output("x", static_cast<T*>(x));
+    });
+    solver.copyIterate({x, solver.cols()});
+  });
 }
 
 spgpuStatus_t spgpuSolverGetResult(spgpuSolver_t S, int64_t column, spgpuSolverStop_t* stop,

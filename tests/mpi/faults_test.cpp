@@ -200,10 +200,10 @@ TEST_P(MpiFaults, InTheAllocationsOfMultigrid) {
   int failures = 0;
   for (spgpuStatus_t status = SPGPU_OUTOFMEMORY; status != SPGPU_SUCCESS; ++failures) {
     spgpuSolver_t solver = nullptr;
-    if (isLastRank()) failAllocationAfter(int64_t{failures} * 13);
+    if (isLastRank()) failAllocationAfter(int64_t{failures} * (std::getenv("EACH") ? 1 : 13));
     status = spgpuMpiSolverCreate(handle(), &solver, divided.matrix(), "preconditioner=amg");
     stopFailing();
-    ASSERT_TRUE(status == SPGPU_SUCCESS || isBlamed(status, "", SPGPU_OUTOFMEMORY)) << failures;
+    ASSERT_TRUE(status == SPGPU_SUCCESS || isBlamed(status, "", SPGPU_OUTOFMEMORY)) << failures << ": " << spgpuErrorMessage();
     spgpuSolverDestroy(solver);
   }
   EXPECT_GT(failures, 10);

@@ -24,8 +24,8 @@ TEST_P(MpiMultigrid, ConvergesAsInOneProcessOnEveryDivision) {
       if (rankCount() == 1) continue;
       EXPECT_LE(together.worst.iterations, alone + 2);
       EXPECT_EQ(factOf(solver.get(), "divided-levels"), dividedLevels);
-      if (division == Division::even)
-        EXPECT_EQ(divided.solve(divided.solver(multigrid).get(), b, 2).bits, together.bits);
+      if (division != Division::even) continue;
+      EXPECT_EQ(divided.solve(divided.solver(multigrid).get(), b, 2).bits, together.bits);
     }
   }
 }

@@ -207,6 +207,34 @@ TEST_P(Callbacks, TheMonitorHearsOfEveryIteration) {
   }
 }
 
+TEST_P(Callbacks, TheMonitorCanCopyTheIterate) {
+  const Problem problem(handle(), makeGrid(12), type());
+  const Numbers b = problem.randomColumns(1);
+  const Numbers guess = problem.randomColumns(1, 2);
+  for (const std::string& method : allMethods) {
+    const std::string options = "preconditioner=jacobi check-every=1 method=" + method;
+    const client::OwnedSolver solver = problem.solver(options);
+    const Columns copy = poison(problem.rows());
+    struct Copier {
+      spgpuSolver_t solver;
+      void* target;
+      spgpuStatus_t status;
+    } copier{solver.get(), copy.data(), SPGPU_UNSPECIFIED};
+    const auto hear = [](void* data, int64_t, int64_t iteration, double, double) {
+      Copier& self = *static_cast<Copier*>(data);
+      if (iteration == 4) self.status = spgpuSolverCopyIterate(self.solver, self.target);
+      return 0;
+    };
+    ASSERT_TRUE(succeeds(spgpuSolverSetMonitor(solver.get(), hear, &copier)));
+    EXPECT_EQ(problem.solve(solver.get(), b, guess).bits, problem.solve(options, b, guess).bits);
+    EXPECT_TRUE(isRefused(spgpuSolverCopyIterate(solver.get(), copy.data()), "for its monitor"));
+    const bool isGmres = method.find("gmres") != std::string::npos;
+    EXPECT_EQ(copier.status, isGmres ? SPGPU_UNSUPPORTED : SPGPU_SUCCESS);
+    if (isGmres) continue;
+    EXPECT_EQ(copy.now(), problem.solve(options + " max-iterations=4", b, guess).x) << method;
+  }
+}
+
 TEST_P(Callbacks, TheMonitorCanEndTheSolve) {
   const Problem problem(handle(), makeGrid(12), type());
   const Numbers b = problem.randomColumns(2);

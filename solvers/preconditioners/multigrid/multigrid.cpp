@@ -30,11 +30,8 @@ class Multigrid : public Preconditioner {
     if (!onAnyRank(space.ranks, !hierarchy_ || !hierarchy_->update(space.queue())))
       return Arrays::kept;
     hierarchy_.reset();
-    std::unique_ptr<Hierarchy> made;
-    collectively(space.ranks, [&] {
-      made = std::make_unique<Hierarchy>(system(), space.ranks, options_);
-      made->setUp(space.queue());
-    });
+    auto made = std::make_unique<Hierarchy>(system(), space.ranks, options_);
+    collectively(space.ranks, [&] { made->setUp(space.queue()); });
     hierarchy_ = std::move(made);
     ++setUps_;
     return Arrays::moved;

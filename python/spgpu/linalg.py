@@ -1,0 +1,156 @@
+"""SciPy's iterative solvers, with its signatures, on the GPU.
+
+    from spgpu.linalg import cg     # in place of: from scipy.sparse.linalg import cg
+
+Each returns x and info. info is 0 on convergence, the number of iterations if the tolerance was
+missed, and -1 after a breakdown. Convergence always means the true residual:
+norm(b - A @ x) <= max(rtol * norm(b), atol). A callback makes the GPU wait in every iteration.
+"""
+
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ._arrays import Block, Transfer
+from ._kinds import block_of
+from ._matrix import as_matrix, diagonal_matrix
+from ._operators import Operator, as_operator, function_of, is_operator
+from ._results import Result
+from ._solver import Solver, solver_for
+
+__all__ = ["bicgstab", "cg", "gmres", "minres"]
+
+_Callback = Callable[[Any], object]
+_MOST_ITERATIONS = 2**31 - 1
+_LONGEST_CYCLE = 2000
+
+
+class _System:
+    """One of SciPy's solves, with its x."""
+
+    def __init__(self, a: Any, b: Any, x0: Any, m: Any, **options: Any) -> None:
+        given = block_of(b)
+        if given.count != 1 or not given.shape:
+            raise ValueError(f"b has the shape {given.shape}, but must be one column")
+        self.solver: Solver = solver_for(a, b, {"preconditioner": m, **options})
+        given.require_rows("b", self.solver.shape[0])
+        self.rows = given.shape[0]
+        self.b = given.dense(self.solver.dtype, "F")
+        self.x = self.new_vector()
+        if isinstance(x0, str):
+            if x0 != "Mb":
+                raise ValueError(f"x0 is {x0!r}, but must be an array or 'Mb'")
+            x0 = b if m is None else function_of(m, self.solver.device)(b)
+        if x0 is None:
+            self.x.kind.assign(self.x.array, 0)
+        elif (guess := block_of(x0)).shape in ((self.rows,), (self.rows, 1)):
+            guess.copy_to(self.x)
+        else:
+            raise ValueError(f"x0 has the shape {guess.shape}, but the matrix has {self.rows} rows")
+
+    def new_vector(self) -> Block:
+        return self.b.kind.empty((self.rows,), self.solver.dtype, "F")
+
+    def iterate(self) -> Any:
+        """During a solve."""
+        copy = self.new_vector()
+        transfer = Transfer(copy.kind, self.solver.device)
+        self.solver._core.copy_iterate(transfer.lend(copy, False, True))
+        transfer.finish()
+        return copy.give()
+
+    def run(self, rtol: float, atol: float, most: int, hear: Callable[[float], object] | None) -> Result:
+        def listen(_column: int, iteration: int, residual: float) -> bool:
+            if hear is not None and iteration > 0:
+                hear(residual)
+            return False
+
+        self.solver._core.set_tolerances(float(rtol), float(atol), min(most, _MOST_ITERATIONS))
+        return self.solver._run(self.b, self.x, listen if hear else None)
+
+
+def _info_of(result: Result, iterations: int) -> int:
+    if result.converged:
+        return 0
+    return max(iterations, 1) if result.stop in ("iterations", "stagnation") else -1
+
+
+def _solve(method: str, a: Any, b: Any, x0: Any, rtol: float, atol: float, maxiter: int | None, m: Any, callback: _Callback | None) -> tuple[Any, int]:
+    system = _System(a, b, x0, m, method=method, check_every=1 if callback else None)
+    per_row = 5 if method == "minres" else 10
+    result = system.run(
+        rtol,
+        atol,
+        per_row * system.rows if maxiter is None else int(maxiter),
+        None if callback is None else lambda _residual: callback(system.iterate()),
+    )
+    return result.x, _info_of(result, result.iterations)
+
+
+def cg(A: Any, b: Any, x0: Any = None, *, rtol: float = 1e-5, atol: float = 0.0, maxiter: int | None = None, M: Any = None, callback: _Callback | None = None) -> tuple[Any, int]:
+    """Conjugate gradients, for a Hermitian and definite A. callback gets each iterate."""
+    return _solve("cg", A, b, x0, rtol, atol, maxiter, M, callback)
+
+
+def bicgstab(A: Any, b: Any, x0: Any = None, *, rtol: float = 1e-5, atol: float = 0.0, maxiter: int | None = None, M: Any = None, callback: _Callback | None = None) -> tuple[Any, int]:
+    """BiCGStab, for any square A. callback gets each iterate."""
+    return _solve("bicgstab", A, b, x0, rtol, atol, maxiter, M, callback)
+
+
+def _shifted(a: Any, b: Any, shift: float) -> Any:
+    if is_operator(a):
+        given = as_operator(a, b)
+        return Operator(lambda x: given.matvec(x) - shift * x, given.shape[0], given.dtype, like=b)
+    matrix = as_matrix(a, {}, block_of(b).dtype)
+    return matrix - diagonal_matrix(np.full(matrix.shape[0], shift, matrix.dtype), matrix.device)
+
+
+def minres(A: Any, b: Any, x0: Any = None, *, rtol: float = 1e-5, shift: float = 0.0, maxiter: int | None = None, M: Any = None, callback: _Callback | None = None, show: bool = False, check: bool = False) -> tuple[Any, int]:
+    """MINRES for (A - shift * I) @ x = b, where A is Hermitian. callback gets each iterate.
+
+    check raises a ValueError if A is not. show prints how the solve ended.
+    """
+    a = _shifted(A, b, shift) if shift != 0 else A
+    if check:
+        probe = solver_for(a, b, {"preconditioner": None, "max_iterations": 0})
+        probe.solve(b, check=False)
+        if probe.facts.get("hermitian") != "yes":
+            raise ValueError("non-symmetric matrix")
+    x, info = _solve("minres", a, b, x0, rtol, 0.0, maxiter, M, callback)
+    if show:
+        print(f"minres: {'converged' if info == 0 else f'stopped with info = {info}'}")
+    return x, info
+
+
+def gmres(A: Any, b: Any, x0: Any = None, *, rtol: float = 1e-5, atol: float = 0.0, restart: int | None = None, maxiter: int | None = None, M: Any = None, callback: _Callback | None = None, callback_type: str | None = None) -> tuple[Any, int]:
+    """GMRES, restarted every 20 iterations by default. maxiter and info count those cycles.
+
+    With callback_type="x", callback gets the iterate after each cycle. With "pr_norm" it gets the
+    relative residual of each iteration. "legacy" does the same, but makes maxiter count iterations.
+    """
+    if callback_type not in (None, "x", "pr_norm", "legacy"):
+        raise ValueError(f"Unknown callback_type: {callback_type!r}")
+    if callback is not None and callback_type is None:
+        warnings.warn("give gmres a callback_type; it is 'legacy' now", DeprecationWarning, stacklevel=2)
+    rows = max(block_of(b).shape[:1] or [1])
+    cycle = min(20 if restart is None else int(restart), max(rows, 1), _LONGEST_CYCLE)
+    most = 10 * rows if maxiter is None else int(maxiter)
+    system = _System(A, b, x0, M, method="gmres", restart=cycle)
+    if callback is None or callback_type == "pr_norm":
+        result = system.run(rtol, atol, most * cycle, callback)
+        return result.x, _info_of(result, -(-result.iterations // cycle))
+    if callback_type != "x":
+        result = system.run(rtol, atol, most, callback)
+        return result.x, _info_of(result, result.iterations)
+    cycles = 0
+    while True:
+        result = system.run(rtol, atol, cycle if most > 0 else 0, None)
+        cycles += 1
+        if result.iterations > 0:
+            copy = system.new_vector()
+            system.x.copy_to(copy)
+            callback(copy.give())
+        if result.stop != "iterations" or cycles >= most:
+            return result.x, _info_of(result, cycles)
