@@ -11,7 +11,7 @@ namespace spgpu::python {
 
 class Callbacks {
  public:
-  enum Role { matrix, mass, preconditioner, monitor };
+  enum Role : uint8_t { matrix, mass, preconditioner, monitor };
 
   /// A spgpuSolverApply_t.
   template <Role role>
@@ -19,7 +19,7 @@ class Callbacks {
                              int64_t ldx, void* y, int64_t ldy) {
     auto& self = *static_cast<Callbacks*>(data);
     const bool hasFailed = self.stops([&] {
-      self.callables_[role](count, reinterpret_cast<Address>(x), ldx, reinterpret_cast<Address>(y),
+      self.callables_[size_t{role}](count, reinterpret_cast<Address>(x), ldx, reinterpret_cast<Address>(y),
                             ldy);
       return false;
     });
@@ -36,7 +36,7 @@ class Callbacks {
     return self.stops([&] {
       checkInterruptions();
       return self.hasMonitor_ &&
-             nb::cast<bool>(self.callables_[monitor](column, iteration, relativeResidual));
+             nb::cast<bool>(self.callables_[size_t{monitor}](column, iteration, relativeResidual));
     });
   }
 
@@ -47,7 +47,7 @@ class Callbacks {
                      const Solve& solve) {
     requireIdle();
     callables_ = callables;
-    hasMonitor_ = !callables[monitor].is_none();
+    hasMonitor_ = !callables[size_t{monitor}].is_none();
     const spgpuStatus_t status = call.attempt(solve);
     callables_ = {};
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));

@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+import scipy.io
+from libraries import random_matrix, random_values
+
+import spgpu
+
+
+def test_a_matrix_reads_back_to_the_bit(library, dtype, rng, tmp_path):
+    a = random_matrix(rng, 9, 7, dtype).tocsr()
+    path = tmp_path / "größe.mtx.gz"
+    spgpu.write(path, library.sparse(a))
+    found = spgpu.read(path, device=library.device, dtype=dtype)
+    assert found.dtype == dtype
+    assert np.array_equal(found.to_scipy().toarray(), a.toarray())
+
+
+def test_scipys_files_keep_their_type(rng, tmp_path):
+    for dtype in float, complex:
+        a, x = random_matrix(rng, 5, 5, dtype).tocsr(), random_values(rng, (5, 2), dtype)
+        scipy.io.mmwrite(tmp_path / "a.mtx", a)
+        scipy.io.mmwrite(tmp_path / "x.mtx", x)
+        assert np.array_equal(spgpu.read(tmp_path / "a.mtx").to_scipy().toarray(), a.toarray())
+        assert np.array_equal(spgpu.read_array(str(tmp_path / "x.mtx")), x)
+
+
+def test_arrays_in_either_order(library, rng, tmp_path):
+    for x in random_values(rng, 4, float), random_values(rng, (4, 3), complex):
+        spgpu.write(tmp_path / "x.mtx", library.array(x))
+        assert np.array_equal(spgpu.read_array(tmp_path / "x.mtx"), x)
+        assert np.array_equal(scipy.io.mmread(tmp_path / "x.mtx"), x.reshape(4, -1))
+
+
+def test_bad_files(tmp_path):
+    with pytest.raises(FileNotFoundError):
+        spgpu.read(tmp_path / "none.mtx")
+    path = tmp_path / "complex.mtx"
+    path.write_bytes(b"%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 \xff\n")
+    with pytest.raises(OSError, match=":3:|line 3"):
+        spgpu.read(path)
+    with pytest.raises(OSError, match="none"):
+        spgpu.write(tmp_path / "none" / "x.mtx", np.ones(2))

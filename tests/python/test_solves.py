@@ -1,0 +1,147 @@
+import numpy as np
+import pytest
+import scipy.sparse as sp
+import scipy.sparse.linalg
+from libraries import assert_near, convection, poisson, random_matrix, random_values, residual_of
+
+import spgpu
+
+
+def test_a_solve_needs_no_options(library, dtype, rng):
+    a = poisson(20, dtype)
+    rtol = 1e-4 if np.finfo(dtype).bits == 32 else 1e-10
+    for width in (), (3,):
+        b = random_values(rng, (400, *width), dtype)
+        result = spgpu.solve(library.sparse(a), library.array(b), rtol=rtol, device=library.device)
+        x = library.back(result.x)
+        assert (x.shape, x.dtype) == (b.shape, dtype)
+        assert result.converged and result.stop == "converged" and result.iterations > 0
+        assert result.residual <= rtol
+        assert residual_of(a, x, b) <= 1.1 * rtol
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_random_systems_have_scipys_solution(seed):
+    rng = np.random.default_rng(seed)
+    rows, dtype = rng.integers(1, 300), [float, complex][seed % 2]
+    a = sp.csc_array(random_matrix(rng, rows, rows, dtype) + 3 * sp.eye_array(rows))
+    b = random_values(rng, rows, dtype)
+    x = spgpu.solve(a, b, rtol=1e-12).x
+    np.testing.assert_allclose(x, scipy.sparse.linalg.spsolve(a, b), atol=1e-9)
+    assert x.tobytes() == spgpu.solve(a, b, rtol=1e-12).x.tobytes()
+
+
+def test_least_squares(library, rng):
+    a, b = random_matrix(rng, 60, 10, entries=200), random_values(rng, 60, float)
+    x = library.back(spgpu.solve(library.matrix(a), library.array(b), rtol=1e-12).x)
+    np.testing.assert_allclose(x, np.linalg.lstsq(a.toarray(), b, rcond=None)[0], atol=1e-9)
+
+
+def test_a_transpose_and_a_complex_right_side(library, rng):
+    a, b = convection(10), random_values(rng, 100, complex)
+    x = library.back(spgpu.solve(library.matrix(a).T, library.array(b)).x)
+    assert residual_of(a.T, x, b) < 1e-7
+
+
+def test_a_guess_is_used_and_left_alone(library):
+    a, x = poisson(10), np.arange(100.0)
+    guess = library.array(x)
+    result = spgpu.solve(library.matrix(a), library.array(a @ x), guess)
+    assert result.iterations == 0 and result.x is not guess
+    spgpu.solve(library.matrix(a), library.array(np.ones(100)), guess)
+    assert_near(library.back(guess), np.arange(100.0))
+
+
+def test_a_miss_cannot_pass_unnoticed(library):
+    a, b = poisson(20), np.ones(400)
+    arguments = library.matrix(a), library.array(b)
+    options = {"method": "cg", "preconditioner": None, "max_iterations": 25}
+    with pytest.raises(spgpu.ConvergenceError, match="25 iterations") as caught:
+        spgpu.solve(*arguments, **options)
+    for result in caught.value.result, spgpu.solve(*arguments, check=False, **options):
+        assert (result.converged, result.stop, result.iterations) == (False, "iterations", 25)
+        assert result.residual == pytest.approx(residual_of(a, library.back(result.x), b))
+
+
+def test_a_nan_is_never_converged():
+    with pytest.raises((spgpu.ConvergenceError, ValueError)):
+        spgpu.solve(poisson(3), np.full(9, np.nan))
+
+
+def test_a_solver_follows_new_values(library):
+    a, b = poisson(30), np.ones(900)
+    matrix = library.matrix(a, updatable=True)
+    solver = spgpu.Solver(matrix, preconditioner="amg")
+    first = library.back(solver.solve(library.array(b)).x)
+    matrix.set_values(library.array(4 * a.data))
+    np.testing.assert_allclose(library.back(solver.solve(library.array(b)).x), first / 4, 1e-6)
+    assert (solver.facts["method"], solver.facts["preconditioner"]) == ("cg", "amg")
+
+
+def test_options_are_keywords():
+    solver = spgpu.Solver(convection(8), method="gmres", restart=7, preconditioner="ilu", ilu_fill=2)
+    assert (solver.facts["restart"], solver.facts["ilu_fill"]) == (7, 2)
+    with pytest.raises(ValueError, match="tolerance"):
+        spgpu.Solver(poisson(3), tolerance=1)
+    with pytest.raises(ValueError, match="9 rows"):
+        spgpu.solve(poisson(3), np.ones(8))
+
+
+def test_a_null_space_is_projected_out(library, rng):
+    a = poisson(8)
+    a = sp.csr_array(a - sp.diags_array(a.sum(axis=1)))
+    b = a @ random_values(rng, 64, float)
+    ones = library.array(np.ones(64))
+    result = spgpu.solve(library.matrix(a), library.array(b), null_space=ones, method="cg")
+    assert residual_of(a, library.back(result.x), b) < 1e-7
+    assert abs(library.back(result.x).sum()) < 1e-8
+
+
+@pytest.mark.parametrize("kind", ["amg", "ilu", "ic", "chebyshev"])
+def test_scipy_takes_a_preconditioner(kind):
+    a, b = poisson(40), np.ones(1600)
+
+    def iterations(m):
+        heard = []
+        x, info = scipy.sparse.linalg.cg(a, b, rtol=1e-8, M=m, callback=heard.append)
+        assert info == 0 and residual_of(a, x, b) < 1e-7
+        return len(heard)
+
+    assert iterations(spgpu.Preconditioner(a, kind)) < 0.7 * iterations(None)
+
+
+def test_cupy_takes_a_preconditioner():
+    from libraries import CuPy
+
+    library = CuPy()
+    import cupyx.scipy.sparse.linalg
+
+    a, b = library.sparse(poisson(60)), library.array(np.ones(3600))
+    m = spgpu.Preconditioner(a, "amg")
+    x, info = cupyx.scipy.sparse.linalg.cg(a, b, M=m, maxiter=20)
+    assert info == 0 and residual_of(poisson(60), x.get(), b.get()) < 1e-4
+
+
+def test_a_preconditioner_applies_and_follows_new_values(library, rng):
+    diagonal = 2 + random_values(rng, 9, complex)
+    matrix = library.matrix(sp.diags_array(diagonal).tocsr(), updatable=True)
+    m = spgpu.Preconditioner(matrix, "jacobi")
+    r = random_values(rng, (9, 2), complex)
+    assert_near(library.back(m @ library.array(r)), r / diagonal[:, None])
+    assert_near(library.back(m.rmatvec(library.array(r))), r / diagonal.conj()[:, None])
+    matrix.set_values(library.array(2 * diagonal))
+    assert_near(library.back(m @ library.array(r)), r / diagonal[:, None] / 2)
+
+
+def test_a_real_preconditioner_takes_complex_vectors(library, rng):
+    m = spgpu.Preconditioner(library.matrix(sp.csr_array(4 * np.eye(5))), "jacobi")
+    r = random_values(rng, 5, complex)
+    assert_near(library.back(m @ library.array(r)), r / 4)
+
+
+def test_solvers_share_a_preconditioner(library):
+    matrix, b = library.matrix(poisson(50)), library.array(np.ones(2500))
+    m = spgpu.Preconditioner(matrix, "amg")
+    assert m.facts["levels"] > 1
+    for method in "cg", "gmres":
+        assert spgpu.solve(matrix, b, method=method, preconditioner=m).iterations < 20
