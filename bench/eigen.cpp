@@ -45,8 +45,8 @@ EigenResult measureEigenpairs(const client::Handle& handle, const client::Upload
       });
   result.peakBytes = tally.peak - before;
   result.worst = client::summarize(solver.get(), count).worst;
-  result.correct =
-      reportsTruly(problem, solver.get(), 8 * epsilonOfType(workload.type) * largestEntryOf(workload));
+  result.correct = reportsTruly(problem, solver.get(),
+                                8 * epsilonOfType(workload.type) * largestEntryOf(workload));
   result.facts = client::factsOf(solver.get());
   return result;
 }

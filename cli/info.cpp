@@ -22,7 +22,13 @@ struct Description {
   std::vector<std::pair<const char*, double>> bytes;  ///< In each format.
   Json solver{};  ///< The facts of `auto` before its first solve.
   int blockSize = 1;
+  bool isOwnTranspose = false;  ///< So that transposed products need no second copy.
 };
+
+bool servesAsTranspose(const Device& device, spgpuMatrix_t matrix) {
+  client::check(spgpuMatrixPrepare(device.handle, matrix, SPGPU_OP_T, SPGPU_COL_MAJOR, 1));
+  return client::factsOf(matrix).transposeBytes == 0;
+}
 
 /// The unknowns of a node, as multigrid finds them.
 int blockSizeOf(const Csr& matrix) {
@@ -43,6 +49,10 @@ Description describe(const Device& device, const Csr& matrix, Type type, const s
   description.solver = factsAsJson(client::factsOf(
       client::createSolver(device.handle, fixed.get(), "method=auto preconditioner=auto").get()));
   description.blockSize = blockSizeOf(matrix);
+  // Any other matrix would build its transpose for nothing.
+  if (description.solver.value("hermitian", "") == "yes" || isComplexType(type))
+    description.isOwnTranspose =
+        servesAsTranspose(device, uploaded.create(device.handle, words).get());
   description.bytes.emplace_back("auto", description.chosen.bytes);
   MatrixOptions options = parseMatrixOptions(words);
   const int valueBytes = sizeOf(options.singleStorage ? singleOf(type) : type);
@@ -82,6 +92,7 @@ Json toJson(const Shape& shape, const Description& description) {
       {"reason", description.chosen.reason},
       {"bytes_per_entry", share(static_cast<double>(description.chosen.bytes), shape.entries)},
       {"bytes", bytes},
+      {"own_transpose", description.isOwnTranspose},
       {"hermitian", solver.value("hermitian", "no") == "yes"},
       {"block_size", description.blockSize},
       {"method", solver.at("method")},
@@ -120,6 +131,7 @@ void print(const std::string& name, const PatternView& pattern, const Descriptio
                share(size, pattern.entries));
   }
   fmt::print("\nauto picks {}: {}.\n", description.chosen.format, description.chosen.reason);
+  if (description.isOwnTranspose) fmt::print("Transposed products need no second copy.\n");
   printForSolving(description);
 }
 

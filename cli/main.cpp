@@ -147,10 +147,11 @@ CLI::App& addSolve(CLI::App& app, Arguments& arguments) {
 }
 
 CLI::App& addEigen(CLI::App& app, Arguments& arguments) {
-  CLI::App& eigen = addCommand(app, "eigen", "Find eigenvalues and vectors of a Hermitian matrix",
-                               "  spgpu eigen poisson7:50 --count 10\n"
-                               "  spgpu eigen k.mtx --mass m.mtx --coordinates nodes.mtx -o modes.mtx",
-                               arguments);
+  CLI::App& eigen =
+      addCommand(app, "eigen", "Find eigenvalues and vectors of a Hermitian matrix",
+                 "  spgpu eigen poisson7:50 --count 10\n"
+                 "  spgpu eigen k.mtx --mass m.mtx --coordinates nodes.mtx -o modes.mtx",
+                 arguments);
   addMatrix(eigen, arguments);
   eigen.add_option("--count", arguments.count, "How many (default: 6)")->type_name("K");
   eigen.add_flag("--largest", arguments.largest, "The largest values, rather than the smallest");
@@ -211,7 +212,8 @@ void addBench(CLI::App& app, Arguments& arguments) {
                 "Time ILU(0) and its triangular solves, in place of products")
       ->excludes(solvers)
       ->excludes("--sparse");
-  bench.add_option("--eigen", arguments.count, "Time the K lowest eigenpairs, in place of products")
+  bench
+      .add_option("--eigen", arguments.count, "Time the K lowest eigenpairs, in place of products")
       ->type_name("K")
       ->excludes(solvers)
       ->excludes("--sparse")
@@ -307,7 +309,7 @@ int run(int count, char** words) {
   const ExitStatus status = (info.parsed()       ? runInfo
                              : multiply.parsed() ? runMultiply
                              : solve.parsed()    ? runSolve
- : eigen.parsed() ? runEigen
+                             : eigen.parsed()    ? runEigen
                                                  : runBench)(arguments);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     throw std::runtime_error("cannot write to standard output");

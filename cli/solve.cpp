@@ -90,8 +90,8 @@ ExitStatus runSolve(const Arguments& arguments) {
   }
   const Type type = types.empty() ? file.typeOfSystem() : types.front();
   const client::UploadedCsr uploaded(queue, matrix, type, false);
-  const client::LinearSystem system(uploaded, given ? blockOf(*given, type, origin)
-                                                    : client::knownRightSides(uploaded, count));
+  const client::LinearSystem system(
+      uploaded, given ? blockOf(*given, type, origin) : client::knownRightSides(uploaded, count));
   const client::Geometry geometry = geometryOf(arguments, shape.rows, type);
   setGuess(arguments, system, shape.cols, type);
 

@@ -30,7 +30,9 @@ inline std::vector<ComplexDouble> productOnHost(const UploadedCsr* matrix, const
     using T = decltype(zero);
     const T* top = elementsOf<T>(x.values) + column * x.rows;
     const auto keep = [&](int row, auto sum) { product[row] = convert<ComplexDouble>(sum); };
-    if (matrix != nullptr) return multiplyOnHost<T>(*matrix, [&](int row) { return top[row]; }, keep);
+    if (matrix != nullptr)
+      return multiplyOnHost<T>(
+          *matrix, [&](int row) { return top[row]; }, keep);
     for (int row = 0; row < x.rows; ++row) keep(row, top[row]);
   });
   return product;

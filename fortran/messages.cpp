@@ -92,8 +92,7 @@ std::string translate(const std::string& message) {
       R"(((?:rows?|column|vector) \d+(?:(?: to|, column) \d+)?) \(counted from 0\))");
   static const std::regex number(R"(\d+)");
   // What stands in quotes is the user's.
-  static const std::regex name(
-      R"( '[^']*'|\b([a-z]+[A-Z]\w*|nnz\b|\w+(?=\[))(?:\[(\d+)\])?)");
+  static const std::regex name(R"( '[^']*'|\b([a-z]+[A-Z]\w*|nnz\b|\w+(?=\[))(?:\[(\d+)\])?)");
   const size_t colon = message.find(": ");
   if (colon == std::string::npos) return message;
   const std::string call = fortranName(message.substr(0, colon));

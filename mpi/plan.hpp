@@ -22,7 +22,8 @@ struct HaloPlan {
   std::vector<int64_t> lent;    ///< which are counted among its own.
 };
 
-/// Collective, and begun with an agreement. Beyond the halo itself, it holds a few numbers for each rank.
+/// Collective, and begun with an agreement. Beyond the halo itself, it holds a few numbers for each
+/// rank.
 HaloPlan planHalo(Communicator& ranks, const std::vector<int64_t>& columnBounds,
                   const std::vector<int64_t>& ghosts);
 

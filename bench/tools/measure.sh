@@ -4,10 +4,13 @@
 set -euo pipefail
 spgpu=$(realpath "$1")
 folder=$(realpath "$2")
+tools=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
 shift 2
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 definite=(poisson7:200 poisson27:128 poisson5:3000 anisotropic:160 jumps:160 solid:64 bracket-{poisson,solid}.mtx)
+structures=(wide:2000000 tall:6000000 long-rows:100000 web:4000000 bracket-{poisson,solid-fine}.mtx mesh:50:block3)
+grids=(stencil7:200:spd stencil27:128:spd stencil5:3000:spd poisson7:200 poisson27:128 poisson5:3000)
 
 run() {
   "$spgpu" bench --json "$@"
@@ -17,12 +20,14 @@ multigrid() {
   run --solvers --preconditioner amg --method "$@"
 }
 
+bracket() {
+  [[ -f $scratch/$3.mtx ]] || python3 "${SPGPU_TEST_DATA:?}/bracket.py" "$1" "$2" "$scratch/$3" >&2
+}
+
 # Goes to a folder with the two finite element systems, which are too large to keep.
 enter_brackets() {
-  if [[ ! -f $scratch/bracket-solid.mtx ]]; then
-    python3 "${SPGPU_TEST_DATA:?}/bracket.py" poisson 1 "$scratch/bracket-poisson" >&2
-    python3 "$SPGPU_TEST_DATA/bracket.py" solid 0 "$scratch/bracket-solid" >&2
-  fi
+  bracket poisson 1 bracket-poisson
+  bracket solid 0 bracket-solid
   cd "$scratch"
 }
 
@@ -38,6 +43,16 @@ measure() {
       run stencil5:700 stencil7:101 stencil27:57 elasticity:30 mesh:45 circuit:700000 rmat:20 \
         uniform:600000 stencil7:120+circuit:1000000 elasticity:30+mesh:40+rmat:18
       ;;
+    structures)
+      bracket solid 1 bracket-solid-fine
+      (enter_brackets && run "${structures[@]}" --format auto --columns 1,8 --layout col,row)
+      ;;
+    structures-transposed)
+      bracket solid 1 bracket-solid-fine
+      (enter_brackets && run "${structures[@]}" --format auto --columns 1 --op t)
+      ;;
+    fewer-values) run "${grids[@]}" --format auto ;;
+    all-values) run "${grids[@]}" --format auto --no-peer --options compression=none ;;
     growth)
       run stencil5:9487 stencil7:431 stencil27:276 elasticity:138 mesh:172 circuit:60000000 \
         rmat:25 uniform:40000000 --format auto --columns 1,8
@@ -65,6 +80,9 @@ measure() {
     solvers)
       run --solvers --preconditioner none stencil7:{32,120,200}:spd stencil27:128:spd
       ;;
+    eigen) (enter_brackets && run --eigen 8 poisson7:100 bracket-{poisson,solid}.mtx) ;;
+    eigen-16) run --eigen 16 poisson7:100 ;;
+    python) python3 "$tools/python_cost.py" "$spgpu" ;;
     mpi) mpiexec -n 1 "${spgpu}_mpi_cost" stencil7:32:spd stencil7:200:spd ;;
     vectors) run --vectors --elements 100,30000,1000000,8000000,32000000 ;;
     dense) run --dense ;;
@@ -80,9 +98,10 @@ measure() {
 }
 
 [[ $# -gt 0 ]] ||
-  set -- suite transposed types columns single-storage real others growth classic problems \
-    problems-convection multigrid multigrid-convection multigrid-growth automatic sparse factors \
-    solvers mpi vectors dense tall
+  set -- suite transposed types columns single-storage real others structures \
+    structures-transposed fewer-values all-values growth classic problems problems-convection \
+    multigrid multigrid-convection multigrid-growth automatic sparse factors solvers eigen eigen-16 \
+    python mpi vectors dense tall
 for part in "$@"; do
   measure "$part" >"$folder/$part.json"
   echo "$part: done after $SECONDS s"

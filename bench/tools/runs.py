@@ -24,6 +24,7 @@ class Run:
             *self.document["solves"],
             *self.document.get("sparse_products", []),
             *self.document.get("factors", []),
+            *self.document.get("eigenproblems", []),
         ]
         if self.document["errors"] or not all(record["correct"] for record in records):
             raise ValueError(f"{part}.json holds a failed check")

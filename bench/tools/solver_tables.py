@@ -3,7 +3,7 @@
 from statistics import geometric_mean
 
 from cells import Table, micro, times
-from runs import Record, Run, name_of, speedup, time_of
+from runs import Record, Run, load, name_of, speedup, time_of
 
 
 def sparse_products() -> Table:
@@ -105,4 +105,40 @@ def solver_peers() -> Table:
         peers = [solve["peer_iteration_microseconds"], solve["peer_graph_iteration_microseconds"]]
         cells = [f"{micro(peer)} ({times(peer / ours)})" for peer in peers]
         table.append([name_of(solve), micro(ours), *cells])
+    return table
+
+
+def eigen() -> Table:
+    return [
+        ["Matrix", "Pairs", "Iterations", "Time, ms", "Peak memory, GB"],
+        *(
+            [
+                name_of(search),
+                str(search["count"]),
+                str(search["iterations"]),
+                micro(time_of(search) / 1000),
+                f"{search['peak_bytes'] / 1e9:.1f}",
+            ]
+            for part in ("eigen-16", "eigen")
+            for search in Run(part).select("eigenproblems", converged=True)
+        ),
+    ]
+
+
+def python() -> Table:
+    run = load("python")
+    table = [["Call", "From Python", "Beside it", "Its time"]]
+    for product in run["products"]:
+        times_taken = (f"{micro(product[key])} µs" for key in ("microseconds", "c_microseconds"))
+        table.append([f"`A @ x`, {name_of(product)}", next(times_taken), "The C call", *times_taken])
+    for solve in run["solves"]:
+        ours, peer = time_of(solve), solve["cupy_microseconds"]
+        table.append(
+            [
+                f"`spgpu.solve`, {name_of(solve)}",
+                f"{micro(ours / 1000)} ms",
+                "CuPy's `cg`",
+                f"{micro(peer / 1000)} ms ({times(peer / ours)})",
+            ]
+        )
     return table

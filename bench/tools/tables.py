@@ -7,7 +7,7 @@ from cells import Table, micro, times
 from mpi_tables import mpi_cost, mpi_estimate
 from multigrid_tables import multigrid, multigrid_costs, multigrid_growth, multigrid_headline
 from runs import Record, Run, name_of, speedup, time_of
-from solver_tables import automatic, factors, solver_peers, solvers, sparse_products
+from solver_tables import automatic, eigen, factors, python, solver_peers, solvers, sparse_products
 
 PEERS = ["cusparse_csr", "cusparse_best"]
 BLOCKS = [(8, "col"), (32, "col"), (8, "row"), (32, "row")]
@@ -97,6 +97,30 @@ def types() -> Table:
 def others() -> Table:
     run = Run("others")
     return side_by_side(["SpMV", "8 columns"], [run.products(), run.products(8)])
+
+
+def structures() -> Table:
+    run = Run("structures")
+    columns = [run.products(), Run("structures-transposed").products(), run.products(8), run.products(8, "row")]
+    return [
+        ["Matrix", "Floor", "SpMV", "Transposed", "8, col-major", "8, row-major"],
+        *(
+            [name_of(row[0]), micro(row[0]["floor_microseconds"]), *(timed(result, "cusparse_best") for result in row)]
+            for row in zip(*columns, strict=True)
+        ),
+        ["Mean", "", *(summary("", column, "cusparse_best")[1] for column in columns)],
+    ]
+
+
+def fewer_values() -> Table:
+    fewer, whole = Run("fewer-values"), Run("all-values")
+    table = [["Matrix", "Stored as", "SpMV", "With all values", "8 columns", "With all values"]]
+    for setup in fewer.select("setups", format="auto"):
+        table.append([name_of(setup), setup["stored_as"]])
+        for count in 1, 8:
+            (ours,), (plain,) = (run.products(count, matrix=setup["matrix"]) for run in (fewer, whole))
+            table[-1] += [timed(ours, "cusparse_best"), micro(time_of(plain))]
+    return table
 
 
 def growth() -> Table:
@@ -296,6 +320,8 @@ TABLES: dict[str, Callable[[], Table]] = {
         spmm,
         types,
         others,
+        structures,
+        fewer_values,
         growth,
         real,
         single_storage,
@@ -312,6 +338,8 @@ TABLES: dict[str, Callable[[], Table]] = {
         automatic,
         solvers,
         solver_peers,
+        eigen,
+        python,
         vectors,
         dense,
         tall,

@@ -39,7 +39,8 @@ Json flatten(const Json& record) {
 std::string toCsv(const Json& document) {
   std::vector<Json> records;
   std::vector<std::string> keys;
-  for (const char* list : {"results", "sparse_products", "factors", "operations", "solves", "eigenproblems"}) {
+  for (const char* list :
+       {"results", "sparse_products", "factors", "operations", "solves", "eigenproblems"}) {
     for (const Json& record : laterList(document, list)) {
       for (const auto& item : records.emplace_back(flatten(record)).items()) {
         if (std::count(keys.begin(), keys.end(), item.key()) == 0) keys.push_back(item.key());

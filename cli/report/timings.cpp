@@ -81,8 +81,9 @@ std::vector<Timing> timingsIn(const Json& document) {
                        record.at("format"), time, record.at("correct"),
                        ratiosIn(record, time, "cusparse_csr", "cusparse_best")});
   }
-  for (const auto& [list, call] :
-       {std::pair{"sparse_products", "A A"}, {"factors", "L and U solves"}, {"eigenproblems", "eigenpairs"}}) {
+  for (const auto& [list, call] : {std::pair{"sparse_products", "A A"},
+                                   {"factors", "L and U solves"},
+                                   {"eigenproblems", "eigenpairs"}}) {
     for (const Json& record : laterList(document, list)) {
       const double time = record.at("microseconds");
       timings.push_back({record.at("matrix"), call, record.at("type"), record.at("format"), time,

@@ -16,7 +16,7 @@ struct Process {
   spgpuStatus_t (*enableKlu)(spgpuHandle_t) = nullptr;
   int calls = 0;  ///< That are under way.
   bool hasUsedGpu = false;
-  bool hasLostGpu = false;   ///< By a fork,
+  bool hasLostGpu = false;    ///< By a fork,
   bool hasLostLocks = false;  ///< or by one in the middle of a call.
   std::thread::id exitingThread;
 };
@@ -58,7 +58,8 @@ std::tuple<int, std::string, std::string> describeDevice(int device) {
   const char* name = nullptr;
   const char* reason = nullptr;
   check(spgpuGetDeviceName(handle.get(), &name, &reason));
-  return {handle->device, name, fallsBack ? "a forked process cannot use its parent's GPU" : reason};
+  return {handle->device, name,
+          fallsBack ? "a forked process cannot use its parent's GPU" : reason};
 }
 
 void afterFork() {
@@ -99,11 +100,10 @@ bool isUsable(int device) noexcept {
 
 void requireUsable(int device) {
   if (isUsable(device)) return;
-  raise(PyExc_RuntimeError,
-        std::string("this process was forked ") +
-            (process().hasLostLocks ? "in the middle of a call of spgpu"
-                                    : "after its parent had used the GPU") +
-            "; start it with multiprocessing's method 'spawn'");
+  raise(PyExc_RuntimeError, std::string("this process was forked ") +
+                                (process().hasLostLocks ? "in the middle of a call of spgpu"
+                                                        : "after its parent had used the GPU") +
+                                "; start it with multiprocessing's method 'spawn'");
 }
 
 void checkInterruptions() {

@@ -19,8 +19,8 @@ class Callbacks {
                              int64_t ldx, void* y, int64_t ldy) {
     auto& self = *static_cast<Callbacks*>(data);
     const bool hasFailed = self.stops([&] {
-      self.callables_[size_t{role}](count, reinterpret_cast<Address>(x), ldx, reinterpret_cast<Address>(y),
-                            ldy);
+      self.callables_[size_t{role}](count, reinterpret_cast<Address>(x), ldx,
+                                    reinterpret_cast<Address>(y), ldy);
       return false;
     });
     return hasFailed ? SPGPU_UNSPECIFIED : SPGPU_SUCCESS;

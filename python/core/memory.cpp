@@ -10,9 +10,8 @@ namespace {
 class Memory {
  public:
   Memory(int device, int64_t bytes) : device_(device) {
-    Call(device, 0).run([&](spgpuHandle_t handle) {
-      return spgpuMalloc(handle_ = handle, &data_, bytes);
-    });
+    Call(device, 0).run(
+        [&](spgpuHandle_t handle) { return spgpuMalloc(handle_ = handle, &data_, bytes); });
   }
   ~Memory() {
     if (isUsable(device_)) spgpuFree(handle_, data_);

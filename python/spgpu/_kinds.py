@@ -192,7 +192,8 @@ def _through_dlpack(array: Any) -> Block:
 
 
 def is_from(library: str, name: str, given: type) -> bool:
-    return library in sys.modules and issubclass(given, getattr(sys.modules[library], name))
+    module = sys.modules.get(library)
+    return module is not None and issubclass(given, getattr(module, name))
 
 
 @functools.cache

@@ -37,7 +37,8 @@ Csr readRows(const Queue& queue, const Operator& system, Division& columns) {
   const Type type = workTypeOf(border.matrix->type());
   // Ghosts are numbered in their order, so that the unknowns of a node stay side by side.
   for (const int64_t ghost : border.columns) columns.localOf(ghost);
-  EntryList entries = entriesFromColumn(queue, CsrSource(queue, *border.matrix).read(queue, type), 0);
+  EntryList entries =
+      entriesFromColumn(queue, CsrSource(queue, *border.matrix).read(queue, type), 0);
   for (ListedEntry& entry : entries)
     entry = {border.rows[entry.row], border.columns[entry.column], entry.value};
   const CsrSource own(queue, *system.localMatrix());
@@ -57,7 +58,8 @@ Csr withGhostRows(const Queue& queue, const CsrRef& a, const Division& rows, Div
       auto entry = std::partition_point(lent.begin(), lent.end(),
                                         [&](const ListedEntry& other) { return other.row < row; });
       for (; entry != lent.end() && entry->row == row; ++entry)
-        outgoing[rank].push_back({rows.globalOf(row), columns.globalOf(entry->column), entry->value});
+        outgoing[rank].push_back(
+            {rows.globalOf(row), columns.globalOf(entry->column), entry->value});
     }
   }
   EntryList entries = deliver(rows.ranks(), outgoing);

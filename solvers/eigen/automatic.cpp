@@ -42,9 +42,7 @@ std::shared_ptr<Matrix> shifted(const Space& space, const Pencil& pencil, double
 EigenPreconditioner::EigenPreconditioner(const Space& space, const Pencil& pencil,
                                          const PencilOutline& outline,
                                          const PreconditionerOptions& options)
-    : pencil_(pencil),
-      options_(options),
-      isNearZero_(outline.a.startsNearZero()) {
+    : pencil_(pencil), options_(options), isNearZero_(outline.a.startsNearZero()) {
   options_.preconditioner = &preconditionerNamed("amg");
   if (pencil.a->localMatrix() == nullptr) {
     isNearZero_ = false;
@@ -64,8 +62,7 @@ void EigenPreconditioner::restart(const Space& space) {
 }
 
 Operator* EigenPreconditioner::follow(const Space& space, const PairResult& lowest) {
-  if (isNearZero_ && lowest.value < shift_ - lowest.noise)
-    shiftTo(space, overshoot * lowest.value);
+  if (isNearZero_ && lowest.value < shift_ - lowest.noise) shiftTo(space, overshoot * lowest.value);
   return multigrid_.get();
 }
 

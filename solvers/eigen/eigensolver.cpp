@@ -13,11 +13,11 @@ Eigensolver::Eigensolver(const Space& space, std::shared_ptr<Operator> a,
 }
 
 std::string Eigensolver::describe() const {
-  const std::string preconditioner =
-      inUse() != nullptr ? inUse()->describe()
-      : given_           ? fact("preconditioner", "callback")
-      : automatic_       ? automatic_->describe()
-                         : fact("preconditioner", options_.preconditioner->name);
+  const std::string preconditioner = inUse() != nullptr ? inUse()->describe()
+                                     : given_           ? fact("preconditioner", "callback")
+                                     : automatic_
+                                         ? automatic_->describe()
+                                         : fact("preconditioner", options_.preconditioner->name);
   return describeEigenOptions(options_) + preconditioner +
          (results_.pairs.empty() ? ""
                                  : fact("guard-vectors", results_.width - results_.pairs.size()));

@@ -122,8 +122,8 @@ class Lobpcg {
     const Columns w = basis_.next(count);
     const Columns r = preconditioner != nullptr ? basis_.spare().columns(width_, count) : w;
     for (int column = 0; column < count; ++column) {
-      const double norm = greater<double>(residualNorms_[active[column]],
-                                          std::numeric_limits<RealOf<T>>::min());
+      const double norm =
+          greater<double>(residualNorms_[active[column]], std::numeric_limits<RealOf<T>>::min());
       combine(space_, 1 / norm, basis_.spare().columns(active[column]), 0,
               space_.columnOf(r, column));
     }

@@ -83,9 +83,11 @@ Outline outlineOf(const Space& space, Operator& matrix, double sign, const char*
   const Matrix* entries = matrix.localMatrix();
   const Buffer<RowSummary> rows =
       entries != nullptr ? entries->summariseRows(space.queue()) : Buffer<RowSummary>();
-  forEach(space.queue(), space.rows,
-          WriteRowSize<T>{rows.data(), greater(-outline.lowest, outline.highest),
-                          hugeSizeAmong(space.queue(), rows), static_cast<T*>(outline.rowSizes().data), static_cast<T*>(outline.damping(space).data)});
+  forEach(
+      space.queue(), space.rows,
+      WriteRowSize<T>{rows.data(), greater(-outline.lowest, outline.highest),
+                      hugeSizeAmong(space.queue(), rows), static_cast<T*>(outline.rowSizes().data),
+                      static_cast<T*>(outline.damping(space).data)});
   space.queue().wait();
   return outline;
 }
@@ -116,9 +118,10 @@ PencilOutline outlinePencil(const Space& space, const Pencil& pencil) {
 }
 
 void refuseIndefiniteMass() {
-  fail(Status::invalidArgument,
-       "B is indefinite or singular, but must be positive definite. If A is, swap them: the largest "
-       "values of that problem are the inverses of the smallest positive ones of this");
+  fail(
+      Status::invalidArgument,
+      "B is indefinite or singular, but must be positive definite. If A is, swap them: the largest "
+      "values of that problem are the inverses of the smallest positive ones of this");
 }
 
 }  // namespace spgpu::solvers

@@ -95,7 +95,7 @@ class LeastSquaresGoal : public Goal {
     if (damping > 0) damped_ = std::make_unique<Damped>(*matrix_, damping);
     const bool isUneven = measureColumns(space) > LeastSquaresPolicy::mostEvenSpread;
     // Of many solutions, scaling would pick another than the one of least norm.
-    const bool mayBeUnique = 
+    const bool mayBeUnique =
         joinOver(space.ranks, matrix_->rows() - matrix_->cols()) >= 0 || damping > 0;
     scales_ = scaling == ColumnScaling::ifUneven ? isUneven && mayBeUnique
                                                  : scaling == ColumnScaling::always;

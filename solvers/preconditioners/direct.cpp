@@ -73,8 +73,8 @@ class Direct : public Preconditioner {
     const Bytes values(queue, entries * sizeOf(type));
     gatherValues(queue, {{entries, {}}, std::move(sorted.inputMap)},
                  {workTypeOf(type), toDevice(queue, found.values).data()}, type, values.data());
-    rowOrder_ = makeOperator(queue, gatherMatrix(queue, type, toDevice(queue, found.rowOrder), order,
-                                                 toDevice(queue, found.scales).data()));
+    rowOrder_ = makeOperator(queue, gatherMatrix(queue, type, toDevice(queue, found.rowOrder),
+                                                 order, toDevice(queue, found.scales).data()));
     columnOrder_ =
         makeOperator(queue, gatherMatrix(queue, type, toDevice(queue, found.columnOrder), order));
     triangles_.emplace(queue, sorted.pattern.view(), Factorisation::lu, type, 0, false);

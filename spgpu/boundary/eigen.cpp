@@ -130,14 +130,16 @@ spgpuStatus_t spgpuEigensolverSetPreconditioner(spgpuEigensolver_t E, spgpuSolve
                                                 void* data) {
   return guard(__func__, [&] {
     Eigensolver& solver = eigensolverOf(E);
-    solver.setPreconditioner(operatorOf(E->solving, solver.rows(), "preconditioner's", apply, data));
+    solver.setPreconditioner(
+        operatorOf(E->solving, solver.rows(), "preconditioner's", apply, data));
   });
 }
 
 spgpuStatus_t spgpuEigensolverUsePreconditioner(spgpuEigensolver_t E, spgpuPreconditioner_t M) {
   return guard(__func__, [&] {
     Eigensolver& solver = eigensolverOf(E);
-    solver.usePreconditioner(preconditionerFor("E", solver.device(), solver.type(), solver.rows(), M));
+    solver.usePreconditioner(
+        preconditionerFor("E", solver.device(), solver.type(), solver.rows(), M));
   });
 }
 

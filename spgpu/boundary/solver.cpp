@@ -131,8 +131,9 @@ spgpuStatus_t spgpuSolverCreateMatrixFree(spgpuHandle_t handle, spgpuSolver_t* S
                                           const char* options) {
   return create(__func__, handle, S, options, [&](const Context& /*context*/, spgpuSolver_t made) {
     require(apply != nullptr, "apply is NULL");
-    return Problem{checkedType(type), operatorOf(made->solving, checkedSize("rows", rows, INT32_MAX),
-                                                 "operator's", apply, data)};
+    return Problem{
+        checkedType(type),
+        operatorOf(made->solving, checkedSize("rows", rows, INT32_MAX), "operator's", apply, data)};
   });
 }
 
@@ -160,14 +161,16 @@ spgpuStatus_t spgpuSolverSetTolerances(spgpuSolver_t S, double rtol, double atol
 spgpuStatus_t spgpuSolverSetPreconditioner(spgpuSolver_t S, spgpuSolverApply_t apply, void* data) {
   return guard(__func__, [&] {
     Solver& solver = solverOf(S);
-    solver.setPreconditioner(operatorOf(S->solving, solver.cols(), "preconditioner's", apply, data));
+    solver.setPreconditioner(
+        operatorOf(S->solving, solver.cols(), "preconditioner's", apply, data));
   });
 }
 
 spgpuStatus_t spgpuSolverUsePreconditioner(spgpuSolver_t S, spgpuPreconditioner_t M) {
   return guard(__func__, [&] {
     Solver& solver = solverOf(S);
-    solver.usePreconditioner(preconditionerFor("S", solver.device(), solver.type(), solver.cols(), M));
+    solver.usePreconditioner(
+        preconditionerFor("S", solver.device(), solver.type(), solver.cols(), M));
   });
 }
 

@@ -35,6 +35,13 @@ TEST_P(Command, InfoSaysWhatASolverWouldSee) {
               HasSubstr("start with method=bicgstab preconditioner=jacobi"));
 }
 
+TEST_P(Command, InfoSaysWhetherATransposeNeedsACopy) {
+  EXPECT_EQ(runJson("info poisson7:6")["own_transpose"], true);
+  EXPECT_EQ(runJson("info convection:6")["own_transpose"], false);
+  EXPECT_EQ(runJson("info poisson7:6 --options updatable=yes")["own_transpose"], false);
+  EXPECT_THAT(run("info poisson7:6").output, HasSubstr("need no second copy"));
+}
+
 TEST_P(Command, MultiplyWritesASparseProductIfAsked) {
   const TemporaryFile matrix(
       "%%MatrixMarket matrix coordinate real general\n2 3 3\n1 1 2\n1 3 1\n2 2 -0.5\n");

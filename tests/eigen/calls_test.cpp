@@ -52,9 +52,9 @@ TEST_P(Eigensolvers, WorkFromCallbacks) {
   Callback b{type(), pencil.b.value().matrix()};
   Callback m = b;
   spgpuEigensolver_t made = nullptr;
-  ASSERT_TRUE(succeeds(spgpuEigensolverCreateMatrixFree(handle(), &made,
-                                                        static_cast<spgpuType_t>(type()), rows,
-                                                        Callback::apply, &a, Callback::apply, &b, {})));
+  ASSERT_TRUE(succeeds(
+      spgpuEigensolverCreateMatrixFree(handle(), &made, static_cast<spgpuType_t>(type()), rows,
+                                       Callback::apply, &a, Callback::apply, &b, {})));
   const client::OwnedEigensolver solver(made, spgpuEigensolverDestroy);
   EXPECT_TRUE(succeeds(spgpuEigensolverSetPreconditioner(made, Callback::apply, &m)));
   for (Callback* failing : {&a, &b, &m}) {
@@ -155,10 +155,10 @@ TEST_P(EigenArguments, AreChecked) {
   EXPECT_TRUE(isRefused(spgpuEigensolverCreateMatrixFree(handle(), &made, SPGPU_TYPE_DOUBLE, 9,
                                                          nullptr, {}, {}, {}, {}),
                         "applyA is NULL"));
-  EXPECT_TRUE(isRefused(spgpuEigensolverCreateMatrixFree(handle(), &made, SPGPU_TYPE_DOUBLE, 9,
-                                                         Callback::apply, {}, {}, {},
-                                                         "preconditioner=amg"),
-                        "entries"));
+  EXPECT_TRUE(
+      isRefused(spgpuEigensolverCreateMatrixFree(handle(), &made, SPGPU_TYPE_DOUBLE, 9,
+                                                 Callback::apply, {}, {}, {}, "preconditioner=amg"),
+                "entries"));
   EXPECT_EQ(made, nullptr);
 
   const client::OwnedEigensolver owned = pencil.solver();
@@ -173,16 +173,17 @@ TEST_P(EigenArguments, AreChecked) {
   EXPECT_TRUE(isRefused(spgpuDeigen(handle(), solver, 2, values.data(), {}, 9, 1), "X is NULL"));
   EXPECT_TRUE(isRefused(spgpuDeigen(handle(), solver, 2, values.data(), x.data(), 8, 0), "ldx"));
   EXPECT_TRUE(isRefused(spgpuDeigen(handle(), solver, 2, values.data(), x.data(), 9, 3), "starts"));
-  EXPECT_TRUE(isRefused(
-      spgpuEigensolverUsePreconditioner(solver, small.preconditioner("preconditioner=jacobi").get()),
-      "M has 4 rows"));
+  EXPECT_TRUE(isRefused(spgpuEigensolverUsePreconditioner(
+                            solver, small.preconditioner("preconditioner=jacobi").get()),
+                        "M has 4 rows"));
   EXPECT_TRUE(succeeds(spgpuDeigen(handle(), solver, 0, {}, {}, 0, 0)));
   EXPECT_TRUE(succeeds(spgpuDeigen(handle(), solver, 2, values.data(), nullptr, 0, 0)));
   EXPECT_THAT(values, testing::ElementsAreArray(pencil.solve(2).values));
   EXPECT_TRUE(isRefused(spgpuEigensolverGetResult(solver, 2, {}, {}, {}, {}), "pair is 2"));
 
   const auto destroy = [](void* data, int64_t, int64_t, double, double) {
-    EXPECT_TRUE(isRefused(spgpuEigensolverDestroy(static_cast<spgpuEigensolver_t>(data)), "middle"));
+    EXPECT_TRUE(
+        isRefused(spgpuEigensolverDestroy(static_cast<spgpuEigensolver_t>(data)), "middle"));
     return 0;
   };
   spgpuEigensolverSetMonitor(solver, destroy, solver);

@@ -84,11 +84,12 @@ TEST_P(Spectra, RepeatedValuesAtBothEnds) {
 }
 
 TEST_P(Spectra, AClusterThatIsWiderThanTheBlock) {
-  const Numbers diagonal = tabulate(
-      400, [](size_t row) { return row % 20 == 7 ? 1 + 1e-7 * row : 2 + 0.1 * row; });
+  const Numbers diagonal =
+      tabulate(400, [](size_t row) { return row % 20 == 7 ? 1 + 1e-7 * row : 2 + 0.1 * row; });
   const Pencil pencil(handle(), type(), makeDiagonal(diagonal));
   for (const std::string preconditioner : {"auto", "none"})
-    EXPECT_TRUE(pencil.has(pencil.solve(5, "preconditioner=" + preconditioner), lapackSpectrum(pencil)));
+    EXPECT_TRUE(
+        pencil.has(pencil.solve(5, "preconditioner=" + preconditioner), lapackSpectrum(pencil)));
 }
 
 TEST_P(Spectra, MultiplesOfTheIdentityNeedNoIteration) {
@@ -141,8 +142,9 @@ TEST_P(Spectra, ValuesBelowZeroShiftThePreconditioner) {
 }
 
 TEST_P(Spectra, TheLargestOfANegativeMatrixGetMultigridToo) {
-  const Pencil pencil(handle(), type(),
-                      changed(makeProblem("poisson5:30"), [](int, int, Number value) { return -value; }));
+  const Pencil pencil(
+      handle(), type(),
+      changed(makeProblem("poisson5:30"), [](int, int, Number value) { return -value; }));
   std::vector<double> expected = gridSpectrum(30, 2);
   for (double& value : expected) value = -value;
   const Eigenpairs pairs = pencil.solve(3, "which=largest");
@@ -172,8 +174,8 @@ TEST_P(Spectra, StartVectorsMayBeDependentOrWrong) {
   const client::OwnedEigensolver solver = pencil.solver();
   const Eigenpairs cold = pencil.solve(solver.get(), 12);
   const Numbers ones(576, 1);
-  for (const std::vector<Numbers>& starts :
-       {std::vector{ones, ones, Numbers(576)}, {cold.vectors[3], cold.vectors[4], cold.vectors[10]}})
+  for (const std::vector<Numbers>& starts : {std::vector{ones, ones, Numbers(576)},
+                                             {cold.vectors[3], cold.vectors[4], cold.vectors[10]}})
     EXPECT_TRUE(pencil.has(pencil.solve(solver.get(), 3, starts), gridSpectrum(24, 2)));
   const Eigenpairs warm = pencil.solve(solver.get(), 12, cold.vectors);
   EXPECT_TRUE(pencil.has(warm, gridSpectrum(24, 2)));
@@ -215,7 +217,8 @@ TEST_P(LargeSpectra, TheSmallRealMatricesHaveLapacksValues) {
     // LAPACK's own errors are relative to the largest value.
     EXPECT_TRUE(pencil.has(lowest, lowest.values)) << record.at("file");
     for (size_t pair = 0; pair < 5; ++pair)
-      EXPECT_NEAR(lowest.values[pair], expected[pair], 1e-8 * expected[pair] + 1e-15 * expected.back());
+      EXPECT_NEAR(lowest.values[pair], expected[pair],
+                  1e-8 * expected[pair] + 1e-15 * expected.back());
     EXPECT_TRUE(pencil.has(pencil.solve(5, "which=largest"), reversed(expected)));
     ++solved;
   }

@@ -10,7 +10,11 @@ list(APPEND binaries $<TARGET_FILE:spgpu_shared> $<TARGET_FILE:spgpu_command>)
 add_test(NAME Library.LoadsNothingFromTheCurrentFolder
          COMMAND ${CMAKE_COMMAND} "-DBINARIES=${binaries}" -P ${CMAKE_CURRENT_SOURCE_DIR}/run_path.cmake)
 
-foreach(way package pkg-config fetch)
+set(ways package pkg-config fetch)
+if(TARGET spgpu_python)
+  list(APPEND ways wheel)
+endif()
+foreach(way ${ways})
   add_test(NAME Install.AConsumerRuns/${way}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consume.sh ${way} ${PROJECT_BINARY_DIR} ${components})
   set_tests_properties(Install.AConsumerRuns/${way} PROPERTIES

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds and runs a user's programs outside the checkout, in one of the ways to get spgpu.
-# usage: consume.sh package|pkg-config|fetch BUILD [COMPONENT...]
+# usage: consume.sh package|pkg-config|fetch|wheel BUILD [COMPONENT...]
 set -euo pipefail
 way=$1
 build=$(realpath "$2")
@@ -64,6 +64,14 @@ case $way in
       -DSPGPU_WARNINGS_AS_ERRORS="$(cached SPGPU_WARNINGS_AS_ERRORS)" \
       -DCMAKE_CXX_FLAGS="$(cached CMAKE_CXX_FLAGS_RELEASE)" \
       -DCMAKE_CUDA_FLAGS="$(cached CMAKE_CUDA_FLAGS_RELEASE)"
+    ;;
+  wheel)
+    python=$(cached Python_EXECUTABLE)
+    "$python" -m pip wheel --no-build-isolation --no-deps --wheel-dir . "$root" \
+      --config-settings cmake.define.SPGPU_WARNINGS_AS_ERRORS="$(cached SPGPU_WARNINGS_AS_ERRORS)"
+    "$python" -m venv new
+    new/bin/pip install spgpu-*.whl
+    env -u PYTHONPATH new/bin/python consumer/solve.py "$root/matrices/stencil.mtx"
     ;;
   *) exit 2 ;;
 esac

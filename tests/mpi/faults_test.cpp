@@ -187,10 +187,10 @@ TEST_P(MpiFaults, InTheSetUpOfPreconditioners) {
     EXPECT_TRUE(isBlamed(
         spgpuMpiSolverCreate(handle(), &refused, divided.matrix(), options.c_str()), "finite"));
   }
-  EXPECT_TRUE(isRefused(
-      spgpuMpiSolverCreate(handle(), &refused, Divided(handle(), own, "").matrix(),
-                           "preconditioner=amg amg-coarsening=classical"),
-      "on several ranks"));
+  EXPECT_TRUE(
+      isRefused(spgpuMpiSolverCreate(handle(), &refused, Divided(handle(), own, "").matrix(),
+                                     "preconditioner=amg amg-coarsening=classical"),
+                "on several ranks"));
 }
 
 // A set-up makes thousands of allocations, so only some fail.
@@ -200,10 +200,11 @@ TEST_P(MpiFaults, InTheAllocationsOfMultigrid) {
   int failures = 0;
   for (spgpuStatus_t status = SPGPU_OUTOFMEMORY; status != SPGPU_SUCCESS; ++failures) {
     spgpuSolver_t solver = nullptr;
-    if (isLastRank()) failAllocationAfter(int64_t{failures} * (std::getenv("EACH") ? 1 : 13));
+    if (isLastRank()) failAllocationAfter(int64_t{failures} * 13);
     status = spgpuMpiSolverCreate(handle(), &solver, divided.matrix(), "preconditioner=amg");
     stopFailing();
-    ASSERT_TRUE(status == SPGPU_SUCCESS || isBlamed(status, "", SPGPU_OUTOFMEMORY)) << failures << ": " << spgpuErrorMessage();
+    ASSERT_TRUE(status == SPGPU_SUCCESS || isBlamed(status, "", SPGPU_OUTOFMEMORY))
+        << failures << ": " << spgpuErrorMessage();
     spgpuSolverDestroy(solver);
   }
   EXPECT_GT(failures, 10);

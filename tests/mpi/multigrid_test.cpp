@@ -70,9 +70,7 @@ TEST_P(MpiSystems, NearNullVectorsServeASolidWhoseNodesStraddleRanks) {
   const OwnRows own(whole.triplets(), type, Division::uneven);
   std::vector<double> modes;
   for (int row = own.rows.first; row < own.rows.first + own.rows.size; ++row) {
-    const auto along = [&](int axis) {
-      return points[axis % 3 * points.rows + row / 3].real;
-    };
+    const auto along = [&](int axis) { return points[axis % 3 * points.rows + row / 3].real; };
     for (int axis = 0; axis < 3; ++axis) {
       const int turn = (row + 3 - axis) % 3;
       modes.push_back(turn == 0 ? 1 : 0);
@@ -96,8 +94,8 @@ TEST_P(MpiSystems, ANullSpaceIsProjectedOutOfAllRanks) {
   const OwnRows own(whole.triplets(), type, Division::withEmptyRanks);
   const Divided divided(handle(), own);
   const std::vector<double> ones(40, 1);
-  EXPECT_TRUE(succeeds(spgpuMpiMatrixSetNullSpace(handle(), divided.matrix(), SPGPU_COL_MAJOR, 1,
-                                                  ones.data(), 40)));
+  EXPECT_TRUE(succeeds(
+      spgpuMpiMatrixSetNullSpace(handle(), divided.matrix(), SPGPU_COL_MAJOR, 1, ones.data(), 40)));
   Numbers b = whole.times(whole.randomColumns(1));
   const Numbers consistent = b;
   for (Number& element : b) element += 1;

@@ -69,8 +69,8 @@ TEST_P(MpiSolves, LeastSquaresFindTheSameSolution) {
   for (const auto& [rows, cols] : {std::pair{90, 25}, {25, 90}}) {
     const Problem whole(handle(), makeOblong(rows, cols), type());
     const Numbers b = whole.randomColumns(1);
-    for (const std::string& options :
-         {automatic, std::string("method=lsqr preconditioner=jacobi lsqr-damping=0.5")}) {
+    for (const char* options :
+         {"method=lsqr", "method=lsqr preconditioner=jacobi lsqr-damping=0.5"}) {
       const Divided divided(handle(), {whole.triplets(), type(), allDivisions.at(++turn % 3)});
       const Solution together = divided.solve(divided.solver(options).get(), b);
       EXPECT_TRUE(succeeds(together.status)) << options;

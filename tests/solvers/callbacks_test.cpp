@@ -105,8 +105,8 @@ TEST_P(Callbacks, AFlexibleMethodTakesAnInnerSolve) {
                                int64_t ldx, void* y, int64_t ldy) {
     fillBytes({handle->device, spgpuGetStream(handle)}, y, 0, 729 * sizeOf(type()));
     return client::withCalls(type(), [&](auto calls) {
-      return calls.solve(handle, static_cast<spgpuSolver_t>(data), count,
-                         Untyped{x}, ldx, Untyped{y}, ldy);
+      return calls.solve(handle, static_cast<spgpuSolver_t>(data), count, Untyped{x}, ldx,
+                         Untyped{y}, ldy);
     });
   };
   const Numbers b = problem.randomColumns(1);

@@ -62,7 +62,9 @@ testing::AssertionResult Pencil::has(const Eigenpairs& pairs,
   const double epsilon = epsilonOfType(type_);
   const double tolerance = singleOf(type_) == type_ ? 1e-4 : 1e-6;
   const size_t count = pairs.values.size();
-  const double beyond = std::max(std::abs(values.front()), std::abs(values.at(std::min(values.size() - 1, count + count / 4 + 3))));
+  const double beyond =
+      std::max(std::abs(values.front()),
+               std::abs(values.at(std::min(values.size() - 1, count + count / 4 + 3))));
   for (size_t pair = 0; pair < count; ++pair) {
     const double value = pairs.values[pair];
     const Numbers& x = pairs.vectors[pair];

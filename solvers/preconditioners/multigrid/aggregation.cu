@@ -100,8 +100,8 @@ Csr tentativeProlongator(const Queue& queue, const LevelMatrix& level, const Nea
     T* values = elementsOf<T>(tentative.values);
     forEach(
         queue, int64_t{shape.rows} + 1,
-        FillTentative<T>{membership, nodes, count, elementsOf<T>(modes.vectors), level.scales.data(),
-                         offsets, tentative.pattern.columns.data(), values});
+        FillTentative<T>{membership, nodes, count, elementsOf<T>(modes.vectors),
+                         level.scales.data(), offsets, tentative.pattern.columns.data(), values});
     forEachRow(queue, members.view(),
                Orthonormalise<T>{members.columns.data(), nodes, count, offsets, values,
                                  elementsOf<T>(coarse.vectors)});

@@ -87,8 +87,9 @@ Coarsener::Coarsener(const Queue& queue, const LevelMatrix& finest, const Hints&
           "options: on several ranks amg-coarsening must be auto or aggregation");
   if (options.coarsening != Coarsening::classical) {
     const int size = unknownsPerNodeOf(queue, finest, hints, options.unknownsPerNode);
-    if (options.coarsening == Coarsening::aggregation || size > 1 || hints.nearNullSpace || finest.division ||
-        isComplexType(finest.type()) || mixesKindsOfUnknown(sampleRows(queue, finest)))
+    if (options.coarsening == Coarsening::aggregation || size > 1 || hints.nearNullSpace ||
+        finest.division || isComplexType(finest.type()) ||
+        mixesKindsOfUnknown(sampleRows(queue, finest)))
       modes_ = nearNullSpaceOf(queue, finest, hints, size);
   }
   entriesLeft_ = FillPolicy::mostOnAllLevels * wideningOf(modes_) * finest.pattern.entries;

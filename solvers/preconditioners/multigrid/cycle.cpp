@@ -182,7 +182,8 @@ class GatheredCycle : public Operator {
 }  // namespace
 
 void Cycle::gatherFrom(size_t depth, const Division& division) {
-  Cycle small{nullptr, {levels.begin() + static_cast<int64_t>(depth), levels.end()}, coarsest, sweeps};
+  Cycle small{
+      nullptr, {levels.begin() + static_cast<int64_t>(depth), levels.end()}, coarsest, sweeps};
   levels.resize(depth);
   coarsest = std::make_shared<GatheredCycle>(std::move(small), division);
 }

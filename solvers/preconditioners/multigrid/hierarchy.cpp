@@ -72,7 +72,8 @@ void Hierarchy::setUp(const Queue& queue) {
   std::shared_ptr<Division> gathered;
   for (size_t depth = 0;; ++depth) {
     const Stage& stage = stages_[depth];
-    if (level.division && greater(stage.entries, stage.rows) <= HierarchyPolicy::mostGatheredEntries) {
+    if (level.division &&
+        greater(stage.entries, stage.rows) <= HierarchyPolicy::mostGatheredEntries) {
       gathered = level.division;
       coarsener.gather(queue, level);
       level = gatherLevel(queue, std::move(level));
@@ -172,7 +173,8 @@ LevelMatrix Hierarchy::readFinest(const Queue& queue, Survey& survey) const {
   return level;
 }
 
-void Hierarchy::addStage(int64_t rows, int64_t ownEntries, Ranks* ranks, const Coarsener& coarsener) {
+void Hierarchy::addStage(int64_t rows, int64_t ownEntries, Ranks* ranks,
+                         const Coarsener& coarsener) {
   Stage& stage = stages_.emplace_back(Stage{rows, joinOver(ranks, ownEntries), Damping::bounded});
   if (coarsener.aggregates() && !stage.isDense()) stage.damping = Damping::estimated;
 }

@@ -38,8 +38,8 @@ class Hierarchy {
     int64_t rows;  ///< Of all ranks, like the entries.
     int64_t entries;
     Damping damping;
-    int64_t rowsToCoarsen = 0;            ///< In a sample, at the set-up.
-    Stored iteration{};  ///< On a dense level, the inverse.
+    int64_t rowsToCoarsen = 0;  ///< In a sample, at the set-up.
+    Stored iteration{};         ///< On a dense level, the inverse.
     Stored prolongation{};
     Stored restriction{};
     std::shared_ptr<IncompleteFactors> factors{};  ///< Null unless they are the smoother.

@@ -18,7 +18,8 @@ struct FillModes {
   SPGPU_HOST_DEVICE void operator()(int64_t row) const {
     const int unknown = nodes.unknownOf(row);
     T* mode = vectors + row * count;
-    for (int other = 0; other < nodes.size; ++other) *mode++ = fromParts<T>(other == unknown ? 1 : 0, 0);
+    for (int other = 0; other < nodes.size; ++other)
+      *mode++ = fromParts<T>(other == unknown ? 1 : 0, 0);
     for (int to = 1; to < axes; ++to) {
       const double* point = coordinates + row / rowsPerPoint * dimensions;
       for (int from = 0; from < to; ++from)
@@ -42,9 +43,12 @@ NearNullSpace nearNullSpaceOf(const Queue& queue, const LevelMatrix& level, cons
   withWorkType(level.type(), [&](auto zero) {
     using T = decltype(zero);
     forEach(queue, level.rows(),
-            FillModes<T>{{level, unknownsPerNode}, axes, count,
+            FillModes<T>{{level, unknownsPerNode},
+                         axes,
+                         count,
                          axes > 0 ? elementsOf<double>(points->values) : nullptr,
-                         axes > 0 ? points->cols : 0, axes > 0 ? level.rows() / greater(points->rows, 1) : 1,
+                         axes > 0 ? points->cols : 0,
+                         axes > 0 ? level.rows() / greater(points->rows, 1) : 1,
                          elementsOf<T>(vectors)});
   });
   return {unknownsPerNode, count, std::move(vectors)};

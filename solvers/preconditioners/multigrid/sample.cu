@@ -124,13 +124,15 @@ RowSample sampleRows(const Queue& queue, const LevelMatrix& level) {
 }
 
 int detectUnknownsPerNode(const Queue& queue, const LevelMatrix& level) {
-  const auto ghosts = level.division ? toDevice(queue, level.division->ghosts()) : Buffer<int64_t>();
+  const auto ghosts =
+      level.division ? toDevice(queue, level.division->ghosts()) : Buffer<int64_t>();
   const Votes own = withWorkType(level.type(), [&](auto zero) {
     using T = decltype(zero);
     return tally<Votes>(
         queue, (NodePolicy::mostUnknowns - 1) * NodePolicy::samples,
         VoteOnNode<T>{level.as<T>(), elementsOf<T>(level.diagonal), level.scales.data(),
-                      level.firstRow(), level.allRows(), ghosts.data()}, 64);
+                      level.firstRow(), level.allRows(), ghosts.data()},
+        64);
   });
   const Votes votes = joinOver(level.ranks(), own);
   int size = NodePolicy::mostUnknowns;
