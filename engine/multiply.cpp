@@ -21,8 +21,7 @@ struct Prepared {
         shape(shape),
         stored(operandOf(queue, matrix, shape.operation)),
         conjugate(matrix.conjugates(shape.operation)),
-        plan(planProduct(stored, sizeOf(matrix.type()), shape.order, shape.count,
-                         context.properties().cacheBytes)),
+        plan(planProduct(stored, sizeOf(matrix.type()), shape.order, shape.count)),
         scratch(context.scratch()) {
     if (scratch.holds(plan.scratch)) return;
     refuseInCapture(queue, "this product needs more scratch");

@@ -40,13 +40,6 @@ bool gainsFromPacking(const StoredMatrix& matrix, double share, int64_t count) {
          reads * static_cast<double>(count) > PlanPolicy::fewestScatteredReads;
 }
 
-/// Whether reads from all over x find one column in the cache, but would not find two.
-bool cacheHoldsOneColumn(const StoredMatrix& matrix, int valueBytes, int64_t cacheBytes) {
-  const int64_t columnBytes = int64_t{matrix.shape.cols} * valueBytes;
-  return matrix.choice.format != Format::popular && matrix.choice.locality.isMostlyDistant() &&
-         columnBytes < cacheBytes && 2 * columnBytes > cacheBytes;
-}
-
 /// Equal passes, so that none is left with a few columns.
 int columnsPerPass(int64_t count, int valueBytes, int mostBytes) {
   const int most = mostBytes / valueBytes;
@@ -74,16 +67,13 @@ int packedWidth(const ProductPlan& plan, int count, int valueBytes) {
   return plan.interleaved ? paddedWidth(count, valueBytes) : 1;
 }
 
-ProductPlan planProduct(const StoredMatrix& matrix, int valueBytes, Order order, int64_t count,
-                        int64_t cacheBytes) {
+ProductPlan planProduct(const StoredMatrix& matrix, int valueBytes, Order order, int64_t count) {
   const Locality& locality = matrix.choice.locality;
   const Ranking* ranking = rankingOf(matrix.choice.layout);
   ProductPlan plan;
   if (ranking != nullptr) {
     plan.packs = true;
   } else if (order == Order::columnMajor) {
-    if (tuned("TWO", 1) && count == 2 && cacheHoldsOneColumn(matrix, valueBytes, cacheBytes))
-      count = 1;  // Two passes.
     plan.packs = count > 1 && gainsFromPacking(matrix, locality.scattered, count);
   } else if (count * valueBytes <= (tuned("POPROW", 1) && matrix.choice.format == Format::popular
                                         ? PlanPolicy::widestStraddlingPopularRow

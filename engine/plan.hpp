@@ -17,8 +17,7 @@ struct ProductPlan {
   ScratchSize scratch;
 };
 
-ProductPlan planProduct(const StoredMatrix& matrix, int valueBytes, Order order, int64_t count,
-                        int64_t cacheBytes);
+ProductPlan planProduct(const StoredMatrix& matrix, int valueBytes, Order order, int64_t count);
 
 /// For a block that is not packed.
 int columnsPerColumnMajorPass(int64_t count, int valueBytes);

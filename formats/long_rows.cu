@@ -4,7 +4,6 @@
 
 #include "runtime/parallel.hpp"
 #include "runtime/primitives.hpp"
-#include "runtime/tuned.hpp"
 
 namespace spgpu {
 namespace {
@@ -96,8 +95,7 @@ LongRows cutLongRows(const Queue& queue, const PatternView& pattern, const uint3
     }
   };
   forEach(queue, bands, cut, bandRows);
-  if (longRows.partials > 0 && tuned("SORT", 1))
-    longRows.pieces = inOrderOfColumns(queue, pattern, longRows);
+  if (longRows.partials > 0) longRows.pieces = inOrderOfColumns(queue, pattern, longRows);
   return longRows;
 }
 

@@ -110,6 +110,9 @@ struct MixedView {
     return reinterpret_cast<const uint16_t*>(indicesOf<int>(hack) + hack.windows);
   }
 
+  /// Whether long rows hold an eighth of the entries or more, as under a power law.
+  [[nodiscard]] bool isSkewed() const { return 8 * census.longRows >= slots; }
+
   [[nodiscard]] SPGPU_INLINE bool isLong(int64_t row) const {
     return hasBit(hacks[row / bandRows].longRows, static_cast<int>(row % bandRows));
   }

@@ -16,10 +16,12 @@ extern "C" {
  * A is Hermitian, and B is Hermitian and positive definite. A null B stands for the identity.
  * options is NULL or a string of key=value words. The first value is the default:
  *   which=smallest|largest   the end of the spectrum, by sign and not by magnitude
- *   preconditioner=auto      or any other of spgpuSolverCreate, with its options; it is built from
- * A rtol=1e-6                1e-4 in single precision atol=0 max-iterations=10000 A pair has
- * converged when |A x - lambda B x| <= max(rtol |lambda|, atol) |B x|, or when that residual is no
- * more than rounding leaves. That also serves where lambda is 0. */
+ *   preconditioner=auto      or any other of spgpuSolverCreate, with its options; built from A
+ *   rtol=1e-6                1e-4 in single precision
+ *   atol=0
+ *   max-iterations=10000
+ * A pair has converged when |A x - lambda B x| <= max(rtol |lambda|, atol) |B x|, or when that
+ * residual is no more than rounding leaves. That also serves where lambda is 0. */
 
 /* The matrices' values are first looked at in a solve. On failure *E is NULL. */
 spgpuStatus_t spgpuEigensolverCreate(spgpuHandle_t handle, spgpuEigensolver_t* E, spgpuMatrix_t A,

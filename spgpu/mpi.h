@@ -29,8 +29,9 @@ spgpuStatus_t spgpuMpiChooseDevice(MPI_Comm comm, int* device);
  * global columns. cols is not the whole matrix's, but the rank's share: the elements of x that it
  * holds. So for a square matrix cols is rows. Either may be 0. The handles are all on GPUs or all
  * on the host. The rest is as for spgpuMatrixCreateCsr, whose format option applies to the rank's
- * own columns. There is one more: halo=auto|staged|direct   whether a GPU's messages pass through
- * host memory, or MPI gets the GPU's buffers; auto is direct only if MPI has tested that it can */
+ * own columns. There is one more:
+ *   halo=auto|staged|direct   whether a GPU's messages pass through host memory, or MPI gets the
+ *                             GPU's buffers; auto is direct only if MPI has tested that it can */
 spgpuStatus_t spgpuMpiMatrixCreateCsr(spgpuHandle_t handle, spgpuMpiMatrix_t* A, MPI_Comm comm,
                                       spgpuType_t type, int64_t rows, int64_t cols, int64_t nnz,
                                       spgpuIndex_t offsetType, const void* rowOffsets,

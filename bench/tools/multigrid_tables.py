@@ -41,7 +41,7 @@ def multigrid_headline() -> Table:
         ["Speed against hypre, fp64", "Mean", "Least", "Most"],
         *(
             [label, *(times(pick(gains_on_large(key))) for pick in (geometric_mean, min, max))]
-            for label, key in zip(["Solve", "Set-up and solve"], TIMES)
+            for label, key in zip(["Solve", "Set-up and solve"], TIMES, strict=True)
         ),
     ]
 

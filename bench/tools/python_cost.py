@@ -31,7 +31,7 @@ def poisson7(points: int) -> Any:
 
 
 def microseconds_of(work: Callable[[], object], calls: int) -> float:
-    """Of one call among so many, by the host's clock: the median of five batches after a warm-up."""
+    """Of one call among so many, by the host's clock: the median of five warm batches."""
     batches = []
     for _ in range(6):
         cupy.cuda.runtime.deviceSynchronize()

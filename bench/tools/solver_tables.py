@@ -18,7 +18,7 @@ def sparse_products() -> Table:
                 f"{micro(time_of(product) / 1000)} ({times(speedup(product))})",
                 f"{micro(product['recompute_microseconds'] / 1000)} ({times(gain)})",
             ]
-            for product, gain in zip(products, gains)
+            for product, gain in zip(products, gains, strict=True)
         ),
         ["Mean", "", times(geometric_mean(map(speedup, products))), times(geometric_mean(gains))],
     ]
@@ -40,7 +40,7 @@ def factors() -> Table:
                 f"{one['block_microseconds'] / time_of(one):.2f}",
                 f"{one['bytes'] / one['csr_bytes']:.2f}",
             ]
-            for one, setup in zip(records, setups)
+            for one, setup in zip(records, setups, strict=True)
         ),
         [
             "Mean",
@@ -130,7 +130,9 @@ def python() -> Table:
     table = [["Call", "From Python", "Beside it", "Its time"]]
     for product in run["products"]:
         times_taken = (f"{micro(product[key])} µs" for key in ("microseconds", "c_microseconds"))
-        table.append([f"`A @ x`, {name_of(product)}", next(times_taken), "The C call", *times_taken])
+        table.append(
+            [f"`A @ x`, {name_of(product)}", next(times_taken), "The C call", *times_taken]
+        )
     for solve in run["solves"]:
         ours, peer = time_of(solve), solve["cupy_microseconds"]
         table.append(

@@ -101,11 +101,20 @@ def others() -> Table:
 
 def structures() -> Table:
     run = Run("structures")
-    columns = [run.products(), Run("structures-transposed").products(), run.products(8), run.products(8, "row")]
+    columns = [
+        run.products(),
+        Run("structures-transposed").products(),
+        run.products(8),
+        run.products(8, "row"),
+    ]
     return [
         ["Matrix", "Floor", "SpMV", "Transposed", "8, col-major", "8, row-major"],
         *(
-            [name_of(row[0]), micro(row[0]["floor_microseconds"]), *(timed(result, "cusparse_best") for result in row)]
+            [
+                name_of(row[0]),
+                micro(row[0]["floor_microseconds"]),
+                *(timed(result, "cusparse_best") for result in row),
+            ]
             for row in zip(*columns, strict=True)
         ),
         ["Mean", "", *(summary("", column, "cusparse_best")[1] for column in columns)],
@@ -118,7 +127,9 @@ def fewer_values() -> Table:
     for setup in fewer.select("setups", format="auto"):
         table.append([name_of(setup), setup["stored_as"]])
         for count in 1, 8:
-            (ours,), (plain,) = (run.products(count, matrix=setup["matrix"]) for run in (fewer, whole))
+            (ours,), (plain,) = (
+                run.products(count, matrix=setup["matrix"]) for run in (fewer, whole)
+            )
             table[-1] += [timed(ours, "cusparse_best"), micro(time_of(plain))]
     return table
 

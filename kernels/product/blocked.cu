@@ -14,9 +14,6 @@ struct Traversal<BlockedView> : MixedTraversal<true> {
       if (matrix.popular.places > 0)
         return launchProduct<TableTile<Traversal, T>>(launcher, matrix, product);
     }
-    if constexpr (std::is_same_v<Stored, double>) {
-      if (tuned("L1", 0)) return launchProduct<VectorTile<ForCached, T>>(launcher, matrix, product);
-    }
     PlainTraversal::launchVector(launcher, matrix, product);
   }
 };

@@ -4,7 +4,6 @@
 #include "kernels/product/sharing.cuh"
 #include "kernels/product/strips.cuh"
 #include "kernels/product/tiles.cuh"
-#include "runtime/tuned.hpp"
 
 namespace spgpu::cuda {
 
@@ -123,14 +122,7 @@ Schedule scheduleFor(const View& matrix, int count) {
 }
 
 template <class Tile, class View, class T, class Stored>
-void launchProduct(Launcher launcher, const View& matrix, const Product<T, Stored>& given) {
-  Product<T, Stored> product = given;
-  product.ahead = tuned("AHEAD", 300000);
-  product.mode = tuned("FLAT", 2);
-  if constexpr (std::is_same_v<View, BlockedView> && !Tile::isVector && !Tile::isRoomy &&
-                std::is_same_v<Stored, double>) {
-    if (tuned("MORE", 0)) return launchProduct<RoomyTile<Tile>>(launcher, matrix, product);
-  }
+void launchProduct(Launcher launcher, const View& matrix, const Product<T, Stored>& product) {
   if constexpr (Tile::isVector && !Tile::hasDots && servesObjects<View>) {
     if (product.epilogue.parts.w != nullptr)
       return launchProduct<DotsTile<Tile>>(launcher, matrix, product);
@@ -144,7 +136,7 @@ void launchProduct(Launcher launcher, const View& matrix, const Product<T, Store
   }
   if constexpr (Tile::isResident) {
     const int64_t share = divideUp(schedule.blocks, launcher.multiprocessors);
-    schedule.stretch = divideUp(share, divideUp(share, tuned("STRETCH", Tile::stretch)));
+    schedule.stretch = divideUp(share, divideUp(share, Tile::stretch));
     launch(launcher, residentProductKernel<Tile, View, T, Stored>,
            {launcher.multiprocessors, Tile::residentThreads,
             Tile::hasTable ? Table<T>{matrix.popular}.bytes() : 0},
@@ -236,7 +228,7 @@ void multiply(Launcher launcher, const View& matrix, const Product<T, Stored>& p
   constexpr int widestColumnTile = lesser<int>(8, 64 / sizeof(T));
   if constexpr (servesObjects<View>) {
     if (product.interleaved) {
-      if (product.count * int{sizeof(T)} <= tuned("THIN", Traversal<View>::widestThinRow(matrix)))
+      if (product.count * int{sizeof(T)} <= Traversal<View>::widestThinRow(matrix))
         return launchInterleaved<16>(launcher, matrix, product);
       return launchInterleaved<32>(launcher, matrix, product);
     }

@@ -31,7 +31,7 @@ struct Traversal<MixedView> : MixedTraversal<false> {
       using Usual = VectorTile<ForCached, T>;
       if constexpr (!isComplex<T>) {
         using Lean = VectorTile<ForOneWave, T>;
-        if (tuned("WAVE", 1) && matrix.rows > rowsInWave<Usual>(launcher) &&
+        if (matrix.rows > rowsInWave<Usual>(launcher) &&
             matrix.rows <= rowsInWave<Lean>(launcher) && matrix.census.mostSteps > Usual::unroll &&
             matrix.longRows.count == 0) {
           return launchProduct<Lean>(launcher, matrix, product);
@@ -42,9 +42,7 @@ struct Traversal<MixedView> : MixedTraversal<false> {
     if constexpr (sizeof(T) <= widestPopularElement) {
       if (matrix.popular.places > 0)
         return launchProduct<TableTile<Traversal, T>>(launcher, matrix, product);
-      if (tuned("RES", 0) == 1)
-        return launchProduct<ResidentTile<Traversal, T>>(launcher, matrix, product);
-      if (tuned("RES", 0) == 2)
+      if (matrix.isSkewed())
         return launchProduct<ResidentTile<ForShortRows, T>>(launcher, matrix, product);
       if (matrix.census.mostSteps <= ForShortRows::depthFor8Bytes.unroll)
         return launchProduct<VectorTile<ForShortRows, T>>(launcher, matrix, product);

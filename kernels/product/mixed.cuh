@@ -115,7 +115,7 @@ __device__ __forceinline__ bool addedAsRagged(const Hack& hack, const Stored* va
                                               Sums<Tile, T, Stored>& sums) {
   if constexpr (Tile::isResident) {
     const int entries = sumOfWarp(length);
-    if (sums.mode() * entries > hack.steps * bandRows) return false;
+    if (2 * entries > hack.steps * bandRows) return false;
     sums.addRagged(values, columns, entries, length);
   }
   return Tile::isResident;
@@ -147,6 +147,7 @@ struct MixedTraversal : PlainTraversal {
   /// pieces of long rows when four lanes take a row of X in one request.
   static int widestThinRow(const MixedView& matrix) {
     constexpr int64_t leastMeanLength = 10;
+    if (matrix.isSkewed()) return 64;
     const bool mostlyJagged = matrix.indexBytes >= matrix.slots;
     return mostlyJagged && matrix.slots >= leastMeanLength * matrix.rows ? 32 : 16;
   }

@@ -80,8 +80,6 @@ struct Product {
   /// and else 0, so an absent entry may take it too.
   bool isUniform = false;
   Stored uniformValue{};
-  int ahead = 0;
-  int mode = 0;
 
   [[nodiscard]] SPGPU_INLINE T operand(Stored value) const {
     return conjugateIf(conjugate, convert<T>(value));

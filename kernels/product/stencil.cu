@@ -30,20 +30,11 @@ struct Traversal<StencilView> : PlainTraversal {
   static constexpr Depth depthFor8Bytes{7, 40};
   static constexpr Access matrixAccess = Access::reused;
   static constexpr Access accessForColumns = Access::reused;
+  static constexpr int rowsAhead = 1 << 18;
 
   struct ForShortRows {
     static constexpr Depth depthFor4Bytes{5, 32};
     static constexpr Depth depthFor8Bytes{5, 32};
-    static constexpr Access matrixAccess = Access::reused;
-  };
-  struct ForFour {
-    static constexpr Depth depthFor4Bytes{4, 32};
-    static constexpr Depth depthFor8Bytes{4, 32};
-    static constexpr Access matrixAccess = Access::reused;
-  };
-  struct ForNine {
-    static constexpr Depth depthFor4Bytes{9, 40};
-    static constexpr Depth depthFor8Bytes{9, 48};
     static constexpr Access matrixAccess = Access::reused;
   };
 
@@ -51,10 +42,6 @@ struct Traversal<StencilView> : PlainTraversal {
   static void launchVector(Launcher launcher, const StencilView& matrix,
                            const Product<T, Stored>& product) {
     if constexpr (!isComplex<T>) {
-      if (tuned("ST", 0) == 4)
-        return launchProduct<VectorTile<ForFour, T>>(launcher, matrix, product);
-      if (tuned("ST", 0) == 9)
-        return launchProduct<VectorTile<ForNine, T>>(launcher, matrix, product);
       if (matrix.count <= ForShortRows::depthFor8Bytes.unroll)
         return launchProduct<VectorTile<ForShortRows, T>>(launcher, matrix, product);
     }
@@ -69,8 +56,9 @@ struct Traversal<StencilView> : PlainTraversal {
     const int place = loadIf<Access::streamed>(matrix.codes != nullptr, matrix.codes + row,
                                                static_cast<int>(row));
     if constexpr (Tile::isVector) {
-      if (matrix.codes != nullptr && threadIdx.x == 0 && sums.ahead() > 0) {
-        const int64_t later = int64_t{row} + sums.ahead();
+      // With a byte a row there are too few loads in flight, so ask for those of the next wave.
+      if (matrix.codes != nullptr && threadIdx.x == 0) {
+        const int64_t later = int64_t{row} + rowsAhead;
         if (later + Tile::threads <= matrix.rows)
           prefetchReused(matrix.codes + later, Tile::threads);
         if (later + matrix.reach + Tile::threads <= matrix.cols)

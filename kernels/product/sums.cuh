@@ -32,8 +32,6 @@ class Sums {
   __device__ const Stored* values() const { return product_.values; }
   __device__ bool readsValues() const { return !product_.isUniform; }
   __device__ const T* x() const { return x_; }
-  __device__ int ahead() const { return product_.ahead; }
-  __device__ int mode() const { return product_.mode; }
 
   /// Adds the cursor's entries, in order. Each round asks for its values, its rows of X and the
   /// next round's indices together, so that it waits for memory only once.

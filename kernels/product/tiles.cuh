@@ -17,7 +17,6 @@ struct BaseTile {
   static constexpr bool interleaved = false;
   static constexpr bool isVector = false;
   static constexpr bool isResident = false;
-  static constexpr bool isRoomy = false;
   static constexpr bool hasTable = false;
   static constexpr bool hasDots = false;
   static constexpr int packet = 1;  ///< Columns that move in one access.
@@ -55,12 +54,6 @@ struct TableTile : ResidentTile<Tuning, T> {
   static constexpr bool hasTable = true;
   static constexpr int stretch = 1;
   static constexpr int unroll = sizeof(T) == 4 ? 7 : 5;
-};
-
-template <class Tile>
-struct RoomyTile : Tile {
-  static constexpr bool isRoomy = true;
-  static constexpr int registers = Tile::registers + 16;
 };
 
 /// Any of those, with the dots that a solver takes of the result.

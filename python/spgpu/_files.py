@@ -37,7 +37,9 @@ def _read(path: Path, dtype: Any, read_as: Callable[[DType, bytes], _Contents]) 
     return read_as(np.dtype(np.complex128), _encoded(path))
 
 
-def read(path: Path, *, device: int | str | None = None, dtype: Any = None, **options: Any) -> Matrix:
+def read(
+    path: Path, *, device: int | str | None = None, dtype: Any = None, **options: Any
+) -> Matrix:
     """The matrix in a file, in double precision unless dtype says otherwise.
 
     The keywords are those of Matrix.
@@ -67,4 +69,6 @@ def write(path: Path, a: Any) -> None:
         return as_matrix(a, options)._plain().core.write(_encoded(path))
     block = on_host(a, value_type(block_of(a).dtype))
     block.require_rows("the array", block.shape[0] if block.shape else 1)
-    _core.write_array(CODES[block.dtype], block.shape[0], block.count, block.address, _encoded(path))
+    _core.write_array(
+        CODES[block.dtype], block.shape[0], block.count, block.address, _encoded(path)
+    )

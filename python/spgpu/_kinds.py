@@ -22,7 +22,9 @@ def _order_of(shape: Shape, strides: Shape) -> str:
     """From strides in elements."""
     for order, step in ("F", 1), ("C", -1):
         lengths, steps = shape[::step], strides[::step]
-        if all(n <= 1 or steps[axis] == math.prod(lengths[:axis]) for axis, n in enumerate(lengths)):
+        if all(
+            n <= 1 or steps[axis] == math.prod(lengths[:axis]) for axis, n in enumerate(lengths)
+        ):
             return order
     return ""
 
@@ -112,7 +114,9 @@ class Torch(Kind):
         if dtype is None or array.is_conj() or array.is_neg():
             order = ""
         if dtype is None:
-            dtype = np.dtype("F" if array.is_complex() else "f" if array.is_floating_point() else "l")
+            dtype = np.dtype(
+                "F" if array.is_complex() else "f" if array.is_floating_point() else "l"
+            )
         return Block(self, array, shape, dtype, array.data_ptr(), order)
 
     def empty(self, shape: Shape, dtype: DType, order: str) -> Block:

@@ -253,7 +253,7 @@ def _require_output(out: Block, shape: tuple[int, ...], x: Block) -> None:
 
 
 def as_matrix(a: Any, options: dict[str, Any], *dtypes: DType) -> Matrix:
-    """Takes the keywords that are a matrix's out of the options. Its type also holds those dtypes."""
+    """Takes a matrix's keywords out of the options. Its type also holds those dtypes."""
     hints = {name: options.pop(name) for name in HINTS if name in options}
     creation = {name: options.pop(name) for name in _CREATION if name in options}
     matrix = a if isinstance(a, Matrix) and not creation else Matrix(a, **creation)

@@ -25,7 +25,9 @@ class Operator:
     SciPy's and CuPy's LinearOperator serve in the same way.
     """
 
-    def __init__(self, function: Function, rows: int, dtype: Any = float, *, like: Any = None) -> None:
+    def __init__(
+        self, function: Function, rows: int, dtype: Any = float, *, like: Any = None
+    ) -> None:
         self.matvec = function
         self.shape = (operator.index(rows),) * 2
         self.dtype = named_type(dtype)
@@ -50,17 +52,23 @@ def as_operator(a: Any, like: Any = None) -> Operator:
         return Operator(a.matvec, a.shape[0], value_type(own, *dtypes), like=like)
     if like is None or not block_of(like).shape:
         raise TypeError("a function has no size; pass spgpu.Operator(function, rows, dtype)")
-    return Operator(getattr(a, "matvec", a), block_of(like).shape[0], value_type(*dtypes), like=like)
+    return Operator(
+        getattr(a, "matvec", a), block_of(like).shape[0], value_type(*dtypes), like=like
+    )
 
 
 def function_of(m: Any, device: int) -> Function:
     """An operator's, or the product with a matrix of any kind."""
     if hasattr(m, "matvec") or callable(m):
         return getattr(m, "matvec", m)  # type: ignore[no-any-return]
-    return Matrix(m, device=device).dot if is_sparse(m) else lambda x: m @ x
+    if is_sparse(m):
+        return Matrix(m, device=device).dot
+    return lambda x: m @ x
 
 
-def applier_of(function: Function | None, kind: Kind, device: int, rows: int, dtype: DType) -> Apply | None:
+def applier_of(
+    function: Function | None, kind: Kind, device: int, rows: int, dtype: DType
+) -> Apply | None:
     """As the library calls it. The function gets copies, so it may keep or change them."""
     if function is None:
         return None

@@ -64,7 +64,9 @@ class Preconditioner:
         return z.dense(dtype).give()
 
 
-def attach(solver: _core.Solver | _core.Eigensolver, m: Any, device: int, dtype: DType) -> Function | None:
+def attach(
+    solver: _core.Solver | _core.Eigensolver, m: Any, device: int, dtype: DType
+) -> Function | None:
     """Gives it m, unless that is a name. Returns the function that it will then call, if any."""
     if m is None or isinstance(m, str):
         return None

@@ -78,7 +78,9 @@ class Solver:
             raise ConvergenceError(result.message, result)
         return result
 
-    def _run(self, b: Block, x: Block, listener: Callable[[int, int, float], bool] | None) -> Result:
+    def _run(
+        self, b: Block, x: Block, listener: Callable[[int, int, float], bool] | None
+    ) -> Result:
         transfer = Transfer(b.kind, self.device)
         apply, precondition = (
             applier_of(function, b.kind, self.device, x.shape[0], self.dtype)

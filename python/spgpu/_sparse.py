@@ -28,7 +28,9 @@ class Entries:
             raise ValueError(f"a matrix has two dimensions, but this has the shape {self.shape}")
         wanted = (self.shape[0] + 1,) if self.is_csr else self.values.shape
         if self.rows.shape != wanted or self.columns.shape != self.values.shape:
-            raise ValueError("the arrays of this sparse matrix do not have the lengths that it needs")
+            raise ValueError(
+                "the arrays of this sparse matrix do not have the lengths that it needs"
+            )
         if not self.rows.kind.device == self.columns.kind.device == self.values.kind.device:
             raise ValueError("the arrays of this sparse matrix are on different devices")
 

@@ -61,7 +61,9 @@ class _System:
         transfer.finish()
         return copy.give()
 
-    def run(self, rtol: float, atol: float, most: int, hear: Callable[[float], object] | None) -> Result:
+    def run(
+        self, rtol: float, atol: float, most: int, hear: Callable[[float], object] | None
+    ) -> Result:
         def listen(_column: int, iteration: int, residual: float) -> bool:
             if hear is not None and iteration > 0:
                 hear(residual)
@@ -77,7 +79,17 @@ def _info_of(result: Result, iterations: int) -> int:
     return max(iterations, 1) if result.stop in ("iterations", "stagnation") else -1
 
 
-def _solve(method: str, a: Any, b: Any, x0: Any, rtol: float, atol: float, maxiter: int | None, m: Any, callback: _Callback | None) -> tuple[Any, int]:
+def _solve(
+    method: str,
+    a: Any,
+    b: Any,
+    x0: Any,
+    rtol: float,
+    atol: float,
+    maxiter: int | None,
+    m: Any,
+    callback: _Callback | None,
+) -> tuple[Any, int]:
     system = _System(a, b, x0, m, method=method, check_every=1 if callback else None)
     per_row = 5 if method == "minres" else 10
     result = system.run(
@@ -89,12 +101,32 @@ def _solve(method: str, a: Any, b: Any, x0: Any, rtol: float, atol: float, maxit
     return result.x, _info_of(result, result.iterations)
 
 
-def cg(A: Any, b: Any, x0: Any = None, *, rtol: float = 1e-5, atol: float = 0.0, maxiter: int | None = None, M: Any = None, callback: _Callback | None = None) -> tuple[Any, int]:
+def cg(
+    A: Any,
+    b: Any,
+    x0: Any = None,
+    *,
+    rtol: float = 1e-5,
+    atol: float = 0.0,
+    maxiter: int | None = None,
+    M: Any = None,
+    callback: _Callback | None = None,
+) -> tuple[Any, int]:
     """Conjugate gradients, for a Hermitian and definite A. callback gets each iterate."""
     return _solve("cg", A, b, x0, rtol, atol, maxiter, M, callback)
 
 
-def bicgstab(A: Any, b: Any, x0: Any = None, *, rtol: float = 1e-5, atol: float = 0.0, maxiter: int | None = None, M: Any = None, callback: _Callback | None = None) -> tuple[Any, int]:
+def bicgstab(
+    A: Any,
+    b: Any,
+    x0: Any = None,
+    *,
+    rtol: float = 1e-5,
+    atol: float = 0.0,
+    maxiter: int | None = None,
+    M: Any = None,
+    callback: _Callback | None = None,
+) -> tuple[Any, int]:
     """BiCGStab, for any square A. callback gets each iterate."""
     return _solve("bicgstab", A, b, x0, rtol, atol, maxiter, M, callback)
 
@@ -107,7 +139,19 @@ def _shifted(a: Any, b: Any, shift: float) -> Any:
     return matrix - diagonal_matrix(np.full(matrix.shape[0], shift, matrix.dtype), matrix.device)
 
 
-def minres(A: Any, b: Any, x0: Any = None, *, rtol: float = 1e-5, shift: float = 0.0, maxiter: int | None = None, M: Any = None, callback: _Callback | None = None, show: bool = False, check: bool = False) -> tuple[Any, int]:
+def minres(
+    A: Any,
+    b: Any,
+    x0: Any = None,
+    *,
+    rtol: float = 1e-5,
+    shift: float = 0.0,
+    maxiter: int | None = None,
+    M: Any = None,
+    callback: _Callback | None = None,
+    show: bool = False,
+    check: bool = False,
+) -> tuple[Any, int]:
     """MINRES for (A - shift * I) @ x = b, where A is Hermitian. callback gets each iterate.
 
     check raises a ValueError if A is not. show prints how the solve ended.
@@ -124,7 +168,19 @@ def minres(A: Any, b: Any, x0: Any = None, *, rtol: float = 1e-5, shift: float =
     return x, info
 
 
-def gmres(A: Any, b: Any, x0: Any = None, *, rtol: float = 1e-5, atol: float = 0.0, restart: int | None = None, maxiter: int | None = None, M: Any = None, callback: _Callback | None = None, callback_type: str | None = None) -> tuple[Any, int]:
+def gmres(
+    A: Any,
+    b: Any,
+    x0: Any = None,
+    *,
+    rtol: float = 1e-5,
+    atol: float = 0.0,
+    restart: int | None = None,
+    maxiter: int | None = None,
+    M: Any = None,
+    callback: _Callback | None = None,
+    callback_type: str | None = None,
+) -> tuple[Any, int]:
     """GMRES, restarted every 20 iterations by default. maxiter and info count those cycles.
 
     With callback_type="x", callback gets the iterate after each cycle. With "pr_norm" it gets the
@@ -133,7 +189,9 @@ def gmres(A: Any, b: Any, x0: Any = None, *, rtol: float = 1e-5, atol: float = 0
     if callback_type not in (None, "x", "pr_norm", "legacy"):
         raise ValueError(f"Unknown callback_type: {callback_type!r}")
     if callback is not None and callback_type is None:
-        warnings.warn("give gmres a callback_type; it is 'legacy' now", DeprecationWarning, stacklevel=2)
+        warnings.warn(
+            "give gmres a callback_type; it is 'legacy' now", DeprecationWarning, stacklevel=2
+        )
     rows = max(block_of(b).shape[:1] or [1])
     cycle = min(20 if restart is None else int(restart), max(rows, 1), _LONGEST_CYCLE)
     most = 10 * rows if maxiter is None else int(maxiter)

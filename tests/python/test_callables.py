@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 import scipy.sparse.linalg
-from libraries import poisson, residual_of
 
 import spgpu
+from libraries import poisson, residual_of
 
 A = poisson(12)
 B = np.ones(144)

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 import scipy.linalg
 import scipy.sparse as sp
-from libraries import poisson, random_values
 
 import spgpu
+from libraries import poisson, random_values
 
 A = poisson(12)
 SPECTRUM = np.linalg.eigvalsh(A.toarray())

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 import scipy.io
-from libraries import random_matrix, random_values
 
 import spgpu
+from libraries import random_matrix, random_values
 
 
 def test_a_matrix_reads_back_to_the_bit(library, dtype, rng, tmp_path):

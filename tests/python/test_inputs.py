@@ -5,9 +5,9 @@ import pickle
 import numpy as np
 import pytest
 import scipy.sparse as sp
-from libraries import LIBRARIES, Foreign, assert_near, random_matrix, random_values
 
 import spgpu
+from libraries import LIBRARIES, Foreign, assert_near, random_matrix, random_values
 
 
 @pytest.mark.parametrize("form", ["csr", "csc", "coo", "bsr", "dia", "lil", "dok"])
@@ -23,7 +23,9 @@ def test_a_matrix_stays_on_its_gpu(gpu_library, rng, form):
     matrix = spgpu.Matrix(gpu_library.sparse(a))
     assert matrix.device == 0
     assert_near(matrix.to_scipy().toarray(), a.toarray())
-    assert_near(spgpu.Matrix(gpu_library.sparse(a), device="host").to_scipy().toarray(), a.toarray())
+    assert_near(
+        spgpu.Matrix(gpu_library.sparse(a), device="host").to_scipy().toarray(), a.toarray()
+    )
 
 
 @pytest.mark.parametrize("offsets", ["int32", "int64", "uint16"])

@@ -13,9 +13,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from libraries import poisson, require_gpu, residual_of
 
 import spgpu
+from libraries import poisson, require_gpu, residual_of
 
 PRELUDE = """
 import os, signal, sys, threading, time
@@ -24,7 +24,8 @@ from libraries import poisson
 A, b = spgpu.Matrix(poisson(300), device=DEVICE), np.cos(np.arange(90000.0))
 def endless():
     while True:
-        spgpu.solve(A, b, method="gmres", restart=2, preconditioner=None, max_iterations=10**9, rtol=1e-13, check=False)
+        spgpu.solve(A, b, method="gmres", restart=2, preconditioner=None,
+                    max_iterations=10**9, rtol=1e-13, check=False)
 """
 
 
@@ -103,7 +104,8 @@ def test_only_numpy_is_needed(run):
     assert "[0.5 0.5]" == run("""
         import subprocess
         hide = "import sys; sys.modules.update(scipy=None, cupy=None, torch=None); import spgpu; "
-        subprocess.run([sys.executable, "-c", hide + "print(spgpu.solve([[2, 0], [0, 2]], [1, 1]).x)"])
+        solve = "print(spgpu.solve([[2, 0], [0, 2]], [1, 1]).x)"
+        subprocess.run([sys.executable, "-c", hide + solve])
     """)
 
 

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 import scipy.sparse.linalg
-from libraries import convection, poisson, residual_of
 
 import spgpu
+from libraries import convection, poisson, residual_of
 
 A = poisson(15)
 B = np.sin(np.arange(225.0))
@@ -76,7 +76,9 @@ def test_atol_suffices(linalg):
 def test_callbacks_get_scipys_iterates(library, name):
     ours, theirs = [], []
     getattr(scipy.sparse.linalg, name)(A, B, maxiter=6, callback=lambda x: theirs.append(x.copy()))
-    getattr(spgpu.linalg, name)(library.matrix(A), library.array(B), maxiter=6, callback=ours.append)
+    getattr(spgpu.linalg, name)(
+        library.matrix(A), library.array(B), maxiter=6, callback=ours.append
+    )
     np.testing.assert_allclose([library.back(x) for x in ours], theirs, atol=1e-10)
 
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 import scipy.sparse.linalg
-from libraries import assert_near, poisson, random_matrix, random_values
 
 import spgpu
+from libraries import assert_near, poisson, random_matrix, random_values
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 import scipy.sparse.linalg
-from libraries import assert_near, convection, poisson, random_matrix, random_values, residual_of
 
 import spgpu
+from libraries import assert_near, convection, poisson, random_matrix, random_values, residual_of
 
 
 def test_a_solve_needs_no_options(library, dtype, rng):
@@ -79,7 +79,9 @@ def test_a_solver_follows_new_values(library):
 
 
 def test_options_are_keywords():
-    solver = spgpu.Solver(convection(8), method="gmres", restart=7, preconditioner="ilu", ilu_fill=2)
+    solver = spgpu.Solver(
+        convection(8), method="gmres", restart=7, preconditioner="ilu", ilu_fill=2
+    )
     assert (solver.facts["restart"], solver.facts["ilu_fill"]) == (7, 2)
     with pytest.raises(ValueError, match="tolerance"):
         spgpu.Solver(poisson(3), tolerance=1)

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from libraries import Foreign, assert_near, poisson, residual_of
 
 import spgpu
+from libraries import Foreign, assert_near, poisson, residual_of
 
 A = poisson(300)
 X = np.cos(np.arange(90000.0))

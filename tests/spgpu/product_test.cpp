@@ -171,7 +171,7 @@ TEST_P(LargeProduct, EveryKernelForPacking) {
   for (const Type type : allTypes) {
     const Subject subject(handle(), makeShape("uniform:4000"), type, allStorages().front());
     ASSERT_TRUE(
-        planProduct(subject.matrix()->matrix->stored(), sizeOf(type), Order::columnMajor, 67, 0)
+        planProduct(subject.matrix()->matrix->stored(), sizeOf(type), Order::columnMajor, 67)
             .packs);
     EXPECT_TRUE(subject.multipliesRight({{SPGPU_OP_N, SPGPU_COL_MAJOR, 67}}));
   }
@@ -213,10 +213,11 @@ TEST_F(GpuTest, EveryKernelForLargeMatrices) {
   const_cast<DeviceProperties&>(handleOf(handle()).context.properties()).cacheBytes = 0;
   for (const bool single : {false, true}) {
     for (const Type type : allTypes) {
-      for (const char* name : {"everyKind", "rows257"}) {
-        EXPECT_TRUE(Subject(handle(), makeShape(name), type,
-                            {"", Format::mixed, 32, single && singleOf(type) != type})
-                        .multipliesRight({}));
+      for (const char* name : {"everyKind", "rows257", "wide:20000", "mesh:5:block3"}) {
+        const Subject subject(handle(), makeShape(name), type,
+                              {"", Format::mixed, 32, single && singleOf(type) != type});
+        EXPECT_TRUE(subject.multipliesRight({})) << name;
+        EXPECT_TRUE(subject.multipliesRight({{SPGPU_OP_N, SPGPU_ROW_MAJOR, 4}})) << name;
       }
     }
   }
