@@ -2,7 +2,6 @@
 
 #include "engine/stored_matrix.hpp"
 #include "kernels/product/product.hpp"
-#include "runtime/tuned.hpp"
 
 namespace spgpu {
 namespace {
@@ -75,7 +74,7 @@ ProductPlan planProduct(const StoredMatrix& matrix, int valueBytes, Order order,
     plan.packs = true;
   } else if (order == Order::columnMajor) {
     plan.packs = count > 1 && gainsFromPacking(matrix, locality.scattered, count);
-  } else if (count * valueBytes <= (tuned("POPROW", 1) && matrix.choice.format == Format::popular
+  } else if (count * valueBytes <= (matrix.choice.format == Format::popular
                                         ? PlanPolicy::widestStraddlingPopularRow
                                         : PlanPolicy::widestStraddlingRow)) {
     plan.packs = count > 1 && paddedWidth(static_cast<int>(count), valueBytes) != count &&

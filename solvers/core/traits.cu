@@ -131,6 +131,7 @@ class Examination {
                          CountRow<T>{rows_.data(), vectors_[ax], TraitPolicy::rowSum(precision())});
     const auto total = [&](int64_t count) { return joinOver(space_.ranks, count); };
     traits.hasEntries = true;
+    traits.entries = total(matrix_->shape().entries);
     traits.bytes = total(matrix_->facts().bytes);
     traits.negative = total(totals.negative);
     traits.zero = total(totals.zero);

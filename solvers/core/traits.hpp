@@ -13,6 +13,7 @@ struct Traits {
 
   /// The rest is known only of a square matrix with entries.
   bool hasEntries = false;
+  int64_t entries = 0;
   int64_t bytes = 0;
   int64_t negative = 0;  ///< The rows with such a diagonal,
   int64_t zero = 0;      ///< those with none but other entries,

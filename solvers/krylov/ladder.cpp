@@ -69,13 +69,15 @@ struct PatiencePolicy {
 /// So long that a system which is too hard for Jacobi loses a small share of multigrid's time.
 int probeInterval(const Circumstances& circumstances) {
   const Traits& traits = circumstances.traits;
-  const auto bytes =
-      static_cast<double>(bytesPerIteration(traits.bytes, traits.rows, circumstances.type));
-  const double overhead =
-      circumstances.onHost ? 0
-                           : PatiencePolicy::multigridBytes / (PatiencePolicy::launchBytes + bytes);
-  return static_cast<int>(PatiencePolicy::shareRisked *
-                          (PatiencePolicy::multigridIterations + overhead));
+  const auto iterationWith = [&](int64_t matrixBytes) {
+    return static_cast<double>(bytesPerIteration(matrixBytes, traits.rows, circumstances.type)) +
+           (circumstances.onHost ? 0 : PatiencePolicy::launchBytes);
+  };
+  // Multigrid's set-up reads every value, however few of them a product does.
+  const int64_t everyValue = greater(traits.bytes, traits.entries * sizeOf(circumstances.type));
+  const double multigrid = PatiencePolicy::multigridIterations * iterationWith(everyValue) +
+                           (circumstances.onHost ? 0 : PatiencePolicy::multigridBytes);
+  return static_cast<int>(PatiencePolicy::shareRisked * multigrid / iterationWith(traits.bytes));
 }
 
 Patience patienceUntilStall(const MethodKind& method, const SolverOptions& options, int64_t rows) {

@@ -67,7 +67,7 @@ TEST(Rules, OnlyCsrAddressesTheLargestMatrices) {
 TEST(Rules, EachKindOfStructureGetsItsLayout) {
   EXPECT_EQ(formatOf("stencil7:20", h100), "csr");
   EXPECT_EQ(formatOf("stencil7:32", h100), "dia");
-  EXPECT_EQ(formatOf("elasticity:22", h100), "mixed");
+  EXPECT_EQ(formatOf("elasticity:21", h100), "mixed");
   EXPECT_EQ(formatOf("mesh:18", h100), "csr");
   EXPECT_EQ(formatOf("mesh:24", h100), "mixed");
   EXPECT_EQ(formatOf("mesh:24", host), "csr");

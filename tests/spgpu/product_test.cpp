@@ -201,7 +201,7 @@ INSTANTIATE_TEST_SUITE_P(, LargeProduct, bothBackends, backendName);
 
 TEST_F(GpuTest, DenseBlocksLeaveCsrAtFewerRows) {
   for (const auto& [name, format] :
-       {std::pair{"elasticity:18", "csr"}, {"elasticity:20", "mixed"}, {"stencil27:29", "csr"}}) {
+       {std::pair{"elasticity:18", "csr"}, {"elasticity:21", "mixed"}, {"stencil27:29", "csr"}}) {
     const Subject subject(handle(), makeShape(name), Type::realDouble, allStorages().front());
     EXPECT_EQ(client::factsOf(subject.matrix()).format, format) << name;
     EXPECT_TRUE(subject.multipliesRight({})) << name;
