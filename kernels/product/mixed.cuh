@@ -108,6 +108,12 @@ __device__ __forceinline__ void prefetchJagged(const MixedView& matrix, const Ha
     prefetch(matrix.indicesOf<char>(hack), slots * (hack.kind == HackKind::narrow ? 2 : 4));
 }
 
+/// Besides hiding a wait, this keeps ptxas from spilling in the loop over the runs.
+__device__ __forceinline__ void prefetchRuns(const MixedView& matrix, const Hack& hack) {
+  prefetch(matrix.indicesOf<Run>(hack),
+           roundUp(hack.steps * hack.groups() * sizeof(Run), Hack::bytesPerGroup));
+}
+
 /// Where most lanes would idle through most steps.
 template <class Tile, class T, class Stored>
 __device__ __forceinline__ bool addedAsRagged(const Hack& hack, const Stored* values,
@@ -185,6 +191,7 @@ struct MixedTraversal : PlainTraversal {
                          lengthOfLane);
         }
       }
+      if (!Tile::isVector && hasBlocks && lane == 0) prefetchRuns(matrix, hack);
       if (hasBlocks) {
         const unsigned leaders = __ballot_sync(wholeWarp, Hack::leads(lengthOfLane));
         const int group = __popc((leaders >> 1) & ((1U << lane) - 1));
