@@ -55,7 +55,7 @@ struct PatiencePolicy {
   static constexpr double multigridIterations = 220;
   static constexpr double multigridBytes = 2.2e10;
   static constexpr double launchBytes = 2.2e7;  ///< The same for an iteration's launches.
-  static constexpr double shareRisked = 1.0 / 6;
+  static constexpr double shareRisked = 1.0 / 5;
 
   /// A restarted method's residual falls steadily, if at all. Others can stand still for a
   /// multiple of the order, and then converge.
