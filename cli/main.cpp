@@ -18,11 +18,12 @@ using namespace spgpu::cli;
 namespace {
 
 constexpr const char* matrixHelp =
-    "MATRIX is a Matrix Market file (.mtx, .mtx.gz or .tar.gz), - for standard input, or a\n"
-    "generator's KIND:SIZE, such as stencil7:100. The kinds are stencil5, stencil7, stencil27,\n"
-    "elasticity, mesh, circuit, rmat, uniform, spike, wide, tall, long-rows and web, with random\n"
-    "values; and the problems poisson5, poisson7, poisson27, anisotropic, jumps, convection and\n"
-    "solid.";
+    "MATRIX is a file, - for standard input, or a generator's KIND:SIZE, such as stencil7:100.\n"
+    "Files are Matrix Market, Harwell-Boeing, Rutherford-Boeing or PETSc binary; plain, gzip or\n"
+    ".tar.gz. Vectors may also be plain numbers, CSV or .npy. The kinds are stencil5, stencil7,\n"
+    "stencil27, elasticity, mesh, circuit, rmat, uniform, spike, wide, tall, long-rows and web,\n"
+    "with random values; and the problems poisson5, poisson7, poisson27, anisotropic, jumps,\n"
+    "convection and solid.";
 
 /// A list is one word with commas, or the flag repeated, so that it never swallows a matrix.
 CLI::Option* addList(CLI::App& command, const char* flag, std::vector<std::string>& words,
@@ -83,7 +84,7 @@ CLI::App& addMultiply(CLI::App& app, Arguments& arguments) {
                  "  spgpu multiply a.mtx b.mtx --sparse -o c.mtx",
                  arguments);
   addMatrix(multiply, arguments);
-  addFile(multiply, "X", arguments.block, "The columns, as a Matrix Market file")->required();
+  addFile(multiply, "X", arguments.block, "The file of the columns")->required();
   addFile(multiply, "-o,--output", arguments.output,
           "The product's file (default: standard output)");
   multiply.add_flag("--sparse", arguments.sparse, "X is a sparse matrix, and so is the product");

@@ -84,14 +84,15 @@ ExitStatus runMultiply(const Arguments& arguments) {
   const Device device(deviceOf(arguments));
 
   const Csr matrix = load(arguments, name).matrix;
-  const Csr block = load(arguments, arguments.block).matrix;
+  const int inputRows = op == SPGPU_OP_N ? matrix.pattern.cols : matrix.pattern.rows;
+  const Csr block = arguments.sparse ? load(arguments, arguments.block).matrix
+                                     : loadColumns(arguments, arguments.block, inputRows);
   const Type type = !types.empty()              ? types.front()
                     : isComplexType(block.type) ? block.type
                                                 : matrix.type;
   const client::UploadedCsr uploaded(device.handle.queue(), matrix, type, false);
-  require(block.pattern.rows == uploaded.inputRows(op), arguments.block, " has ",
-          block.pattern.rows, " rows, but ", name, " has ", uploaded.inputRows(op),
-          op == SPGPU_OP_N ? " columns" : " rows");
+  require(block.pattern.rows == inputRows, arguments.block, " has ", block.pattern.rows,
+          " rows, but ", name, " has ", inputRows, op == SPGPU_OP_N ? " columns" : " rows");
 
   const bool hasFile = arguments.output != "-";
   const auto finish = [&](const auto& x) {

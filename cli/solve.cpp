@@ -76,14 +76,15 @@ ExitStatus runSolve(const Arguments& arguments) {
 
   const std::string& name = arguments.matrices.front();
   const bool wantsOwn = arguments.block.empty() && arguments.rightSides.empty();
-  MatrixFile file = load(arguments, name, wantsOwn ? RightSides::wanted : RightSides::skipped);
+  MatrixFile file = load(arguments, name, wantsOwn ? Reading::system : Reading::matrix);
   const Csr& matrix = file.matrix;
   const Shape shape = matrix.pattern.shape();
   std::optional<Csr>& given = file.rightSides;
-  if (!arguments.block.empty()) given = load(arguments, arguments.block).matrix;
-  const std::string origin = !given     ? "A times a known solution"
-                             : wantsOwn ? "the archive's _b.mtx"
-                                        : arguments.block;
+  if (!arguments.block.empty()) given = loadColumns(arguments, arguments.block, shape.rows);
+  const std::string origin = !given           ? "A times a known solution"
+                             : !wantsOwn      ? arguments.block
+                             : file.isArchive ? "the archive's _b.mtx"
+                                              : "in the matrix's file";
   if (given) {
     require(given->pattern.rows == shape.rows, origin, " has ", given->pattern.rows, " rows, but ",
             name, " has ", shape.rows);
@@ -132,9 +133,9 @@ ExitStatus runSolve(const Arguments& arguments) {
                      {"rows", shape.rows},
                      {"cols", shape.cols},
                      {"columns", system.count()},
-                     {"right_sides", !given     ? "generated"
-                                     : wantsOwn ? "archive"
-                                                : "file"},
+                     {"right_sides", !given                       ? "generated"
+                                     : wantsOwn && file.isArchive ? "archive"
+                                                                  : "file"},
                      {"method", facts.at("method")},
                      {"preconditioner", facts.at("preconditioner")}});
     document.update(toJson(summary.worst));

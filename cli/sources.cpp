@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "algebra/transpose.hpp"
 #include "cli/suggestion.hpp"
 #include "client/cholmod_reader.hpp"
 #include "io/words.hpp"
@@ -44,6 +45,11 @@ bool isCompanion(const fs::path& path) {
          isThere(path.parent_path() / (owner + ".mtx"));
 }
 
+Csr upright(Csr block, int64_t rows) {
+  if (block.pattern.rows != 1 || block.pattern.cols != rows) return block;
+  return transpose({}, block.pattern.view(), block.valuesView(), false);
+}
+
 }  // namespace
 
 bool hasMatrixEnding(const std::string& path) {
@@ -56,7 +62,7 @@ bool isGenerated(const std::string& name) {
   return isGeneratorName(name) && !isThere(name);
 }
 
-MatrixFile load(const Arguments& arguments, const std::string& name, RightSides rightSides) {
+MatrixFile load(const Arguments& arguments, const std::string& name, Reading reading) {
   if (isGenerated(name)) return {generateMatrix(name)};
   if (name != "-" && name.find_first_of("./") == std::string::npos && !isThere(name)) {
     fail(Status::ioError, name,
@@ -64,7 +70,11 @@ MatrixFile load(const Arguments& arguments, const std::string& name, RightSides 
          suggest(name.substr(0, name.find(':')), generatorKinds()));
   }
   if (arguments.reader == "cholmod") return {client::readThroughCholmod(name)};
-  return readMatrixFile(name, rightSides);
+  return readMatrixFile(name, reading);
+}
+
+Csr loadColumns(const Arguments& arguments, const std::string& name, int64_t rows) {
+  return upright(load(arguments, name, Reading::block).matrix, rows);
 }
 
 void requireSquare(const std::string& name, const Shape& shape) {
@@ -79,7 +89,7 @@ std::optional<std::string> fileBeside(const std::string& path, const char* suffi
 std::optional<HostArray> coordinatesOf(const Arguments& arguments, const std::string& matrix,
                                        const std::string& file) {
   if (file.empty()) return isGenerated(matrix) ? generateCoordinates(matrix) : std::nullopt;
-  const Csr points = load(arguments, file).matrix;
+  const Csr points = load(arguments, file, Reading::block).matrix;
   require(points.pattern.cols >= 1 && points.pattern.cols <= 3, file, " has ", points.pattern.cols,
           " columns, but coordinates have a row for each node, and 1 to 3 columns");
   return blockOf(points, Type::realDouble, file);
@@ -94,7 +104,7 @@ HostArray blockOf(const Csr& matrix, Type type, const std::string& origin) try {
 std::optional<HostArray> columnsFrom(const Arguments& arguments, const std::string& file, int rows,
                                      const char* what, Type type) {
   if (file.empty()) return {};
-  const Csr columns = load(arguments, file).matrix;
+  const Csr columns = loadColumns(arguments, file, rows);
   require(columns.pattern.rows == rows, file, " has ", columns.pattern.rows, " rows, but ",
           arguments.matrices.front(), " has ", rows, what);
   return blockOf(columns, type, file);
@@ -120,7 +130,7 @@ client::Geometry geometryOf(const Arguments& arguments, int rows, Type type) {
 
 std::optional<Csr> massOf(const Arguments& arguments, int rows) {
   if (arguments.mass.empty()) return {};
-  Csr mass = load(arguments, arguments.mass).matrix;
+  Csr mass = upright(load(arguments, arguments.mass, Reading::matrixOrBlock).matrix, rows);
   const Shape shape = mass.shape();
   require(shape.rows == rows && (shape.cols == rows || shape.cols == 1), arguments.mass, " is ",
           shape.rows, " by ", shape.cols, ", but must have the ", rows, " rows of ",

@@ -3,7 +3,7 @@
 
 #include "cli/arguments.hpp"
 #include "io/array.hpp"
-#include "io/matrix_market.hpp"
+#include "io/reader.hpp"
 
 namespace spgpu::cli {
 
@@ -14,7 +14,11 @@ bool hasMatrixEnding(const std::string& path);
 bool isGenerated(const std::string& name);
 
 MatrixFile load(const Arguments& arguments, const std::string& name,
-                RightSides rightSides = RightSides::skipped);
+                Reading reading = Reading::matrix);
+
+/// Vectors side by side, which need so many rows. A single row of that length is turned into a
+/// column.
+Csr loadColumns(const Arguments& arguments, const std::string& name, int64_t rows);
 
 void requireSquare(const std::string& name, const Shape& shape);
 

@@ -2,12 +2,22 @@ target_sources(spgpu_objects PRIVATE
   archive.cpp
   array.cpp
   assemble.cpp
+  binary.cpp
+  cells.cpp
   entries.cpp
   entry_parser.cpp
+  foreign.cpp
+  forms.cpp
+  fortran_format.cpp
+  harwell_boeing.cpp
   header.cpp
   input.cpp
   lines.cpp
-  matrix_market.cpp
+  listed.cpp
+  npy.cpp
   output.cpp
+  petsc.cpp
+  plain_numbers.cpp
+  reader.cpp
   words.cpp
   writer.cpp)

@@ -87,7 +87,7 @@ class Assembler {
   /// Calls take(row, column, entry) on the thread that owns the row.
   template <class Take>
   void visit(const Slab& slab, const std::vector<int64_t>& bounds, const Take& take) const {
-    const bool mirrors = header_.symmetry != Symmetry::general;
+    const bool mirrors = header_.symmetry != FileSymmetry::general;
 #pragma omp parallel for if (owners_ > 1)
     for (int owner = 0; owner < owners_; ++owner) {
       const auto owns = [first = bounds[owner], end = bounds[owner + 1]](int row) {
@@ -106,9 +106,9 @@ class Assembler {
     if (header_.field == Field::pattern) return fromParts<T>(1, 0);
     const T value = reinterpret_cast<const T*>(slab.parts.data())[entry];
     if (!isMirrored) return value;
-    return header_.symmetry == Symmetry::skew
+    return header_.symmetry == FileSymmetry::skew
                ? -value
-               : conjugateIf(header_.symmetry == Symmetry::hermitian, value);
+               : conjugateIf(header_.symmetry == FileSymmetry::hermitian, value);
   }
 
   /// Sorts the row and sums its duplicates, and returns how many those were. Lowers `clash` to

@@ -104,7 +104,7 @@ std::vector<Slab> readEntries(LineReader& lines, const Header& header) {
       parsers[task].copyTo(slab, slab.count + firsts[task]);
     slab.count += firsts.back();
   }
-  if (preceding.entries < header.entries) {
+  if (preceding.entries < header.entries && header.entries != Header::uncounted) {
     preceding.place.failInFile("too few entries: ", header.entries, " declared, ",
                                preceding.entries, " found");
   }

@@ -33,6 +33,13 @@ const char* scanValue(const char* next, const char* end, bool followsWord, doubl
   return result.ec == std::errc() && std::isfinite(value) ? result.ptr : nullptr;
 }
 
+const char* surplusCause(const Header& header) {
+  const std::string comments = lowerCase(header.comments);
+  if (comments.rfind("amgx", 0) != 0 && comments.rfind("nvamg", 0) != 0) return "";
+  return "; AmgX keeps vectors after the matrix, so move the lines from here on to a file of their "
+         "own";
+}
+
 }  // namespace
 
 bool EntryParser::parse(std::string_view text) noexcept {
@@ -45,7 +52,7 @@ bool EntryParser::parse(std::string_view text) noexcept {
 }
 
 void EntryParser::follow(std::string_view text, bool wasWell, Preceding& preceding) {
-  const bool hidesDiagonal = header_.array && header_.symmetry == Symmetry::hermitian;
+  const bool hidesDiagonal = header_.array && header_.symmetry == FileSymmetry::hermitian;
   if (!wasWell || hidesDiagonal || count() > header_.entries - preceding.entries)
     parseLines(text, preceding, true);
   if (header_.array) {
@@ -86,7 +93,8 @@ const char* EntryParser::parsePlainLine(const char* line, const char* end) {
   double imaginary = 0;
   if (!header_.array) {
     next = scanIndex(next, end, header_.rows, row);
-    if (next != nullptr) next = scanIndex(next, end, header_.cols, column);
+    if (next != nullptr && header_.hasColumnIndices)
+      next = scanIndex(next, end, header_.cols, column);
   }
   if (next != nullptr && header_.field != Field::pattern)
     next = scanValue(next, end, !header_.array, real);
@@ -96,8 +104,8 @@ const char* EntryParser::parsePlainLine(const char* line, const char* end) {
   next = skipBlanks(next, end);
   const bool isDoubtful =
       (header_.field == Field::integer && real != std::trunc(real)) ||
-      (row == column && (header_.symmetry == Symmetry::skew ||
-                         (header_.symmetry == Symmetry::hermitian && imaginary != 0)));
+      (row == column && (header_.symmetry == FileSymmetry::skew ||
+                         (header_.symmetry == FileSymmetry::hermitian && imaginary != 0)));
   if (isDoubtful || (next < end && !endsLine(*next)) ||
       static_cast<size_t>(next - line) > longestLine)
     return nullptr;
@@ -111,11 +119,11 @@ void EntryParser::parseAnyLine(std::string_view line, Preceding& context, bool k
   line = withoutComment(line);
   if (line.empty()) return;
   if (context.entries++ == header_.entries)
-    place.failInLine("more entries than the ", header_.entries, " declared");
+    place.failInLine("more entries than the ", header_.entries, " declared", surplusCause(header_));
   Position position{-1, 0};
   if (!header_.array) {
     position.row = takeIndex(line, "row", header_.rows, place);
-    position.column = takeIndex(line, "column", header_.cols, place);
+    if (header_.hasColumnIndices) position.column = takeIndex(line, "column", header_.cols, place);
   } else if (knowsPlace) {
     position = advance(context.nextInArray);
   }
@@ -126,13 +134,7 @@ void EntryParser::parseAnyLine(std::string_view line, Preceding& context, bool k
     place.failInLine("unexpected ", quoted(extra),
                      " after the entry; is the banner's field right?");
   }
-  if (position.row == position.column && header_.symmetry == Symmetry::skew && !isZero(value)) {
-    place.failInLine("the diagonal of a skew-symmetric matrix must be zero");
-  }
-  if (position.row == position.column && header_.symmetry == Symmetry::hermitian &&
-      value.imaginary != 0) {
-    place.failInLine("the diagonal of a Hermitian matrix must be real");
-  }
+  if (position.row == position.column) requireSuitsSymmetry(place, header_, value);
   append(position.row, position.column, value.real, value.imaginary);
 }
 
@@ -155,18 +157,7 @@ int EntryParser::takeIndex(std::string_view& line, const char* what, int size,
 double EntryParser::takeValue(std::string_view& line, const char* what, const Place& place) const {
   const std::string_view word = takeWord(line);
   if (word.empty()) place.failInLine("the entry lacks its ", what);
-  double value = 0;
-  const NumberFault fault = parseReal(word, value);
-  if (fault == NumberFault::tooLarge) {
-    place.failInLine("the ", what, ' ', quoted(word), " is too large for double precision");
-  }
-  if (fault == NumberFault::malformed && word.find(',') != std::string_view::npos) {
-    place.failInLine("comma in the ", what, ' ', quoted(word),
-                     "; the decimal separator must be a point");
-  }
-  if (fault == NumberFault::malformed) {
-    place.failInLine("the ", what, ' ', quoted(word), " is not a number");
-  }
+  const double value = checkedReal(place, what, word);
   if (header_.field == Field::integer && (!std::isfinite(value) || value != std::trunc(value))) {
     place.failInLine("the value ", quoted(word), " is not an integer, but the banner says integer");
   }

@@ -29,50 +29,37 @@ int takeKeyword(const LineReader& lines, std::string_view& banner, const char* w
   lines.place().failInLine("the banner's ", what, " is ", quoted(given), "; known are ", known);
 }
 
-void refuseOtherEncodings(const LineReader& lines, std::string_view line) {
-  const auto startsWith = [&](std::string_view mark) {
-    return line.substr(0, mark.size()) == mark;
-  };
-  if (startsWith("\xff\xfe") || startsWith("\xfe\xff"))
-    lines.place().failInFile("the text is UTF-16; save it as ASCII or UTF-8");
-  for (const auto& [mark, packer] : {std::pair{"BZh", "bzip2"},
-                                     {"\3757zXZ", "xz"},
-                                     {"\x28\xb5\x2f\xfd", "zstd"},
-                                     {"PK\3\4", "zip"},
-                                     {"\x1f\x8b", "a second gzip"}}) {
-    if (startsWith(mark))
-      lines.place().failInFile("it is packed with ", packer, "; unpack it first");
-  }
-}
-
 /// What follows "%%MatrixMarket" on the first line that is not blank.
 std::string_view findBanner(LineReader& lines) {
-  constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
   while (std::optional<std::string_view> line = lines.next()) {
     const std::string_view whole = *line;
-    if (whole.substr(0, 3) == byteOrderMark) line->remove_prefix(3);
+    line = withoutByteOrderMark(whole);
     const std::string_view word = takeWord(*line);
     if (word.empty()) continue;
     const std::string lower = lowerCase(word);
     if (lower == "%%matrixmarket" || lower == "%matrixmarket") return *line;
-    refuseOtherEncodings(lines, whole);
     lines.place().failInLine("expected the banner '%%MatrixMarket matrix ...', but found ",
-                             quoted(whole));
+                             quoted(whole),
+                             "; a matrix must be in Matrix Market, Harwell-Boeing, "
+                             "Rutherford-Boeing, .npy or PETSc's binary form");
   }
   lines.place().failInFile("the file is empty");
 }
 
 Header readBanner(LineReader& lines) {
   std::string_view banner = findBanner(lines);
-  takeKeyword(lines, banner, "object", std::array{"matrix"});
   Header header;
+  const bool isVector = takeKeyword(lines, banner, "object", std::array{"matrix", "vector"}) == 1;
+  header.hasColumnIndices = !isVector;
   header.array = takeKeyword(lines, banner, "format", formatNames) == 1;
   header.field = fields.at(takeKeyword(lines, banner, "field", fieldNames));
-  header.symmetry = static_cast<Symmetry>(takeKeyword(lines, banner, "symmetry", symmetryNames));
+  if (!isVector || !withoutComment(banner).empty())
+    header.symmetry =
+        static_cast<FileSymmetry>(takeKeyword(lines, banner, "symmetry", symmetryNames));
   if (const std::string_view extra = takeWord(banner); !extra.empty() && extra[0] != '%') {
     lines.place().failInLine("unexpected ", quoted(extra), " after the banner");
   }
-  if (header.field == Field::pattern && (header.array || header.symmetry == Symmetry::skew)) {
+  if (header.field == Field::pattern && (header.array || header.symmetry == FileSymmetry::skew)) {
     lines.place().failInLine("a pattern has no values, so it cannot be ",
                              header.array ? "an array" : "skew-symmetric");
   }
@@ -91,37 +78,79 @@ std::string_view findSizeLine(LineReader& lines, std::string& comments) {
   lines.place().failInFile("the file ends before its size line");
 }
 
-/// Each row takes memory, so beyond a modest number they must be backed by entries.
-void requireFewEmptyRows(const LineReader& lines, const Header& header) {
-  constexpr int rowsAlwaysRead = 1 << 24;
-  constexpr int mostRowsPerEntry = 64;
-  if (header.rows <= rowsAlwaysRead || divideUp(header.rows, mostRowsPerEntry) <= header.entries)
-    return;
-  lines.place().failInLine(header.rows, " rows for only ", header.entries, " entries; beyond ",
-                           rowsAlwaysRead, " rows, the limit is ", mostRowsPerEntry,
-                           " rows for each entry");
-}
-
-int64_t takeSize(const LineReader& lines, std::string_view& line, const char* what, int64_t most) {
-  const std::string_view word = takeWord(line);
-  if (word.empty()) lines.place().failInLine("the size line lacks the number of ", what);
-  const std::optional<int64_t> size = parseInteger(word);
-  if (!size || *size < 0 || *size > most) {
-    lines.place().failInLine("the number of ", what, " is ", quoted(word),
-                             ", but must be a whole number from 0 to ", most);
-  }
-  return *size;
+int wordsIn(std::string_view line) {
+  int count = 0;
+  while (!takeWord(line).empty()) ++count;
+  return count;
 }
 
 int64_t valuesInArray(const Header& header) {
   const int64_t rows = header.rows;
-  if (header.symmetry == Symmetry::general) return rows * header.cols;
-  return rows * (header.symmetry == Symmetry::skew ? rows - 1 : rows + 1) / 2;
+  if (header.symmetry == FileSymmetry::general) return rows * header.cols;
+  return rows * (header.symmetry == FileSymmetry::skew ? rows - 1 : rows + 1) / 2;
+}
+
+/// A vector may have a matrix's size line. Its own has the length, and perhaps a count of entries.
+void takeSizes(const Place& place, std::string_view& line, Header& header) {
+  const int words = wordsIn(line);
+  const bool isVector = !header.hasColumnIndices;
+  if (!header.array && words > 2) header.hasColumnIndices = true;
+  const bool hasOneColumn = header.array ? words == 1 : !header.hasColumnIndices;
+  header.rows = static_cast<int>(takeCount(place, line, "rows", INT_MAX));
+  header.cols = hasOneColumn ? 1 : static_cast<int>(takeCount(place, line, "columns", INT_MAX));
+  if (header.array) {
+    if (isVector && header.cols == header.rows) header.cols = 1;
+    header.entries = valuesInArray(header);
+  } else if (isVector && words == 1) {
+    header.entries = Header::uncounted;
+  } else {
+    header.entries = takeCount(place, line, "entries", Header::uncounted - 1);
+  }
 }
 
 }  // namespace
 
-const char* nameOf(Symmetry symmetry) {
+int64_t checkedCount(const Place& place, const char* what, int64_t count, int64_t most) {
+  if (count < 0 || count > most)
+    place.failInLine("the number of ", what, " is ", count, ", but must be from 0 to ", most);
+  return count;
+}
+
+int64_t takeCount(const Place& place, std::string_view& line, const char* what, int64_t most) {
+  const std::string_view word = takeWord(line);
+  if (word.empty()) place.failInLine("the size line lacks the number of ", what);
+  const std::optional<int64_t> size = parseInteger(word);
+  if (!size || *size < 0 || *size > most) {
+    place.failInLine("the number of ", what, " is ", quoted(word),
+                     ", but must be a whole number from 0 to ", most);
+  }
+  return *size;
+}
+
+void requireFewEmptyRows(const Place& place, const Header& header) {
+  constexpr int rowsAlwaysRead = 1 << 24;
+  constexpr int mostRowsPerEntry = 64;
+  if (header.rows <= rowsAlwaysRead || divideUp(header.rows, mostRowsPerEntry) <= header.entries)
+    return;
+  place.failInLine(header.rows, " rows for only ", header.entries, " entries; beyond ",
+                   rowsAlwaysRead, " rows, the limit is ", mostRowsPerEntry,
+                   " rows for each entry");
+}
+
+void requireSquareIfSymmetric(const Place& place, const Header& header) {
+  if (header.symmetry == FileSymmetry::general || header.rows == header.cols) return;
+  place.failInLine("a ", nameOf(header.symmetry), " matrix must be square, but this is ",
+                   header.rows, " x ", header.cols);
+}
+
+void requireSuitsSymmetry(const Place& place, const Header& header, ComplexDouble value) {
+  if (header.symmetry == FileSymmetry::skew && !isZero(value))
+    place.failInLine("the diagonal of a skew-symmetric matrix must be zero");
+  if (header.symmetry == FileSymmetry::hermitian && value.imaginary != 0)
+    place.failInLine("the diagonal of a Hermitian matrix must be real");
+}
+
+const char* nameOf(FileSymmetry symmetry) {
   return symmetryNames.at(static_cast<size_t>(symmetry));
 }
 
@@ -138,19 +167,13 @@ std::string_view withoutComment(std::string_view line) {
 Header readHeader(LineReader& lines) {
   Header header = readBanner(lines);
   std::string_view line = findSizeLine(lines, header.comments);
-  header.rows = static_cast<int>(takeSize(lines, line, "rows", INT_MAX));
-  header.cols = static_cast<int>(takeSize(lines, line, "columns", INT_MAX));
-  header.entries =
-      header.array ? valuesInArray(header) : takeSize(lines, line, "entries", INT64_MAX);
+  takeSizes(lines.place(), line, header);
   if (const std::string_view extra = takeWord(line); !extra.empty()) {
     lines.place().failInLine("unexpected ", quoted(extra), " after the size of ",
                              header.array ? "an array" : "the matrix");
   }
-  if (header.symmetry != Symmetry::general && header.rows != header.cols) {
-    lines.place().failInLine("a ", nameOf(header.symmetry), " matrix must be square, but this is ",
-                             header.rows, " x ", header.cols);
-  }
-  requireFewEmptyRows(lines, header);
+  requireSquareIfSymmetric(lines.place(), header);
+  requireFewEmptyRows(lines.place(), header);
   return header;
 }
 

@@ -29,6 +29,11 @@ std::optional<std::string_view> LineReader::next() {
   }
 }
 
+std::string_view LineReader::peek(size_t count) {
+  while (buffer_.size() - first_ < count && !ended_) refill();
+  return std::string_view(buffer_).substr(first_, count);
+}
+
 size_t LineReader::read(char* bytes, size_t count) {
   const size_t early = buffer_.copy(bytes, count, first_);
   first_ += early;

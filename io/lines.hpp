@@ -26,7 +26,7 @@ inline const char* afterLineEnd(const char* lineEnd, const char* end) {
 /// What a message starts with.
 struct Place {
   std::string name;
-  int64_t line = 0;  ///< From 1.
+  int64_t line = 0;  ///< From 1. A binary file has none.
 
   template <class... Parts>
   [[noreturn]] void failInFile(const Parts&... parts) const {
@@ -34,6 +34,7 @@ struct Place {
   }
   template <class... Parts>
   [[noreturn]] void failInLine(const Parts&... parts) const {
+    if (line == 0) failInFile(parts...);
     failInFile("line ", line, ": ", parts...);
   }
   void requireShort(size_t lineLength) const {
@@ -53,6 +54,8 @@ class LineReader {
   /// Of that line.
   [[nodiscard]] const Place& place() const { return place_; }
 
+  /// Up to so many of the bytes that follow it, which stay to be read.
+  std::string_view peek(size_t count);
   /// What follows it, as a Read.
   size_t read(char* bytes, size_t count);
 

@@ -76,6 +76,17 @@ std::string_view takeWord(std::string_view& line) {
   return {first, static_cast<size_t>(last - first)};
 }
 
+std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && isBlank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && isBlank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::string_view withoutByteOrderMark(std::string_view line) {
+  constexpr std::string_view mark = "\xef\xbb\xbf";
+  return line.substr(startsWith(line, mark) ? mark.size() : 0);
+}
+
 std::string lowerCase(std::string_view word) {
   std::string result(word);
   for (char& c : result) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
@@ -120,6 +131,19 @@ NumberFault parseReal(std::string_view word, double& value) {
     return NumberFault::malformed;
   }
   return parseStandard(std::string(mantissa).append("e").append(exponent), value, used);
+}
+
+double checkedReal(const Place& place, const char* what, std::string_view word) {
+  double value = 0;
+  const NumberFault fault = parseReal(word, value);
+  if (fault == NumberFault::none) return value;
+  if (fault == NumberFault::tooLarge)
+    place.failInLine("the ", what, ' ', quoted(word), " is too large for double precision");
+  if (contains(word, ",")) {
+    place.failInLine("comma in the ", what, ' ', quoted(word),
+                     "; the decimal separator must be a point");
+  }
+  place.failInLine("the ", what, ' ', quoted(word), " is not a number");
 }
 
 void appendReal(std::string& text, double value) {

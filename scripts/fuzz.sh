@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fuzzes the Matrix Market and tar readers under ASan and UBSan. Findings land in BUILD/fuzz.
+# Fuzzes the file readers under ASan and UBSan. Findings land in BUILD/fuzz.
 # usage: scripts/fuzz.sh BUILD [SECONDS]
 set -euo pipefail
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
@@ -22,7 +22,14 @@ printf '%%%%MatrixMarket matrix coordinate pattern general\n2 2 1\n1 2\n' | tee 
 for dialect in ustar gnu pax; do
   tar --format=$dialect --blocking-factor=1 -cf "corpus/$dialect" m
 done
+printf '%%%%MatrixMarket vector coordinate real general\n3\n1 2\n3 7\n' >corpus/vector
+printf 'title\n5 1 1 1 2\nCHA 2 2 1 0\n(3I2) (3I2) (1P,2D8.1) (4F4.1)\nF 1 0\n 1 2 2\n 2\n 4.0D+00-5.0D+00\n 1.0 2.0 3.0 4.0\n' >corpus/harwell-boeing
+printf '# name: b\n# type: matrix\n"";"x";"y"\n"1";2,5;(1+2j)\n"2";3;"4"\n' >corpus/table
+printf '\x93NUMPY\x01\x00\x36\x00{"descr": "<i2", "fortran_order": True, "shape": (2,)}abcd' >corpus/npy
+printf '\x00\x12{P\0\0\0\1\0\0\0\1\0\0\0\1\0\0\0\1\0\0\0\0abcdefgh\x00\x12{N\0\0\0\1abcdefgh' >corpus/petsc
 cases=()
-[[ ! -d ${SPGPU_TEST_DATA:-}/mtx-cases ]] || cases=("$SPGPU_TEST_DATA/mtx-cases")
+for folder in "${SPGPU_TEST_DATA:-}"/{mtx,file}-cases; do
+  [[ ! -d $folder ]] || cases+=("$folder")
+done
 
 exec ./reader -max_total_time="${2:-180}" -max_len=8192 -timeout=20 -malloc_limit_mb=300 corpus "${cases[@]}"

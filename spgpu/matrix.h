@@ -45,7 +45,8 @@ spgpuStatus_t spgpuMatrixCreateCoo(spgpuHandle_t handle, spgpuMatrix_t* A, spgpu
                                    const void* rowIndices, const void* colIndices,
                                    const void* values, int baseIndex, const char* options);
 
-/* Reads a Matrix Market file: plain, gzip, or in a .tar.gz of the SuiteSparse collection.
+/* Reads a file in Matrix Market, Harwell-Boeing, Rutherford-Boeing, .npy or PETSc's binary form:
+ * plain, gzip, or in a .tar.gz of the SuiteSparse collection.
  * A real file may be read as a complex type, but not the reverse. For spgpuMatrixSetValues, the
  * entries are in the order of spgpuMatrixExportCsr. */
 spgpuStatus_t spgpuMatrixRead(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
@@ -122,16 +123,18 @@ spgpuStatus_t spgpuMatrixExportCsr(spgpuHandle_t handle, spgpuMatrix_t A, spgpuI
  * the device. It has finished on return. */
 spgpuStatus_t spgpuMatrixExportDiagonal(spgpuHandle_t handle, spgpuMatrix_t A, void* diagonal);
 
-/* ---- Matrix Market files, beside spgpuMatrixRead ----
+/* ---- Files, beside spgpuMatrixRead ----
  *
  * Each call has finished on return. "-" is standard input or output. What is written reads back to
  * the bit, is compressed if path ends in .gz, and appears under that name only once it is whole. */
 
-/* As a general coordinate file. */
+/* As a general coordinate file of Matrix Market. */
 spgpuStatus_t spgpuMatrixWrite(spgpuHandle_t handle, spgpuMatrix_t A, const char* path);
 
-/* Reads any file as a dense, column-major block without gaps, into new memory on the handle's
- * device that spgpuFree releases. rows and cols may be NULL. On failure *values is NULL. */
+/* Reads a dense, column-major block without gaps, into new memory on the handle's device that
+ * spgpuFree releases. It takes the files that spgpuMatrixRead does, and plain numbers or CSV. Of a
+ * Harwell-Boeing or PETSc file that holds a sparse matrix, it reads the right-hand sides.
+ * rows and cols may be NULL. On failure *values is NULL. */
 spgpuStatus_t spgpuArrayRead(spgpuHandle_t handle, void** values, spgpuType_t type, int64_t* rows,
                              int64_t* cols, const char* path);
 

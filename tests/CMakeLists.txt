@@ -34,9 +34,13 @@ add_library(test_objects OBJECT
   formats/layout_test.cpp
   io/archive_test.cpp
   io/array_test.cpp
+  io/binary_test.cpp
   io/collection_test.cpp
   io/decimal_test.cpp
+  io/forms_test.cpp
+  io/harwell_boeing_test.cpp
   io/matrix_market_test.cpp
+  io/plain_numbers_test.cpp
   io/round_trip_test.cpp
   matrices/generators_test.cpp
   matrices/problems_test.cpp

@@ -81,11 +81,11 @@ class Benchmark {
 
   [[nodiscard]] MatrixFile loadSystem(const std::string& name) const {
     if (!arguments_.solvers) return load(arguments_, name);
-    MatrixFile file = load(arguments_, name, RightSides::wanted);
+    MatrixFile file = load(arguments_, name, Reading::system);
     const Shape shape = file.matrix.shape();
     requireSquare(name, shape);
     if (const auto beside = file.rightSides ? std::nullopt : fileBeside(name, "_b"))
-      file.rightSides = load(arguments_, *beside).matrix;
+      file.rightSides = loadColumns(arguments_, *beside, file.matrix.pattern.rows);
     if (file.rightSides) {
       const Shape given = file.rightSides->shape();
       require(given.rows == shape.rows && given.cols > 0, "its right-hand side is ", given.rows,

@@ -53,11 +53,16 @@ def read(
 
 
 def read_array(path: Path, *, dtype: Any = None) -> Any:
-    """The vector or the block in a file, as a NumPy array. One column gives a vector."""
+    """The vector or the block in a file, as a NumPy array.
+
+    One column or row gives a vector. Of a Harwell-Boeing or PETSc file that holds a system, it
+    gives the right-hand sides.
+    """
 
     def read_as(own: DType, name: bytes) -> Any:
         rows, cols, values = _core.read_array(CODES[own], name)
-        return np.frombuffer(values, own).reshape(rows if cols == 1 else (rows, cols), order="F")
+        shape = (rows * cols,) if 1 in (rows, cols) else (rows, cols)
+        return np.frombuffer(values, own).reshape(shape, order="F")
 
     return _read(path, dtype, read_as)
 

@@ -1,7 +1,7 @@
 // Entry points that write matrices, and that read and write dense blocks.
 #include <climits>
 
-#include "io/matrix_market.hpp"
+#include "io/reader.hpp"
 #include "io/writer.hpp"
 #include "spgpu/boundary/arguments.hpp"
 #include "spgpu/boundary/objects.hpp"
@@ -27,7 +27,7 @@ spgpuStatus_t spgpuArrayRead(spgpuHandle_t handle, void** values, spgpuType_t ty
     require(values != nullptr, "values is NULL");
     const Type wanted = checkedType(type);
     requireNoCapture(context.queue());
-    const HostArray array = HostArray::of(readMatrixMarket(checkedPath(path)), wanted);
+    const HostArray array = HostArray::of(readBlock(checkedPath(path)), wanted);
     *values = Bytes::copyOf(context.queue(), array.values.data(), array.values.size()).giveUp();
     deliver<int64_t>(rows, array.rows);
     deliver<int64_t>(cols, array.cols);

@@ -2,7 +2,7 @@
 #include <climits>
 
 #include "engine/formula.hpp"
-#include "io/matrix_market.hpp"
+#include "io/reader.hpp"
 #include "spgpu/boundary/objects.hpp"
 
 using namespace spgpu;
@@ -62,7 +62,7 @@ spgpuStatus_t spgpuMatrixCreateCoo(spgpuHandle_t handle, spgpuMatrix_t* A, spgpu
 spgpuStatus_t spgpuMatrixRead(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
                               const char* path, const char* options) {
   const auto make = [&](const Queue& queue, Type valueType, const MatrixOptions& parsed) {
-    Csr file = readMatrixMarket(checkedPath(path));
+    Csr file = readMatrix(checkedPath(path));
     if (file.type != valueType) file.values = file.valuesAs({}, valueType);
     file.type = valueType;
     return std::make_shared<Matrix>(queue, moveTo(queue, std::move(file)), parsed);

@@ -1,6 +1,6 @@
 // CHOLMOD's reader as a second opinion on ours, and on our writer.
 #include "client/cholmod_reader.hpp"
-#include "io/matrix_market.hpp"
+#include "io/reader.hpp"
 #include "io/writer.hpp"
 #include "matrices/generators.hpp"
 #include "runtime/error.hpp"
@@ -19,7 +19,7 @@ class CholmodJudge : public testing::Test {
   /// As numbers, since a mirrored zero may have either sign.
   static void expectAgreement(const std::string& path) {
     SCOPED_TRACE(path);
-    const Csr ours = readMatrixMarket(path);
+    const Csr ours = readMatrix(path);
     const Csr theirs = client::readThroughCholmod(path);
     ASSERT_TRUE(haveOnePattern(ours, theirs));
     ASSERT_EQ(ours.type, theirs.type);

@@ -1,5 +1,5 @@
 // spgpu eigen, and bench --eigen.
-#include "io/matrix_market.hpp"
+#include "io/reader.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/eigenpairs.hpp"
 
@@ -33,7 +33,7 @@ TEST_P(CommandEigen, WritesVectorsFromWhichItCanStartAgain) {
   const std::string modes = folder.path() / "modes.mtx";
   const auto stopped = runJson("eigen solid:6 --count 3 --max-iterations 9 -o " + modes, 1);
   EXPECT_EQ(stopped.at("stop"), "iterations");
-  EXPECT_EQ(readMatrixMarket(modes).shape().cols, 3);
+  EXPECT_EQ(readMatrix(modes).shape().cols, 3);
   EXPECT_LT(runJson("eigen solid:6 --count 3 --guess " + modes).at("iterations"),
             runJson("eigen solid:6 --count 3").at("iterations"));
 }

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "io/array.hpp"
-#include "io/matrix_market.hpp"
+#include "io/reader.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/problem.hpp"
 
@@ -20,7 +20,7 @@ std::string column(const std::vector<double>& numbers) {
 }
 
 Numbers readColumn(const std::filesystem::path& path) {
-  const HostArray block = HostArray::of(readMatrixMarket(path), Type::realDouble);
+  const HostArray block = HostArray::of(readMatrix(path), Type::realDouble);
   return tabulate(block.rows, [&](size_t row) { return block[static_cast<int64_t>(row)].real; });
 }
 
@@ -141,6 +141,25 @@ TEST_P(CommandSolve, FlagsWhatDoesNotApply) {
       testing::ElementsAre(HasSubstr("--restart is ignored"), HasSubstr("--ilu-fill is ignored")));
   EXPECT_THAT(run("solve poisson5:4 --options storage=fp32").output,
               HasSubstr("residual of the rounded matrix"));
+}
+
+TEST_P(CommandSolve, TakesTheFilesThatUsersHave) {
+  const std::filesystem::path folder = dataFolder("file-cases");
+  if (folder.empty()) GTEST_SKIP() << "SPGPU_TEST_DATA does not hold the folder file-cases";
+  const TemporaryFolder work;
+  const std::filesystem::path x = work.path() / "x.mtx";
+  const TemporaryFile expected("%%MatrixMarket matrix array real general\n3 1\n1\n2\n3\n");
+  const auto expectSolved = [&](const std::string& files) {
+    EXPECT_EQ(runJson(text("solve -o ", x, ' ', files))["right_sides"], "file") << files;
+    EXPECT_LT(distance(readColumn(x), readColumn(expected.path())), 1e-6) << files;
+  };
+  for (const std::filesystem::path& b : std::filesystem::directory_iterator(folder)) {
+    if (b.filename().string().rfind("b_", 0) == 0) expectSolved(text(folder / "A.mtx", ' ', b));
+  }
+  expectSolved(text(folder / "A_harwell_boeing.rua", ' ', folder / "b_plain.txt"));
+  const TemporaryFile system(text(std::ifstream(folder / "A_petsc.bin").rdbuf(),
+                                  std::ifstream(folder / "b_petsc.bin").rdbuf()));
+  expectSolved(system.path());
 }
 
 TEST_P(CommandSolve, GetsTheSystemsRightThatUsersReported) {

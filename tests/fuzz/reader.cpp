@@ -10,7 +10,7 @@
 #include <optional>
 
 #include "io/archive.hpp"
-#include "io/matrix_market.hpp"
+#include "io/reader.hpp"
 #include "io/writer.hpp"
 
 using namespace spgpu;
@@ -64,7 +64,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
 
   std::optional<MatrixFile> file;
   try {
-    file = readMatrixFile(path, RightSides::wanted);
+    // Only a block may be plain numbers.
+    file = readMatrixFile(path, size % 2 == 0 ? Reading::system : Reading::block);
   } catch (const Error& error) {
     insist(error.status() == Status::ioError);
     return 0;
@@ -75,7 +76,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   checkCanonical(matrix.pattern.view());
   Output output(copy);
   writeMatrixMarket(output, matrix.pattern.view(), {matrix.type, matrix.values.data()});
-  const Csr again = readMatrixMarket(copy);
+  const Csr again = readMatrix(copy);
   insist(areEqual(again.pattern.offsets, matrix.pattern.offsets) &&
          areEqual(again.pattern.columns, matrix.pattern.columns) &&
          areEqual(again.values, matrix.values));

@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "io/matrix_market.hpp"
+#include "io/reader.hpp"
 #include "runtime/error.hpp"
 #include "tests/support/backend.hpp"
 
@@ -33,7 +33,7 @@ class Archives : public testing::Test {
 
   static std::string refusalOf(const std::string& path) {
     try {
-      readMatrixMarket(path);
+      readMatrix(path);
     } catch (const Error& error) {
       return error.what();
     }
@@ -49,7 +49,7 @@ TEST_F(Archives, TheMatrixIsNamedAfterItsFolder) {
   add("plate/plate_b.mtx", 3);
   for (const char* flags :
        {"--format=v7", "--format=ustar -z", "--format=gnu", "--format=pax -z"}) {
-    EXPECT_EQ(readMatrixMarket(pack(flags)).pattern.rows, 2) << flags;
+    EXPECT_EQ(readMatrix(pack(flags)).pattern.rows, 2) << flags;
   }
 }
 
@@ -57,9 +57,9 @@ TEST_F(Archives, TheRightSidesAreThoseBesideTheMatrix) {
   add("before/before_b.mtx", 1);
   add("plate/plate.mtx", 2);
   add("sequel/sequel_b.mtx", 4);
-  EXPECT_FALSE(readMatrixFile(pack(), RightSides::wanted).rightSides);
+  EXPECT_FALSE(readMatrixFile(pack(), Reading::system).rightSides);
   add("plate/plate_b.mtx", 3);
-  EXPECT_EQ(readMatrixFile(pack(), RightSides::wanted).rightSides.value().pattern.rows, 3);
+  EXPECT_EQ(readMatrixFile(pack(), Reading::system).rightSides.value().pattern.rows, 3);
 }
 
 TEST_F(Archives, LongNamesAreReadInEveryDialect) {
@@ -67,7 +67,7 @@ TEST_F(Archives, LongNamesAreReadInEveryDialect) {
   add(name + '/' + name + ".mtx", 2);
   add(name + "/other.mtx", 3);
   for (const char* flags : {"--format=ustar", "--format=gnu", "--format=pax"}) {
-    EXPECT_EQ(readMatrixMarket(pack(flags)).pattern.rows, 2) << flags;
+    EXPECT_EQ(readMatrix(pack(flags)).pattern.rows, 2) << flags;
   }
 }
 
@@ -76,9 +76,9 @@ TEST_F(Archives, AnyOtherNameWillDoOnlyIfItIsAlone) {
   write("._first.mtx", "what macOS adds");
   EXPECT_THAT(refusalOf(pack()), HasSubstr("holds no .mtx file"));
   add("first.mtx", 4);
-  EXPECT_EQ(readMatrixMarket(pack()).pattern.rows, 4);
+  EXPECT_EQ(readMatrix(pack()).pattern.rows, 4);
   add("first_b.mtx", 3);
-  EXPECT_EQ(readMatrixFile(pack(), RightSides::wanted).rightSides.value().pattern.rows, 3);
+  EXPECT_EQ(readMatrixFile(pack(), Reading::system).rightSides.value().pattern.rows, 3);
   add("second.mtx", 5);
   EXPECT_THAT(refusalOf(pack()), HasSubstr("'./first_b.mtx', './second.mtx'"));
   add("a/a.mtx", 6);
@@ -108,8 +108,8 @@ TEST_F(Archives, ALinkMattersOnlyIfItsFileIsWanted) {
   add("plate/final.mtx", 2);
   std::filesystem::create_symlink("final.mtx", plate / "plate.mtx");
   std::filesystem::create_symlink("elsewhere", plate / "final_b.mtx");
-  EXPECT_EQ(readMatrixMarket(pack()).pattern.rows, 2);
-  EXPECT_THAT([&] { readMatrixFile(pack(), RightSides::wanted); },
+  EXPECT_EQ(readMatrix(pack()).pattern.rows, 2);
+  EXPECT_THAT([&] { readMatrixFile(pack(), Reading::system); },
               testing::ThrowsMessage<Error>(HasSubstr("'./plate/final_b.mtx' is a link")));
 }
 

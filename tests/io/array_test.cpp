@@ -5,7 +5,7 @@
 
 #include <fstream>
 
-#include "io/matrix_market.hpp"
+#include "io/reader.hpp"
 #include "io/writer.hpp"
 #include "runtime/error.hpp"
 #include "tests/support/backend.hpp"
@@ -29,7 +29,7 @@ TEST(Arrays, EveryBitComesBack) {
     for (const char* name : {"plain.mtx", "packed.mtx.gz"}) {
       Output output(folder.path() / name);
       writeMatrixMarket(output, array);
-      const HostArray read = HostArray::of(readMatrixMarket(folder.path() / name), type);
+      const HostArray read = HostArray::of(readMatrix(folder.path() / name), type);
       EXPECT_EQ(read.rows, 1000);
       EXPECT_TRUE(download({}, read.values) == download({}, array.values)) << nameOf(type);
     }

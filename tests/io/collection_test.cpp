@@ -77,6 +77,43 @@ TEST_P(Collection, OddFilesAreReadOrRefusedWithTheirLine) {
   }
 }
 
+TEST_P(Collection, FilesOfOtherFormsAreReadOrRefusedByName) {
+  const std::filesystem::path folder = dataFolder("file-cases");
+  if (folder.empty()) GTEST_SKIP() << "SPGPU_TEST_DATA does not hold the folder file-cases";
+  const std::vector<Record> records = readTable(folder / "expected.tsv");
+  ASSERT_FALSE(records.empty());
+  for (const Record& record : records) {
+    SCOPED_TRACE(record.at("file"));
+    ASSERT_TRUE(succeeds(read(folder / record.at("file"), Type::realDouble, "auto")));
+    expectFigures(record, Type::realDouble);
+  }
+  for (const auto& [file, name] :
+       {std::pair{"A_amgx_rhs.mtx", "AmgX"}, {"A_matlab.mat", "MATLAB"}, {"A_scipy.npz", "SciPy"}})
+    EXPECT_TRUE(failsWith(read(folder / file, Type::realDouble, "auto"), SPGPU_IO_ERROR, name));
+}
+
+TEST_P(Collection, VectorsOfEveryFormAreRead) {
+  const std::filesystem::path folder = dataFolder("file-cases");
+  if (folder.empty()) GTEST_SKIP() << "SPGPU_TEST_DATA does not hold the folder file-cases";
+  int count = 0;
+  for (const std::filesystem::path& path : std::filesystem::directory_iterator(folder)) {
+    if (path.filename().string().rfind("b_", 0) != 0) continue;
+    SCOPED_TRACE(path);
+    ++count;
+    void* values = nullptr;
+    int64_t rows = 0;
+    int64_t cols = 0;
+    ASSERT_TRUE(
+        succeeds(spgpuArrayRead(handle(), &values, SPGPU_TYPE_DOUBLE, &rows, &cols, path.c_str())));
+    ASSERT_EQ(rows * cols, 3);
+    std::array<double, 3> found{};
+    copyBytes(queue(), found.data(), values, sizeof found);
+    spgpuFree(handle(), values);
+    EXPECT_THAT(found, testing::ElementsAre(2, 5, 7));
+  }
+  EXPECT_GE(count, 9);
+}
+
 INSTANTIATE_TEST_SUITE_P(, Collection, bothBackends, backendName);
 
 }  // namespace

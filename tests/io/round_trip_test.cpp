@@ -4,7 +4,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "io/matrix_market.hpp"
+#include "io/reader.hpp"
 #include "io/writer.hpp"
 #include "runtime/error.hpp"
 #include "tests/support/backend.hpp"
@@ -64,7 +64,7 @@ class RoundTrips : public testing::Test {
   static Csr read(const std::vector<std::string>& lines, const char* lineEnd) {
     std::string content;
     for (const std::string& line : lines) content += line + lineEnd;
-    return readMatrixMarket(TemporaryFile(content).path());
+    return readMatrix(TemporaryFile(content).path());
   }
   static std::string refusalOf(const std::vector<std::string>& lines, const char* lineEnd = "\n") {
     try {
@@ -86,8 +86,8 @@ TEST_F(RoundTrips, KeepEveryBitOnAnyNumberOfThreads) {
   for (int trial = 0; trial < 24; ++trial) {
     omp_set_num_threads(1 + trial % 5);
     const Csr matrix = anyMatrix(random, trial % 2 == 0 ? Type::realDouble : Type::complexDouble);
-    EXPECT_TRUE(areIdentical(readMatrixMarket(write(matrix, trial % 3 == 0 ? "a.mtx.gz" : "a.mtx")),
-                             matrix))
+    EXPECT_TRUE(
+        areIdentical(readMatrix(write(matrix, trial % 3 == 0 ? "a.mtx.gz" : "a.mtx")), matrix))
         << trial;
   }
 }

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "io/matrix_market.hpp"
+#include "io/reader.hpp"
 #include "runtime/error.hpp"
 #include "tests/support/dense.hpp"
 
@@ -85,7 +85,7 @@ TEST(Generators, ASpikeHasOneLongRow) {
 TEST(Generators, WroteTheSampleFiles) {
   for (const auto& [file, name] :
        {std::pair{"/mesh.mtx.gz", "mesh:4"}, {"/stencil.mtx", "stencil5:8:spd"}}) {
-    const Csr read = readMatrixMarket(std::string("matrices") + file);
+    const Csr read = readMatrix(std::string("matrices") + file);
     const Csr generated = generateMatrix(name);
     EXPECT_EQ(download({}, read.pattern.columns), download({}, generated.pattern.columns));
     EXPECT_EQ(download({}, read.values), download({}, generated.values));

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import scipy.io
+import scipy.sparse
 
 import spgpu
 from libraries import random_matrix, random_values
@@ -29,6 +30,24 @@ def test_arrays_in_either_order(library, rng, tmp_path):
         spgpu.write(tmp_path / "x.mtx", library.array(x))
         assert np.array_equal(spgpu.read_array(tmp_path / "x.mtx"), x)
         assert np.array_equal(scipy.io.mmread(tmp_path / "x.mtx"), x.reshape(4, -1))
+
+
+def test_blocks_as_numpy_saves_them(rng, tmp_path):
+    for x in (random_values(rng, shape, kind) for shape in (4, (4, 3)) for kind in (float, complex)):
+        for order in "CF":
+            np.save(tmp_path / "x.npy", np.asarray(x, order=order))
+            assert np.array_equal(spgpu.read_array(tmp_path / "x.npy"), x)
+        for delimiter in " ,;\t":
+            np.savetxt(tmp_path / "x.txt", x, delimiter=delimiter, header="words")
+            assert np.array_equal(spgpu.read_array(tmp_path / "x.txt"), x)
+    np.savetxt(tmp_path / "row.txt", [[2, 5, 7]])
+    assert np.array_equal(spgpu.read_array(tmp_path / "row.txt"), [2, 5, 7])
+
+
+def test_harwell_boeing_as_scipy_writes_it(rng, tmp_path):
+    a = scipy.sparse.csc_matrix(random_values(rng, (20, 20), float) * (rng.random((20, 20)) < 0.3))
+    scipy.io.hb_write(tmp_path / "a.rua", a)
+    assert np.array_equal(spgpu.read(tmp_path / "a.rua").to_scipy().toarray(), a.toarray())
 
 
 def test_bad_files(tmp_path):

@@ -5,7 +5,7 @@
 #include "bench/factors.hpp"
 #include "client/system.hpp"
 #include "client/traits.hpp"
-#include "io/matrix_market.hpp"
+#include "io/reader.hpp"
 #include "runtime/error.hpp"
 #include "tests/support/backend.hpp"
 
@@ -27,7 +27,7 @@ class RealSystems : public BackendTest {
 
   void expectIterations(const std::filesystem::path& file, const std::string& method,
                         double listed) {
-    const Csr matrix = readMatrixMarket(file);
+    const Csr matrix = readMatrix(file);
     const client::UploadedCsr workload(queue(), matrix, matrix.type, false);
     const client::LinearSystem system(workload, client::knownRightSides(workload, 1));
     const client::OwnedSolver solver = client::createSolver(
@@ -65,7 +65,7 @@ TEST_P(RealSystems, BlockCgSolvesForSolutionsThatArePowers) {
   const std::filesystem::path folder = dataFolder("matrices");
   if (folder.empty()) GTEST_SKIP() << "SPGPU_TEST_DATA does not hold the folder matrices";
   for (const char* name : {"1138_bus.mtx.gz", "Journals.mtx.gz"}) {
-    const Csr matrix = readMatrixMarket(folder / name);
+    const Csr matrix = readMatrix(folder / name);
     const PatternView pattern = matrix.pattern.view();
     HostArray b = HostArray::zeros(pattern.rows, count, matrix.type, "b");
     auto* elements = reinterpret_cast<double*>(b.values.data());
@@ -94,7 +94,7 @@ TEST_P(RealSystems, MultigridSavesMostOfJacobisIterations) {
   if (folder.empty()) GTEST_SKIP() << "SPGPU_TEST_DATA does not hold the folder matrices";
   for (const std::string name : {"1138_bus", "add20", "bcsstk13", "bcsstk16", "bcsstk18",
                                  "Dubcova1", "jpwh_991", "mhd1280b"}) {
-    const Csr matrix = readMatrixMarket(folder / (name + ".mtx.gz"));
+    const Csr matrix = readMatrix(folder / (name + ".mtx.gz"));
     EXPECT_LT(2 * iterationsWith(matrix, "amg"), iterationsWith(matrix, "jacobi")) << name;
   }
 }
@@ -105,7 +105,7 @@ TEST_P(RealSystems, IncompleteFactorsAgreeWithTheTextbooksAndSaveIterations) {
   for (const std::string name : {"1138_bus", "bcsstk13", "bcsstk16", "bcsstk18", "Dubcova1", "epb1",
                                  "jpwh_991", "mhd1280b", "Pd", "sherman5"}) {
     SCOPED_TRACE(name);
-    const Csr matrix = readMatrixMarket(folder / (name + ".mtx.gz"));
+    const Csr matrix = readMatrix(folder / (name + ".mtx.gz"));
     const client::UploadedCsr workload(queue(), matrix, matrix.type, false);
     EXPECT_TRUE(bench::measureFactors(handle(), workload, "", false).correct);
     EXPECT_LT(iterationsWith(matrix, client::looksDefinite(matrix) ? "ic" : "ilu"),

@@ -6,7 +6,7 @@
 #include <csignal>
 #include <fstream>
 
-#include "io/matrix_market.hpp"
+#include "io/reader.hpp"
 #include "runtime/error.hpp"
 #include "tests/support/backend.hpp"
 #include "tests/support/dense.hpp"
@@ -105,7 +105,7 @@ TEST_P(Files, TheCallersLocaleChangesNothing) {
   const std::vector<double> block(1000, 1234.5);
   const spgpuStatus_t status =
       spgpuArrayWrite(handle(), block.data(), SPGPU_TYPE_DOUBLE, 1000, 1, 1000, path.c_str());
-  const double read = readMatrixMarket(path).value(999).real;
+  const double read = readMatrix(path).value(999).real;
   std::locale::global(before);
   unsetenv("LOCPATH");
   EXPECT_EQ(point, ",");

@@ -1,6 +1,6 @@
 #include "tests/support/problem.hpp"
 
-#include "io/matrix_market.hpp"
+#include "io/reader.hpp"
 #include "matrices/generators.hpp"
 
 namespace spgpu::test {
@@ -58,7 +58,7 @@ Triplets makeOblong(int rows, int cols) {
 }
 
 Triplets readTriplets(const std::filesystem::path& path) {
-  const Csr matrix = readMatrixMarket(path);
+  const Csr matrix = readMatrix(path);
   const PatternView pattern = matrix.pattern.view();
   Triplets triplets{pattern.rows,
                     pattern.cols,

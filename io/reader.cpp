@@ -1,4 +1,4 @@
-#include "io/matrix_market.hpp"
+#include "io/reader.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -6,7 +6,7 @@
 #include <set>
 
 #include "io/archive.hpp"
-#include "io/entries.hpp"
+#include "io/forms.hpp"
 #include "io/words.hpp"
 
 namespace spgpu {
@@ -15,10 +15,15 @@ namespace {
 using Path = std::filesystem::path;
 
 template <class Source>
-MatrixFile readText(const std::string& name, Source& source) {
+MatrixFile readFrom(const std::string& name, Source& source, Reading reading) {
   LineReader lines(name, [&](char* bytes, size_t count) { return source.read(bytes, count); });
-  const Header header = readHeader(lines);
-  return {assemble(readEntries(lines, header), header, lines.place()), header.comments};
+  return readAnyForm(lines, reading);
+}
+
+/// The collection's archives hold the matrix as Matrix Market or as Rutherford-Boeing.
+bool isMatrixMember(const Path& file) {
+  return file.extension() == ".mtx" ||
+         (file.extension() == ".rb" && file.stem() == file.parent_path().filename());
 }
 
 /// Of an archive's .mtx files, the one that all others are named after, as NAME_b.mtx is.
@@ -84,7 +89,7 @@ class Unreadable {
 /// The collection's archives hold NAME/NAME.mtx, beside right-hand sides and the like. Any other
 /// name will do if it has no rival; as that shows last, the archive is then read again.
 // NOLINTNEXTLINE(misc-no-recursion): once at most.
-MatrixFile readArchive(const std::string& path, Input& input, RightSides rightSides,
+MatrixFile readArchive(const std::string& path, Input& input, Reading reading,
                        const Path& wanted = {}) {
   Archive archive(input);
   std::optional<MatrixFile> matrix;
@@ -95,7 +100,7 @@ MatrixFile readArchive(const std::string& path, Input& input, RightSides rightSi
   while (const std::optional<Archive::Member> member = archive.next()) {
     const Path file = member->path;
     if (file.filename().string().rfind('.', 0) == 0) continue;
-    if (!member->isRegular || file.extension() != ".mtx") {
+    if (!member->isRegular || !isMatrixMember(file)) {
       unreadable.note(*member);
       continue;
     }
@@ -104,20 +109,22 @@ MatrixFile readArchive(const std::string& path, Input& input, RightSides rightSi
         text(input.name(), ": ", spgpu::quoted(std::string_view(member->path)));
     const std::string stem = wanted.empty() ? file.parent_path().filename() : wanted.stem();
     if (file.stem() == stem) {
-      if (matrix)
+      // Where an archive has both forms, Matrix Market keeps the most digits.
+      if (matrix && file.extension() == ".rb") continue;
+      if (matrix && source.extension() != ".rb")
         input.fail("the archive holds more than one matrix (", listOf(names),
                    "); unpack it and name one");
-      matrix = readText(shown, archive);
+      matrix = readFrom(shown, archive, Reading::matrix);
       source = file;
-    } else if (rightSides == RightSides::wanted && file.stem() == stem + "_b") {
-      rightSidesIn[file.parent_path()] = readText(shown, archive).matrix;
+    } else if (reading == Reading::system && file.stem() == stem + "_b") {
+      rightSidesIn[file.parent_path()] = readFrom(shown, archive, Reading::block).matrix;
     }
   }
   if (matrix) {
     std::optional<Csr>& found = rightSidesIn[source.parent_path()];
-    if (rightSides == RightSides::wanted && !found)
+    if (reading == Reading::system && !found)
       unreadable.refuseIfThere(source.replace_extension() += "_b.mtx");
-    return {std::move(matrix->matrix), matrix->comments, std::move(found)};
+    return {std::move(matrix->matrix), matrix->comments, std::move(found), true};
   }
   const std::optional<std::string> principal = names.empty() ? std::nullopt : principalOf(names);
   unreadable.refuseIfOneIsTheMatrix(principal);
@@ -128,16 +135,16 @@ MatrixFile readArchive(const std::string& path, Input& input, RightSides rightSi
     input.fail("the archive holds no NAME/NAME.mtx, but ", listOf(names),
                "; unpack it and name one");
   Input again(path);
-  return readArchive(path, again, rightSides, *principal);
+  return readArchive(path, again, reading, *principal);
 }
 
 }  // namespace
 
-MatrixFile readMatrixFile(const std::string& path, RightSides rightSides) {
+MatrixFile readMatrixFile(const std::string& path, Reading reading) {
   Input input(path);
   if (Archive::startsWithHeader(input.peek(Archive::blockBytes)))
-    return readArchive(path, input, rightSides);
-  return readText(input.name(), input);
+    return readArchive(path, input, reading);
+  return readFrom(input.name(), input, reading);
 }
 
 }  // namespace spgpu
