@@ -114,7 +114,7 @@ std::string translate(const std::string& message) {
 extern "C" const char* spgpuFortranErrorMessage() noexcept try {
   thread_local std::string message;
   message = translate(spgpuErrorMessage());
-  return message.c_str();
+  return message.c_str();  // NOLINT(clang-analyzer-cplusplus.InnerPointer): it is thread-local.
 } catch (const std::exception&) {
   return spgpuErrorMessage();
 }

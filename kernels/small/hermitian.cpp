@@ -194,11 +194,13 @@ void solveAdjoint(const DenseMatrix<D>& lower, DenseMatrix<D>& y) {
   }
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): D is a type.
 #define SPGPU_STAMP(D)                                                                   \
   template EigenDecomposition<D> decomposeHermitian(DenseMatrix<D>);                     \
   template EigenDecomposition<D> decomposePencil(DenseMatrix<D>, const DenseMatrix<D>&); \
   template std::optional<DenseMatrix<D>> factorCholesky(DenseMatrix<D>);                 \
   template void solveAdjoint(const DenseMatrix<D>&, DenseMatrix<D>&);
+// NOLINTEND(bugprone-macro-parentheses)
 SPGPU_STAMP(double)
 SPGPU_STAMP(ComplexDouble)
 

@@ -27,8 +27,9 @@ std::shared_ptr<Matrix> shifted(const Space& space, const Pencil& pencil, double
   const Queue& queue = space.queue();
   const Matrix& a = *pencil.a->localMatrix();
   std::optional<Matrix> identity;
-  const Matrix& b = pencil.b ? *pencil.b->localMatrix()
-                             : identity.emplace(queue, identityOf(space), MatrixOptions{});
+  const Matrix* mass = pencil.b ? pencil.b->localMatrix() : nullptr;
+  const Matrix& b =
+      mass != nullptr ? *mass : identity.emplace(queue, identityOf(space), MatrixOptions{});
   std::shared_ptr<Matrix> sum =
       Formula::sum(queue, {pencil.sign, 0}, operandOf(a), {-shift, 0}, operandOf(b))
           ->evaluate(queue, {});

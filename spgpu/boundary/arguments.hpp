@@ -88,7 +88,8 @@ inline void requireApart(const char* pitchName, const Extent& extent) {
 /// What the calls with 64-bit sizes ask of all columns.
 inline Extent checkedExtent(const char* lengthName, const char* pitchName, const Extent& extent) {
   checkedSize(lengthName, extent.length, mostElements);
-  if (checkedSize("count", extent.count, INT32_MAX) <= 1) return {extent.length, extent.count};
+  checkedSize("count", extent.count, INT32_MAX);
+  if (extent.count <= 1) return {extent.length, extent.count};
   checkedSize(pitchName, extent.pitch, mostElements / extent.count);
   requireApart(pitchName, extent);
   return extent;
