@@ -78,8 +78,13 @@ auto toC(Argument argument) {
 
 /// Of the S, D, C and Z forms, the one for T.
 template <class T, class Forms, class... Arguments>
+spgpuStatus_t statusOf(const Forms& forms, Arguments... arguments) {
+  return std::get<typeOf<T>() - SPGPU_TYPE_FLOAT>(forms)(toC(arguments)...);
+}
+
+template <class T, class Forms, class... Arguments>
 void call(const Forms& forms, Arguments... arguments) {
-  check(std::get<typeOf<T>() - SPGPU_TYPE_FLOAT>(forms)(toC(arguments)...));
+  check(statusOf<T>(forms, arguments...));
 }
 
 /// A string or NULL, as an argument.

@@ -2,6 +2,8 @@
 // here.
 #include <gmock/gmock.h>
 
+#include <algorithm>
+#include <numeric>
 #include <spgpu/spgpu.hpp>
 
 #if defined(__host) || defined(__device) || defined(cuFloatComplex_isZero)
@@ -40,6 +42,13 @@ class CppHeader : public testing::Test {
 
   spgpu::Handle handle;
 };
+
+template <class T>
+spgpu::Apply<T> productWith(const spgpu::Handle& handle, const spgpu::Matrix<T>& A) {
+  return [&](int64_t count, const T* X, int64_t ldx, T* Y, int64_t ldy) {
+    spgpu::spmm(handle, SPGPU_OP_N, SPGPU_COL_MAJOR, count, 1, A, X, ldx, 0, Y, ldy);
+  };
+}
 
 using ValueTypes = testing::Types<float, double, std::complex<float>, std::complex<double>>;
 TYPED_TEST_SUITE(CppHeader, ValueTypes, );
@@ -221,6 +230,96 @@ TYPED_TEST(CppHeader, FindsEigenpairs) {
   EXPECT_THROW(solver.solve(handle, 2, x), spgpu::Error);
   EXPECT_NEAR(spgpu::Eigensolver(handle, diagonal({3, 8}), "which=largest").solve(handle, 1, x)[0],
               8, 1e-5);
+}
+
+TYPED_TEST(CppHeader, CallsFunctionsAsOperatorPreconditionerAndMonitor) {
+  using T = TypeParam;
+  const spgpu::Handle& handle = this->handle;
+  const spgpu::Matrix<T> A = this->makeMatrix();
+  const spgpu::Preconditioner exact(handle, A, "preconditioner=ilu");
+  auto made = spgpu::Solver<T>::matrixFree(handle, 2, productWith(handle, A),
+                                           "method=bicgstab check-every=1");
+  made.setPreconditioner([&](int64_t count, const T* R, int64_t ldr, T* Z, int64_t ldz) {
+    spgpu::precondition(handle, exact, SPGPU_OP_N, count, R, ldr, Z, ldz);
+  });
+  std::vector<int64_t> heard;
+  made.setMonitor([&](const spgpu::Progress& progress) {
+    heard.push_back(progress.iteration);
+    return false;
+  });
+
+  spgpu::Solver<T> solver = std::move(made);
+  const spgpu::Array<T> b(handle, {1, 2});
+  spgpu::Array<T> x(handle, {0, 0});
+  EXPECT_EQ(solver.solve(handle, b, x).iterations, 1);
+  EXPECT_EQ(heard, (std::vector<int64_t>{0, 1}));
+  EXPECT_LT(std::abs(x.download()[1] - T(0.5)), 1e-6);
+
+  spgpu::Array<T> guess(handle, {7, 7});
+  solver.setMonitor([&](const spgpu::Progress& /*progress*/) {
+    solver.copyIterate(x.data());
+    return true;
+  });
+  EXPECT_THROW(solver.solve(handle, b, guess), spgpu::Error);
+  EXPECT_EQ(solver.result().stop, SPGPU_STOP_MONITOR);
+  EXPECT_EQ(x.download(), (std::vector<T>{7, 7}));
+
+  solver.setMonitor(nullptr);
+  solver.setPreconditioner(nullptr);
+  EXPECT_EQ(solver.solve(handle, b, guess).iterations, 2);
+  EXPECT_THROW(spgpu::Solver<T>::matrixFree(handle, 2, nullptr), spgpu::Error);
+}
+
+TYPED_TEST(CppHeader, PassesOnWhatItsFunctionsThrow) {
+  using T = TypeParam;
+  const spgpu::Handle& handle = this->handle;
+  const auto fail = [](auto... /*arguments*/) -> bool { throw std::range_error("mine"); };
+  const spgpu::Array<T> b(handle, {1, 2});
+  spgpu::Array<T> x(handle, {0, 0});
+  EXPECT_THROW(spgpu::Solver<T>::matrixFree(handle, 2, fail).solve(handle, b, x), std::range_error);
+  EXPECT_THROW(spgpu::Eigensolver<T>::matrixFree(handle, 2, fail).solve(handle, 1, x),
+               std::range_error);
+
+  spgpu::Solver<T> solver(handle, this->makeMatrix());
+  solver.setMonitor(fail);
+  EXPECT_THROW(solver.solve(handle, b, x), std::range_error);
+  solver.setMonitor(nullptr);
+  solver.setPreconditioner(fail);
+  EXPECT_THROW(solver.solve(handle, b, x), std::range_error);
+  solver.setPreconditioner(nullptr);
+  EXPECT_EQ(solver.solve(handle, b, x).stop, SPGPU_STOP_CONVERGED);
+}
+
+TYPED_TEST(CppHeader, FindsEigenpairsOfFunctions) {
+  using T = TypeParam;
+  const spgpu::Handle& handle = this->handle;
+  constexpr int rows = 50;
+  std::vector<int> places(rows);
+  std::iota(places.begin(), places.end(), 0);
+  const auto diagonal = [&](auto valueAt) {
+    std::vector<T> values(rows);
+    std::transform(places.begin(), places.end(), values.begin(), valueAt);
+    return spgpu::Matrix<T>::fromCoo(handle, rows, rows, rows, places.data(), places.data(),
+                                     values.data());
+  };
+  const auto A = diagonal([](float row) { return 1 + row; });
+  const auto B = diagonal([](float /*row*/) { return 4.F; });
+  const auto inverse = diagonal([](float row) { return 1 / (1 + row); });
+  auto solver = spgpu::Eigensolver<T>::matrixFree(handle, rows, productWith(handle, A),
+                                                  productWith(handle, B));
+  spgpu::Array<T> x(handle, rows);
+  solver.solve(handle, 1, x);
+  const int64_t plain = solver.result().iterations;
+
+  int64_t last = -1;
+  solver.setPreconditioner(productWith(handle, inverse));
+  solver.setMonitor([&](const spgpu::Progress& progress) {
+    last = progress.iteration;
+    return false;
+  });
+  EXPECT_NEAR(solver.solve(handle, 1, x).at(0), 0.25, 1e-5);
+  EXPECT_EQ(last, solver.result().iterations);
+  EXPECT_LT(last, plain);
 }
 
 TYPED_TEST(CppHeader, MisreadsNoArgument) {
