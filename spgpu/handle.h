@@ -93,7 +93,7 @@ const char* spgpuErrorMessage(void);
 
 /* ---- Versions and statuses ---- */
 
-/* Of the library that is running, as "1.0.0". */
+/* Of the library that is running, as "1.1.0". */
 const char* spgpuVersionString(void);
 
 /* A few words for a status. */

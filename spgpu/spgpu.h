@@ -28,7 +28,7 @@
 #include "triangular.h"
 
 #define SPGPU_VERSION_MAJOR 1
-#define SPGPU_VERSION_MINOR 0
+#define SPGPU_VERSION_MINOR 1
 #define SPGPU_VERSION_PATCH 0
 
 #endif
