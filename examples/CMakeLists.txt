@@ -1,4 +1,4 @@
-foreach(example multiply poisson own_cg)
+foreach(example multiply poisson own_cg tutorial)
   add_executable(example_${example} ${example}.c)
   spgpu_apply_settings(example_${example})
   target_link_libraries(example_${example} PRIVATE spgpu::spgpu m)

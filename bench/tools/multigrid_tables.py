@@ -1,4 +1,4 @@
-"""The tables on multigrid. docs/performance.md says how hypre's figures were measured."""
+"""The tables on multigrid. docs/performance-solvers.md says how hypre was measured."""
 
 from statistics import geometric_mean
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tables import TABLES
 
-PAGES = ("README.md", "docs/performance.md", "docs/mpi.md")
+ROOT = Path(__file__).parents[2]
 BLOCK = re.compile(r"(<!-- table ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -24,14 +24,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="write nothing; fail on a stale page")
     check = parser.parse_args().check
-    for name in PAGES:
-        page = Path(__file__).parents[2] / name
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         old = page.read_text(encoding="utf-8")
         new = BLOCK.sub(render, old)
         if not check:
             page.write_text(new, encoding="utf-8")
         elif new != old:
-            print(f"{name} is out of date; run python3 bench/tools/report.py", file=sys.stderr)
+            print(f"{page.name} is out of date; run python3 bench/tools/report.py", file=sys.stderr)
             return 1
     return 0
 

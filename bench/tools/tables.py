@@ -4,7 +4,7 @@ from collections.abc import Callable
 from statistics import geometric_mean
 
 from cells import Table, micro, times
-from mpi_tables import mpi_cost, mpi_estimate
+from mpi_tables import mpi_cost
 from multigrid_tables import multigrid, multigrid_costs, multigrid_growth, multigrid_headline
 from runs import Record, Run, name_of, speedup, time_of
 from solver_tables import automatic, eigen, factors, python, solver_peers, solvers, sparse_products
@@ -324,7 +324,6 @@ TABLES: dict[str, Callable[[], Table]] = {
     for table in (
         headline,
         mpi_cost,
-        mpi_estimate,
         machine,
         spmv,
         transposed,

@@ -17,3 +17,9 @@ spgpu_add_samples(cpp ${CMAKE_CXX_COMPILER} spgpu_shared -std=c++17)
 spgpu_add_samples(c:spgpuMpi ${CMAKE_C_COMPILER} spgpu_mpi -std=c99)
 spgpu_add_samples(fortran "${CMAKE_Fortran_COMPILER}" spgpu_fortran)
 spgpu_add_samples(fortran:psb_ "${CMAKE_Fortran_COMPILER}" spgpu_psblas)
+
+add_test(NAME Docs.Pages
+  COMMAND ${Python_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/pages.py $<TARGET_FILE:example_tutorial>)
+if(NOT Python_FOUND)
+  set_tests_properties(Docs.Pages PROPERTIES DISABLED ON)
+endif()

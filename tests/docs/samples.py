@@ -52,6 +52,8 @@ def main():
     language, _, word = wanted.partition(":")
     compiled = 0
     for page in [Path(root, "README.md"), *sorted(Path(root, "docs").glob("*.md"))]:
+        if page.name == "tutorial.md":  # pages.py runs it as a whole.
+            continue
         for sample in re.findall(
             f"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.S | re.M
         ):
