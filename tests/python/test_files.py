@@ -33,7 +33,9 @@ def test_arrays_in_either_order(library, rng, tmp_path):
 
 
 def test_blocks_as_numpy_saves_them(rng, tmp_path):
-    for x in (random_values(rng, shape, kind) for shape in (4, (4, 3)) for kind in (float, complex)):
+    for x in (
+        random_values(rng, shape, kind) for shape in (4, (4, 3)) for kind in (float, complex)
+    ):
         for order in "CF":
             np.save(tmp_path / "x.npy", np.asarray(x, order=order))
             assert np.array_equal(spgpu.read_array(tmp_path / "x.npy"), x)
