@@ -169,10 +169,9 @@ TEST_P(CommandSolve, GetsTheSystemsRightThatUsersReported) {
   const std::filesystem::path x = work.path() / "x.mtx";
   const auto solve = [&](const std::string& name, int status, double accuracy,
                          const char* flags = "") {
-    const nlohmann::json report =
-        runJson(text("solve 2>/dev/null -o ", x, ' ', folder / (name + ".mtx"), ' ',
-                     folder / (name + "_b.mtx"), flags),
-                status);
+    nlohmann::json report = runJson(text("solve 2>/dev/null -o ", x, ' ', folder / (name + ".mtx"),
+                                         ' ', folder / (name + "_b.mtx"), flags),
+                                    status);
     EXPECT_LT(distance(readColumn(x), readColumn(folder / (name + "_x.mtx"))), accuracy) << name;
     return report;
   };
