@@ -62,6 +62,16 @@ void forEachSelected(const Queue& queue, const PatternView& pattern, const Keeps
   });
 }
 
+template <class T>
+struct CopyValue {
+  const T* source;
+  T* destination;
+
+  SPGPU_INLINE void operator()(int /*row*/, int64_t entry, int64_t place) const {
+    destination[place] = source[entry];
+  }
+};
+
 struct CopyColumn {
   const int* source;
   const int* newColumns;

@@ -16,16 +16,6 @@ struct IsInside {
 };
 
 template <class T>
-struct CopyValue {
-  const T* source;
-  T* destination;
-
-  SPGPU_INLINE void operator()(int /*row*/, int64_t entry, int64_t place) const {
-    destination[place] = source[entry];
-  }
-};
-
-template <class T>
 struct WriteFactor {
   const double* factors;
   T* values;

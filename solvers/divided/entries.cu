@@ -50,16 +50,6 @@ struct ListEntry {
   }
 };
 
-template <class T>
-struct CopyValue {
-  const T* source;
-  T* destination;
-
-  SPGPU_INLINE void operator()(int /*row*/, int64_t entry, int64_t place) const {
-    destination[place] = source[entry];
-  }
-};
-
 template <class Keeps>
 EntryList listEntries(const Queue& queue, const CsrRef& a, const Keeps& keeps) {
   const Pattern kept = select(queue, a.pattern, keeps);
