@@ -103,6 +103,8 @@ measure() {
     multigrid multigrid-convection multigrid-growth automatic sparse factors solvers eigen eigen-16 \
     python mpi vectors dense tall
 for part in "$@"; do
-  measure "$part" >"$folder/$part.json"
+  # A part that fails leaves its old results in place.
+  measure "$part" >"$scratch/part.json"
+  mv "$scratch/part.json" "$folder/$part.json"
   echo "$part: done after $SECONDS s"
 done
