@@ -88,7 +88,7 @@ class Solver {
   }
   void setMonitor(Monitor monitor) {
     check(spgpuSolverSetMonitor(get(), monitor ? &Callbacks::hear : nullptr, callbacks_.get()));
-    callbacks_->monitor = std::move(monitor);
+    monitor.swap(callbacks_->monitor);
   }
   /// Only for the monitor.
   void copyIterate(T* x) { check(spgpuSolverCopyIterate(get(), x)); }
@@ -175,7 +175,7 @@ class Eigensolver {
   void setMonitor(Monitor monitor) {
     check(
         spgpuEigensolverSetMonitor(get(), monitor ? &Callbacks::hear : nullptr, callbacks_.get()));
-    callbacks_->monitor = std::move(monitor);
+    monitor.swap(callbacks_->monitor);
   }
 
   /// Not converging throws too. The values, X and the results are then there all the same.

@@ -14,13 +14,12 @@ void expectEach(std::initializer_list<const char*> files, const Table& expected)
 }
 
 TEST(PlainNumbers, ReadsAColumnAsEachProgramWritesIt) {
+  const char* octave =
+      "# Created by Octave\n# name: b\n# type: matrix\n# rows: 3\n# columns: 1\n 2\n -5.5\n "
+      "7\n\n\n";
   expectEach(
-      {"2\n-5.5\n7", "# from savetxt\n2.0e+00\n-5.5e+00\n7.0e+00\n",
-       "\xef\xbb\xbf"
-       "2\r\n-5.5\r\n7\r\n\r\n",
-       "2\r-5.5\r7\r", "% by hand\n  2 % first\n\n -5.5 # second\n+7.D0\n",
-       "# Created by Octave\n# name: b\n# type: matrix\n# rows: 3\n# columns: 1\n 2\n -5.5\n "
-       "7\n\n\n",
+      {"2\n-5.5\n7", "# from savetxt\n2.0e+00\n-5.5e+00\n7.0e+00\n", "\ufeff2\r\n-5.5\r\n7\r\n\r\n",
+       "2\r-5.5\r7\r", "% by hand\n  2 % first\n\n -5.5 # second\n+7.D0\n", octave,
        "b\n2\n-5.5\n7\n", "Load case 3\n-\n[N/m2]\n2\n-5.5\n7\n", "b,,\n2,,\n-5.5,,\n7,,\n,,\n",
        "\"2\"\n\"-5.5\"\n\"7\"\n", "2\n\"-5,5\"\n7\n", ",0\n0,2\n1,-5.5\n2,7\n",
        "\"\",\"x\"\n\"1\",2\n\"2\",-5.5\n\"3\",7\n", "\"x\"\n\"1\" 2\n\"2\" -5.5\n\"3\" 7\n",
