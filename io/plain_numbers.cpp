@@ -45,6 +45,18 @@ class CommaEvidence {
     if (!isDecimal && !(cells.size() == 2 && mayHaveThousandsComma(line))) partsCells_ = true;
     if (!doubtfulRow_) doubtfulRow_ = Doubt{place, quoted(line)};
   }
+  /// A line whose cells are parted by blanks. Where commas mark decimals, blanks may mark
+  /// thousands.
+  void noteRowWithBlanks(std::string_view line, const Place& place) {
+    if (blanksPartCells_) return;
+    line = trimmed(line);
+    std::string inEnglish(line);
+    std::replace(inEnglish.begin(), inEnglish.end(), ',', '.');
+    std::replace(inEnglish.begin(), inEnglish.end(), ' ', ',');
+    const bool endsWithDecimals = contains(line, ",") && line.rfind(' ') < line.find(',');
+    blanksPartCells_ = !endsWithDecimals || !mayHaveThousandsComma(inEnglish);
+    if (!doubtfulBlanks_) doubtfulBlanks_ = Doubt{place, quoted(line)};
+  }
   void noteTitleWithCommas() { partsCells_ = true; }
 
   /// A number within a cell, in which it turns a decimal comma into a point.
@@ -66,6 +78,12 @@ class CommaEvidence {
           " may be two columns, or one number with a decimal comma or a comma for "
           "thousands; write decimals with a point, or part columns with a blank");
     }
+    if (doubtfulBlanks_ && !blanksPartCells_) {
+      doubtfulBlanks_->place.failInLine(
+          doubtfulBlanks_->text,
+          " may be several columns, or one number with blanks for thousands; write "
+          "thousands with no mark, or part columns with a semicolon");
+    }
     if (doubtfulNumber_ && (hasPoints_ || !marksDecimals_)) {
       doubtfulNumber_->place.failInLine(
           "in ", doubtfulNumber_->text,
@@ -82,7 +100,9 @@ class CommaEvidence {
 
   std::optional<Doubt> doubtfulRow_;
   std::optional<Doubt> doubtfulNumber_;
+  std::optional<Doubt> doubtfulBlanks_;
   bool partsCells_ = false;
+  bool blanksPartCells_ = false;
   bool marksDecimals_ = false;
   bool hasPoints_ = false;
 };
@@ -170,6 +190,7 @@ class TableReader {
                             : "");
     }
     if (separator_ == ',' && !hasRowNames_) commas_.noteRow(line, cells, place_);
+    if (separator_ == ' ') commas_.noteRowWithBlanks(line, place_);
     for (const std::string_view cell : cells) takeCell(cell);
   }
 

@@ -32,6 +32,7 @@ TEST(PlainNumbers, ReadsRowsWithAnySeparator) {
               "x;y\n1;2,5\n3;4\n", "1\t2,5\n3\t4\n", "1,0 2,5\n3,0 4,0\n", "1,\"2,5\"\n3,4\n",
               "sep=;\n1;2.5;\n3;4;\n", "first x,first y\n1,2.5\n3,4\n", ",0,1\n0,1,2.5\n1,3,4\n"},
              {{1, 2.5}, {3, 4}});
+  expectEach({"1 234.5\n2 345\n", "1 234,5\n2,0 345\n"}, {{1, 234.5}, {2, 345}});
   expectEach({"2 5 7\n", "2,5,7", "a;b;c\n2;5;7\n"}, {{2, 5, 7}});
   expectEach({"x,y\n1,2\n3,4\n", "1, 2\n3, 4\n"}, {{1, 2}, {3, 4}});
 }
@@ -55,6 +56,7 @@ TEST(PlainNumbers, NamesWhatIsAmbiguousOrWrong) {
         {"1,234;2\n3;4\n", "line 1: in '1,234' the comma may be a decimal comma or mark thousands"},
         {"1.250;2\n3,5;4\n", "line 2: in '3,5' the comma may be"},
         {"\"1,234.5\"\n", "line 1: the value '1,234.5' has a mark for thousands"},
+        {"1 234,5\n-2 345,25\n", "line 1: '1 234,5' may be several columns, or one number"},
         {"1 2\n3\n", "line 2: '3' does not have the 2 columns"},
         {"1,,3\n", "line 1: a value is missing"},
         {",3\n1,2\n", "line 1: a value is missing"},
