@@ -37,10 +37,14 @@ Matrix read(int device, int type, const nb::bytes& path, const std::string& opti
   });
 }
 
-Matrix transposed(const Matrix& a, int op) {
+Matrix transposed(const Matrix& a, int op, const std::string& options) {
   return make(a.device, 0, [&](spgpuHandle_t handle, spgpuMatrix_t* made) {
-    return spgpuMatrixTranspose(handle, made, op, a, nullptr);
+    return spgpuMatrixTranspose(handle, made, op, a, options.c_str());
   });
+}
+
+void recompute(const Matrix& a) {
+  Call(a.device, 0).run([&](spgpuHandle_t handle) { return spgpuMatrixRecompute(handle, a); });
 }
 
 Matrix product(const Matrix& a, int opA, const Matrix& b, int opB) {
@@ -151,6 +155,7 @@ void bindMatrices(nb::module_& module) {
       .def_ro("entries", &Matrix::entries)
       .def("format", formatOf)
       .def("transposed", transposed)
+      .def("recompute", recompute)
       .def("product", product)
       .def("sum", sum)
       .def("multiply", multiply)

@@ -22,7 +22,7 @@ def _encoded(path: Path) -> bytes:
     name = os.fsencode(path)
     if b"\0" in name:
         raise ValueError("the path has a null byte")
-    return name
+    return b"./-" if name == b"-" else name  # The library would take it for a standard stream.
 
 
 def _read(path: Path, dtype: Any, read_as: Callable[[DType, bytes], _Contents]) -> _Contents:

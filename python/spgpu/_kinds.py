@@ -208,6 +208,8 @@ def _reader_of(given: type) -> Callable[[Any], Block]:
         return lambda array: _torch_on(array.device).describe(array)
     if issubclass(given, np.ma.MaskedArray):
         raise TypeError("a mask would be ignored; pass array.filled(0)")
+    if hasattr(given, "tocoo"):
+        raise TypeError("a vector or block must be dense; pass array.toarray()")
     if hasattr(given, "__dlpack__") and not issubclass(given, np.ndarray):
         return _through_dlpack
     return lambda array: NUMPY.describe(np.asarray(array))
@@ -224,3 +226,10 @@ def on_host(given: Any, dtype: DType) -> Block:
     copy = NUMPY.empty(block.shape, dtype, "F")
     block.copy_to(copy)
     return copy
+
+
+def as_array(given: Any) -> Any:
+    """With T, real and imag, which a list or a bare DLPack array gets from a copy in NumPy."""
+    if hasattr(given, "T") and hasattr(given, "real"):
+        return given
+    return on_host(given, block_of(given).dtype).array

@@ -8,14 +8,13 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._arrays import Block, wait_for
+from ._arrays import Block
 from ._devices import HOST, name_of, number_of
-from ._kinds import block_of, on_host
+from ._kinds import as_array, block_of, on_host
 from ._options import DTYPES, DType, named_type, value_type, words_of
 from ._sparse import entries_from, entries_of, is_sparse
-from ._stored import Stored
+from ._stored import OP_C, OP_N, OP_T, Stored
 
-OP_N, OP_T, OP_C = range(3)
 HINTS = ("coordinates", "near_null_space", "null_space", "constraint_rows")
 _CREATION = ("device", "dtype", "format", "hack", "updatable", "storage", "symmetry", "compression")
 
@@ -74,10 +73,8 @@ class Matrix:
         return Stored(core, self._stored.kind, core.entries)
 
     def _plain(self) -> Stored:
-        """For a transpose, a copy of its present values."""
-        if self._op == OP_N:
-            return self._stored
-        return self._result(self._stored.core.transposed(self._op))
+        """For calls that take no operation, a transpose is stored as a matrix of its own."""
+        return self._stored if self._op == OP_N else self._stored.copied(self._op)
 
     def _promoted(self, *dtypes: DType) -> Matrix:
         dtype = value_type(self.dtype, *dtypes)
@@ -129,10 +126,13 @@ class Matrix:
         raise TypeError("a Matrix cannot be pickled; send A.to_scipy(), or copy it with Matrix(A)")
 
     def dot(self, x: Any, out: Any = None) -> Any:
-        """A @ x, for a vector or a block. The result has the kind and the order of x.
+        """A @ x. For a vector or a block, the result has the kind and the order of x.
 
         It goes into out if that is given, which must be contiguous, and must not overlap x.
         """
+        if out is None and (isinstance(x, Matrix) or is_sparse(x)):
+            a, b = self._beside(x)
+            return Matrix._of(a._result(a._stored.core.product(a._op, b._stored.core, b._op)))
         given = block_of(x)
         if given.dtype != self.dtype and (wider := self._promoted(given.dtype)) is not self:
             return wider.dot(x, out)
@@ -141,6 +141,8 @@ class Matrix:
         if out is None:
             source = given.dense(self.dtype)
             target = source.kind.empty(shape, self.dtype, source.order)
+        elif not hasattr(out, "__dlpack__"):
+            raise TypeError(f"out must be an array, not this {type(out).__name__}")
         else:
             target = block_of(out)
             source = given.dense(self.dtype, target.order)
@@ -166,17 +168,15 @@ class Matrix:
         return self.H.dot(x)
 
     def __matmul__(self, other: Any) -> Any:
-        if not isinstance(other, Matrix) and not is_sparse(other):
-            return self.dot(other)
-        a, b = self._beside(other)
-        return Matrix._of(a._result(a._stored.core.product(a._op, b._stored.core, b._op)))
+        return self.dot(other)
 
     def __rmatmul__(self, other: Any) -> Any:
         if is_sparse(other):
             return Matrix(other, device=self.device) @ self
-        if len(block_of(other).shape) == 1:
-            return self.T.dot(other)
-        return self.T.dot((other if hasattr(other, "T") else np.asarray(other)).T).T
+        shape = block_of(other).shape
+        if shape[-1:] != self.shape[:1] or len(shape) > 2:
+            raise ValueError(f"x has the shape {shape}, but must have {self.shape[0]} columns")
+        return self.T.dot(other) if len(shape) == 1 else self.T.dot(as_array(other).T).T
 
     def _beside(self, other: Any) -> tuple[Matrix, Matrix]:
         b = other if isinstance(other, Matrix) else Matrix(other, device=self.device)
@@ -192,8 +192,13 @@ class Matrix:
     def __add__(self, other: Any) -> Matrix:
         return self._sum(1, other, 1)
 
+    __radd__ = __add__
+
     def __sub__(self, other: Any) -> Matrix:
         return self._sum(1, other, -1)
+
+    def __rsub__(self, other: Any) -> Matrix:
+        return self._sum(-1, other, 1)
 
     def __mul__(self, factor: complex) -> Matrix:
         """By a number."""
@@ -204,6 +209,9 @@ class Matrix:
 
     __rmul__ = __mul__
 
+    def __truediv__(self, divisor: complex) -> Matrix:
+        return self * (1 / divisor)
+
     def __neg__(self) -> Matrix:
         return self * -1
 
@@ -211,10 +219,11 @@ class Matrix:
         """New values for the old pattern. It needs updatable=True.
 
         They are in the order of the data that the matrix was made from: a.data for CSR, CSC and
-        COO, and else a.tocoo().data. Solvers and preconditioners follow them.
+        COO, and else a.tocoo().data. If it came from a file or from another Matrix, the order is
+        that of to_scipy().data. Transposes, solvers and preconditioners follow them.
         """
         stored = self._stored
-        if self._op != OP_N:
+        if self._op != OP_N or stored.source is not None:
             raise ValueError("give new values to the matrix itself; its transposes follow")
         block = block_of(values).dense(self.dtype)
         if block.shape != (stored.value_count,):
@@ -222,14 +231,7 @@ class Matrix:
                 f"values has the shape {block.shape}, but the matrix was made from "
                 f"{stored.value_count} values"
             )
-        is_local = block.kind.device == self.device
-        stream = block.kind.stream()[0] if is_local else 0
-        if not is_local:
-            wait_for(block.kind)
-        stored.wait_for_readers(but=stream)
-        stored.core.set_values(stream, block.address)
-        stored.promoted.clear()
-        _core.synchronize(self.device, stream)  # The next call may be on any stream.
+        stored.set_values(block)
 
     def to_scipy(self) -> Any:
         """A copy, as SciPy's csr_array with sorted columns."""
@@ -252,16 +254,27 @@ def _require_output(out: Block, shape: tuple[int, ...], x: Block) -> None:
         raise ValueError("out overlaps x")
 
 
+def _taken(options: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: value for name in names if (value := options.pop(name, None)) is not None}
+
+
 def as_matrix(a: Any, options: dict[str, Any], *dtypes: DType) -> Matrix:
-    """Takes a matrix's keywords out of the options. Its type also holds those dtypes."""
-    hints = {name: options.pop(name) for name in HINTS if name in options}
-    creation = {name: options.pop(name) for name in _CREATION if name in options}
-    matrix = a if isinstance(a, Matrix) and not creation else Matrix(a, **creation)
-    if creation.get("dtype") is None:
+    """Takes a matrix's keywords out of the options. Its type also holds those dtypes.
+
+    The keywords never change a caller's Matrix. They go to a copy, which follows its values.
+    """
+    hints, creation = _taken(options, HINTS), _taken(options, _CREATION)
+    if not isinstance(a, Matrix):
+        matrix = Matrix(a, **creation)
+    elif creation:
+        source = a._plain()
+        matrix = Matrix(Matrix._of(source), **{"updatable": source.is_updatable, **creation})
+        matrix._stored.follow(source)
+    else:
+        matrix = Matrix._of(a._stored.copied(a._op)) if hints else a
+    if "dtype" not in creation:
         matrix = matrix._promoted(*dtypes)
-    if any(hint is not None for hint in hints.values()):
-        matrix = Matrix._of(matrix._plain())
-        matrix._stored.set_hints(hints)
+    matrix._stored.set_hints(hints)
     return matrix
 
 

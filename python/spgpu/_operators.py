@@ -63,7 +63,13 @@ def function_of(m: Any, device: int) -> Function:
         return getattr(m, "matvec", m)  # type: ignore[no-any-return]
     if is_sparse(m):
         return Matrix(m, device=device).dot
-    return lambda x: m @ x
+    if not hasattr(m, "__matmul__"):
+        raise TypeError(
+            "a preconditioner must be a name, None, a function or a matrix, not this "
+            f"{type(m).__name__}; of a factorisation, pass its method solve"
+        )
+    dense = np.asarray(m) if isinstance(m, np.matrix) else m
+    return lambda x: dense @ x
 
 
 def applier_of(

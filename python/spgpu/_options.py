@@ -12,6 +12,12 @@ Facts = dict[str, int | float | str]
 #: The library's code for each type of value.
 CODES: dict[DType, int] = {np.dtype(letter): code for code, letter in enumerate("fdFD", 1)}
 DTYPES = {code: dtype for dtype, code in CODES.items()}
+_SCIPY_KEYWORDS = {
+    "M": "preconditioner, or mass for the B of an eigenproblem",
+    "callback": "monitor",
+    "maxiter": "max_iterations",
+    "tol": "rtol",
+}
 
 
 def value_type(*dtypes: DType) -> DType:
@@ -37,8 +43,12 @@ def words_of(options: Mapping[str, object]) -> str:
     """max_iterations=9 becomes max-iterations=9, True becomes yes, and None is left out."""
     words = []
     for key, value in options.items():
+        if key in _SCIPY_KEYWORDS:
+            raise TypeError(f"{key} is SciPy's keyword; here it is {_SCIPY_KEYWORDS[key]}")
         if isinstance(value, bool | np.bool_):
             value = "yes" if value else "no"
+        elif isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+            value = int(value)  # As in max_iterations=1e4.
         word = f"{key.replace('_', '-')}={value}"
         if " " in word or not word.isprintable():
             raise ValueError(f"the option {key} is {value!r}, but must be one word or number")

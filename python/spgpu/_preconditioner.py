@@ -3,10 +3,11 @@
 from typing import Any
 
 from . import _core
-from ._kinds import block_of
-from ._matrix import OP_C, OP_N, Matrix, as_matrix
+from ._kinds import as_array, block_of
+from ._matrix import Matrix, as_matrix
 from ._operators import Function, function_of
 from ._options import DType, Facts, facts_of, value_type, words_of
+from ._stored import OP_C, OP_N
 
 
 class Preconditioner:
@@ -53,6 +54,7 @@ class Preconditioner:
         given.require_rows("r", self.shape[0])
         dtype = value_type(self.dtype, given.dtype)
         if dtype.kind != self.dtype.kind:
+            r = as_array(r)
             return self._apply(r.real, op) + 1j * self._apply(r.imag, op)
         source = given.dense(self.dtype, "F")
         z = source.kind.empty(source.shape, self.dtype, "F")

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
+
 
 class Progress(NamedTuple):
-    """What a monitor hears of each iteration. If it returns true, the solve ends."""
+    """What a monitor hears of each iteration. If it returns True, the solve ends."""
 
     iteration: int
     residual: float  #: Relative, as the method estimates it.
@@ -19,7 +21,13 @@ Monitor = Callable[[Progress], object]
 def listener_of(monitor: Monitor | None) -> Callable[[int, int, float], bool] | None:
     if monitor is None:
         return None
-    return lambda column, iteration, residual: bool(monitor(Progress(iteration, residual, column)))
+
+    def listen(column: int, iteration: int, residual: float) -> bool:
+        answer = monitor(Progress(iteration, residual, column))
+        # Not any true value, such as the count that a file's write returns.
+        return answer is True or answer is np.True_
+
+    return listen
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,8 @@ class Solver:
             self.device = number_of(options.pop("device", None), operator._kind.device)
         else:
             matrix = as_matrix(a, options)
-            core = matrix._plain().core
+            self._stored = matrix._plain()  # A copy gets new values only while it is held.
+            core = self._stored.core
             self.shape, self.dtype, self.device = matrix.shape, matrix.dtype, matrix.device
         words = words_of({"method": method, "preconditioner": name_of(preconditioner), **options})
         self._core = _core.Solver(self.device, CODES[self.dtype], self.shape[0], core, words)
@@ -57,6 +58,8 @@ class Solver:
         self, b: Any, x0: Any = None, *, monitor: Monitor | None = None, check: bool = True
     ) -> Result:
         """b is a vector or a block, and x0 a first guess, which is left as it is.
+
+        b is converted to the solver's type, which is that of its matrix.
 
         monitor gets a Progress in each iteration. If the solve does not converge it raises a
         ConvergenceError, unless check is false or the monitor ended it.

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from typing import Any
+from weakref import WeakSet
 
 import numpy as np
 
 from . import _core
-from ._arrays import Block, Kind, Transfer
+from ._arrays import Block, Kind, Transfer, wait_for
 from ._kinds import NUMPY, block_of, on_host
 from ._options import DTYPES, DType
 from ._sparse import entries_from
+
+OP_N, OP_T, OP_C = range(3)
 
 
 @dataclass(eq=False)
@@ -26,6 +29,10 @@ class Stored:
     promoted: dict[DType, Stored] = field(default_factory=dict)
     #: The streams that may still be reading its values, which new values must wait for.
     readers: dict[int, object] = field(default_factory=dict)
+    #: The copies that the package has made for its own use, and that must get its new values.
+    followers: WeakSet[Stored] = field(default_factory=WeakSet)
+    source: Stored | None = None  #: What such a copy follows.
+    is_recomputed: bool = False  #: By the library, rather than from the source's exported values.
 
     def transfer(self, kind: Kind) -> Transfer:
         transfer = Transfer(kind, self.core.device)
@@ -38,6 +45,40 @@ class Stored:
             if stream != but:
                 _core.synchronize(self.core.device, stream)
                 self.readers.pop(stream, None)
+
+    def set_values(self, block: Block) -> None:
+        is_local = block.kind.device == self.core.device
+        stream = block.kind.stream()[0] if is_local else 0
+        if not is_local:
+            wait_for(block.kind)
+        self.wait_for_readers(but=stream)
+        self.core.set_values(stream, block.address)
+        _core.synchronize(self.core.device, stream)  # The next call may be on any stream.
+        self._pass_values_on()
+
+    def _pass_values_on(self) -> None:
+        self.promoted.clear()
+        for copy in list(self.followers):
+            if copy.is_recomputed:
+                copy.wait_for_readers()
+                copy.core.recompute()
+                copy._pass_values_on()
+            else:
+                copy.set_values(NUMPY.describe(self.export()[2]).dense(DTYPES[copy.core.type]))
+
+    def follow(self, source: Stored) -> None:
+        if self.is_updatable and source.is_updatable:
+            self.source = source
+            source.followers.add(self)
+
+    def copied(self, op: int) -> Stored:
+        """A copy or a transpose on the same device, which follows its values."""
+        core = self.core.transposed(op, "updatable=yes" if self.is_updatable else "")
+        copy = Stored(core, self.kind, core.entries, self.is_updatable, is_recomputed=True)
+        copy.follow(self)
+        if op == OP_N:
+            copy.set_hints(self.hints)
+        return copy
 
     def export(self) -> tuple[Any, Any, Any]:
         """The offsets, columns and values."""

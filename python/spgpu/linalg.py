@@ -9,6 +9,7 @@ norm(b - A @ x) <= max(rtol * norm(b), atol). A callback makes the GPU wait in e
 
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ __all__ = ["bicgstab", "cg", "gmres", "minres"]
 _Callback = Callable[[Any], object]
 _MOST_ITERATIONS = 2**31 - 1
 _LONGEST_CYCLE = 2000
+_AT_LIMIT = ("iterations", "stagnation")
 
 
 class _System:
@@ -37,6 +39,7 @@ class _System:
         self.solver: Solver = solver_for(a, b, {"preconditioner": m, **options})
         given.require_rows("b", self.solver.shape[0])
         self.rows = given.shape[0]
+        self.is_monotonic = options["method"] == "gmres"
         self.b = given.dense(self.solver.dtype, "F")
         self.x = self.new_vector()
         if isinstance(x0, str):
@@ -64,19 +67,28 @@ class _System:
     def run(
         self, rtol: float, atol: float, most: int, hear: Callable[[float], object] | None
     ) -> Result:
+        """At the limit x is the last iterate, as in SciPy, and not the one of least residual.
+
+        CG's residual can stay above the guess's for many iterations, while its error falls.
+        """
+        last = []
+
         def listen(_column: int, iteration: int, residual: float) -> bool:
             if hear is not None and iteration > 0:
                 hear(residual)
+            if iteration == most and not self.is_monotonic:
+                last.append(self.iterate())
             return False
 
         self.solver._core.set_tolerances(float(rtol), float(atol), min(most, _MOST_ITERATIONS))
-        return self.solver._run(self.b, self.x, listen if hear else None)
+        result = self.solver._run(self.b, self.x, listen)
+        return replace(result, x=last[0]) if last and result.stop in _AT_LIMIT else result
 
 
 def _info_of(result: Result, iterations: int) -> int:
     if result.converged:
         return 0
-    return max(iterations, 1) if result.stop in ("iterations", "stagnation") else -1
+    return max(iterations, 1) if result.stop in _AT_LIMIT else -1
 
 
 def _solve(

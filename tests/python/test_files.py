@@ -61,3 +61,9 @@ def test_bad_files(tmp_path):
         spgpu.read(path)
     with pytest.raises(OSError, match="none"):
         spgpu.write(tmp_path / "none" / "x.mtx", np.ones(2))
+
+
+def test_a_dash_is_a_name_like_any_other(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    spgpu.write("-", [1.0, 2.0])
+    assert spgpu.read_array("-").tolist() == [1, 2]

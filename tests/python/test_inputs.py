@@ -172,3 +172,22 @@ def test_the_device_says_why():
     found = spgpu.device()
     assert found.name
     assert found.number >= 0 or "GPU" in found.reason
+
+
+def test_operands_on_the_left(rng):
+    a, x = random_matrix(rng, 6, 6).tocsr(), random_values(rng, (2, 6), float)
+    matrix = spgpu.Matrix(a)
+    for ours, theirs in (
+        (a.T + matrix / 2, a.T + a / 2),
+        (a.T - matrix, a.T - a),
+        (matrix.dot(a), a @ a),
+    ):
+        assert_near(ours.to_scipy().toarray(), theirs.toarray())
+    assert_near(Foreign(x) @ matrix, x @ a)
+    with pytest.raises(ValueError, match=r"\(2, 5\)"):
+        x[:, 1:] @ matrix
+
+
+def test_a_list_cannot_take_a_result():
+    with pytest.raises(TypeError, match="out must be an array"):
+        spgpu.Matrix(np.eye(2)).dot(np.ones(2), out=[0.0, 0.0])

@@ -52,6 +52,15 @@ def test_a_miss_gives_the_limit(solve):
     assert solve(A, B, rtol=1e-14, maxiter=2)[1] == 2
 
 
+@pytest.mark.parametrize("name", NAMES)
+def test_the_limit_leaves_scipys_iterate_even_if_its_residual_has_grown(library, name):
+    a, b = poisson(60), np.ones(3600)
+    expected, _ = getattr(scipy.sparse.linalg, name)(a, b, maxiter=3)
+    x, info = getattr(spgpu.linalg, name)(library.matrix(a), library.array(b), maxiter=3)
+    assert info == 3 and (name != "cg" or residual_of(a, expected, b) > 1)
+    np.testing.assert_allclose(library.back(x), expected, 1e-8)
+
+
 def test_a_zero_right_side_gives_zeros(solve):
     x, info = solve(A, 0 * B)
     assert info == 0 and not x.any()

@@ -78,6 +78,57 @@ def test_a_solver_follows_new_values(library):
     assert (solver.facts["method"], solver.facts["preconditioner"]) == ("cg", "amg")
 
 
+@pytest.mark.parametrize(
+    "view, options",
+    [
+        (lambda a: a.T, {}),
+        (lambda a: a.T.conj().T if sp.issparse(a) else a.T.H, {}),
+        (lambda a: a, {"format": "ell"}),
+        (lambda a: a.T, {"dtype": "complex128", "coordinates": np.arange(64.0)}),
+        (lambda a: a, {"near_null_space": np.ones(64)}),
+    ],
+)
+def test_transposes_and_keywords_do_not_lose_new_values(library, rng, view, options):
+    a, b = convection(8).astype(complex), np.ones(64, complex)
+    matrix = library.matrix(a, updatable=True)
+    solver = spgpu.Solver(view(matrix), **options)
+    m = spgpu.Preconditioner(view(matrix), "jacobi", **options)
+    for _ in range(2):
+        a.data *= 2 + 0.1 * random_values(rng, a.nnz, complex)
+        matrix.set_values(library.array(a.data))
+        assert residual_of(view(a), library.back(solver.solve(library.array(b)).x), b) < 1e-7
+        assert_near(library.back(m @ library.array(b)), b / view(a).diagonal())
+
+
+def test_a_hint_for_one_solve_leaves_the_matrix_alone(library):
+    matrix, b = library.matrix(poisson(8)), library.array(np.ones(64))
+    with pytest.raises(ValueError, match="no null vector"):
+        spgpu.solve(matrix, b, null_space=b)
+    assert spgpu.solve(matrix, b).converged
+
+
+def test_only_true_ends_a_solve():
+    a, b = poisson(8), np.ones(64)
+    assert spgpu.solve(a, b, monitor=lambda progress: 12).converged
+    assert spgpu.solve(a, b, monitor=lambda progress: np.True_).stop == "monitor"
+
+
+def test_scipys_habits_are_followed_or_named():
+    a, b = poisson(8), np.ones(64)
+    assert spgpu.Solver(a, max_iterations=1e3).facts["max_iterations"] == 1000
+    inverse = np.linalg.inv(a.toarray()).view(np.matrix)
+    assert spgpu.solve(a, b, preconditioner=inverse).iterations == 1
+    for options, words in (
+        ({"M": a}, "here it is preconditioner"),
+        ({"callback": print}, "here it is monitor"),
+        ({"preconditioner": scipy.sparse.linalg.spilu(a.tocsc())}, "pass its method solve"),
+    ):
+        with pytest.raises(TypeError, match=words):
+            spgpu.solve(a, b, **options)
+    with pytest.raises(TypeError, match="must be dense"):
+        spgpu.solve(a, a)
+
+
 def test_options_are_keywords():
     solver = spgpu.Solver(
         convection(8), method="gmres", restart=7, preconditioner="ilu", ilu_fill=2
@@ -139,6 +190,7 @@ def test_a_real_preconditioner_takes_complex_vectors(library, rng):
     m = spgpu.Preconditioner(library.matrix(sp.csr_array(4 * np.eye(5))), "jacobi")
     r = random_values(rng, 5, complex)
     assert_near(library.back(m @ library.array(r)), r / 4)
+    assert_near(m @ list(r), r / 4)
 
 
 def test_solvers_share_a_preconditioner(library):
