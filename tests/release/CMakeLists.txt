@@ -4,16 +4,19 @@ foreach(part cholmod mpi)
     list(APPEND files ${part}=$<TARGET_FILE:spgpu_${part}>)
   endif()
 endforeach()
-foreach(part fortran fortran_mpi)
+foreach(part fortran fortran_klu fortran_mpi)
   if(TARGET spgpu::${part} AND CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
     string(REPLACE fortran spgpu module ${part})
     list(APPEND files ${part}=$<TARGET_PROPERTY:spgpu_${part},Fortran_MODULE_DIRECTORY>/${module}.mod)
   endif()
 endforeach()
+if(SPGPU_BUILD_PYTHON)
+  list(APPEND files python=${PROJECT_BINARY_DIR}/python)
+endif()
 
-foreach(promises 1.0 false)
+foreach(promises 1.0 1.1 false)
   add_test(NAME Release.Promises/${promises}
-    COMMAND ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/promises.py check
+    COMMAND ${Python_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/promises.py check
             ${CMAKE_CURRENT_SOURCE_DIR}/${promises}.txt ${PROJECT_SOURCE_DIR}/spgpu
             $<TARGET_FILE:spgpu_command> ${files})
   set_tests_properties(Release.Promises/${promises} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)

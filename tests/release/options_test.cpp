@@ -79,5 +79,77 @@ TEST(Release10, SolversKeepTheirOptionsAndDefaults) {
   EXPECT_EQ(factOf(Problem(handle, makeGrid(2), Type::realFloat).solver("").get(), "rtol"), "1e-5");
 }
 
+TEST(Release11, MatricesKeepTheirOptionsAndDefaults) {
+  const client::Handle handle(SPGPU_DEVICE_HOST);
+  const auto bytesWith = [&](const char* options) {
+    client::OwnedMatrix matrix;
+    client::check(createMatrix(handle, options, matrix));
+    return client::factsOf(matrix.get()).bytes;
+  };
+  EXPECT_EQ(bytesWith(nullptr), bytesWith("symmetry=unknown compression=auto"));
+  for (const char* options : {"symmetry=symmetric", "symmetry=hermitian", "compression=none"})
+    EXPECT_GT(bytesWith(options), 0) << options;
+}
+
+/// An option that applies beside `context`. The first of its values is its default.
+struct Promise {
+  std::string context;
+  std::string key;
+  std::vector<std::string> values;
+};
+
+/// `create` makes an object from options.
+template <class Create>
+void expectKept(const Promise& promise, const Create& create) {
+  SCOPED_TRACE(promise.key);
+  EXPECT_EQ(factOf(create(promise.context).get(), promise.key), promise.values.front());
+  for (const std::string& value : promise.values) {
+    const std::string options = text(promise.context, ' ', promise.key, '=', value);
+    EXPECT_EQ(factOf(create(options).get(), promise.key), value);
+  }
+}
+
+TEST(Release11, SolversKeepTheirOptionsAndDefaults) {
+  const client::Handle handle(SPGPU_DEVICE_HOST);
+  const Problem grid(handle, makeGrid(2), Type::realDouble);
+  const auto create = [&](const std::string& options) { return grid.solver(options); };
+  const std::string amg = "preconditioner=amg";
+  for (const Promise& promise : {Promise{"", "method", {"gmres", "minres", "fgmres", "lsqr"}},
+                                 {"", "preconditioner", {"none", "amg", "ilu", "ic"}},
+                                 {"method=lsqr", "lsqr-damping", {"0", "2.5"}},
+                                 {amg, "amg-coarsening", {"auto", "classical", "aggregation"}},
+                                 {amg, "amg-block", {"0", "2"}},
+                                 {amg, "amg-smoother", {"jacobi", "ilu"}},
+                                 {amg, "amg-sweeps", {"0", "8"}},
+                                 {amg, "amg-storage", {"auto", "native"}},
+                                 {amg, "amg-reuse", {"yes", "no"}},
+                                 {amg, "refresh", {"auto", "manual"}},
+                                 {"preconditioner=ilu", "ilu-fill", {"0", "1000"}},
+                                 {"preconditioner=ic", "ilu-sweeps", {"0", "1000"}}}) {
+    expectKept(promise, create);
+  }
+  for (const std::string& options : {automatic, std::string("amg-block=32")})
+    EXPECT_NE(create(options), nullptr);
+
+  const Problem stokes(handle, makeStokes(4), Type::realDouble);
+  expectKept({"preconditioner=schur", "schur-form", {"auto", "diagonal", "triangular"}},
+             [&](const std::string& options) { return stokes.solver(options); });
+}
+
+TEST(Release11, EigensolversKeepTheirOptionsAndDefaults) {
+  const client::Handle handle(SPGPU_DEVICE_HOST);
+  for (const Type type : {Type::realDouble, Type::realFloat}) {
+    const Problem grid(handle, makeGrid(2), type);
+    for (const Promise& promise : {Promise{"", "which", {"smallest", "largest"}},
+                                   {"", "rtol", {type == Type::realFloat ? "1e-4" : "1e-6", "0"}},
+                                   {"", "atol", {"0", "2.5"}},
+                                   {"", "max-iterations", {"10000", "0", "2147483647"}}}) {
+      expectKept(promise, [&](const std::string& options) {
+        return client::createEigensolver(handle, grid.matrix(), nullptr, options);
+      });
+    }
+  }
+}
+
 }  // namespace
 }  // namespace spgpu::test

@@ -6,6 +6,8 @@ file from its build. Never change an old one.
 
 import argparse
 import gzip
+import importlib
+import inspect
 import json
 import re
 import subprocess
@@ -13,16 +15,28 @@ import sys
 import tempfile
 from pathlib import Path
 
-PARTS = {"mpi.h": "mpi", "cholmod.h": "cholmod"}
+PARTS = {"mpi.h": "mpi", "cholmod.h": "cholmod", "klu.h": "cholmod"}
 RUNS = {
     "info": ["info mesh:3"],
-    "multiply": ["multiply stencil5:2 stencil5:2", "multiply stencil5:2 stencil5:2 -o y.mtx"],
-    "solve": ["solve stencil5:4:spd"],
+    "multiply": [
+        "multiply stencil5:2 stencil5:2",
+        "multiply stencil5:2 stencil5:2 -o y.mtx",
+        "multiply stencil5:2 stencil5:2 --sparse",
+    ],
+    "solve": [
+        "solve stencil5:4:spd",
+        "solve poisson5:40 --preconditioner amg",
+        "solve poisson5:4 --preconditioner ilu",
+    ],
+    "eigen": ["eigen poisson5:8 --count 2"],
     "bench": [
         "bench rmat:13 missing.mtx --format auto,dia --op t --columns 1",
         "bench mesh:2 --format classic-ell --columns 1",
         "bench --vectors --elements 9 --dense --kind tall --rows 9 --widths 2",
         "bench --solvers stencil7:4:spd",
+        "bench --sparse poisson5:4",
+        "bench --triangular poisson5:4",
+        "bench --eigen 2 poisson5:8",
     ],
 }
 
@@ -65,6 +79,37 @@ def fortran_promises(modules):
         yield from (f"name:{part} {name}" for name in names if name not in inner)
 
 
+def is_own_operator(member, folder):
+    """Not one that a dataclass or a named tuple brings, since those vary with Python's version."""
+    return (
+        inspect.isfunction(member)
+        and member.__name__.endswith("__")
+        and Path(member.__code__.co_filename).is_relative_to(folder)
+    )
+
+
+def python_promises(folder):
+    """Each public name, and the place and default of each of its arguments."""
+    sys.path.insert(0, str(folder))
+    package = importlib.import_module("spgpu")
+    pending = [(f"spgpu.{name}", getattr(package, name)) for name in package.__all__]
+    for name, value in pending:
+        yield f"name:python {name}"
+        if inspect.ismodule(value):
+            pending += [(f"{name}.{inner}", getattr(value, inner)) for inner in value.__all__]
+        elif inspect.isclass(value):
+            members = dict.fromkeys(getattr(value, "__annotations__", ())) | dict(vars(value))
+            pending += [
+                (f"{name}.{inner}", member)
+                for inner, member in members.items()
+                if not inner.startswith("_") or is_own_operator(member, folder)
+            ]
+        elif inspect.isfunction(value):
+            for place, argument in enumerate(inspect.signature(value).parameters.values()):
+                where = place if argument.kind < argument.VAR_POSITIONAL else "keyword"
+                yield f"name:python {name} {where} {argument.replace(annotation=argument.empty)}"
+
+
 def keys_of(value, path):
     """Each key, with its kind of value unless that is null."""
     if isinstance(value, dict):
@@ -92,9 +137,10 @@ def command_promises(command, device):
 def offered(arguments):
     """The promises that this build could make, and the kinds that it can be asked about."""
     files = dict(word.split("=") for word in arguments.files)
+    found = {*python_promises(Path(files.pop("python")).resolve())} if "python" in files else set()
     modules = {part: path for part, path in files.items() if path.endswith(".mod")}
     libraries = {part: path for part, path in files.items() if part not in modules}
-    found = {*c_promises(arguments.headers), *exports_of(libraries), *fortran_promises(modules)}
+    found |= {*c_promises(arguments.headers), *exports_of(libraries), *fortran_promises(modules)}
     found |= {*command_promises(arguments.command, "host")}
     kinds = {line.split()[0] for line in found}
     if run(arguments.command, "info", "mesh:1", "--device", "0").returncode == 0:
@@ -110,7 +156,7 @@ def main():
     parser.add_argument("promises", type=Path)
     parser.add_argument("headers", type=Path)
     parser.add_argument("command", type=lambda path: Path(path).resolve())
-    parser.add_argument("files", nargs="+", help="PART=FILE, for each library and Fortran module")
+    parser.add_argument("files", nargs="+", help="PART=PATH, for each library and module")
     arguments = parser.parse_args()
     found, kinds = offered(arguments)
     if arguments.action == "record":
