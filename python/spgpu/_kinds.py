@@ -230,6 +230,6 @@ def on_host(given: Any, dtype: DType) -> Block:
 
 def as_array(given: Any) -> Any:
     """With T, real and imag, which a list or a bare DLPack array gets from a copy in NumPy."""
-    if hasattr(given, "T") and hasattr(given, "real"):
+    if hasattr(type(given), "T") and hasattr(type(given), "real"):
         return given
     return on_host(given, block_of(given).dtype).array
