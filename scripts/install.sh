@@ -94,7 +94,7 @@ install_toolkit() {
     has "$conda" || continue
     say "there is no nvcc 12 or later; installing the CUDA Toolkit from conda-forge into .tools/cuda"
     # cuda-nvcc itself would bring a second C++ compiler.
-    "$conda" create --yes --quiet --prefix "$tools/cuda" --override-channels --channel conda-forge \
+    "$conda" create --yes --prefix "$tools/cuda" --override-channels --channel conda-forge \
       "cuda-version=$(toolkit_version)" \
       cuda-nvcc-impl cuda-cudart-static cuda-cccl cuda-nvtx-dev libcusparse-dev libcublas-dev
     return
