@@ -19,6 +19,9 @@ add_library(spgpu_bench STATIC
   vectors.cpp)
 spgpu_apply_settings(spgpu_bench)
 target_link_libraries(spgpu_bench PUBLIC spgpu_client PRIVATE CUDA::cublas CUDA::cusparse)
+# CMake leaves nvcc's own folders out of a run path, but the loader may not know them.
+target_link_options(spgpu_bench INTERFACE
+  LINKER:-rpath,$<TARGET_FILE_DIR:CUDA::cublas> LINKER:-rpath,$<TARGET_FILE_DIR:CUDA::cusparse>)
 
 if(TARGET spgpu::mpi)
   add_executable(spgpu_mpi_cost tools/mpi_cost.cpp)

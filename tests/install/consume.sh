@@ -30,7 +30,8 @@ case $way in
     cpack --config "$build/CPackConfig.cmake" -B .
     mkdir moved
     tar -xf spgpu-*.tar.gz -C moved --strip-components=1
-    if grep -rIl -e "$root" -e "$build" moved; then exit 1; fi
+    # spgpu.pc names the toolkit, which ./dev may have put into the checkout.
+    if grep -rIlP "\Q$root\E(?!/\.tools/cuda)|\Q$build\E" moved; then exit 1; fi
     moved/bin/spgpu info stencil5:3
     consume_with_cmake -DCMAKE_PREFIX_PATH="$work/moved"
     languages=CXX
