@@ -11,9 +11,9 @@ add_test(NAME Library.LoadsNothingFromTheCurrentFolder
          COMMAND ${CMAKE_COMMAND} "-DBINARIES=${binaries}" -P ${CMAKE_CURRENT_SOURCE_DIR}/run_path.cmake)
 
 # A toolkit from conda, or one unpacked by hand, is in no folder that the loader knows.
-add_test(NAME Command.HasTheToolkitInItsRunPath COMMAND ${CMAKE_READELF} -d $<TARGET_FILE:spgpu_command>)
-set_tests_properties(Command.HasTheToolkitInItsRunPath PROPERTIES
-  PASS_REGULAR_EXPRESSION "PATH\\)[^\n]*$<TARGET_FILE_DIR:CUDA::cublas>")
+add_test(NAME Command.HasTheToolkitInItsRunPath
+         COMMAND ${CMAKE_COMMAND} -DBINARIES=$<TARGET_FILE:spgpu_command>
+                 -DFOLDER=$<TARGET_FILE_DIR:CUDA::cublas> -P ${CMAKE_CURRENT_SOURCE_DIR}/run_path.cmake)
 
 set(ways package pkg-config fetch)
 if(TARGET spgpu_python)
