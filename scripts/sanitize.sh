@@ -19,7 +19,11 @@ shards=$(($(nproc) < 8 ? $(nproc) : 8))
 export SPGPU_REQUIRE_GPU=1 GTEST_TOTAL_SHARDS=$shards OMP_WAIT_POLICY=passive
 for tool in "$@"; do
   echo "sanitize.sh: $tool, after $SECONDS s"
+  # racecheck watches only shared memory, and these kernels have none.
+  spared=()
+  [[ $tool != racecheck ]] ||
+    spared=(--kernel-name-exclude kns=forEachKernel --kernel-name-exclude kns=updateKernel)
   seq 0 $((shards - 1)) | xargs -P "$shards" -I {} env GTEST_SHARD_INDEX={} \
-    compute-sanitizer --tool "$tool" --error-exitcode 1 \
+    compute-sanitizer --tool "$tool" --error-exitcode 1 "${spared[@]}" \
     "$tests" --gtest_brief=1 --gtest_filter="$wanted-$repeats"
 done

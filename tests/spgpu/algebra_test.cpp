@@ -135,12 +135,17 @@ TEST_P(Algebra, EveryKernel) {
   const auto rows = static_cast<int>(lengths.size());
   const Subject picker = make(makeRows(std::vector(rows, 2), 1, rows));
   const Subject identity = make(makeRows(std::vector(rows, 1), 1, rows));
-  for (const auto& [gap, cols] : {std::pair{1, 6000}, {97, 1100003}, {400009, INT32_MAX}}) {
-    const Subject b = make(makeRows(lengths, gap, cols), allStorages()[1]);
+  // The widest has its columns in a few clusters, since each window takes racecheck long.
+  Triplets widest = makeRows(lengths, 97, INT32_MAX);
+  for (int& column : widest.colIndices)
+    column = INT32_MAX - 1 - column - column / 100000 * 500000000;
+  for (const Triplets& rowsOfB :
+       {makeRows(lengths, 1, 6000), makeRows(lengths, 97, 1100003), widest}) {
+    const Subject b = make(rowsOfB, allStorages()[1]);
     for (const Subject* a : {&picker, &identity}) {
       EXPECT_TRUE(holds(multiply(SPGPU_OP_N, *a, SPGPU_OP_N, b, "format=csr"),
                         entriesOf(a->triplets()) * entriesOf(b.triplets())))
-          << cols;
+          << rowsOfB.cols;
     }
   }
   const Subject blocks = make(makeShape("blocks"));
