@@ -68,7 +68,8 @@ case $way in
     ;;
   wheel)
     python=$(cached Python_EXECUTABLE)
-    "$python" -m pip wheel --no-build-isolation --no-deps --wheel-dir . "$root" \
+    # By the same name, the compiler's cache knows the library's files.
+    CXX=$(cached CMAKE_CXX_COMPILER) "$python" -m pip wheel --no-build-isolation --no-deps --wheel-dir . "$root" \
       --config-settings cmake.define.SPGPU_WARNINGS_AS_ERRORS="$(cached SPGPU_WARNINGS_AS_ERRORS)"
     "$python" -m venv new
     new/bin/pip install spgpu-*.whl
