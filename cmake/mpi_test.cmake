@@ -11,6 +11,7 @@ function(spgpu_add_mpi_test name ranks target)
     OMPI_MCA_btl_vader_single_copy_mechanism=none
     OMPI_MCA_hwloc_base_binding_policy=none
     OMPI_MCA_mpi_yield_when_idle=1
+    OMPI_MCA_odls_base_sigkill_timeout=0  # Or a skipped test takes two seconds to end.
     OMPI_MCA_oob_tcp_if_include=lo
     OMPI_MCA_plm_rsh_agent=false
     OMPI_MCA_pml=ob1
