@@ -44,7 +44,7 @@ int64_t spgpu::test::allocatedArrayBytes() {
   return static_cast<int64_t>(arrayBytes);
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker's names.
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier): the linker's names.
 extern "C" {
 void* __real_aligned_alloc(size_t alignment, size_t bytes);
 cudaError_t __real_cudaMalloc(void** pointer, size_t bytes);
@@ -68,7 +68,7 @@ cudaError_t __wrap_cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
   return isGranted(bytes) ? __real_cudaHostAlloc(pointer, bytes, flags) : cudaErrorMemoryAllocation;
 }
 }
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(clang-diagnostic-reserved-identifier)
 
 void* operator new(size_t bytes) {
   return granted(isGranted(bytes) ? std::malloc(bytes > 0 ? bytes : 1) : nullptr);

@@ -9,7 +9,7 @@
 using spgpu::CudaDriver;
 using spgpu::test::twinGpu;
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker's names.
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier): the linker's names.
 #if CUDART_VERSION < 13000
 #define __real_cudaGetDeviceProperties __real_cudaGetDeviceProperties_v2
 #define __wrap_cudaGetDeviceProperties __wrap_cudaGetDeviceProperties_v2
@@ -100,7 +100,7 @@ const CudaDriver* __wrap__ZN5spgpu10cudaDriverEv() {
   return &driver;
 }
 }
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(clang-diagnostic-reserved-identifier)
 
 namespace spgpu::test {
 
