@@ -68,8 +68,9 @@ case $way in
     ;;
   wheel)
     python=$(cached Python_EXECUTABLE)
-    # By the same name, the compiler's cache knows the library's files.
-    CXX=$(cached CMAKE_CXX_COMPILER) "$python" -m pip wheel --no-build-isolation --no-deps --wheel-dir . "$root" \
+    # pip would choose g++, and ccache finds nothing for a compiler under another name.
+    CXX=$(cached CMAKE_CXX_COMPILER) \
+      "$python" -m pip wheel --no-build-isolation --no-deps --wheel-dir . "$root" \
       --config-settings cmake.define.SPGPU_WARNINGS_AS_ERRORS="$(cached SPGPU_WARNINGS_AS_ERRORS)"
     "$python" -m venv new
     new/bin/pip install spgpu-*.whl
