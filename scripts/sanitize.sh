@@ -16,14 +16,14 @@ wanted+=':Creation.*/gpu:Export.*/gpu*'
 repeats='*_auto:*_ell:*_hell7:*_hdia48'
 # The tools are bound by the host, so several processes share the GPU.
 shards=$(($(nproc) < 8 ? $(nproc) : 8))
-export SPGPU_REQUIRE_GPU=1 GTEST_TOTAL_SHARDS=$shards OMP_WAIT_POLICY=passive
+export SPGPU_REQUIRE_GPU=1
 for tool in "$@"; do
   echo "sanitize.sh: $tool, after $SECONDS s"
   # racecheck watches only shared memory, and these kernels have none.
   spared=()
   [[ $tool != racecheck ]] ||
     spared=(--kernel-name-exclude kns=forEachKernel --kernel-name-exclude kns=updateKernel)
-  seq 0 $((shards - 1)) | xargs -P "$shards" -I {} env GTEST_SHARD_INDEX={} \
+  "$(dirname "${BASH_SOURCE[0]}")/shard.sh" "$shards" \
     compute-sanitizer --tool "$tool" --error-exitcode 1 "${spared[@]}" \
     "$tests" --gtest_brief=1 --gtest_filter="$wanted-$repeats"
 done
