@@ -64,6 +64,10 @@ DeviceProperties gpuProperties(int device) {
   checkCuda(
       cudaDeviceGetAttribute(&floatsPerDouble, cudaDevAttrSingleToDoublePrecisionPerfRatio, device),
       "describe the device");
+  int driver = 0;
+  checkCuda(cudaDriverGetVersion(&driver), "describe the driver");
+  // Graphs have it since CUDA 12.3, and a newer toolkit still runs on the drivers of 12.0.
+  const bool overlapsLaunches = architecture >= 90 && lesser(CUDART_VERSION, driver) >= 12030;
   return {gpu.name,
           gpu.warpSize,
           gpu.maxThreadsPerBlock,
@@ -75,7 +79,7 @@ DeviceProperties gpuProperties(int device) {
           static_cast<int>(gpu.sharedMemPerBlockOptin),
           architecture,
           floatsPerDouble,
-          architecture >= 90 && CUDART_VERSION >= 12030,  // Graphs have it since 12.3.
+          overlapsLaunches,
           gpu.pageableMemoryAccess != 0};
 }
 

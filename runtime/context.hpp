@@ -1,10 +1,11 @@
-// What a handle knows: its device, its streams and their scratch.
+// What a handle knows: its device, its streams, their scratch and its pool.
 #pragma once
 
 #include <array>
 #include <string>
 
 #include "runtime/pinned_buffer.hpp"
+#include "runtime/pool.hpp"
 #include "runtime/queue.hpp"
 #include "runtime/stream_scratch.hpp"
 
@@ -74,6 +75,8 @@ class Context {
   };
 
   PinnedBuffer& pinnedBuffer() { return pinned_; }
+  /// Made at its first use.
+  const Pool& pool() { return pool_ ? *pool_ : pool_.emplace(queue_.device); }
 
  private:
   Queue queue_;
@@ -84,6 +87,7 @@ class Context {
   StreamScratch otherScratch_;
   std::pair<cudaStream_t, Scratch*> borrowed_;
   PinnedBuffer pinned_;
+  std::optional<Pool> pool_;
 };
 
 /// A blocking stream on the current GPU: callers rely on its order with CUDA's legacy stream.

@@ -62,9 +62,9 @@ Pool::Scope::Scope(const Pool& pool, const Queue& queue)
 
 Pool::Scope::~Scope() {
   scope = outer_;
-  if (pool == nullptr) return;
-  if (cudaStreamSynchronize(queue.stream) != cudaSuccess || letKeep(pool, 0) != cudaSuccess ||
-      cudaMemPoolTrimTo(pool, 0) != cudaSuccess)
+  if (pool == nullptr || (outer_ != nullptr && outer_->pool == pool)) return;
+  if (cudaStreamSynchronize(queue.stream) != cudaSuccess ||
+      letKeep(pool, warmBytes) != cudaSuccess || cudaMemPoolTrimTo(pool, warmBytes) != cudaSuccess)
     cudaGetLastError();
 }
 

@@ -8,14 +8,18 @@
 
 namespace spgpu {
 
-/// It does nothing on the host, or on a GPU without pools.
+/// A handle has one, since each takes 32 MB and much address space. What came from it may outlive
+/// it. It does nothing on the host, or on a GPU without pools.
 class Pool {
  public:
+  /// Between set-ups it keeps spare memory up to this size in all, so that small ones find it warm.
+  static constexpr uint64_t warmBytes = 64 << 20;
+
   /// The device must be current.
   explicit Pool(int device);
 
   /// While it lives, this thread's buffers on that queue come from the pool, and go back to it
-  /// without a wait. At its end the pool gives back to the device what is not in use.
+  /// without a wait. At its end the pool gives back to the device what it is not to keep.
   class Scope {
    public:
     Scope(const Pool& pool, const Queue& queue);

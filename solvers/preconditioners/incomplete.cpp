@@ -9,11 +9,7 @@ namespace {
 class Incomplete : public Preconditioner {
  public:
   Incomplete(const Basis& basis, Factorisation kind, const FactorOptions& options)
-      : Preconditioner(basis),
-        matrix_(*system().localMatrix()),
-        pool_(matrix_.device()),
-        kind_(kind),
-        options_(options) {}
+      : Preconditioner(basis), matrix_(*system().localMatrix()), kind_(kind), options_(options) {}
   ~Incomplete() override { clearance_.emplace(matrix_.device()); }
   Incomplete(const Incomplete&) = delete;
   Incomplete& operator=(const Incomplete&) = delete;
@@ -27,13 +23,14 @@ class Incomplete : public Preconditioner {
   Arrays build(const Space& space) override {
     const Arrays arrays = factors_ ? Arrays::kept : Arrays::moved;
     collectively(space.ranks, [&] {
-      if (!factors_ || matrix_.isUpdatable()) factor(space.queue());
+      if (factors_ && !matrix_.isUpdatable()) return;
+      const Pool::Scope scope(space.context.pool(), space.queue());
+      factor(space.queue());
     });
     return arrays;
   }
 
   void factor(const Queue& queue) {
-    const Pool::Scope scope(pool_, queue);
     const Type work = workTypeOf(matrix_.type());
     if (factors_) return factors_->factor(queue, source_->read(queue, work));
     auto source = std::make_unique<CsrSource>(queue, matrix_);
@@ -56,7 +53,6 @@ class Incomplete : public Preconditioner {
 
   std::optional<Pool::Clearance> clearance_;  ///< From the destructor on.
   const Matrix& matrix_;
-  Pool pool_;
   Factorisation kind_;
   FactorOptions options_;
   std::unique_ptr<CsrSource> source_;  ///< Only for new values.
