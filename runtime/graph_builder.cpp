@@ -7,16 +7,17 @@
 namespace spgpu {
 namespace {
 
-cudaError_t addEdge(cudaGraph_t graph, cudaGraphNode_t from, cudaGraphNode_t to,
-                    [[maybe_unused]] bool overlaps) {
+/// The second kernel may start before the first has ended. Both the toolkit and the driver must be
+/// from CUDA 12.3 on, which DeviceProperties::overlapsLaunches has asked them.
+cudaError_t addOverlappingEdge([[maybe_unused]] cudaGraph_t graph,
+                               [[maybe_unused]] cudaGraphNode_t from,
+                               [[maybe_unused]] cudaGraphNode_t to) {
 #if CUDART_VERSION < 12030
-  return cudaGraphAddDependencies(graph, &from, &to, 1);
+  return cudaErrorNotSupported;
 #else
   cudaGraphEdgeData edge{};
-  if (overlaps) {
-    edge.from_port = cudaGraphKernelNodePortProgrammatic;
-    edge.type = cudaGraphDependencyTypeProgrammatic;
-  }
+  edge.from_port = cudaGraphKernelNodePortProgrammatic;
+  edge.type = cudaGraphDependencyTypeProgrammatic;
 #if CUDART_VERSION < 13000
   return cudaGraphAddDependencies_v2(graph, &from, &to, &edge, 1);
 #else
@@ -41,9 +42,13 @@ void GraphBuilder::addKernel(const KernelCall& call) {
   parameters.sharedMemBytes = call.grid.sharedBytes;
   parameters.kernelParams = call.arguments;
   cudaGraphNode_t node = nullptr;
-  checkCuda(cudaGraphAddKernelNode(&node, graph_.get(), nullptr, 0, &parameters),
+  const bool overlaps = call.startsEarly && lastIsKernel_;
+  checkCuda(cudaGraphAddKernelNode(&node, graph_.get(), &last_,
+                                   last_ != nullptr && !overlaps ? 1 : 0, &parameters),
             "add a kernel to a graph");
-  append(node, true, call.startsEarly);
+  if (overlaps) checkCuda(addOverlappingEdge(graph_.get(), last_, node), "order a graph");
+  last_ = node;
+  lastIsKernel_ = true;
 }
 
 void GraphBuilder::addFill(void* destination, int byte, int64_t bytes) {
@@ -54,16 +59,11 @@ void GraphBuilder::addFill(void* destination, int byte, int64_t bytes) {
   parameters.width = bytes;
   parameters.height = 1;
   cudaGraphNode_t node = nullptr;
-  checkCuda(cudaGraphAddMemsetNode(&node, graph_.get(), nullptr, 0, &parameters),
-            "add a fill to a graph");
-  append(node, false, false);
-}
-
-void GraphBuilder::append(cudaGraphNode_t node, bool isKernel, bool startsEarly) {
-  if (last_ != nullptr)
-    checkCuda(addEdge(graph_.get(), last_, node, startsEarly && lastIsKernel_), "order a graph");
+  checkCuda(
+      cudaGraphAddMemsetNode(&node, graph_.get(), &last_, last_ != nullptr ? 1 : 0, &parameters),
+      "add a fill to a graph");
   last_ = node;
-  lastIsKernel_ = isKernel;
+  lastIsKernel_ = false;
 }
 
 Owned<cudaGraphExec_t> instantiate(const Owned<cudaGraph_t>& graph) {

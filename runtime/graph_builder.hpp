@@ -18,8 +18,6 @@ class GraphBuilder {
   [[nodiscard]] Owned<cudaGraph_t> finish() && { return std::move(graph_); }
 
  private:
-  void append(cudaGraphNode_t node, bool isKernel, bool startsEarly);
-
   Owned<cudaGraph_t> graph_;
   cudaGraphNode_t last_ = nullptr;
   bool lastIsKernel_ = false;
