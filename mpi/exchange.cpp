@@ -9,7 +9,7 @@
 namespace spgpu::mpi {
 
 Exchange::Exchange(MPI_Comm comm, int device, Type type, Transfer transfer)
-    : comm_(comm), type_(type), isStaged_(device != hostDevice && isStagedThroughHost(transfer)) {
+    : comm_(comm), type_(type), isStaged_(device != hostDevice && transfer != Transfer::direct) {
   if (device == hostDevice) return;
   aside_ = createSideStream(device);
   for (Owned<cudaEvent_t>* kept : {&link_, &end_}) {

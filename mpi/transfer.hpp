@@ -6,6 +6,8 @@
 
 namespace spgpu::mpi {
 
+/// Left to itself it is staged. No MPI can be asked safely: Open MPI says yes without testing its
+/// transport, and MPICH 3.4 can abort inside the query.
 enum class Transfer { automatic, staged, direct };
 
 struct DistributedOptions : MatrixOptions {
@@ -14,11 +16,5 @@ struct DistributedOptions : MatrixOptions {
 
 /// Those of a matrix, and `halo`.
 const OptionTable<DistributedOptions>& distributedOptionTable();
-
-/// Whether an MPI that describes itself so tests its CUDA support when asked about it. Open MPI
-/// before 5 only says how it was built, and answers yes while the support is switched off.
-bool testsCudaSupport(std::string_view libraryVersion);
-
-bool isStagedThroughHost(Transfer transfer);
 
 }  // namespace spgpu::mpi

@@ -31,7 +31,7 @@ spgpuStatus_t spgpuMpiChooseDevice(MPI_Comm comm, int* device);
  * on the host. The rest is as for spgpuMatrixCreateCsr, whose format option applies to the rank's
  * own columns. There is one more:
  *   halo=auto|staged|direct   whether a GPU's messages pass through host memory, or MPI gets the
- *                             GPU's buffers; auto is direct only if MPI has tested that it can */
+ *                             GPU's buffers; auto is staged, which every MPI can take */
 spgpuStatus_t spgpuMpiMatrixCreateCsr(spgpuHandle_t handle, spgpuMpiMatrix_t* A, MPI_Comm comm,
                                       spgpuType_t type, int64_t rows, int64_t cols, int64_t nnz,
                                       spgpuIndex_t offsetType, const void* rowOffsets,

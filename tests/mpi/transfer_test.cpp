@@ -1,11 +1,9 @@
 // How the halo gets from a GPU to MPI.
-#include "mpi/transfer.hpp"
-
 #include "tests/mpi/divided.hpp"
 
-/// As conda-forge's Open MPI 4 answers while its CUDA support is off.
+/// Open MPI's query says yes whatever its transport, and MPICH's can abort.
 extern "C" int MPIX_Query_cuda_support() {
-  return 1;
+  std::abort();
 }
 
 namespace spgpu::test {
@@ -13,17 +11,7 @@ namespace {
 
 using MpiTransfer = BackendTest;
 
-TEST_P(MpiTransfer, OnlyAQueryThatTestsIsTrusted) {
-  EXPECT_FALSE(mpi::testsCudaSupport("Open MPI v4.1.6, package: Open MPI conda"));
-  EXPECT_TRUE(mpi::testsCudaSupport("Open MPI v5.0.3, package: Open MPI conda"));
-  EXPECT_TRUE(mpi::testsCudaSupport("MPICH Version:      4.2.1"));
-  EXPECT_FALSE(mpi::testsCudaSupport("Another MPI 10"));
-#if OMPI_MAJOR_VERSION == 4
-  EXPECT_TRUE(mpi::isStagedThroughHost(mpi::Transfer::automatic));
-#endif
-}
-
-TEST_P(MpiTransfer, AnOptionForcesEitherWay) {
+TEST_P(MpiTransfer, ItIsStagedUnlessTheUserSaysOtherwise) {
   const OwnRows own(makeGrid(6), Type::realDouble, Division::even);
   const auto isStagedWith = [&](const char* options) {
     int isStaged = -1;
@@ -31,7 +19,8 @@ TEST_P(MpiTransfer, AnOptionForcesEitherWay) {
                                                nullptr, &isStaged)));
     return isStaged;
   };
-  EXPECT_EQ(isStagedWith("format=csr halo=staged"), queue().onHost() ? 0 : 1);
+  for (const char* options : {"", "halo=auto", "format=csr halo=staged"})
+    EXPECT_EQ(isStagedWith(options), queue().onHost() ? 0 : 1) << options;
   EXPECT_EQ(isStagedWith("halo=direct format=csr"), 0);
   spgpuMpiMatrix_t matrix = nullptr;
   EXPECT_TRUE(
