@@ -16,6 +16,9 @@ constexpr double pivotMargin = 4;
 /// From this mean on, each row gets a whole warp.
 constexpr int64_t entriesOfLongRows = 12;
 
+/// A row that is to be subtracted is searched, not walked, if it is so many times as long.
+constexpr int64_t lookUpRatio = 32;
+
 template <class T>
 struct Factors : PatternView {
   Factorisation kind;
@@ -62,6 +65,23 @@ SPGPU_INLINE Term<T> termAt(const Factors<T>& f, int64_t entry, int64_t end) {
 #endif
 }
 
+struct Entries {
+  int64_t first;
+  int64_t end;
+};
+
+/// Goes along the row's own entries, so that each of a hub's neighbours does not walk all of it.
+template <class T>
+SPGPU_INLINE void subtractByLookUp(const Factors<T>& f, const Team& team, T factor, Entries own,
+                                   Entries source) {
+  team.each(own.first, own.end, [&](int64_t target) {
+    source.first = lowerBound(f.columns, source.first, source.end, f.columns[target]);
+    const Term<T> term = termAt(f, source.first, source.end);
+    if (source.first < source.end && term.column == f.columns[target])
+      f.values[target] = multiplyAdd(-factor, term.value, f.values[target]);
+  });
+}
+
 /// `await(n, wanted)` returns once the row of the nth entry is done.
 template <class T, class Await>
 SPGPU_INLINE void eliminateRow(const Factors<T>& f, const Team& team, bool exists, int row,
@@ -82,6 +102,10 @@ SPGPU_INLINE void eliminateRow(const Factors<T>& f, const Team& team, bool exist
       int64_t next = pivot + 1 + team.lane;
       Term<T> ahead = termAt(f, next, sourceEnd);
       factor = divide(f.values[entry], pivotValue);
+      if (sourceEnd - pivot > lookUpRatio * (end - entry)) {
+        subtractByLookUp(f, team, factor, {entry + 1, end}, {pivot + 1, sourceEnd});
+        next = sourceEnd;
+      }
       for (int64_t target = entry + 1; next < sourceEnd;) {
         const Term<T> term = ahead;
         ahead = termAt(f, next += team.size, sourceEnd);
@@ -124,7 +148,7 @@ struct EliminateSlice {
     eliminateRow(factors, team, team.exists, lower.order[position], [&](int64_t nth, bool waits) {
       const int* state = states + (waits ? sources[nth] : 0);
       do {
-        waits = cuda::loadIf<cuda::Access::coherent>(waits, state) == pending;
+        waits = waits && cuda::acquire(state) == pending;
       } while (team.goesOn(waits));
     });
     __threadfence();

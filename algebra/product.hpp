@@ -48,10 +48,16 @@ struct ProductPattern {
 ProductPattern multiplyPatterns(const Queue& queue, const PatternView& a, const PatternView& b,
                                 Type type);
 
-/// The same, or nothing if it would have more entries than that, or take far too long to find out.
+struct ProductLimits {
+  int64_t entries = INT64_MAX;
+  /// Of two entries. By default, so many that finding the size cannot take far too long.
+  double products = 500 * static_cast<double>(entries);
+};
+
+/// The same, or nothing if it would exceed those.
 std::optional<ProductPattern> multiplyPatternsWithin(const Queue& queue, const PatternView& a,
                                                      const PatternView& b, Type type,
-                                                     int64_t mostEntries);
+                                                     ProductLimits most);
 
 /// Queues the numeric half. Each entry is summed in the order of A's row.
 void multiplyValues(const Queue& queue, const CsrRef& a, const CsrRef& b, const PatternView& c,

@@ -20,7 +20,8 @@ struct PatternPolicy {
   static constexpr int64_t threadsToFillGpu = 250000;
   /// With more products than this, a bound on the size is found first, which takes none of them.
   static constexpr double productsWorthBounding = 4e9;
-  static constexpr double mostProductsPerEntry = 500;  ///< Of the entries that are allowed.
+  /// Or with so many for each entry that is allowed, as where many rows pick that of a hub.
+  static constexpr double suspectProductsPerEntry = 2;
 };
 
 struct Sample {
@@ -175,17 +176,18 @@ void requireRoomFor(const Queue& queue, int64_t entries, Type type, const char* 
 
 std::optional<ProductPattern> multiplyPatternsWithin(const Queue& queue, const PatternView& a,
                                                      const PatternView& b, Type type,
-                                                     int64_t mostEntries) {
+                                                     ProductLimits most) {
   if (a.entries == 0 || b.entries == 0)
     return {{{a.rows, b.cols, Buffer<int64_t>::filled(queue, int64_t{a.rows} + 1, 0), {}}, {}}};
   Pattern c{a.rows, b.cols, {queue, int64_t{a.rows} + 1}, {}};
   const Sample sample = takeSample(queue, a, b);
   const double lengthInB = static_cast<double>(sample.lengthsInB) / PatternPolicy::sampledEntries;
   const double products = lengthInB * static_cast<double>(a.entries);
-  if (products > PatternPolicy::mostProductsPerEntry * static_cast<double>(mostEntries)) return {};
-  if (products > PatternPolicy::productsWorthBounding) {
+  if (products > most.products) return {};
+  if (products > PatternPolicy::productsWorthBounding ||
+      products > PatternPolicy::suspectProductsPerEntry * static_cast<double>(most.entries)) {
     const int64_t fewest = fewestEntries(queue, a, b, c.offsets.data());
-    if (fewest > mostEntries) return {};
+    if (fewest > most.entries) return {};
     requireRoomFor(queue, fewest, type, "at least ");
   }
 
@@ -197,7 +199,7 @@ std::optional<ProductPattern> multiplyPatternsWithin(const Queue& queue, const P
   Schedule schedule{lanesFor(std::llround(lengthInB)),
                     countRows(queue, factors, firstCapacity(sample, a.rows), c)};
   const int64_t entries = sizesToOffsets(queue, c.offsets.data(), c.rows);
-  if (entries > mostEntries) return {};
+  if (entries > most.entries) return {};
   requireRoomFor(queue, entries, type, "");
   c.columns = {queue, entries};
   if (entries > 0) {
@@ -216,7 +218,7 @@ std::optional<ProductPattern> multiplyPatternsWithin(const Queue& queue, const P
 
 ProductPattern multiplyPatterns(const Queue& queue, const PatternView& a, const PatternView& b,
                                 Type type) {
-  return multiplyPatternsWithin(queue, a, b, type, INT64_MAX).value();
+  return multiplyPatternsWithin(queue, a, b, type, {}).value();
 }
 
 }  // namespace spgpu

@@ -70,6 +70,18 @@ struct SumRows {
     team.each(0, count, [&](int place) { values[first + place] = sums[place]; });
   }
 
+  /// For one thread, which would otherwise go along A's row again for each piece.
+  SPGPU_INLINE void sumInPlace(const Team& alone, int row) const {
+    const int64_t first = c.offsets[row];
+    const auto count = static_cast<int>(c.length(row));
+    alone.each(0, count, [&](int place) { values[first + place] = {}; });
+    for (int64_t entry = a.offsets[row]; entry < a.offsets[row + 1]; ++entry) {
+      const int picked = a.columns[entry];
+      add(alone, {b.offsets[picked], static_cast<int>(b.length(picked)), a.values[entry]},
+          c.columns + first, count, values + first);
+    }
+  }
+
   SPGPU_INLINE Term<T> termOf(int64_t entry, const int* columns, int count) const {
     int64_t first = b.offsets[a.columns[entry]];
     int64_t end = b.offsets[a.columns[entry] + 1];
@@ -105,7 +117,11 @@ void sumRows(const Queue& queue, const Schedule& schedule, SumRows<T> sum) {
     run(sum.rows != nullptr ? tier.rows.size() : sum.c.rows, tier.capacity);
   }
   sum.pieces = schedule.pieces.data();
-  run(schedule.pieces.size(), Schedule::longestPiece);
+  if (!queue.onHost()) return run(schedule.pieces.size(), Schedule::longestPiece);
+  const auto sumRow = [&](int64_t piece) {
+    if (sum.pieces[piece].first == 0) sum.sumInPlace({0, 1, nullptr}, sum.pieces[piece].row);
+  };
+  forEachOnHost(schedule.pieces.size(), sumRow, Schedule::longestPiece);
 }
 
 }  // namespace

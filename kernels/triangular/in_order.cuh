@@ -58,6 +58,13 @@ __device__ __forceinline__ void publish(Complex<Real>* target, Complex<Real> val
   publish(&target->imaginary, value.imaginary);
 }
 
+/// Polls a word that says whether other data is ready, so that later loads see that data.
+__device__ __forceinline__ int acquire(const int* word) {
+  int value = 0;
+  asm volatile("ld.acquire.gpu.global.b32 %0, [%1];" : "=r"(value) : "l"(word) : "memory");
+  return value;
+}
+
 /// A team's row in a slice, and its column of a block. The teams that have no row must still go in
 /// step with the others, and get the position of the first.
 struct SliceRow : Team {

@@ -69,7 +69,7 @@ Csr formComplement(const Queue& queue, const CsrRef& a, const Subset& first, con
   const Csr c = submatrix(queue, a, second, first);
   const std::optional<ProductPattern> product = multiplyPatternsWithin(
       queue, c.pattern.view(), b.pattern.view(), k.type,
-      ComplementPolicy::alwaysGranted + ComplementPolicy::mostPerEntry * a.pattern.entries);
+      {ComplementPolicy::alwaysGranted + ComplementPolicy::mostPerEntry * a.pattern.entries});
   if (!product) {
     fail(Status::invalidArgument,
          "the Schur complement would be nearly dense, since an unknown is in too many constraints");

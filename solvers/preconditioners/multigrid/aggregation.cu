@@ -186,10 +186,9 @@ class SmoothedInterpolation : public Interpolation {
     if (level.division) level.division->extend(queue, nearNull_, sizeOf(level.type()));
   }
 
-  std::optional<Pattern> findPattern(const Queue& queue, const PatternView& a,
-                                     int64_t mostEntries) {
+  std::optional<Pattern> findPattern(const Queue& queue, const PatternView& a, ProductLimits most) {
     auto product = multiplyPatternsWithin(queue, patternOfStep(a), tentative_.pattern.view(),
-                                          tentative_.type, mostEntries);
+                                          tentative_.type, most);
     if (!product) return {};
     schedule_ = std::move(product->schedule);
     return std::move(product->pattern);
@@ -238,7 +237,7 @@ class SmoothedInterpolation : public Interpolation {
 
 std::optional<Prolongation> coarsenByAggregation(const Queue& queue, const LevelMatrix& level,
                                                  const NearNullSpace& modes,
-                                                 Prolongator prolongator, int64_t mostEntries,
+                                                 Prolongator prolongator, ProductLimits most,
                                                  NearNullSpace& coarseModes) {
   Aggregates aggregates = findAggregates(queue, level, modes);
   const int64_t columns = int64_t{aggregates.membership.cols} * modes.count;
@@ -254,7 +253,7 @@ std::optional<Prolongation> coarsenByAggregation(const Queue& queue, const Level
   if (coarse) tentative = withGhostRows(queue, tentative.ref(), *level.division, *coarse);
   auto interpolation = std::make_unique<SmoothedInterpolation>(
       queue, level, modes, std::move(aggregates.isStrong), std::move(tentative));
-  std::optional<Pattern> pattern = interpolation->findPattern(queue, level.pattern, mostEntries);
+  std::optional<Pattern> pattern = interpolation->findPattern(queue, level.pattern, most);
   if (holdsAnywhere(level.ranks(), !pattern) || !pattern) return {};
   Bytes values = interpolation->weigh(queue, level, pattern->view());
   return {

@@ -213,9 +213,9 @@ class ExtendedInterpolation : public Interpolation {
 
   /// The first time, when the weights decide P's pattern.
   std::optional<Csr> interpolate(const Queue& queue, const Couplings& a, Type type,
-                                 int64_t mostEntries) {
+                                 ProductLimits most) {
     const auto product =
-        multiplyPatternsWithin(queue, take_.view(), pass_.view(), Type::realDouble, mostEntries);
+        multiplyPatternsWithin(queue, take_.view(), pass_.view(), Type::realDouble, most);
     if (!product) return {};
     const Truncation truncation = Truncation::suiting(product->pattern.shape());
     schedule_ = product->schedule.masked(truncation.mostWeights);
@@ -271,12 +271,11 @@ class ExtendedInterpolation : public Interpolation {
 }  // namespace
 
 std::optional<Prolongation> coarsenClassically(const Queue& queue, const LevelMatrix& level,
-                                               int64_t mostEntries) {
+                                               ProductLimits most) {
   const RealParts real = realPartsOf(queue, level);
   auto interpolation =
       std::make_unique<ExtendedInterpolation>(queue, real.couplings, level.offDiagonal.data());
-  std::optional<Csr> p =
-      interpolation->interpolate(queue, real.couplings, level.type(), mostEntries);
+  std::optional<Csr> p = interpolation->interpolate(queue, real.couplings, level.type(), most);
   if (!p) return {};
   return {{std::move(*p), std::move(interpolation)}};
 }

@@ -14,6 +14,10 @@ struct FillPolicy {
   static constexpr int64_t mostOnNextLevel = 3;
   static constexpr int64_t mostOnAllLevels = 7;
   static constexpr int64_t alwaysGranted = 50000;
+  /// The multiplications in one product, for each near-null vector and entry of the finest level.
+  /// Shells take 7. A power-law graph takes hundreds, for a coarse level that is small but dense.
+  static constexpr double mostProducts = 12;
+  static constexpr double productsAlwaysGranted = 5e6;
   static constexpr double mostRowsKept = 0.9;
 };
 
@@ -92,13 +96,17 @@ Coarsener::Coarsener(const Queue& queue, const LevelMatrix& finest, const Hints&
         mixesKindsOfUnknown(sampleRows(queue, finest)))
       modes_ = nearNullSpaceOf(queue, finest, hints, size);
   }
+  mostProducts_ =
+      FillPolicy::productsAlwaysGranted + FillPolicy::mostProducts * greater(modes_.count, 1) *
+                                              static_cast<double>(finest.pattern.entries);
   entriesLeft_ = FillPolicy::mostOnAllLevels * wideningOf(modes_) * finest.pattern.entries;
 }
 
 FillBudget Coarsener::budgetFor(const LevelMatrix& level) const {
   const int64_t entries = wideningOf(modes_) * level.pattern.entries;
-  return {FillPolicy::alwaysGranted + FillPolicy::mostInProduct * entries,
-          FillPolicy::alwaysGranted + lesser(FillPolicy::mostOnNextLevel * entries, entriesLeft_)};
+  return {{FillPolicy::alwaysGranted + FillPolicy::mostInProduct * entries, mostProducts_},
+          {FillPolicy::alwaysGranted + lesser(FillPolicy::mostOnNextLevel * entries, entriesLeft_),
+           mostProducts_}};
 }
 
 template <class Form>
@@ -112,7 +120,7 @@ auto Coarsener::aggregate(const Queue& queue, const LevelMatrix& level, const Fo
   };
   if (auto transfer = attempt(Prolongator::smoothed, budgetFor(level))) return transfer;
   // The tentative prolongator cannot fill: it only merges entries.
-  return attempt(Prolongator::tentative, {INT64_MAX, INT64_MAX});
+  return attempt(Prolongator::tentative, {});
 }
 
 std::unique_ptr<Transfer> Coarsener::coarsen(const Queue& queue, const LevelMatrix& level,
@@ -148,6 +156,7 @@ std::optional<DividedTransfer> Coarsener::coarsenDivided(const Queue& queue, Lev
 void Coarsener::gather(const Queue& queue, const LevelMatrix& divided) {
   divided.division->gather(queue, modes_.vectors, modes_.count * sizeOf(divided.type()));
   entriesLeft_ = joinOver(divided.ranks(), entriesLeft_);
+  mostProducts_ = joinOver(divided.ranks(), mostProducts_);
 }
 
 }  // namespace spgpu::solvers

@@ -22,10 +22,10 @@ struct Transfer {
   }
 };
 
-/// The most entries in a product on the way to the next level, and on that level.
+/// For a product on the way to the next level, and for that level.
 struct FillBudget {
-  int64_t product;
-  int64_t coarse;
+  ProductLimits product;
+  ProductLimits coarse;
 };
 
 /// A transfer from a divided level, with its values. New ones take a new set-up.
@@ -60,6 +60,7 @@ class Coarsener {
   auto aggregate(const Queue& queue, const LevelMatrix& level, const Form& form);
 
   NearNullSpace modes_;
+  double mostProducts_;  ///< In any one product.
   int64_t entriesLeft_;  ///< For all coarser levels together.
 };
 

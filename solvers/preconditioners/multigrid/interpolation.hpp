@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "algebra/product.hpp"
 #include "solvers/preconditioners/multigrid/level.hpp"
 
 namespace spgpu::solvers {
@@ -23,11 +24,11 @@ struct Prolongation {
   std::shared_ptr<Division> columns{};  ///< Null unless the level is divided.
 };
 
-// These give nothing where a product on the way would have more than `mostEntries`.
+// These give nothing where a product on the way would exceed the limits.
 
 /// PMIS, with extended+i interpolation, for a level that is whole.
 std::optional<Prolongation> coarsenClassically(const Queue& queue, const LevelMatrix& level,
-                                               int64_t mostEntries);
+                                               ProductLimits most);
 
 /// The vectors that aggregation must reproduce exactly.
 struct NearNullSpace {
@@ -41,7 +42,7 @@ enum class Prolongator { smoothed, tentative };
 /// Also finds the coarse level's near-null space.
 std::optional<Prolongation> coarsenByAggregation(const Queue& queue, const LevelMatrix& level,
                                                  const NearNullSpace& modes,
-                                                 Prolongator prolongator, int64_t mostEntries,
+                                                 Prolongator prolongator, ProductLimits most,
                                                  NearNullSpace& coarseModes);
 
 }  // namespace spgpu::solvers
