@@ -1,6 +1,7 @@
 target_sources(spgpu_basics PRIVATE
   cuda_driver.cpp
   error.cpp
+  fork.cpp
   graph_builder.cpp
   launch.cpp
   pinned_buffer.cpp
@@ -12,6 +13,7 @@ target_sources(spgpu_basics PRIVATE
   residence.cpp)
 target_sources(spgpu_objects PRIVATE
   context.cpp
+  graph_holders.cpp
   primitives.cu
   primitives_host.cpp
   scratch.cpp

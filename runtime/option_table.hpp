@@ -124,6 +124,12 @@ class OptionTable {
     return options;
   }
 
+  [[nodiscard]] bool names(std::string_view words, std::string_view key) const {
+    const std::vector<OptionWord> given = splitOptions(words, keys_);
+    return std::any_of(given.begin(), given.end(),
+                       [&](const OptionWord& word) { return word.key == key; });
+  }
+
   /// Words that `parse` turns back into the same options.
   [[nodiscard]] std::string words(const Options& options) const {
     return list(options, ' ', [](const OptionInfo& /*row*/) { return true; });
@@ -155,5 +161,16 @@ class OptionTable {
   std::vector<Option<Options>> rows_;
   Names keys_;
 };
+
+/// Appends the rows of a part whose options are a member.
+template <class Options, class Part>
+void nestOptions(std::vector<Option<Options>>& rows, Part Options::*member,
+                 const OptionTable<Part>& table) {
+  for (const Option<Part>& row : table.rows()) {
+    rows.emplace_back(
+        row, [=](Options& options, const OptionWord& word) { row.read(options.*member, word); },
+        [=](const Options& options) { return row.show(options.*member); });
+  }
+}
 
 }  // namespace spgpu

@@ -25,6 +25,10 @@ struct Spread {
     return {greater(one.highest, other.highest), greater(one.lowestNegated, other.lowestNegated)};
   }
 
+  /// 0 if no number counted.
+  [[nodiscard]] int greatestExponent() const {
+    return highest > 0 ? static_cast<int>(highest - bias) : 0;
+  }
   [[nodiscard]] int orders() const {
     return static_cast<int>(greater<int64_t>(highest + lowestNegated - int64_t{2} * bias, 0));
   }

@@ -41,6 +41,7 @@ void Preconditioner::refreshIfStale(const Space& space) {
 }
 
 void Preconditioner::rebuild(const Space& space, std::optional<int64_t> revision) {
+  retired_.remove_if([](const Retired& old) { return !old.holders.any(); });
   isBuilt_ = false;
   ++placement_;  // A build that fails may have moved anything.
   setupMicroseconds_ = timeOnce(space.queue(), [&] {
@@ -56,6 +57,11 @@ void Preconditioner::rebuild(const Space& space, std::optional<int64_t> revision
 int64_t Preconditioner::placement() const {
   const std::lock_guard lock(mutex_);
   return placement_;
+}
+
+void Preconditioner::keepForCapture(const Queue& queue) {
+  const std::lock_guard lock(mutex_);
+  holders_.addCapture(queue);
 }
 
 void Preconditioner::smooth(const Space& space, const Columns& b, const Columns& x) {

@@ -1,10 +1,12 @@
 // An operator that stands for the inverse of a system, and is built from the system's values.
 #pragma once
 
+#include <list>
 #include <mutex>
 #include <optional>
 
 #include "runtime/error.hpp"
+#include "runtime/graph_holders.hpp"
 #include "solvers/core/operator.hpp"
 
 namespace spgpu::solvers {
@@ -37,6 +39,9 @@ class Preconditioner : public Operator {
   /// Changes whenever a refresh moves its arrays, after which graphs of its work are invalid.
   [[nodiscard]] int64_t placement() const;
 
+  /// For work that is being captured. Its arrays then outlive any refresh, until the graph goes.
+  void keepForCapture(const Queue& queue);
+
   /// One step towards A·x = b. By default x += M⁻¹(b - A·x).
   virtual void smooth(const Space& space, const Columns& b, const Columns& x);
 
@@ -56,10 +61,22 @@ class Preconditioner : public Operator {
 
   /// Collective. It may fail on some ranks alone, so it waits for others only after an agreement.
   virtual Arrays build(const Space& space) = 0;
+  /// For a build: whether a caller's graph points into its arrays.
+  [[nodiscard]] bool isInGraphs() const { return holders_.any(); }
+  /// For a build that moves its arrays: frees the old ones as soon as no graph points into them.
+  template <class Parts>
+  void retire(std::unique_ptr<Parts> parts) {
+    if (isInGraphs()) retired_.push_back({std::move(parts), std::exchange(holders_, {})});
+  }
   /// Whether it takes only columns that are aligned and padded as sweeps need them.
   [[nodiscard]] virtual bool usesSweeps() const { return true; }
 
  private:
+  struct Retired {
+    std::shared_ptr<void> parts;
+    GraphHolders holders;
+  };
+
   [[nodiscard]] std::optional<int64_t> revisionOfSystem(const Space& space) const;
   void rebuild(const Space& space, std::optional<int64_t> revision);
 
@@ -70,6 +87,8 @@ class Preconditioner : public Operator {
   int64_t placement_ = 0;
   int64_t builds_ = 0;
   double setupMicroseconds_ = 0;
+  GraphHolders holders_;  ///< Of the present arrays.
+  std::list<Retired> retired_;
 };
 
 }  // namespace spgpu::solvers

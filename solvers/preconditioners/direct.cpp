@@ -34,14 +34,20 @@ class Direct : public Preconditioner {
         approve_(options.needsModestFill ? approveModestFill : approveWhatFits) {}
 
   [[nodiscard]] int64_t bytes() const override {
-    return triangles_ ? triangles_->bytes() + bytesOf(*rowOrder_) + bytesOf(*columnOrder_) : 0;
+    return lu_ ? lu_->triangles.bytes() + bytesOf(*lu_->rowOrder) + bytesOf(*lu_->columnOrder) : 0;
   }
-  [[nodiscard]] int64_t cost() const override { return triangles_ ? triangles_->cost() : 0; }
+  [[nodiscard]] int64_t cost() const override { return lu_ ? lu_->triangles.cost() : 0; }
 
  private:
+  struct Lu {
+    std::shared_ptr<Operator> rowOrder;
+    std::shared_ptr<Operator> columnOrder;
+    TriangularFactors triangles;
+  };
+
   /// New values lead to other pivots, and so to another pattern.
   Arrays build(const Space& space) override {
-    triangles_.reset();
+    retire(std::move(lu_));
     collectively(space.ranks, [&] {
       if (space.rows > 0) adopt(space.queue(), factor(space.queue()));
     });
@@ -73,12 +79,13 @@ class Direct : public Preconditioner {
     const Bytes values(queue, entries * sizeOf(type));
     gatherValues(queue, {{entries, {}}, std::move(sorted.inputMap)},
                  {workTypeOf(type), toDevice(queue, found.values).data()}, type, values.data());
-    rowOrder_ = makeOperator(queue, gatherMatrix(queue, type, toDevice(queue, found.rowOrder),
-                                                 order, toDevice(queue, found.scales).data()));
-    columnOrder_ =
-        makeOperator(queue, gatherMatrix(queue, type, toDevice(queue, found.columnOrder), order));
-    triangles_.emplace(queue, sorted.pattern.view(), Factorisation::lu, type, 0, false);
-    triangles_->setValues(queue, {type, values.data()});
+    std::unique_ptr<Lu> lu(new Lu{
+        makeOperator(queue, gatherMatrix(queue, type, toDevice(queue, found.rowOrder), order,
+                                         toDevice(queue, found.scales).data())),
+        makeOperator(queue, gatherMatrix(queue, type, toDevice(queue, found.columnOrder), order)),
+        {queue, sorted.pattern.view(), Factorisation::lu, type, 0, false}});
+    lu->triangles.setValues(queue, {type, values.data()});
+    lu_ = std::move(lu);
   }
 
   /// A⁻¹ = Qᵀ·(L·U)⁻¹·P, where P and Q gather.
@@ -87,22 +94,19 @@ class Direct : public Preconditioner {
     if (space.rows == 0) return;
     const bool isPlain = operation == Operation::plain;
     const WorkColumns work(space, r.count);
-    (isPlain ? rowOrder_ : columnOrder_)->apply(space, r, work.all());
-    triangles_->apply(space.local(), work.all(), work.all(), {operation});
-    (isPlain ? columnOrder_ : rowOrder_)->apply(space, work.all(), z, {Operation::transposed});
+    (isPlain ? lu_->rowOrder : lu_->columnOrder)->apply(space, r, work.all());
+    lu_->triangles.apply(space.local(), work.all(), work.all(), {operation});
+    (isPlain ? lu_->columnOrder : lu_->rowOrder)
+        ->apply(space, work.all(), z, {Operation::transposed});
   }
 
-  [[nodiscard]] std::string findings() const override {
-    return triangles_ ? triangles_->facts() : "";
-  }
+  [[nodiscard]] std::string findings() const override { return lu_ ? lu_->triangles.facts() : ""; }
   [[nodiscard]] bool usesSweeps() const override { return false; }
 
   const Matrix& matrix_;
   Factoriser* factoriser_;
   ApproveCost* approve_;
-  std::shared_ptr<Operator> rowOrder_;
-  std::shared_ptr<Operator> columnOrder_;
-  std::optional<TriangularFactors> triangles_;
+  std::unique_ptr<Lu> lu_;  ///< Null until it is built, and without rows.
 };
 
 }  // namespace

@@ -134,9 +134,10 @@ class Schur : public Preconditioner {
 
  private:
   Arrays build(const Space& space) override {
-    blocks_.reset();
+    retire(std::move(blocks_));
     collectively(space.ranks, [&] {
-      if (space.rows > 0) blocks_.emplace(space.local(), *system().localMatrix(), options_);
+      if (space.rows > 0)
+        blocks_ = std::make_unique<Blocks>(space.local(), *system().localMatrix(), options_);
     });
     return Arrays::moved;
   }
@@ -148,7 +149,7 @@ class Schur : public Preconditioner {
   [[nodiscard]] bool usesSweeps() const override { return false; }
 
   PreconditionerOptions options_;
-  std::optional<Blocks> blocks_;  ///< Nothing until it is built, and without rows.
+  std::unique_ptr<Blocks> blocks_;  ///< Null until it is built, and without rows.
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "formats/canonical.hpp"
 #include "runtime/error.hpp"
+#include "runtime/fork.hpp"
 #include "spgpu/boundary/services.hpp"
 
 namespace spgpu {
@@ -51,6 +52,7 @@ class ProfilerRange {
 
 template <class Body>
 spgpuStatus_t guard(const char* call, const Body& body) noexcept {
+  guardAgainstFork();
   const ProfilerRange range(call);
   try {
     body();

@@ -31,7 +31,10 @@ spgpuStatus_t precondition(const char* call, spgpuHandle_t handle, spgpuPrecondi
     if (space.rows == 0 || count == 0) return;
     M->preconditioner->refreshIfStale(space);
     const auto apply = [&] { M->preconditioner->applyToAny(space, operation, r, z); };
-    if (context.queue().isCapturing()) rehearse(context, apply);
+    if (context.queue().isCapturing()) {
+      rehearse(context, apply);
+      M->preconditioner->keepForCapture(context.queue());
+    }
     apply();
   });
 }

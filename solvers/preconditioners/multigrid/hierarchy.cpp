@@ -34,8 +34,7 @@ struct HierarchyPolicy {
 }  // namespace
 
 Hierarchy::Hierarchy(const Operator& system, Ranks* ranks, const MultigridOptions& options)
-    : pool_(system.localMatrix()->device()),
-      system_(system),
+    : system_(system),
       matrix_(*system.localMatrix()),
       ranks_(ranks),
       options_(options),
@@ -47,7 +46,6 @@ Hierarchy::~Hierarchy() {
 }
 
 void Hierarchy::setUp(const Queue& queue) {
-  const Pool::Scope scope(pool_, queue);
   if (ranks_ == nullptr) source_ = std::make_unique<CsrSource>(queue, matrix_);
   Survey survey{};
   LevelMatrix level = readFinest(queue, survey);
@@ -119,10 +117,9 @@ bool Hierarchy::descend(const Queue& queue, size_t depth, Coarsener& coarsener,
   return true;
 }
 
-bool Hierarchy::update(const Queue& queue) {
+bool Hierarchy::update(const Queue& queue, bool staysInUse) {
   if (!(matrix_.hints() == hints_)) return false;
   if (!keepsPatterns()) return !matrix_.isUpdatable();
-  const Pool::Scope scope(pool_, queue);
   Survey survey{};
   LevelMatrix level = readFinest(queue, survey);
   const bool outgrowsSingle =
@@ -130,11 +127,13 @@ bool Hierarchy::update(const Queue& queue) {
   if (outgrowsSingle && !stages_.front().isDense()) return false;
   weigh(queue, 0, level);
   storeWeights(queue, level);
+  bool suits = true;
   for (size_t depth = 0;; ++depth) {
-    if (!stillSuits(queue, depth, level)) return false;
+    suits = suits && stillSuits(queue, depth, level);
+    if (!suits && !staysInUse) return false;
     storeLevel(queue, depth, level);
     const Transfer* transfer = stages_[depth].transfer.get();
-    if (transfer == nullptr) return true;
+    if (transfer == nullptr) return suits;
     Bytes p = transfer->interpolation->weigh(queue, level, transfer->p.view());
     level = storeTransfer(queue, depth, std::move(level), std::move(p));
   }

@@ -19,8 +19,9 @@ class Hierarchy {
 
   /// Once.
   void setUp(const Queue& queue);
-  /// Follows the matrix's present values and keeps all addresses, or else says that it cannot.
-  [[nodiscard]] bool update(const Queue& queue);
+  /// Follows the matrix's present values and keeps all addresses, or else says that it cannot. One
+  /// that stays in use even then is not left with some levels new and others old.
+  [[nodiscard]] bool update(const Queue& queue, bool staysInUse);
 
   [[nodiscard]] const Cycle& cycle() const { return cycle_; }
   /// Those that a cycle reads, and all.
@@ -75,7 +76,6 @@ class Hierarchy {
   [[nodiscard]] std::shared_ptr<Matrix> prepare(const Queue& queue, Csr csr) const;
 
   std::optional<Pool::Clearance> clearance_;  ///< From the destructor on.
-  Pool pool_;
   const Operator& system_;
   const Matrix& matrix_;
   Ranks* ranks_;

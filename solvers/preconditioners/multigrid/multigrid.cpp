@@ -27,9 +27,10 @@ class Multigrid : public Preconditioner {
  private:
   Arrays build(const Space& space) override {
     if (!onAnyRank(space.ranks, space.rows > 0)) return Arrays::kept;
-    if (!onAnyRank(space.ranks, !hierarchy_ || !hierarchy_->update(space.queue())))
+    const Pool::Scope scope(space.context.pool(), space.queue());
+    if (!onAnyRank(space.ranks, !hierarchy_ || !hierarchy_->update(space.queue(), isInGraphs())))
       return Arrays::kept;
-    hierarchy_.reset();
+    retire(std::move(hierarchy_));
     auto made = std::make_unique<Hierarchy>(system(), space.ranks, options_);
     collectively(space.ranks, [&] { made->setUp(space.queue()); });
     hierarchy_ = std::move(made);
