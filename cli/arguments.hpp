@@ -18,6 +18,7 @@ struct Arguments {
   std::vector<std::string> matrices;
   std::string device = "auto";
   std::string reader = "spgpu";
+  std::string fileOptions;  ///< As words.
   std::string options;
   std::vector<std::string> types;  ///< None: double, or complex-double for a complex file.
 

@@ -70,7 +70,7 @@ MatrixFile load(const Arguments& arguments, const std::string& name, Reading rea
          suggest(name.substr(0, name.find(':')), generatorKinds()));
   }
   if (arguments.reader == "cholmod") return {client::readThroughCholmod(name)};
-  return readMatrixFile(name, reading);
+  return readMatrixFile(name, reading, fileOptionTable().parse(arguments.fileOptions.c_str()));
 }
 
 Csr loadColumns(const Arguments& arguments, const std::string& name, int64_t rows) {

@@ -20,16 +20,24 @@ contains
     call conclude(spgpuMatrixWrite(handle%address(), a%address(), to_c(path)), stat, errmsg)
   end subroutine
 
-  subroutine read_array(handle, array, value_type, path, stat, errmsg)
+  subroutine read_array(handle, array, value_type, path, options, stat, errmsg)
     type(spgpu_handle), intent(in) :: handle
     class(device_array), intent(inout) :: array
     integer, intent(in) :: value_type
     character(*), intent(in) :: path
+    character(*), intent(in), optional :: options
     include "status.inc"
     type(c_ptr) :: values
     integer(c_int64_t) :: extents(2)
-    if (fails(spgpuArrayRead(handle%address(), values, value_type, extents(1), extents(2), &
-                             to_c(path)), stat, errmsg)) return
+    integer(c_int) :: status
+    if (present(options)) then
+      status = spgpuArrayReadAs(handle%address(), values, value_type, extents(1), extents(2), &
+                                to_c(path), to_c(options))
+    else
+      status = spgpuArrayRead(handle%address(), values, value_type, extents(1), extents(2), &
+                              to_c(path))
+    end if
+    if (fails(status, stat, errmsg)) return
     call adopt_array(handle, array, values, extents, int(spgpu_size_of(value_type), c_int64_t))
   end subroutine
 

@@ -15,8 +15,10 @@ target_sources(spgpu_objects PRIVATE
   lines.cpp
   listed.cpp
   npy.cpp
+  options.cpp
   output.cpp
   petsc.cpp
+  petsc_signs.cpp
   plain_numbers.cpp
   reader.cpp
   words.cpp

@@ -6,7 +6,6 @@
 namespace spgpu {
 namespace {
 
-constexpr std::string_view digits = "0123456789";
 constexpr size_t none = std::string_view::npos;
 
 /// The first of `letters` that is outside quotes and parentheses.
@@ -34,16 +33,20 @@ std::string imaginaryPart(std::string_view word) {
   return std::string(word) + (word == "+" || word == "-" ? "1" : "");
 }
 
+bool holdsTwoNumbers(std::string_view cell) {
+  const std::vector<std::string_view> words = cellsOf(cell, ' ');
+  return words.size() > 1 && isNumber(words[0]) && isNumber(words[1].substr(0, words[1].find(',')));
+}
+
 }  // namespace
 
 char separatorOf(std::string_view line) {
   if (findUnenclosed(line, ";") != none) return ';';
-  // In "2,5 3,5" it is the blanks that part the numbers.
-  const auto hasBlank = [](std::string_view cell) { return findUnenclosed(cell, " \t") != none; };
-  for (const char separator : {',', '\t'}) {
-    if (findUnenclosed(trimmed(line), {&separator, 1}) == none) continue;
+  for (const char separator : {'\t', ','}) {
+    if (findUnenclosed(line, {&separator, 1}) == none) continue;
+    // In "2,5 3,5" it is the blanks that part the numbers.
     const std::vector<std::string_view> cells = cellsOf(line, separator);
-    if (std::none_of(cells.begin(), cells.end(), hasBlank)) return separator;
+    if (std::none_of(cells.begin(), cells.end(), holdsTwoNumbers)) return separator;
   }
   return ' ';
 }
@@ -58,7 +61,6 @@ std::vector<std::string_view> cellsOf(std::string_view line, char separator) {
     isLast = end == none;
     if (!isLast) line.remove_prefix(end + 1);
   }
-  while (!cells.empty() && withoutQuotes(cells.back()).empty()) cells.pop_back();
   return cells;
 }
 
@@ -96,16 +98,6 @@ bool isMissingValue(std::string_view cell) {
   constexpr std::array marks{"",      "na",    "n/a",    "null",    "none",   "missing", "#n/a",
                              "#num!", "#ref!", "#name?", "#div/0!", "#null!", "#value!"};
   return std::find(marks.begin(), marks.end(), lowerCase(withoutQuotes(cell))) != marks.end();
-}
-
-bool mayHaveThousandsComma(std::string_view cell) {
-  if (startsWith(cell, "-") || startsWith(cell, "+")) cell.remove_prefix(1);
-  size_t place = std::min(cell.find_first_not_of(digits), cell.size());
-  if (place == 0 || place > 3 || cell[0] == '0' || place == cell.size()) return false;
-  for (; place < cell.size() && cell[place] == ','; place += 4) {
-    if (std::min(cell.find_first_not_of(digits, place + 1), cell.size()) != place + 4) return false;
-  }
-  return contains(cell, ",") && (place == cell.size() || cell[place] == '.');
 }
 
 }  // namespace spgpu

@@ -7,10 +7,11 @@
 
 namespace spgpu {
 
-/// A semicolon, a comma, a tab, or a blank, which stands for any run of blanks and tabs.
+/// The first that it has of a semicolon, a tab, a comma and a blank, which stands for any run of
+/// blanks and tabs.
 char separatorOf(std::string_view line);
 
-/// Quotes and parentheses hold a cell together. Empty cells at the end are dropped.
+/// Quotes and parentheses hold a cell together.
 std::vector<std::string_view> cellsOf(std::string_view line, char separator);
 
 std::string_view withoutQuotes(std::string_view cell);
@@ -28,8 +29,5 @@ bool isNumber(std::string_view cell);
 
 /// Empty, or what spreadsheets and R write in place of a number.
 bool isMissingValue(std::string_view cell);
-
-/// Like 1,234 or 1,234.5, where the comma may mark thousands.
-bool mayHaveThousandsComma(std::string_view cell);
 
 }  // namespace spgpu

@@ -25,12 +25,12 @@ MatrixFile readMatrixMarket(LineReader& lines) {
   return {assemble(std::move(slabs), header, sizeLine), header.comments};
 }
 
-MatrixFile readForm(LineReader& lines, Reading reading) {
+MatrixFile readForm(LineReader& lines, Reading reading, const FileOptions& options) {
   const Place& file = lines.place();
   const std::string_view start = lines.peek(bytesThatTellTheForm);
   refuseForeignForms(start, file);
   if (looksLikeNpy(start)) return {readNpy(lines)};
-  if (looksLikePetsc(start)) return readPetsc(lines, reading);
+  if (looksLikePetsc(start)) return readPetsc(lines, reading, options);
   const std::string_view text = withoutByteOrderMark(start);
   const size_t first = text.find_first_not_of(" \t\f\v\r\n");
   const std::string lower = lowerCase(text);
@@ -38,6 +38,7 @@ MatrixFile readForm(LineReader& lines, Reading reading) {
                          contains(lower, "matrixmarket matrix");
   if (hasBanner) return readMatrixMarket(lines);
   if (looksLikeHarwellBoeing(start)) return readHarwellBoeing(lines, reading);
+  if (looksLikeSupplement(start)) return {readSupplement(lines)};
   if (start.find('\0') != std::string_view::npos) {
     file.failInFile(
         "it is binary data of no known form; save an array with numpy.save, "
@@ -53,8 +54,8 @@ MatrixFile readForm(LineReader& lines, Reading reading) {
 
 }  // namespace
 
-MatrixFile readAnyForm(LineReader& lines, Reading reading) {
-  MatrixFile contents = readForm(lines, reading);
+MatrixFile readAnyForm(LineReader& lines, Reading reading, const FileOptions& options) {
+  MatrixFile contents = readForm(lines, reading, options);
   if (reading == Reading::block && contents.rightSides) return {std::move(*contents.rightSides)};
   return contents;
 }

@@ -3,10 +3,11 @@
 
 #include "io/contents.hpp"
 #include "io/lines.hpp"
+#include "io/options.hpp"
 
 namespace spgpu {
 
 /// For Reading::block, the block is the result's matrix.
-MatrixFile readAnyForm(LineReader& lines, Reading reading);
+MatrixFile readAnyForm(LineReader& lines, Reading reading, const FileOptions& options = {});
 
 }  // namespace spgpu

@@ -126,9 +126,7 @@ Csr readMatrixOf(LineReader& lines, const Header& header, const Formats& formats
                       : sparseOf(header, positions, parts, lines.place());
 }
 
-}  // namespace
-
-bool looksLikeHarwellBoeing(std::string_view start) {
+std::array<std::string_view, 4> firstLines(std::string_view start) {
   std::array<std::string_view, 4> lines;
   const char* end = start.data() + start.size();
   const char* first = start.data();
@@ -137,7 +135,58 @@ bool looksLikeHarwellBoeing(std::string_view start) {
     line = {first, static_cast<size_t>(last - first)};
     first = afterLineEnd(last, end);
   }
+  return lines;
+}
+
+/// Like "rhsrd CASE1    r 3 2 6": the kind, the side, and dense, sparse or elemental; the name of
+/// the case in fixed columns; the field; and the rows, the vectors and the entries.
+Header parseSupplement(std::string_view line, const Place& place) {
+  constexpr size_t fieldColumn = 15;
+  const std::string storage = lowerCase(line.substr(4, 1));
+  if (storage == "e")
+    place.failInLine("the right-hand sides are elemental; sum their elements into vectors first");
+  line.remove_prefix(std::min(fieldColumn, line.size()));
+  const std::string field = lowerCase(takeWord(line));
+  if (field != "r" && field != "i" && field != "c")
+    place.failInLine("column 16 must be r, i or c, for real, integer or complex values");
+  const int64_t rows = takeCount(place, line, "rows", INT_MAX);
+  Header header =
+      denseHeader(rows, takeCount(place, line, "vectors", INT_MAX), field == "c", place);
+  header.array = storage != "s";
+  if (!header.array) header.entries = takeCount(place, line, "entries", INT64_MAX / 2);
+  requireFewEmptyRows(place, header);
+  return header;
+}
+
+std::vector<FortranFormat> takeFormats(LineReader& lines, size_t needed) {
+  std::vector<FortranFormat> given = parseFormats(nextHeaderLine(lines), lines.place());
+  if (given.size() < needed)
+    lines.place().failInLine("expected ", needed, " formats in parentheses, but found ",
+                             given.size());
+  return given;
+}
+
+}  // namespace
+
+bool looksLikeHarwellBoeing(std::string_view start) {
+  std::array lines = firstLines(start);
   return isTypeCode(lowerCase(takeWord(lines[2]))) && startsWith(trimmed(lines[3]), "(");
+}
+
+bool looksLikeSupplement(std::string_view start) {
+  const std::array lines = firstLines(start);
+  const std::string kind = lowerCase(lines[1].substr(0, 3));
+  return (kind == "rhs" || kind == "sln" || kind == "est") && lines[1].size() > 16 &&
+         startsWith(trimmed(lines[2]), "(");
+}
+
+Csr readSupplement(LineReader& lines) {
+  nextHeaderLine(lines);
+  const Header header = parseSupplement(nextHeaderLine(lines), lines.place());
+  const std::vector<FortranFormat> given = takeFormats(lines, header.array ? 1 : 3);
+  return readMatrixOf(
+      lines, header,
+      header.array ? Formats{{}, {}, given[0]} : Formats{given[0], given[1], given[2]});
 }
 
 MatrixFile readHarwellBoeing(LineReader& lines, Reading reading) {
@@ -145,10 +194,8 @@ MatrixFile readHarwellBoeing(LineReader& lines, Reading reading) {
   const std::string title(trimmed(nextHeaderLine(lines)));
   const bool hasRightSides = announcesRightSides(nextHeaderLine(lines));
   const Header header = parseTypeAndSize(nextHeaderLine(lines), place);
-  const std::vector<FortranFormat> given = parseFormats(nextHeaderLine(lines), place);
-  const size_t needed = 2 + (header.field != Field::pattern ? 1 : 0) + (hasRightSides ? 1 : 0);
-  if (given.size() < needed)
-    place.failInLine("expected ", needed, " formats in parentheses, but found ", given.size());
+  const std::vector<FortranFormat> given =
+      takeFormats(lines, 2 + (header.field != Field::pattern ? 1 : 0) + (hasRightSides ? 1 : 0));
   std::optional<Header> rightSides;
   if (hasRightSides) rightSides = parseRightSides(nextHeaderLine(lines), header, place);
   if (rightSides && rightSides->cols == 0) rightSides.reset();

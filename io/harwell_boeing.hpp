@@ -10,4 +10,9 @@ bool looksLikeHarwellBoeing(std::string_view start);
 
 MatrixFile readHarwellBoeing(LineReader& lines, Reading reading);
 
+/// Rutherford-Boeing keeps right-hand sides, solutions and guesses in files of their own.
+bool looksLikeSupplement(std::string_view start);
+
+Csr readSupplement(LineReader& lines);
+
 }  // namespace spgpu

@@ -2,10 +2,12 @@
 // widths of indices and values depend on how PETSc was built, and the file does not state them.
 #include "io/petsc.hpp"
 
+#include <algorithm>
 #include <climits>
 
 #include "io/binary.hpp"
 #include "io/listed.hpp"
+#include "io/petsc_signs.hpp"
 
 namespace spgpu {
 namespace {
@@ -24,8 +26,8 @@ int64_t classAt(std::string_view bytes, size_t indexBytes) {
 
 class PetscReader {
  public:
-  explicit PetscReader(LineReader& file)
-      : file_(file), indexBytes_(classAt(file.peek(4), 4) != 0 ? 4 : 8) {}
+  PetscReader(LineReader& file, const FileOptions& options)
+      : file_(file), options_(options), indexBytes_(classAt(file.peek(4), 4) != 0 ? 4 : 8) {}
 
   [[nodiscard]] int64_t nextClass() const { return classAt(file_.peek(indexBytes_), indexBytes_); }
 
@@ -34,7 +36,8 @@ class PetscReader {
     return takeDense(takeIndex(), 1);
   }
 
-  Csr takeMat() {
+  /// One that is only passed over is taken as it is.
+  Csr takeMat(bool isWanted) {
     takeIndex();
     Header header;
     header.rows = static_cast<int>(checkedCount(place(), "rows", takeIndex(), INT_MAX));
@@ -44,8 +47,9 @@ class PetscReader {
     if (!wasSparse_) return takeDense(header.rows, header.cols);
     checkedCount(place(), "entries", header.entries, INT64_MAX);
     requireFewEmptyRows(place(), header);
-    const std::vector<Position> positions = takePattern(header);
-    const std::vector<double> parts = takeValues(header);
+    std::vector<Position> positions = takePattern(header);
+    std::vector<double> parts = takeValues(header);
+    if (isWanted) interpretTriangle(header, positions, parts);
     return sparseOf(header, positions, parts, place());
   }
 
@@ -87,13 +91,50 @@ class PetscReader {
     return positions;
   }
 
+  /// Of a symmetric matrix it keeps the upper triangle, which is then mirrored.
+  void interpretTriangle(Header& header, std::vector<Position>& positions,
+                         std::vector<double>& parts) const {
+    if (options_.petscMatrix == PetscMatrix::general || header.rows != header.cols ||
+        blockSizeOfTriangle(positions, header.rows) == 0)
+      return;
+    if (options_.petscMatrix == PetscMatrix::automatic) {
+      place().failInFile(
+          "it holds an upper triangle, which is also how PETSc writes a symmetric matrix (SBAIJ); "
+          "say "
+          "which it is with the option petsc-matrix=general, symmetric or hermitian");
+    }
+    header.symmetry = options_.petscMatrix == PetscMatrix::hermitian ? FileSymmetry::hermitian
+                                                                     : FileSymmetry::symmetric;
+    const int width = header.partsPerValue();
+    header.entries = 0;
+    for (size_t entry = 0; entry < positions.size(); ++entry) {
+      if (positions[entry].column < positions[entry].row) continue;
+      std::copy_n(&parts[entry * width], width, &parts[header.entries * width]);
+      positions[header.entries++] = positions[entry];
+    }
+    positions.resize(header.entries);
+  }
+
+  /// All objects of a file come from one build, so the first one decides.
+  bool areComplexFloats(std::string_view bytes) {
+    if (options_.petscValues == PetscValues::automatic && looksLikeComplexFloats(bytes)) {
+      place().failInFile(
+          "its values look like complex floats, which take as many bytes as doubles; say which "
+          "they "
+          "are with the option petsc-values=double or complex-float");
+    }
+    if (options_.petscValues == PetscValues::automatic && !bytes.empty())
+      options_.petscValues = PetscValues::realDouble;
+    return options_.petscValues == PetscValues::complexFloat;
+  }
+
   [[noreturn]] void refuseLengths(const Header& header) const {
     place().failInFile("the row lengths do not add up to the ", header.entries,
                        " entries declared");
   }
 
-  /// Values are as wide as makes them end with the file or at the next object: float, double or
-  /// complex double. Sets the header's field to match.
+  /// Values are as wide as makes them end with the file or at the next object.
+  /// Sets the header's field to match.
   std::vector<double> takeValues(Header& header) {
     std::string bytes;
     for (const int width : {4, 8, 16}) {
@@ -101,13 +142,19 @@ class PetscReader {
       const bool isAtBoundary = file_.peek(1).empty() || nextClass() != 0;
       if (!isAtBoundary || width < valueBytes_) continue;
       if (header.entries > 0) valueBytes_ = width;
-      header.field = width == 16 ? Field::complex : Field::real;
-      return numbersOf(bytes, {Encoding::Kind::real, width == 4 ? 4 : 8, ByteOrder::big});
+      if (width == 16 && looksLikeQuadruples(bytes))
+        place().failInFile(
+            "its values look like quadruple precision; have PETSc write Matrix Market");
+      const bool isComplex = width == 16 || (width == 8 && areComplexFloats(bytes));
+      header.field = isComplex ? Field::complex : Field::real;
+      return numbersOf(bytes,
+                       {Encoding::Kind::real, isComplex ? width / 2 : width, ByteOrder::big});
     }
     place().failInFile("its values are not float, double or complex double, or it is damaged");
   }
 
   LineReader& file_;
+  FileOptions options_;
   int indexBytes_;
   int valueBytes_ = 0;  ///< Once an object has shown it.
   bool wasSparse_ = false;
@@ -119,12 +166,12 @@ bool looksLikePetsc(std::string_view start) {
   return classAt(start, 4) != 0 || classAt(start, 8) != 0;
 }
 
-MatrixFile readPetsc(LineReader& file, Reading reading) {
-  PetscReader reader(file);
+MatrixFile readPetsc(LineReader& file, Reading reading, const FileOptions& options) {
+  PetscReader reader(file, options);
   if (reader.nextClass() == vecClass) return {reader.takeVec()};
   if (reader.nextClass() != matClass)
     file.place().failInFile("its first PETSc object is neither a Mat nor a Vec; view those first");
-  MatrixFile contents{reader.takeMat()};
+  MatrixFile contents{reader.takeMat(reading != Reading::block)};
   if (reading != Reading::matrix && reader.nextClass() == vecClass) {
     Csr vector = reader.takeVec();
     if (vector.pattern.rows == contents.matrix.pattern.rows)

@@ -3,6 +3,7 @@
 
 #include "io/contents.hpp"
 #include "io/lines.hpp"
+#include "io/options.hpp"
 
 namespace spgpu {
 
@@ -10,6 +11,6 @@ bool looksLikePetsc(std::string_view start);
 
 /// Gives the first object, which is a Mat or a Vec. A Vec of the right length that directly follows
 /// a Mat is its right-hand side.
-MatrixFile readPetsc(LineReader& file, Reading reading);
+MatrixFile readPetsc(LineReader& file, Reading reading, const FileOptions& options);
 
 }  // namespace spgpu

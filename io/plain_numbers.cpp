@@ -1,7 +1,9 @@
+// docs/files.md states the rules.
 #include "io/plain_numbers.hpp"
 
 #include <algorithm>
 #include <array>
+#include <regex>
 
 #include "io/cells.hpp"
 #include "io/listed.hpp"
@@ -33,79 +35,34 @@ class OctaveComments {
   int64_t variables_ = 0;
 };
 
-/// A comma can part cells, or mark decimals or thousands. The file as a whole must show which.
-class CommaEvidence {
- public:
-  /// A line whose cells are parted by commas.
-  void noteRow(std::string_view line, const Cells& cells, const Place& place) {
-    line = trimmed(line);
-    const std::string withPoint = text(cells.front(), '.', cells.back());
-    const bool isDecimal =
-        cells.size() == 2 && line.size() == withPoint.size() && isNumber(withPoint);
-    if (!isDecimal && !(cells.size() == 2 && mayHaveThousandsComma(line))) partsCells_ = true;
-    if (!doubtfulRow_) doubtfulRow_ = Doubt{place, quoted(line)};
-  }
-  /// A line whose cells are parted by blanks. Where commas mark decimals, blanks may mark
-  /// thousands.
-  void noteRowWithBlanks(std::string_view line, const Place& place) {
-    if (blanksPartCells_) return;
-    line = trimmed(line);
-    std::string inEnglish(line);
-    std::replace(inEnglish.begin(), inEnglish.end(), ',', '.');
-    std::replace(inEnglish.begin(), inEnglish.end(), ' ', ',');
-    const bool endsWithDecimals = contains(line, ",") && line.rfind(' ') < line.find(',');
-    blanksPartCells_ = !endsWithDecimals || !mayHaveThousandsComma(inEnglish);
-    if (!doubtfulBlanks_) doubtfulBlanks_ = Doubt{place, quoted(line)};
-  }
-  void noteTitleWithCommas() { partsCells_ = true; }
+/// Each pattern is short, so a longer text does not match it.
+bool matches(std::string_view text, const std::regex& pattern) {
+  return text.size() < 64 && std::regex_match(text.begin(), text.end(), pattern);
+}
 
-  /// A number within a cell, in which it turns a decimal comma into a point.
-  void noteNumber(std::string& word, const Place& place) {
-    const size_t comma = word.find(',');
-    hasPoints_ = hasPoints_ || contains(word, ".");
-    if (comma == std::string::npos) return;
-    if (!doubtfulNumber_) doubtfulNumber_ = Doubt{place, quoted(word)};
-    if (contains(word, ".") || word.rfind(',') != comma)
-      place.failInLine("the value ", quoted(word), " has a mark for thousands; save it without");
-    marksDecimals_ = marksDecimals_ || !mayHaveThousandsComma(word);
-    word[comma] = '.';
-  }
+/// Like 2,5 or 1,234.5 or 1.234,5 or 1 234,5.
+bool mayBeOneNumber(std::string_view line) {
+  static const std::regex pattern(
+      R"([+-]?([0-9]+,[0-9]+([eE][+-]?[0-9]+)?|[1-9][0-9]{0,2}(,[0-9]{3}\.[0-9]*|([. ][0-9]{3})+,[0-9]+)))");
+  return matches(trimmed(line), pattern);
+}
 
-  void requireOneMeaning() const {
-    if (doubtfulRow_ && !partsCells_) {
-      doubtfulRow_->place.failInLine(
-          doubtfulRow_->text,
-          " may be two columns, or one number with a decimal comma or a comma for "
-          "thousands; write decimals with a point, or part columns with a blank");
-    }
-    if (doubtfulBlanks_ && !blanksPartCells_) {
-      doubtfulBlanks_->place.failInLine(
-          doubtfulBlanks_->text,
-          " may be several columns, or one number with blanks for thousands; write "
-          "thousands with no mark, or part columns with a semicolon");
-    }
-    if (doubtfulNumber_ && (hasPoints_ || !marksDecimals_)) {
-      doubtfulNumber_->place.failInLine(
-          "in ", doubtfulNumber_->text,
-          " the comma may be a decimal comma or mark thousands; write "
-          "decimals with a point, and thousands with no mark");
-    }
-  }
+bool mayMarkThousands(std::string_view word) {
+  static const std::regex pattern("[+-]?[1-9][0-9]{0,2},[0-9]{3}");
+  return matches(word, pattern);
+}
 
- private:
-  struct Doubt {
-    Place place;
-    std::string text;
-  };
+/// 0, 1, 2 and so on, as pandas titles columns that have no names.
+bool areCounters(Cells::const_iterator first, Cells::const_iterator end) {
+  int counter = 0;
+  return std::all_of(first, end, [&](auto cell) { return cell == std::to_string(counter++); });
+}
 
-  std::optional<Doubt> doubtfulRow_;
-  std::optional<Doubt> doubtfulNumber_;
-  std::optional<Doubt> doubtfulBlanks_;
-  bool partsCells_ = false;
-  bool blanksPartCells_ = false;
-  bool marksDecimals_ = false;
-  bool hasPoints_ = false;
-};
+/// Up to the last one that is not empty.
+size_t filledCount(const Cells& cells) {
+  const auto isFilled = [](std::string_view cell) { return !withoutQuotes(cell).empty(); };
+  return cells.rend() - std::find_if(cells.rbegin(), cells.rend(), isFilled);
+}
 
 /// Like 2.O or ~2, or with a typographic minus or full-width digits. It must not pass for a title.
 bool resemblesNumber(std::string_view cell) {
@@ -118,27 +75,24 @@ bool resemblesNumber(std::string_view cell) {
          (cell >= "\uff10" && cell < "\uff1a");
 }
 
-/// pandas and R leave the title of the rows' names empty, and pandas numbers untitled columns.
+/// It starts with text, or with the empty title of the rows' names. "Load case 3" may open a file,
+/// but "about 3" after a title is a faulty row.
 bool isTitle(std::string_view line, bool isFirstLine) {
   const char separator = separatorOf(line);
   const Cells cells = cellsOf(line, separator);
-  if (cells.empty()) return false;
   const std::string_view first = withoutQuotes(cells.front());
-  if (first.empty()) {
-    for (size_t index = 1; index < cells.size(); ++index) {
-      const bool isCounter = separator != '\t' && cells[index] == std::to_string(index - 1);
-      if (isNumber(cells[index]) && !isCounter) return false;
-    }
-    return true;
-  }
+  const bool hasNumber = std::any_of(cells.begin(), cells.end(), isNumber);
+  if (first.empty())
+    return !hasNumber || (separator != '\t' && areCounters(cells.begin() + 1, cells.end()));
   if (isNumber(first) || isMissingValue(first) || resemblesNumber(first)) return false;
-  // "Load case 3" may open a file, but "about 3" after a title is a faulty row.
-  const auto hasNumber = [&](char between) {
-    const Cells parts = cellsOf(line, between);
-    return std::any_of(parts.begin(), parts.end(), isNumber);
-  };
-  return !hasNumber(',') && (!hasNumber(separator) || (separator == ' ' && isFirstLine));
+  return !hasNumber || (separator == ' ' && isFirstLine);
 }
+
+/// A line that has two readings, until something shows which.
+struct Doubt {
+  Place place;
+  std::string text;
+};
 
 class TableReader {
  public:
@@ -149,15 +103,18 @@ class TableReader {
     std::string_view rest = line;
     const std::string_view word = takeWord(rest);
     if ((startsWith(word, "#") || startsWith(word, "%")) &&
-        !isMissingValue(word.substr(0, word.find_first_of(",;")))) {
-      octave_.check(trimmed(line), place_);
-      return;
-    }
-    line = withoutComment(line);
+        !isMissingValue(word.substr(0, word.find_first_of(",;"))))
+      return octave_.check(trimmed(line), place_);
+    if (!word.empty()) line = withoutComment(line);
     line = line.substr(0, std::min(line.find(" # "), line.find("\t# ")));
-    if (line.find_first_not_of(",; \t") == std::string_view::npos) return;
-    if (rows_ == 0 && isTitle(line, title_.empty())) {
+    if (line.find_first_not_of(",; \t") == std::string_view::npos) {
+      const bool hasCells = line.find_first_of(separator_ == '\t' ? ",;\t" : ",;") != line.npos;
+      if (hasCells && !emptyRow_) emptyRow_ = place_;
+    } else if (rows_ == 0 && !hasRowNames_ && isTitle(line, title_.empty())) {
       title_ = line;
+      separator_ = separatorOf(line);
+      hasRowNames_ = withoutQuotes(cellsOf(line, separator_).front()).empty();
+      emptyRow_.reset();
     } else {
       takeRow(line);
     }
@@ -165,46 +122,71 @@ class TableReader {
 
   Csr finish() {
     if (rows_ == 0) place_.failInFile("the file holds no numbers");
-    commas_.requireOneMeaning();
+    if (!isPadded_) requireNoEmptyRow();
+    if (oneNumber_) {
+      oneNumber_->place.failInLine(
+          oneNumber_->text,
+          " may be two columns, or one number with a decimal comma or marks "
+          "for thousands; write decimals with a point and thousands with no "
+          "mark, or give the columns titles");
+    }
+    if (comma_ && (hasPoints_ || !marksDecimals_)) {
+      comma_->place.failInLine(
+          "in ", comma_->text,
+          " the comma may be a decimal comma or mark thousands; write decimals "
+          "with a point, and thousands with no mark");
+    }
+    if (counters_ && rows_ > 1 && (cols_ > 1 || hasPointZero_)) {
+      counters_->place.failInLine(
+          counters_->text,
+          " may be numbers, or the titles that pandas gives to columns; write "
+          "numbers as 0.0, or save the table with header=False");
+    }
     const Place file{place_.name};
     return denseOf(denseHeader(rows_, static_cast<int64_t>(cols_), isComplex_, file),
                    ValueOrder::byRows, parts_);
   }
 
  private:
+  void requireNoEmptyRow() const {
+    if (emptyRow_) emptyRow_->failInLine("a value is missing in every column");
+  }
+
   void takeRow(std::string_view line) {
+    requireNoEmptyRow();
     if (rows_++ == 0) learnLayout(line);
     Cells cells = cellsOf(line, separator_);
-    if (hasMargin_ && !cells.empty() && cells.front().empty()) cells.erase(cells.begin());
-    if (hasRowNames_ && !cells.empty()) cells.erase(cells.begin());
-    if (cells.empty()) cells.emplace_back();
-    if (rows_ == 1) cols_ = cells.size();
+    if (hasRowNames_ || (hasMargin_ && cells.front().empty())) cells.erase(cells.begin());
     // With one column so far, a comma is either a decimal one or a cell too many.
     const bool hasStrayComma =
         cols_ == 1 && separator_ == ' ' && !hasRowNames_ && separatorOf(line) == ',';
-    if (cells.size() != cols_ || hasStrayComma) {
+    if (cells.size() < cols_ || filledCount(cells) > cols_ || hasStrayComma) {
       place_.failInLine(quoted(line), " does not have the ", cols_,
                         cols_ == 1 ? " column" : " columns", " of the first row",
                         contains(line, ",") || separator_ == ','
                             ? "; if a decimal comma is meant, write it as a point"
                             : "");
     }
-    if (separator_ == ',' && !hasRowNames_) commas_.noteRow(line, cells, place_);
-    if (separator_ == ' ') commas_.noteRowWithBlanks(line, place_);
-    for (const std::string_view cell : cells) takeCell(cell);
+    if (oneNumber_ && !mayBeOneNumber(line)) oneNumber_.reset();
+    std::for_each_n(cells.begin(), cols_, [&](std::string_view cell) { takeCell(cell); });
   }
 
   void learnLayout(std::string_view line) {
-    separator_ = separatorOf(line);
-    hasMargin_ = separator_ == '\t' && startsWith(line, "\t");
+    if (!hasRowNames_) separator_ = separatorOf(line);
     const Cells titles = cellsOf(title_, separator_);
-    if (titles.empty() || hasMargin_) return;
-    const size_t count = cellsOf(line, separator_).size();
-    if (separator_ == ',' && titles.size() == count) commas_.noteTitleWithCommas();
-    hasRowNames_ = titles.size() == count
-                       ? withoutQuotes(titles.front()).empty()
-                       : titles.size() + 1 == count && startsWith(trimmed(line), "\"") &&
-                             startsWith(title_, "\"");
+    const Cells cells = cellsOf(line, separator_);
+    const bool isTitled = !title_.empty() && titles.size() == cells.size();
+    // R leaves out the title of the rows' names, and puts all text in quotes.
+    hasRowNames_ = hasRowNames_ || (titles.size() + 1 == cells.size() && startsWith(title_, "\"") &&
+                                    startsWith(cells.front(), "\""));
+    hasMargin_ = !isTitled && startsWith(line, "\t") && separator_ == '\t';
+    const size_t filled = greater(filledCount(cells), isTitled ? filledCount(titles) : 0);
+    const size_t skipped = hasRowNames_ || hasMargin_ ? 1 : 0;
+    cols_ = greater(filled, skipped + 1) - skipped;
+    isPadded_ = cells.size() > skipped + cols_;
+    if (!isTitled && !hasRowNames_) oneNumber_ = {place_, quoted(line)};
+    if (title_.empty() && areCounters(cells.begin(), cells.end()))
+      counters_ = {place_, quoted(line)};
   }
 
   void takeCell(std::string_view cell) {
@@ -214,10 +196,21 @@ class TableReader {
     if (number.imaginary && !isComplex_) becomeComplex();
     parts_.push_back(partOf(number.real));
     if (isComplex_) parts_.push_back(number.imaginary ? partOf(*number.imaginary) : 0);
+    if (counters_ && rows_ > 1) {
+      if (cell.find_first_of(".eE") == cell.npos) counters_.reset();
+      hasPointZero_ = hasPointZero_ || cell.substr(greater<size_t>(cell.size(), 2) - 2) == ".0";
+    }
   }
 
   double partOf(std::string& word) {
-    commas_.noteNumber(word, place_);
+    hasPoints_ = hasPoints_ || contains(word, ".");
+    if (const size_t comma = word.find(','); comma != word.npos) {
+      if (contains(word, ".") || word.rfind(',') != comma)
+        place_.failInLine("the value ", quoted(word), " has a mark for thousands; save it without");
+      if (!comma_) comma_ = {place_, quoted(word)};
+      marksDecimals_ = marksDecimals_ || !mayMarkThousands(word);
+      word[comma] = '.';
+    }
     return checkedReal(place_, "value", word);
   }
 
@@ -230,15 +223,24 @@ class TableReader {
 
   const Place& place_;
   OctaveComments octave_;
-  CommaEvidence commas_;
   std::string title_;  ///< The last before the numbers.
   char separator_ = ' ';
   bool hasMargin_ = false;  ///< Lines are indented with a tab.
   bool hasRowNames_ = false;
+  bool isPadded_ =
+      false;  ///< With empty columns, so a spreadsheet has saved more than its numbers.
   bool isComplex_ = false;
   int64_t rows_ = 0;
   size_t cols_ = 0;
   std::vector<double> parts_;
+
+  std::optional<Place> emptyRow_;
+  std::optional<Doubt> oneNumber_;  ///< While every line may be one.
+  std::optional<Doubt> comma_;      ///< The first within a cell.
+  std::optional<Doubt> counters_;   ///< While no other number is written as an integer.
+  bool hasPoints_ = false;
+  bool marksDecimals_ = false;
+  bool hasPointZero_ = false;
 };
 
 }  // namespace

@@ -15,9 +15,10 @@ namespace {
 using Path = std::filesystem::path;
 
 template <class Source>
-MatrixFile readFrom(const std::string& name, Source& source, Reading reading) {
+MatrixFile readFrom(const std::string& name, Source& source, Reading reading,
+                    const FileOptions& options = {}) {
   LineReader lines(name, [&](char* bytes, size_t count) { return source.read(bytes, count); });
-  return readAnyForm(lines, reading);
+  return readAnyForm(lines, reading, options);
 }
 
 /// The collection's archives hold the matrix as Matrix Market or as Rutherford-Boeing.
@@ -140,11 +141,11 @@ MatrixFile readArchive(const std::string& path, Input& input, Reading reading,
 
 }  // namespace
 
-MatrixFile readMatrixFile(const std::string& path, Reading reading) {
+MatrixFile readMatrixFile(const std::string& path, Reading reading, const FileOptions& options) {
   Input input(path);
   if (Archive::startsWithHeader(input.peek(Archive::blockBytes)))
     return readArchive(path, input, reading);
-  return readFrom(input.name(), input, reading);
+  return readFrom(input.name(), input, reading, options);
 }
 
 }  // namespace spgpu

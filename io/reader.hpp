@@ -3,11 +3,13 @@
 #pragma once
 
 #include "io/contents.hpp"
+#include "io/options.hpp"
 
 namespace spgpu {
 
 /// Plain, gzip or in a tar archive; "-" is standard input. Symmetric storage is expanded.
-MatrixFile readMatrixFile(const std::string& path, Reading reading = Reading::matrix);
+MatrixFile readMatrixFile(const std::string& path, Reading reading = Reading::matrix,
+                          const FileOptions& options = {});
 
 inline Csr readMatrix(const std::string& path) {
   return readMatrixFile(path).matrix;

@@ -48,7 +48,10 @@ spgpuStatus_t spgpuMatrixCreateCoo(spgpuHandle_t handle, spgpuMatrix_t* A, spgpu
 /* Reads a file in Matrix Market, Harwell-Boeing, Rutherford-Boeing, .npy or PETSc's binary form:
  * plain, gzip, or in a .tar.gz of the SuiteSparse collection.
  * A real file may be read as a complex type, but not the reverse. For spgpuMatrixSetValues, the
- * entries are in the order of spgpuMatrixExportCsr. */
+ * entries are in the order of spgpuMatrixExportCsr. There are two more options, for what a PETSc
+ * file does not say. With auto, a file is refused if it shows signs of the other meaning:
+ *   petsc-matrix=auto|general|symmetric|hermitian   what an upper triangle stands for
+ *   petsc-values=auto|double|complex-float          what values of 8 bytes are */
 spgpuStatus_t spgpuMatrixRead(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
                               const char* path, const char* options);
 
@@ -137,6 +140,10 @@ spgpuStatus_t spgpuMatrixWrite(spgpuHandle_t handle, spgpuMatrix_t A, const char
  * rows and cols may be NULL. On failure *values is NULL. */
 spgpuStatus_t spgpuArrayRead(spgpuHandle_t handle, void** values, spgpuType_t type, int64_t* rows,
                              int64_t* cols, const char* path);
+
+/* The same, with the two options of spgpuMatrixRead that are about the file. */
+spgpuStatus_t spgpuArrayReadAs(spgpuHandle_t handle, void** values, spgpuType_t type, int64_t* rows,
+                               int64_t* cols, const char* path, const char* options);
 
 /* Writes a column-major block, from the host or the device, as an array file. */
 spgpuStatus_t spgpuArrayWrite(spgpuHandle_t handle, const void* values, spgpuType_t type,

@@ -42,7 +42,8 @@ def read(
 ) -> Matrix:
     """The matrix in a file, in double precision unless dtype says otherwise.
 
-    The keywords are those of Matrix.
+    The keywords are those of Matrix, and petsc_matrix and petsc_values for what a PETSc file does
+    not say.
     """
     hints = {name: options.pop(name, None) for name in HINTS}
     number, words = number_of(device, HOST), words_of(options)
@@ -52,15 +53,15 @@ def read(
     return Matrix._of(stored)
 
 
-def read_array(path: Path, *, dtype: Any = None) -> Any:
+def read_array(path: Path, *, dtype: Any = None, **options: Any) -> Any:
     """The vector or the block in a file, as a NumPy array.
 
     One column or row gives a vector. Of a Harwell-Boeing or PETSc file that holds a system, it
-    gives the right-hand sides.
+    gives the right-hand sides. The other keywords are those of read that are about the file.
     """
 
     def read_as(own: DType, name: bytes) -> Any:
-        rows, cols, values = _core.read_array(CODES[own], name)
+        rows, cols, values = _core.read_array(CODES[own], name, words_of(options))
         shape = (rows * cols,) if 1 in (rows, cols) else (rows, cols)
         return np.frombuffer(values, own).reshape(shape, order="F")
 

@@ -8,6 +8,26 @@
 
 using namespace spgpu;
 
+namespace {
+
+spgpuStatus_t readArray(const char* call, spgpuHandle_t handle, void** values, spgpuType_t type,
+                        int64_t* rows, int64_t* cols, const char* path, const char* options) {
+  deliver<void*>(values, nullptr);
+  return guard(call, handle, [&](const Context& context) {
+    require(values != nullptr, "values is NULL");
+    const Type wanted = checkedType(type);
+    requireNoCapture(context.queue());
+    const HostArray array = HostArray::of(
+        readMatrixFile(checkedPath(path), Reading::block, fileOptionTable().parse(options)).matrix,
+        wanted);
+    *values = Bytes::copyOf(context.queue(), array.values.data(), array.values.size()).giveUp();
+    deliver<int64_t>(rows, array.rows);
+    deliver<int64_t>(cols, array.cols);
+  });
+}
+
+}  // namespace
+
 spgpuStatus_t spgpuMatrixWrite(spgpuHandle_t handle, spgpuMatrix_t A, const char* path) {
   return guard(__func__, handle, [&](const Context& context) {
     const Matrix& matrix = matrixOf(context, A);
@@ -22,16 +42,12 @@ spgpuStatus_t spgpuMatrixWrite(spgpuHandle_t handle, spgpuMatrix_t A, const char
 
 spgpuStatus_t spgpuArrayRead(spgpuHandle_t handle, void** values, spgpuType_t type, int64_t* rows,
                              int64_t* cols, const char* path) {
-  deliver<void*>(values, nullptr);
-  return guard(__func__, handle, [&](const Context& context) {
-    require(values != nullptr, "values is NULL");
-    const Type wanted = checkedType(type);
-    requireNoCapture(context.queue());
-    const HostArray array = HostArray::of(readBlock(checkedPath(path)), wanted);
-    *values = Bytes::copyOf(context.queue(), array.values.data(), array.values.size()).giveUp();
-    deliver<int64_t>(rows, array.rows);
-    deliver<int64_t>(cols, array.cols);
-  });
+  return readArray(__func__, handle, values, type, rows, cols, path, nullptr);
+}
+
+spgpuStatus_t spgpuArrayReadAs(spgpuHandle_t handle, void** values, spgpuType_t type, int64_t* rows,
+                               int64_t* cols, const char* path, const char* options) {
+  return readArray(__func__, handle, values, type, rows, cols, path, options);
 }
 
 spgpuStatus_t spgpuArrayWrite(spgpuHandle_t handle, const void* values, spgpuType_t type,

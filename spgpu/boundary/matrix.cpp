@@ -14,16 +14,30 @@ static_assert(static_cast<int>(Type::realFloat) == SPGPU_TYPE_FLOAT &&
               static_cast<int>(Type::complexFloat) == SPGPU_TYPE_COMPLEX_FLOAT &&
               static_cast<int>(Type::complexDouble) == SPGPU_TYPE_COMPLEX_DOUBLE);
 
-/// What the ways to create a matrix share. make(queue, type, options) returns the new one.
+struct ReadOptions {
+  MatrixOptions matrix;
+  FileOptions file;
+};
+
+const OptionTable<ReadOptions>& readOptionTable() {
+  static const OptionTable<ReadOptions> table([] {
+    std::vector<Option<ReadOptions>> rows;
+    nestOptions(rows, &ReadOptions::matrix, matrixOptionTable());
+    nestOptions(rows, &ReadOptions::file, fileOptionTable());
+    return rows;
+  }());
+  return table;
+}
+
+/// What the ways to create a matrix share. make(queue, type) returns the new one.
 template <class Make>
 spgpuStatus_t create(const char* call, spgpuHandle_t handle, spgpuMatrix_t* matrix,
-                     spgpuType_t type, const char* options, const Make& make) {
+                     spgpuType_t type, const Make& make) {
   deliver<spgpuMatrix_t>(matrix, nullptr);
   return guard(call, handle, [&](const Context& context) {
     require(matrix != nullptr, "A is NULL");
     requireNoCapture(context.queue());
-    *matrix = new spgpuMatrixStruct{make(context.queue(), checkedType(type),
-                                         parseMatrixOptions(options != nullptr ? options : ""))};
+    *matrix = new spgpuMatrixStruct{make(context.queue(), checkedType(type))};
   });
 }
 
@@ -34,20 +48,22 @@ spgpuStatus_t spgpuMatrixCreateCsr(spgpuHandle_t handle, spgpuMatrix_t* A, spgpu
                                    const void* rowOffsets, spgpuIndex_t indexType,
                                    const void* colIndices, const void* values, int baseIndex,
                                    const char* options) {
-  const auto make = [&](const Queue& queue, Type valueType, const MatrixOptions& parsed) {
+  const auto make = [&](const Queue& queue, Type valueType) {
+    const MatrixOptions parsed = matrixOptionTable().parse(options);
     const InputPattern pattern =
         checkedCsr(rows, cols, nnz, offsetType, rowOffsets, indexType, colIndices, baseIndex);
     requireValues("values", values, nnz, valueType);
     return std::make_shared<Matrix>(queue, pattern, ValuesView{valueType, values}, parsed);
   };
-  return create(__func__, handle, A, type, options, make);
+  return create(__func__, handle, A, type, make);
 }
 
 spgpuStatus_t spgpuMatrixCreateCoo(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
                                    int64_t rows, int64_t cols, int64_t nnz, spgpuIndex_t indexType,
                                    const void* rowIndices, const void* colIndices,
                                    const void* values, int baseIndex, const char* options) {
-  const auto make = [&](const Queue& queue, Type valueType, const MatrixOptions& parsed) {
+  const auto make = [&](const Queue& queue, Type valueType) {
+    const MatrixOptions parsed = matrixOptionTable().parse(options);
     const InputPattern pattern{
         checkedShape(rows, cols, nnz), false,
         checkedIndices("indexType", indexType, "rowIndices", rowIndices, nnz),
@@ -56,18 +72,19 @@ spgpuStatus_t spgpuMatrixCreateCoo(spgpuHandle_t handle, spgpuMatrix_t* A, spgpu
     requireValues("values", values, nnz, valueType);
     return std::make_shared<Matrix>(queue, pattern, ValuesView{valueType, values}, parsed);
   };
-  return create(__func__, handle, A, type, options, make);
+  return create(__func__, handle, A, type, make);
 }
 
 spgpuStatus_t spgpuMatrixRead(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
                               const char* path, const char* options) {
-  const auto make = [&](const Queue& queue, Type valueType, const MatrixOptions& parsed) {
-    Csr file = readMatrix(checkedPath(path));
+  const auto make = [&](const Queue& queue, Type valueType) {
+    const ReadOptions parsed = readOptionTable().parse(options);
+    Csr file = readMatrixFile(checkedPath(path), Reading::matrix, parsed.file).matrix;
     if (file.type != valueType) file.values = file.valuesAs({}, valueType);
     file.type = valueType;
-    return std::make_shared<Matrix>(queue, moveTo(queue, std::move(file)), parsed);
+    return std::make_shared<Matrix>(queue, moveTo(queue, std::move(file)), parsed.matrix);
   };
-  return create(__func__, handle, A, type, options, make);
+  return create(__func__, handle, A, type, make);
 }
 
 spgpuStatus_t spgpuMatrixDestroy(spgpuMatrix_t A) {

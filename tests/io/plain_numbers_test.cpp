@@ -37,6 +37,20 @@ TEST(PlainNumbers, ReadsRowsWithAnySeparator) {
   expectEach({"x,y\n1,2\n3,4\n", "1, 2\n3, 4\n"}, {{1, 2}, {3, 4}});
 }
 
+TEST(PlainNumbers, ReadsOrdinaryTablesOfTwoColumns) {
+  expectEach(
+      {"12.5,33.125\n-1.5,2\n", "1.25e+01,3.3125e+01\n-1.5e+00,2.0e+00\n",
+       "12.500000,33.125000\n-1.500000,2.000000\n",
+       ",x,y\nleft wall,12.5,33.125\nnode 1 2,-1.5,2\n", "Loads,\n,\nx,y\n12.5,33.125\n-1.5,2\n"},
+      {{12.5, 33.125}, {-1.5, 2}});
+  expectEach({"1.5e+00,-2.5e-01\n"}, {{1.5, -0.25}});
+}
+
+TEST(PlainNumbers, CountersAreNumbersUnlessPandasMayHaveWrittenThem) {
+  expectEach({"0,1,2\n3,4,5\n", "0.0,1.0,2.0\n3.0,4.0,5.0\n"}, {{0, 1, 2}, {3, 4, 5}});
+  expectEach({"0\n0.25\n0.5\n"}, {{0}, {0.25}, {0.5}});
+}
+
 TEST(PlainNumbers, ReadsComplexNumbers) {
   expectEach({" (1.0e+00+0.0e+00j)\n (2.0e-01-3.0e+00j)\n (0+1j)\n", "(1+0j)\n(0.2+-3j)\n1j\n",
               "1\n0.2-3i\n0+i\n", " (1,0)\n (0.2,-3)\n ( 0 , 1 )\n"},
@@ -56,18 +70,28 @@ TEST(PlainNumbers, NamesWhatIsAmbiguousOrWrong) {
         {"1,234;2\n3;4\n", "line 1: in '1,234' the comma may be a decimal comma or mark thousands"},
         {"1.250;2\n3,5;4\n", "line 2: in '3,5' the comma may be"},
         {"\"1,234.5\"\n", "line 1: the value '1,234.5' has a mark for thousands"},
-        {"1 234,5\n-2 345,25\n", "line 1: '1 234,5' may be several columns, or one number"},
+        {"1 234,5\n-2 345,25\n", "line 1: '1 234,5' may be two columns, or one number"},
         {"1 2\n3\n", "line 2: '3' does not have the 2 columns"},
         {"1,,3\n", "line 1: a value is missing"},
         {",3\n1,2\n", "line 1: a value is missing"},
         {"1\t\t3\n4\t\t6\n", "line 1: a value is missing"},
+        {"a,b\n1.0,1.0\n,\n3.0,3.0\n", "line 3: a value is missing"},
+        {"a,b\n,\n3.0,3.0\n", "line 2: a value is missing"},
+        {"a\tb\n3.0\t3.0\n\t\n", "line 3: a value is missing"},
+        {"a,b\n1.0,\n2.0,\n", "line 2: a value is missing"},
+        {"a\tb\n\t1.0\n\t2.0\n", "line 2: a value is missing"},
+        {",load\na,n/a\nb,2.5\n", "line 2: a value is missing: 'n/a'"},
+        {",load\na,\nb,2.5\n", "line 2: a value is missing"},
+        {"0,1,2\n5.5,6.5,1.5\n", "line 1: '0,1,2' may be numbers, or the titles"},
+        {"0\n5.0\n6.5\n", "line 1: '0' may be numbers, or the titles"},
+        {"1.234,5\n999,25\n", "line 1: '1.234,5' may be two columns"},
         {"NA\n2\n", "line 1: a value is missing: 'NA'"},
         {"1\n#DIV/0!\n3\n", "line 2: a value is missing: '#DIV/0!'"},
         {"~2\n5\n", "line 1: the value '~2' is not a number"},
         {"\uff12\n5\n", "line 1: the value"},
         {"2\n\"\"\n5\n", "line 2: a value is missing"},
         {"b\nabout 2\n5\n", "line 2: the value 'about' is not a number"},
-        {"about 2.5,3\n5.5,6\n", "line 1: the value 'about' is not a number"},
+        {"about 2.5,3\n5.5,6\n", "line 1: the value 'about 2.5' is not a number"},
         {"2.O\n5\n", "line 1: the value '2.O' is not a number"},
         {"1\n2\ntotal\n", "line 3: the value 'total' is not a number"},
         {"5%\n", "line 1: the value '5%' is not a number"},
