@@ -9,6 +9,22 @@ namespace spgpu {
 namespace {
 
 template <class D>
+EigenDecomposition<D> ascending(const std::vector<double>& values, const DenseMatrix<D>& vectors) {
+  const int order = vectors.rows();
+  std::vector<int> ranks(order);
+  std::iota(ranks.begin(), ranks.end(), 0);
+  std::sort(ranks.begin(), ranks.end(), [&](int left, int right) {
+    return std::pair{values[left], left} < std::pair{values[right], right};
+  });
+  EigenDecomposition<D> sorted{std::vector<double>(order), {order, order}};
+  for (int index = 0; index < order; ++index) {
+    sorted.values[index] = values[ranks[index]];
+    std::copy_n(vectors.column(ranks[index]), order, sorted.vectors.column(index));
+  }
+  return sorted;
+}
+
+template <class D>
 D phaseOf(D value) {
   const double size = modulus(value);
   return size >= DBL_MIN ? scaled(value, 1 / size) : fromParts<D>(1, 0);
@@ -44,17 +60,7 @@ class Tridiagonal {
         sweep(first, last);
       }
     }
-    std::vector<int> ranks(order_);
-    std::iota(ranks.begin(), ranks.end(), 0);
-    std::sort(ranks.begin(), ranks.end(), [&](int left, int right) {
-      return std::pair{diagonal_[left], left} < std::pair{diagonal_[right], right};
-    });
-    EigenDecomposition<D> sorted{std::vector<double>(order_), {order_, order_}};
-    for (int index = 0; index < order_; ++index) {
-      sorted.values[index] = diagonal_[ranks[index]];
-      std::copy_n(q_.column(ranks[index]), order_, sorted.vectors.column(index));
-    }
-    return sorted;
+    return ascending(diagonal_, q_);
   }
 
  private:
@@ -131,6 +137,62 @@ class Tridiagonal {
   DenseMatrix<D> q_;
 };
 
+/// Jacobi's method, which has high relative accuracy (Demmel and Veselić, 1992).
+template <class D>
+class Jacobi {
+ public:
+  explicit Jacobi(DenseMatrix<D> a) : a_(std::move(a)), q_(a_.rows(), a_.rows()) {
+    for (int col = 0; col < q_.cols(); ++col) q_(col, col) = fromParts<D>(1, 0);
+  }
+
+  EigenDecomposition<D> diagonalise() {
+    constexpr int mostSweeps = 60;
+    const int order = a_.rows();
+    bool hasRotated = true;
+    for (int sweep = 0; hasRotated && sweep < mostSweeps; ++sweep) {
+      hasRotated = false;
+      for (int second = 1; second < order; ++second) {
+        for (int first = 0; first < second; ++first) hasRotated |= annihilate(first, second);
+      }
+    }
+    std::vector<double> values(order);
+    for (int col = 0; col < order; ++col) values[col] = realPart(a_(col, col));
+    return ascending(values, q_);
+  }
+
+ private:
+  /// Unless that entry is negligible beside both diagonal ones.
+  bool annihilate(int first, int second) {
+    const double low = realPart(a_(first, first));
+    const double high = realPart(a_(second, second));
+    const double size = modulus(a_(first, second));
+    if (size <= DBL_EPSILON * std::sqrt(std::fabs(low)) * std::sqrt(std::fabs(high))) return false;
+    const double half = (high - low) / 2;
+    const double tangent = size / (half + std::copysign(std::hypot(half, size), half));
+    const double cosine = 1 / std::hypot(1.0, tangent);
+    const D sine = scaled(a_(first, second), tangent * cosine / size);
+    for (DenseMatrix<D>* matrix : {&a_, &q_}) {
+      for (int row = 0; row < a_.rows(); ++row) {
+        const D left = (*matrix)(row, first);
+        const D right = (*matrix)(row, second);
+        (*matrix)(row, first) = multiplyAdd(-conjugateIf(true, sine), right, scaled(left, cosine));
+        (*matrix)(row, second) = multiplyAdd(sine, left, scaled(right, cosine));
+      }
+    }
+    for (int col = 0; col < a_.cols(); ++col) {
+      if (col == first || col == second) continue;
+      for (const int row : {first, second}) a_(row, col) = conjugateIf(true, a_(col, row));
+    }
+    a_(first, first) = fromParts<D>(low - tangent * size, 0.0);
+    a_(second, second) = fromParts<D>(high + tangent * size, 0.0);
+    a_(first, second) = a_(second, first) = {};
+    return true;
+  }
+
+  DenseMatrix<D> a_;
+  DenseMatrix<D> q_;
+};
+
 /// Y becomes L⁻¹·Y.
 template <class D>
 void solveLower(const DenseMatrix<D>& lower, DenseMatrix<D>& y) {
@@ -147,7 +209,7 @@ void solveLower(const DenseMatrix<D>& lower, DenseMatrix<D>& y) {
 }  // namespace
 
 template <class D>
-EigenDecomposition<D> decomposeHermitian(DenseMatrix<D> a) {
+EigenDecomposition<D> decomposeHermitian(DenseMatrix<D> a, Graded graded) {
   a.mirrorLower();
   double largest = DBL_MIN;
   for (int col = 0; col < a.cols(); ++col) {
@@ -155,18 +217,20 @@ EigenDecomposition<D> decomposeHermitian(DenseMatrix<D> a) {
   }
   const double scale = std::ldexp(1.0, std::ilogb(largest));
   for (int col = 0; col < a.cols(); ++col) scaleBy(a.rows(), 1 / scale, a.column(col));
-  EigenDecomposition<D> found = Tridiagonal<D>(std::move(a)).diagonalise();
+  EigenDecomposition<D> found = graded == Graded::yes ? Jacobi<D>(std::move(a)).diagonalise()
+                                                      : Tridiagonal<D>(std::move(a)).diagonalise();
   for (double& value : found.values) value *= scale;
   return found;
 }
 
 template <class D>
-EigenDecomposition<D> decomposePencil(DenseMatrix<D> a, const DenseMatrix<D>& lower) {
+EigenDecomposition<D> decomposePencil(DenseMatrix<D> a, const DenseMatrix<D>& lower,
+                                      Graded graded) {
   a.mirrorLower();
   solveLower(lower, a);
   a = a.adjoint();
   solveLower(lower, a);
-  return decomposeHermitian(std::move(a));
+  return decomposeHermitian(std::move(a), graded);
 }
 
 template <class D>
@@ -195,10 +259,10 @@ void solveAdjoint(const DenseMatrix<D>& lower, DenseMatrix<D>& y) {
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): D is a type.
-#define SPGPU_STAMP(D)                                                                   \
-  template EigenDecomposition<D> decomposeHermitian(DenseMatrix<D>);                     \
-  template EigenDecomposition<D> decomposePencil(DenseMatrix<D>, const DenseMatrix<D>&); \
-  template std::optional<DenseMatrix<D>> factorCholesky(DenseMatrix<D>);                 \
+#define SPGPU_STAMP(D)                                                                           \
+  template EigenDecomposition<D> decomposeHermitian(DenseMatrix<D>, Graded);                     \
+  template EigenDecomposition<D> decomposePencil(DenseMatrix<D>, const DenseMatrix<D>&, Graded); \
+  template std::optional<DenseMatrix<D>> factorCholesky(DenseMatrix<D>);                         \
   template void solveAdjoint(const DenseMatrix<D>&, DenseMatrix<D>&);
 // NOLINTEND(bugprone-macro-parentheses)
 SPGPU_STAMP(double)

@@ -14,12 +14,16 @@ struct EigenDecomposition {
   DenseMatrix<D> vectors;      ///< Orthonormal.
 };
 
+/// Whether the diagonal spans so many orders of magnitude that errors relative to the largest value
+/// would swamp the small ones. Those then keep their digits, at some ten times the cost.
+enum class Graded { no, yes };
+
 template <class D>
-EigenDecomposition<D> decomposeHermitian(DenseMatrix<D> a);
+EigenDecomposition<D> decomposeHermitian(DenseMatrix<D> a, Graded graded = Graded::no);
 
 /// The same for A·x = λ·B·x in the coordinates y = Lᴴx, where B = L·Lᴴ.
 template <class D>
-EigenDecomposition<D> decomposePencil(DenseMatrix<D> a, const DenseMatrix<D>& lower);
+EigenDecomposition<D> decomposePencil(DenseMatrix<D> a, const DenseMatrix<D>& lower, Graded graded);
 
 /// Cholesky's L, unless the matrix is not positive definite.
 template <class D>

@@ -33,9 +33,10 @@ class Basis {
   using Small = DenseMatrix<DoubleOf<T>>;
 
  public:
-  Basis(const Space& space, const Pencil& pencil, int capacity)
+  Basis(const Space& space, const Pencil& pencil, int capacity, Graded graded)
       : space_(space),
         pencil_(pencil),
+        graded_(graded),
         s_(space, capacity),
         as_(space, capacity),
         bs_(space, pencil.b ? capacity : 0),
@@ -68,11 +69,10 @@ class Basis {
                                    : orthonormalise(std::move(gram), least);
       count = found.factor.cols();
       isFinal = found.isFinal;
-      upload(found.factor);
-      addProduct(space_, 1, w, small_.data(), w.count, 0, spare_.columns(0, count));
-      combine(space_, 1, spare_.columns(0, count), 0, next(count));
+      mixNext(found.factor);
     }
     multiply(size_, count);
+    if (graded_ == Graded::yes && count > 0) separateScales(count);
     size_ += count;
   }
 
@@ -81,6 +81,15 @@ class Basis {
 
   [[nodiscard]] Small projectedA() const { return projected(as_); }
   [[nodiscard]] Small projectedB() const { return projected(bs()); }
+
+  [[nodiscard]] Small innerProductsOf(const Columns& x, const Columns& y) const {
+    innerProducts(space_, x, y, small_.data());
+    const std::vector<T> sums = toHost(space_.queue(), small_.data(), int64_t{x.count} * y.count);
+    requireFinite(std::all_of(sums.begin(), sums.end(), isFinite<T>));
+    Small widened(x.count, y.count);
+    std::transform(sums.begin(), sums.end(), widened.column(0), convert<DoubleOf<T>, T>);
+    return widened;
+  }
 
   /// S becomes S·C.
   void transform(const Small& coefficients) {
@@ -105,6 +114,28 @@ class Basis {
     }
   }
 
+  /// W becomes W·C.
+  void mixNext(const Small& factor) const {
+    upload(factor);
+    const Columns mixed = spare_.columns(0, factor.cols());
+    addProduct(space_, 1, next(factor.rows()), small_.data(), factor.rows(), 0, mixed);
+    combine(space_, 1, mixed, 0, next(factor.cols()));
+  }
+
+  /// A direction with next to no mass has a huge Rayleigh quotient, and so has every column with a
+  /// part of it. This gives it a column of its own. Each pass leaves the others epsilon of that
+  /// part.
+  void separateScales(int count) const {
+    constexpr int passes = 2;
+    for (int pass = 0; pass < passes; ++pass) {
+      const auto [values, vectors] =
+          decomposeHermitian(innerProductsOf(next(count), as_.columns(size_, count)), Graded::yes);
+      if (values.back() * std::sqrt(epsilonOf<T>) <= std::fabs(values.front())) return;
+      mixNext(vectors);
+      multiply(size_, count);
+    }
+  }
+
   void removeBasisFrom(const Columns& w) const {
     if (size_ == 0) return;
     innerProducts(space_, bs().columns(0, size_), w, small_.data());
@@ -126,15 +157,6 @@ class Basis {
     return innerProductsOf(s_.columns(0, size_), product.columns(0, size_));
   }
 
-  [[nodiscard]] Small innerProductsOf(const Columns& x, const Columns& y) const {
-    innerProducts(space_, x, y, small_.data());
-    const std::vector<T> sums = toHost(space_.queue(), small_.data(), int64_t{x.count} * y.count);
-    requireFinite(std::all_of(sums.begin(), sums.end(), isFinite<T>));
-    Small widened(x.count, y.count);
-    std::transform(sums.begin(), sums.end(), widened.column(0), convert<DoubleOf<T>, T>);
-    return widened;
-  }
-
   void upload(const Small& matrix) const {
     std::vector<T> rounded(int64_t{matrix.rows()} * matrix.cols());
     std::transform(matrix.column(0), matrix.column(matrix.cols()), rounded.begin(),
@@ -145,6 +167,7 @@ class Basis {
 
   const Space& space_;
   const Pencil& pencil_;
+  Graded graded_;
   Vectors<T> s_;
   Vectors<T> as_;
   Vectors<T> bs_;

@@ -2,19 +2,11 @@
 // 1704.07458).
 #pragma once
 
-#include "solvers/eigen/options.hpp"
 #include "solvers/eigen/pencil.hpp"
+#include "solvers/eigen/verdict.hpp"
 #include "solvers/krylov/group.hpp"
 
 namespace spgpu::solvers {
-
-struct PairResult {
-  double value = 0;
-  double residual = 0;  ///< ‖A·x - λ·B·x‖ / ‖B·x‖
-  double relativeResidual = 0;
-  double noise = 0;  ///< The residual that rounding may leave.
-  Outcome outcome = Outcome::running;
-};
 
 struct EigenResults {
   std::vector<PairResult> pairs;

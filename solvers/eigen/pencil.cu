@@ -14,18 +14,24 @@ namespace {
 /// Enough to show a value that lies apart from the others, or far on the wrong side of 0.
 constexpr int lanczosSteps = 48;
 
+/// Says whether the row is huge.
 template <class T>
 struct WriteRowSize {
-  const RowSummary* rows;  ///< Null without entries.
+  const RowSummary* rows;
+  double sign;
   double norm;
   double huge;
   T* sizes;
   T* damping;
+  T* inverses;
 
-  SPGPU_HOST_DEVICE void operator()(int64_t row) const {
-    const double largest = rows != nullptr ? rows[row].largest : 0;
+  SPGPU_HOST_DEVICE bool operator()(int64_t row) const {
+    const auto [largest, diagonal] = rows[row];
     sizes[row] = fromParts<T>(largest > 0 ? largest : norm, 0.0);
     damping[row] = fromParts<T>(largest > huge ? huge / largest : 1, 0.0);
+    inverses[row] =
+        fromParts<T>(largest > huge && sign * diagonal == largest ? 1 / largest : 0, 0.0);
+    return largest > huge;
   }
 };
 
@@ -76,28 +82,26 @@ std::vector<double> ritzValuesOf(const Space& space, Operator& matrix, double si
   return decomposeHermitian(std::move(tridiagonal)).values;
 }
 
+/// Refuses a matrix that is not Hermitian, and leaves its traits.
 template <class T>
-Outline outlineOf(const Space& space, Operator& matrix, double sign, const char* name) {
+Outline outlineOf(const Space& space, Operator& matrix, double sign, const char* name,
+                  Traits& traits) {
   const std::vector<double> values = ritzValuesOf<T>(space, matrix, sign, name);
-  Outline outline{values.front(), values.back(), {space, 2}};
-  const Matrix* entries = matrix.localMatrix();
-  const Buffer<RowSummary> rows =
-      entries != nullptr ? entries->summariseRows(space.queue()) : Buffer<RowSummary>();
-  forEach(
-      space.queue(), space.rows,
-      WriteRowSize<T>{rows.data(), greater(-outline.lowest, outline.highest),
-                      hugeSizeAmong(space.queue(), rows), static_cast<T*>(outline.rowSizes().data),
-                      static_cast<T*>(outline.damping(space).data)});
-  space.queue().wait();
-  return outline;
-}
-
-Traits hermitianTraitsOf(const Space& space, Operator& matrix, const char* name) {
-  const Traits traits = findTraits(space, matrix);
+  const RowScales scales(space, matrix);
+  traits = findTraits(space, matrix, scales);
   require(traits.isHermitian, name, " is not ",
           isComplexType(space.type) ? "Hermitian" : "symmetric (Hermitian)",
           ", as LOBPCG needs it to be; give both of its triangles");
-  return traits;
+  Outline outline{values.front(), values.back(), scales.spread(), false, {space, 3}};
+  const auto elements = [](const Columns& column) { return static_cast<T*>(column.data); };
+  outline.hasHugeRows =
+      findFirst(
+          space.queue(), space.rows,
+          WriteRowSize<T>{scales.rows().data(), sign, greater(-outline.lowest, outline.highest),
+                          hugeSizeAmong(space.queue(), scales.rows()), elements(outline.rowSizes()),
+                          elements(outline.damping(space)),
+                          elements(outline.hugeInverses(space))}) < space.rows;
+  return outline;
 }
 
 }  // namespace
@@ -105,11 +109,10 @@ Traits hermitianTraitsOf(const Space& space, Operator& matrix, const char* name)
 PencilOutline outlinePencil(const Space& space, const Pencil& pencil) {
   return withType(space.type, [&](auto zero) {
     using T = decltype(zero);
-    PencilOutline outline{outlineOf<T>(space, *pencil.a, pencil.sign, "A")};
-    hermitianTraitsOf(space, *pencil.a, "A");
+    Traits traits;
+    PencilOutline outline{outlineOf<T>(space, *pencil.a, pencil.sign, "A", traits)};
     if (!pencil.b) return outline;
-    outline.b = outlineOf<T>(space, *pencil.b, 1, "B");
-    const Traits traits = hermitianTraitsOf(space, *pencil.b, "B");
+    outline.b = outlineOf<T>(space, *pencil.b, 1, "B", traits);
     if (traits.positive() < traits.rows ||
         outline.b.lowest <= -lanczosSteps * epsilonOf<T> * outline.b.highest)
       refuseIndefiniteMass();

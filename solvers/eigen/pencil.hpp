@@ -17,6 +17,8 @@ struct Outline {
   /// Two Ritz values, so the spectrum reaches at least that far.
   double lowest = 1;
   double highest = 1;
+  int spread = 0;  ///< Of its rows, in binary orders of magnitude.
+  bool hasHugeRows = false;
   OwnColumns weights{};
 
   /// Whether the spectrum reaches far less below 0 than above.
@@ -28,6 +30,10 @@ struct Outline {
   /// must be tiny there, or those rows would drown all else in Rayleigh-Ritz.
   [[nodiscard]] Columns damping(const Space& space) const {
     return space.columnOf(weights.all(), 1);
+  }
+  /// The inverse of the diagonal in those rows, if it is their largest entry, and else 0.
+  [[nodiscard]] Columns hugeInverses(const Space& space) const {
+    return space.columnOf(weights.all(), 2);
   }
 };
 

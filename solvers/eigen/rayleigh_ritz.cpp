@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "kernels/small/hermitian.hpp"
 #include "runtime/error.hpp"
 #include "solvers/eigen/pencil.hpp"
 
@@ -40,10 +39,10 @@ void orthonormaliseColumns(DenseMatrix<D>& block) {
 // the old X that lies among the Ritz vectors which are not kept, so it is orthogonal to the new X.
 template <class D>
 RitzStep<D> rayleighRitz(DenseMatrix<D> projectedA, DenseMatrix<D> projectedB, int width,
-                         const std::vector<int>& active) {
+                         const std::vector<int>& active, Graded graded) {
   const std::optional<DenseMatrix<D>> lower = factorCholesky(std::move(projectedB));
   if (!lower) refuseIndefiniteMass();
-  auto [values, vectors] = decomposePencil(std::move(projectedA), *lower);
+  auto [values, vectors] = decomposePencil(std::move(projectedA), *lower, graded);
   const int order = vectors.rows();
 
   DenseMatrix<D> moves(order - width, static_cast<int>(active.size()));
@@ -104,9 +103,10 @@ Orthonormalisation<D> orthonormalise(DenseMatrix<D> gram, double least) {
   return {std::move(factor), dropped == order || values[dropped] >= Orthonormalisation<D>::safe};
 }
 
-#define SPGPU_STAMP(D)                                                                             \
-  template RitzStep<D> rayleighRitz(DenseMatrix<D>, DenseMatrix<D>, int, const std::vector<int>&); \
-  template Orthonormalisation<D> equilibrate(DenseMatrix<D>, double);                              \
+#define SPGPU_STAMP(D)                                                                            \
+  template RitzStep<D> rayleighRitz(DenseMatrix<D>, DenseMatrix<D>, int, const std::vector<int>&, \
+                                    Graded);                                                      \
+  template Orthonormalisation<D> equilibrate(DenseMatrix<D>, double);                             \
   template Orthonormalisation<D> orthonormalise(DenseMatrix<D>, double);
 SPGPU_STAMP(double)
 SPGPU_STAMP(ComplexDouble)

@@ -1,7 +1,7 @@
 // The small problems of LOBPCG, in double precision on the host.
 #pragma once
 
-#include "kernels/small/dense_matrix.hpp"
+#include "kernels/small/hermitian.hpp"
 
 namespace spgpu::solvers {
 
@@ -16,7 +16,7 @@ struct RitzStep {
 /// `active` ones of those have moved by.
 template <class D>
 RitzStep<D> rayleighRitz(DenseMatrix<D> projectedA, DenseMatrix<D> projectedB, int width,
-                         const std::vector<int>& active);
+                         const std::vector<int>& active, Graded graded);
 
 /// What one pass of SVQB multiplies W by, from WᴴBW (Stathopoulos and Wu, 2002).
 template <class D>

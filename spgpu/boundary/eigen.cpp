@@ -48,18 +48,23 @@ void requireConvergence(const EigenResults& results) {
   const auto hasFailed = [](const PairResult& pair) { return pair.outcome != Outcome::converged; };
   const auto first = std::find_if(results.pairs.begin(), results.pairs.end(), hasFailed);
   if (first == results.pairs.end()) return;
-  const bool isOutOfTime = first->outcome == Outcome::outOfIterations;
-  const bool hasStalled = first->outcome == Outcome::stagnated;
+  const auto [cause, advice] = [&]() -> std::pair<const char*, const char*> {
+    if (first->outcome == Outcome::outOfIterations) {
+      return {"the limit of iterations was reached",
+              ". Next, raise max-iterations, or give a stronger preconditioner"};
+    }
+    if (first->outcome == Outcome::atFloor) {
+      return {"rounding errors in A's large entries leave too few digits of so small a value",
+              ". Next, use double precision if you do not, or say with atol what error will do"};
+    }
+    if (first->outcome == Outcome::interrupted) return {"the monitor ended the solve", ""};
+    return {"the residuals have stopped falling",
+            ". Next, loosen rtol, or give a stronger preconditioner"};
+  }();
   fail(Status::notConverged, std::count_if(first, results.pairs.end(), hasFailed), " of the ",
-       results.pairs.size(), " pairs have not converged: ",
-       isOutOfTime  ? "the limit of iterations was reached"
-       : hasStalled ? "the residuals have stopped falling"
-                    : "the monitor ended the solve",
+       results.pairs.size(), " pairs have not converged: ", cause,
        " (the relative residual of the first is ", first->relativeResidual, " after ",
-       results.iterations, " iterations)",
-       isOutOfTime  ? ". Next, raise max-iterations, or give a stronger preconditioner"
-       : hasStalled ? ". Next, loosen rtol, or give a stronger preconditioner"
-                    : "");
+       results.iterations, " iterations)", advice);
 }
 
 template <class Public, class Real>
