@@ -76,7 +76,10 @@ class SolveTimer {
     result.iterations = isBlock ? summary.worst.iterations : summary.allIterations;
     result.stop = summary.worst.stop;
     result.residual = system_.worstResidual();
-    result.correct = agrees(result.residual, summary.worst.relativeResidual, workload_.type);
+    // At the floor the residual is all rounding error, which the host's own product makes anew.
+    result.correct = result.stop == SPGPU_STOP_ROUNDING
+                         ? result.residual <= 4 * summary.worst.relativeResidual
+                         : agrees(result.residual, summary.worst.relativeResidual, workload_.type);
     result.facts = client::factsOf(solver_.get());
     if (case_.preconditioner != "none") result.newValuesMicroseconds = timeNewValues();
     return result;

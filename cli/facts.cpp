@@ -44,6 +44,8 @@ std::string describeResidual(const Json& facts) {
         fmt::format("Least squares: the normal equations have a relative residual of {:.2e}.\n",
                     number("normal_residual"));
   }
+  if (facts.contains("error_estimate"))
+    lines += fmt::format("The relative error of X is about {:.0e}.\n", number("error_estimate"));
   if (facts.contains("residual_of"))
     lines += "With storage=fp32, that is the residual of the rounded matrix.\n";
   return lines;

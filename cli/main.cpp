@@ -9,6 +9,7 @@
 #include "cli/report/text.hpp"
 #include "cli/solve_settings.hpp"
 #include "cli/suggestion.hpp"
+#include "io/options.hpp"
 #include "io/output.hpp"
 #include "solvers/eigen/options.hpp"
 #include "solvers/krylov/options.hpp"
@@ -52,6 +53,17 @@ CLI::App& addCommand(CLI::App& app, const char* name, const char* help, const ch
   command.add_option("--options", arguments.options, "For the matrix, as in \"storage=fp32\"");
   command.add_option("--reader", arguments.reader, "Of files: spgpu (default) or cholmod")
       ->check(CLI::IsMember({"spgpu", "cholmod"}).description(""));
+  for (const spgpu::OptionInfo& option : spgpu::fileOptionTable().rows()) {
+    const std::string key(option.key);
+    const auto keep = [&arguments, key](const std::string& value) {
+      arguments.fileOptions += spgpu::text(' ', key, '=', value);
+    };
+    const std::vector<std::string> choices(option.choices.begin(), option.choices.end());
+    command
+        .add_option_function<std::string>(
+            "--" + key, keep, spgpu::text(option.help, ": ", spgpu::joined(option.choices)))
+        ->check(CLI::IsMember(choices).description(""));
+  }
   return command;
 }
 
@@ -97,15 +109,12 @@ void addOption(CLI::App& solve, const spgpu::OptionInfo& option, const char* sin
                Arguments& arguments) {
   using Kind = spgpu::OptionInfo::Kind;
   const std::string key(option.key);
-  // Those that are not the library's, or depend on the type.
-  const std::map<std::string, std::string> ownDefaults{
-      {"method", "auto"},
-      {"preconditioner", "auto"},
-      {"rtol", spgpu::text(option.byDefault, ", or ", singleTolerance, " in single precision")}};
-  const std::string help = spgpu::text(
-      option.help, option.appliesTo.empty() ? "" : " of ", readersOf(option),
-      option.choices.empty() ? "" : ": ", spgpu::joined(option.choices),
-      " (default: ", ownDefaults.count(key) > 0 ? ownDefaults.at(key) : option.byDefault, ')');
+  const std::string inSingle =
+      key == "rtol" ? spgpu::text(", or ", singleTolerance, " in single precision") : "";
+  const std::string help =
+      spgpu::text(option.help, option.appliesTo.empty() ? "" : " of ", readersOf(option),
+                  option.choices.empty() ? "" : ": ", spgpu::joined(option.choices),
+                  " (default: ", option.byDefault, inSingle, ')');
   const auto keep = [&arguments, key](const std::string& value) {
     arguments.solverOptions[key] = value;
   };

@@ -16,7 +16,7 @@ namespace spgpu::cli {
 namespace {
 
 Json toJson(const client::ColumnFacts& facts) {
-  return {{"converged", facts.stop == SPGPU_STOP_CONVERGED},
+  return {{"converged", facts.hasSucceeded()},
           {"iterations", facts.iterations},
           {"residual", facts.relativeResidual},
           {"stop", spgpuSolverStopString(facts.stop)}};
@@ -25,8 +25,9 @@ Json toJson(const client::ColumnFacts& facts) {
 void print(std::FILE* stream, const client::SolveSummary& summary, double microseconds) {
   const auto describe = [](const client::ColumnFacts& facts) {
     return fmt::format("{} after {} {}, with a relative residual of {:.2e}",
-                       facts.stop == SPGPU_STOP_CONVERGED
-                           ? "converged"
+                       facts.stop == SPGPU_STOP_CONVERGED ? "converged"
+                       : facts.hasSucceeded()
+                           ? "converged as far as rounding allows"
                            : text("stopped (", spgpuSolverStopString(facts.stop), ')'),
                        withCommas(facts.iterations),
                        facts.iterations == 1 ? "iteration" : "iterations", facts.relativeResidual);
@@ -46,28 +47,13 @@ void setGuess(const Arguments& arguments, const client::LinearSystem& system, in
   system.setGuess(*guess);
 }
 
-/// A named method keeps the plain stopping test, which a few large rows can pass on their own.
-std::optional<std::string> doubtAbout(const client::LinearSystem& system,
-                                      const client::ColumnFacts& worst, const Json& facts) {
-  constexpr double suspiciousRatio = 1000;
-  if (worst.stop != SPGPU_STOP_CONVERGED) return {};
-  const double residual = system.worstResidual(client::LinearSystem::Rows::equilibrated);
-  if (!(residual >
-        suspiciousRatio * greater(worst.relativeResidual, facts.at("rtol").get<double>())))
-    return {};
-  return fmt::format(
-      "the solution may be inaccurate: A's rows differ widely in scale, and with equal scales the "
-      "relative residual is {:.2e}. Leave --method out, and auto tests that too",
-      residual);
-}
-
 }  // namespace
 
 ExitStatus runSolve(const Arguments& arguments) {
   checkMatrixOptions(arguments);
   checkStreams(arguments);
   const SolveSettings settings(arguments);
-  std::vector<std::string> warnings = settings.warnings();
+  const std::vector<std::string>& warnings = settings.warnings();
   for (const std::string& warning : warnings) warn(warning);
   const std::vector<Type> types = typesOf(arguments);
   const int count = arguments.rightSides.empty() ? 1 : countOf("--columns", arguments.rightSides);
@@ -122,10 +108,6 @@ ExitStatus runSolve(const Arguments& arguments) {
 
   const client::SolveSummary summary = client::summarize(solver.get(), system.count());
   const Json facts = factsAsJson(client::factsOf(solver.get()));
-  const std::optional<std::string> doubt = settings.namesMethod() && facts.at("method") != "lsqr"
-                                               ? doubtAbout(system, summary.worst, facts)
-                                               : std::nullopt;
-  if (doubt) warnings.push_back(*doubt);
   if (arguments.json) {
     Json document = device.toJson();
     document.update({{"matrix", name},
@@ -152,7 +134,6 @@ ExitStatus runSolve(const Arguments& arguments) {
     print(stream, summary, microseconds);
     fmt::print(stream, "{}", describeResidual(facts));
   }
-  if (doubt) warn(*doubt);
   if (complaint.empty()) return success;
   std::fflush(stdout);
   fmt::print(stderr, "spgpu: {}\n", complaint.substr(complaint.find(": ") + 2));

@@ -18,7 +18,6 @@ class SolveSettings {
   explicit SolveSettings(const Arguments& arguments);
 
   [[nodiscard]] std::string words() const;
-  [[nodiscard]] bool namesMethod() const { return options_.at("method") != "auto"; }
   /// One for each flag that neither the method nor the preconditioner can read.
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 

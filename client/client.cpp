@@ -25,7 +25,8 @@ SolveSummary gatherResults(Get get, Object solver, int count) {
   for (int column = 0; column < count; ++column) {
     ColumnFacts& facts = summary.columns.emplace_back();
     check(get(solver, column, &facts.stop, &facts.iterations, nullptr, &facts.relativeResidual));
-    worst.stop = greater(worst.stop, facts.stop);
+    if (std::pair{!facts.hasSucceeded(), facts.stop} > std::pair{!worst.hasSucceeded(), worst.stop})
+      worst.stop = facts.stop;
     worst.iterations = greater(worst.iterations, facts.iterations);
     if (std::isnan(facts.relativeResidual) || facts.relativeResidual > worst.relativeResidual) {
       worst.relativeResidual = facts.relativeResidual;

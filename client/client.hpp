@@ -88,6 +88,10 @@ struct ColumnFacts {
   spgpuSolverStop_t stop = SPGPU_STOP_CONVERGED;
   int64_t iterations = 0;
   double relativeResidual = 0;
+
+  [[nodiscard]] bool hasSucceeded() const {
+    return stop == SPGPU_STOP_CONVERGED || stop == SPGPU_STOP_ROUNDING;
+  }
 };
 
 struct SolveSummary {

@@ -11,21 +11,6 @@ namespace {
 
 constexpr uint64_t solutionStream = 102;
 
-std::vector<double> rowWeights(const UploadedCsr& uploaded) {
-  const PatternView& pattern = uploaded.host;
-  std::vector<double> weights(pattern.rows);
-  withType(uploaded.type, [&](auto zero) {
-    const auto* values = reinterpret_cast<const decltype(zero)*>(uploaded.hostValues.data());
-    for (int row = 0; row < pattern.rows; ++row) {
-      double largest = 0;
-      for (int64_t entry = pattern.offsets[row]; entry < pattern.offsets[row + 1]; ++entry)
-        largest = greater<double>(largest, modulus(values[entry]));
-      weights[row] = largest > 0 ? 1 / largest : 1;
-    }
-  });
-  return weights;
-}
-
 }  // namespace
 
 HostArray knownRightSides(const UploadedCsr& uploaded, int count) {
@@ -85,9 +70,7 @@ HostArray LinearSystem::solution() const {
   return x;
 }
 
-double LinearSystem::worstResidual(Rows rows) const {
-  const std::vector<double> weights =
-      rows == Rows::equilibrated ? rowWeights(uploaded_) : std::vector<double>(b_.rows, 1);
+double LinearSystem::worstResidual() const {
   const HostArray x = solution();
   double worst = 0;
   for (int64_t index = 0; index < b_.cols; ++index) {
@@ -96,8 +79,8 @@ double LinearSystem::worstResidual(Rows rows) const {
     double residual = 0;
     double rightSide = 0;
     for (int row = 0; row < b_.rows; ++row) {
-      residual = addSquare(scaled(b_[top + row] + -product[row], weights[row]), residual);
-      rightSide = addSquare(scaled(b_[top + row], weights[row]), rightSide);
+      residual = addSquare(b_[top + row] + -product[row], residual);
+      rightSide = addSquare(b_[top + row], rightSide);
     }
     const double relative = residual == 0 ? 0 : std::sqrt(residual / rightSide);
     if (std::isnan(relative) || relative > worst) worst = relative;

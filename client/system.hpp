@@ -27,10 +27,8 @@ class LinearSystem {
   /// Throws on any failure but that of not converging, which it returns.
   spgpuStatus_t solve(spgpuHandle_t handle, spgpuSolver_t solver) const;
   [[nodiscard]] HostArray solution() const;
-  enum class Rows { asTheyAre, equilibrated };
-  /// The greatest ‖b - Ax‖ / ‖b‖, computed on the host. Equilibrated, each row is divided by its
-  /// largest entry.
-  [[nodiscard]] double worstResidual(Rows rows = Rows::asTheyAre) const;
+  /// The greatest ‖b - Ax‖ / ‖b‖, computed on the host.
+  [[nodiscard]] double worstResidual() const;
 
  private:
   const UploadedCsr& uploaded_;

@@ -4,6 +4,7 @@ target_sources(spgpu_objects PRIVATE
   core/operator.cpp
   core/preconditioner.cpp
   core/replay.cpp
+  core/row_scales.cu
   core/traits.cu
   divided/algebra.cpp
   divided/division.cu
@@ -15,6 +16,7 @@ target_sources(spgpu_objects PRIVATE
   eigen/options.cpp
   eigen/pencil.cu
   eigen/rayleigh_ritz.cpp
+  eigen/verdict.cpp
   krylov/attempt.cpp
   krylov/bicgstab.cu
   krylov/block_cg.cu
@@ -29,6 +31,7 @@ target_sources(spgpu_objects PRIVATE
   krylov/minres.cu
   krylov/options.cpp
   krylov/pace.cpp
+  krylov/rounding.cpp
   krylov/solver.cpp
   preconditioners/automatic.cpp
   preconditioners/chebyshev.cu

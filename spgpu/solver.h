@@ -19,6 +19,9 @@ typedef int spgpuSolverStop_t;
 #define SPGPU_STOP_DIVERGENCE 7 /* SPGPU_BREAKDOWN: the residual grew until no digit was left. */
 /* SPGPU_NOT_CONVERGED: auto found A singular and B out of its range; X is the closest. */
 #define SPGPU_STOP_INCONSISTENT 8
+/* SPGPU_SUCCESS: rounding errors keep the residual above the default tolerance, but the estimated
+ * relative error of X is below 1e-4, or 1e-2 in single precision. */
+#define SPGPU_STOP_ROUNDING 9
 
 #ifdef __cplusplus
 extern "C" {
@@ -133,7 +136,7 @@ spgpuStatus_t spgpuSolverGetResult(spgpuSolver_t S, int64_t column, spgpuSolverS
                                    int64_t* iterations, double* residual, double* relativeResidual);
 
 /* One word for it: "converged", "iterations", "stagnation", "monitor", "breakdown", "indefinite",
- * "not-finite", "divergence" or "inconsistent". */
+ * "not-finite", "divergence", "inconsistent" or "rounding". */
 const char* spgpuSolverStopString(spgpuSolverStop_t stop);
 
 #ifdef __cplusplus

@@ -59,6 +59,8 @@ add_library(test_objects OBJECT
   solvers/objects_test.cpp
   solvers/preconditioner_test.cpp
   solvers/ranks_test.cpp
+  solvers/rounding_test.cpp
+  solvers/row_scales_test.cpp
   solvers/saddle_point_test.cpp
   solvers/seam_test.cpp
   spgpu/algebra_test.cpp

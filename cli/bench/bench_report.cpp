@@ -190,7 +190,7 @@ void BenchReport::measured(const bench::SolveResult& result) {
     record["peer_iteration_microseconds"] = toJson(result.peerWithHostScalars);
     record["peer_graph_iteration_microseconds"] = toJson(result.peerInGraph);
   }
-  record.update({{"converged", result.stop == SPGPU_STOP_CONVERGED},
+  record.update({{"converged", client::ColumnFacts{result.stop}.hasSucceeded()},
                  {"residual", result.residual},
                  {"right_side", result.columns == 1 ? rightSide_ : "generated"},
                  {"setup_microseconds", rounded(times.setup)},

@@ -53,7 +53,7 @@ std::string describeSolver(const Json& solve) {
 
 std::string failureOf(const Json& solve) {
   const std::string stop = printable(solve.at("stop"));
-  if (stop == "converged") return solve.at("correct") ? "" : "WRONG";
+  if (stop == "converged" || stop == "rounding") return solve.at("correct") ? "" : "WRONG";
   return fmt::format("FAILED ({}){}", stop, solve.at("correct") ? "" : ", residual not confirmed");
 }
 

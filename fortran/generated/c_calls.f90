@@ -1954,6 +1954,16 @@ module spgpu_c_calls
       character(kind=c_char), intent(in) :: path(*)
     end function
 
+    integer(c_int) function spgpuArrayReadAs(handle, values, type, rows, cols, path, options) &
+        bind(c, name="spgpuArrayReadAs")
+      import
+      type(c_ptr), value :: handle
+      type(c_ptr), intent(out) :: values
+      integer(c_int), value :: type
+      integer(c_int64_t), intent(out), optional :: rows, cols
+      character(kind=c_char), intent(in) :: path(*), options(*)
+    end function
+
     integer(c_int) function spgpuArrayWrite(handle, values, type, rows, cols, ld, path) bind(c, &
         name="spgpuArrayWrite")
       import

@@ -38,6 +38,7 @@ module spgpu_constants
   integer, parameter :: spgpu_stop_not_finite = 6
   integer, parameter :: spgpu_stop_divergence = 7
   integer, parameter :: spgpu_stop_inconsistent = 8
+  integer, parameter :: spgpu_stop_rounding = 9
   integer, parameter :: spgpu_version_major = 1
   integer, parameter :: spgpu_version_minor = 1
   integer, parameter :: spgpu_version_patch = 0

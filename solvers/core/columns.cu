@@ -42,7 +42,28 @@ struct FillRandomly {
   }
 };
 
+template <class T>
+struct SignRandomly {
+  const T* x;
+  T* y;
+  RealOf<T> gain;
+  uint64_t first;
+
+  SPGPU_HOST_DEVICE void operator()(int64_t row) const {
+    y[row] = scaled(x[row], scramble(first + row) >> 63 != 0 ? gain : -gain);
+  }
+};
+
+uint64_t firstRowOf(const Space& space) {
+  return space.ranks != nullptr ? space.ranks->firstRow : 0;
+}
+
 }  // namespace
+
+double scaleNearOne(Type type, double norm) {
+  const int mostExponent = singleOf(type) == type ? 126 : 1022;
+  return std::ldexp(1.0, -std::clamp(std::ilogb(norm), -mostExponent, mostExponent));
+}
 
 void combine(const Space& space, double gain, const Columns& x, double keep, const Columns& y) {
   withType(space.type, [&](auto zero) {
@@ -78,9 +99,14 @@ void findNorm(const Space& space, const Columns& column, double* result) {
 }
 
 double normOf(const Space& space, const Columns& column) {
+  return weightedNorm(space, nullptr, column);
+}
+
+double weightedNorm(const Space& space, const void* weights, const Columns& column) {
   const WorkColumns copy(space, 1);
   const Scratch::Lease result(space.context.scratch(), space.queue(), sizeof(double));
-  combine(space, 1, column, 0, copy.all());
+  weights != nullptr ? weigh(space, weights, column, copy.all())
+                     : combine(space, 1, column, 0, copy.all());
   findNorm(space, copy.all(), static_cast<double*>(result.data()));
   return fetch(space.queue(), static_cast<const double*>(result.data()));
 }
@@ -98,11 +124,19 @@ void weigh(const Space& space, const void* weights, const Columns& x, const Colu
 }
 
 void fillRandomly(const Space& space, const Columns& column, int seed) {
-  const uint64_t first =
-      (static_cast<uint64_t>(seed) << 48) + (space.ranks != nullptr ? space.ranks->firstRow : 0);
+  const uint64_t first = (static_cast<uint64_t>(seed) << 48) + firstRowOf(space);
   withType(space.type, [&](auto zero) {
     using T = decltype(zero);
     forEach(space.queue(), space.rows, FillRandomly<T>{static_cast<T*>(column.data), first});
+  });
+}
+
+void signRandomly(const Space& space, double gain, const Columns& x, const Columns& y) {
+  withType(space.type, [&](auto zero) {
+    using T = decltype(zero);
+    forEach(space.queue(), space.rows,
+            SignRandomly<T>{static_cast<const T*>(x.data), static_cast<T*>(y.data),
+                            static_cast<RealOf<T>>(gain), firstRowOf(space)});
   });
 }
 

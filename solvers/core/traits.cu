@@ -1,6 +1,6 @@
 #include "solvers/core/traits.hpp"
 
-#include "runtime/spread.hpp"
+#include "runtime/team.hpp"
 #include "solvers/core/columns.hpp"
 #include "solvers/core/mail.hpp"
 #include "solvers/core/preconditioner.hpp"
@@ -10,7 +10,6 @@ namespace spgpu::solvers {
 namespace {
 
 struct TraitPolicy {
-  static constexpr int mostEvenSpread = 7;
   /// What assembly may leave of an asymmetry, relative to the entries,
   static double asymmetry(Type type) { return singleOf(type) == type ? 2e-5 : 1e-11; }
   /// and of a row's sum, relative to its largest entry.
@@ -22,7 +21,6 @@ struct RowTotals {
   int64_t negative;
   int64_t zero;
   int64_t empty;
-  Spread spread;
   int64_t hasRowSum;
 };
 
@@ -44,7 +42,6 @@ struct CountRow {
     if (row.largest == 0) return atomicIncrease(&totals.empty, 1);
     if (row.diagonal <= 0) atomicIncrease(row.diagonal < 0 ? &totals.negative : &totals.zero, 1);
     if (!(modulus(sums[index]) <= tolerance * row.largest)) raiseShared(&totals.hasRowSum, 1);
-    totals.spread.add(row.largest);
   }
 };
 
@@ -83,30 +80,13 @@ struct FindAsymmetry {
 };
 
 template <class T>
-struct WriteWeights {
-  const RowSummary* rows;
-  T* weights;
-  T* inverses;
-
-  SPGPU_HOST_DEVICE void operator()(int64_t row) const {
-    constexpr int most = std::numeric_limits<RealOf<T>>::max_exponent - 2;
-    const double largest = rows[row].largest;
-    const int exponent =
-        largest > 0 && std::isfinite(largest) ? greater(-most, lesser(ilogb(largest), most)) : 0;
-    weights[row] = fromParts<T>(ldexp(1.0, -exponent), 0.0);
-    inverses[row] = fromParts<T>(ldexp(1.0, exponent), 0.0);
-  }
-};
-
-template <class T>
 class Examination {
  public:
-  Examination(const Space& space, Operator& system)
-      : space_(space), system_(system), matrix_(system.localMatrix()) {
+  Examination(const Space& space, Operator& system, const RowScales& scales)
+      : space_(space), system_(system), matrix_(system.localMatrix()), rows_(scales.rows()) {
     collectively(space.ranks, [&] {
       vectors_ = {space, ay + 1};
       result_ = {space.queue(), 1};
-      if (matrix_ != nullptr) rows_ = matrix_->summariseRows(space.queue());
     });
   }
 
@@ -136,7 +116,6 @@ class Examination {
     traits.negative = total(totals.negative);
     traits.zero = total(totals.zero);
     traits.empty = total(totals.empty);
-    traits.spread = joinOver(space_.ranks, totals.spread, Spread::join).orders();
     traits.hasConstantNullVector =
         !onAnyRank(space_.ranks, totals.hasRowSum != 0) && traits.rows > 0;
     traits.hasNamedConstraints = onAnyRank(space_.ranks, matrix_->hints().constraints != nullptr);
@@ -156,8 +135,8 @@ class Examination {
   const Space& space_;
   Operator& system_;
   const Matrix* matrix_;
+  const Buffer<RowSummary>& rows_;
   Vectors<T> vectors_;
-  Buffer<RowSummary> rows_;
   Buffer<double> result_;
 };
 
@@ -167,10 +146,6 @@ bool Traits::isSaddlePoint() const {
   if (hasNamedConstraints) return true;
   // More constraints than other unknowns would make it singular.
   return zero > 0 ? 2 * zero <= rows : isHermitian && !mayBeDefinite();
-}
-
-bool Traits::isBadlyScaled() const {
-  return spread > TraitPolicy::mostEvenSpread;
 }
 
 std::string Traits::words() const {
@@ -191,26 +166,15 @@ std::string Traits::facts() const {
          fact("diagonal-zero", zero + empty) + fact("row-spread", spread);
 }
 
-Traits findTraits(const Space& space, Operator& system) {
+Traits findTraits(const Space& space, Operator& system, const RowScales& scales) {
   Traits traits;
   traits.rows = joinOver(space.ranks, space.rows);
   traits.isSquare = system.isSquare();
+  traits.spread = scales.spread();
   if (!traits.isSquare) return traits;
   withType(space.type,
-           [&](auto zero) { Examination<decltype(zero)>(space, system).examine(traits); });
+           [&](auto zero) { Examination<decltype(zero)>(space, system, scales).examine(traits); });
   return traits;
-}
-
-OwnColumns findRowWeights(const Space& space, const Matrix& matrix) {
-  OwnColumns weights(space, 2);
-  const Buffer<RowSummary> rows = matrix.summariseRows(space.queue());
-  withType(space.type, [&](auto zero) {
-    using T = decltype(zero);
-    T* first = static_cast<T*>(weights.all().data);
-    forEach(space.queue(), space.rows,
-            WriteWeights<T>{rows.data(), first, first + weights.all().pitch});
-  });
-  return weights;
 }
 
 }  // namespace spgpu::solvers

@@ -1,7 +1,7 @@
 // What one pass over a system's entries and three products say about the solvers that suit it.
 #pragma once
 
-#include "solvers/core/operator.hpp"
+#include "solvers/core/row_scales.hpp"
 
 namespace spgpu::solvers {
 
@@ -27,8 +27,6 @@ struct Traits {
     return isHermitian && zero == 0 && (negative == 0 || positive() == 0);
   }
   [[nodiscard]] bool isSaddlePoint() const;
-  /// Whether the residual of a few rows can hide that of the others.
-  [[nodiscard]] bool isBadlyScaled() const;
 
   /// As in "A is Hermitian, with a positive diagonal".
   [[nodiscard]] std::string words() const;
@@ -36,10 +34,6 @@ struct Traits {
 };
 
 /// Collective, and finished on return.
-Traits findTraits(const Space& space, Operator& system);
-
-/// Two columns of powers of 2: those that bring each row's largest entry near 1, and their
-/// inverses.
-OwnColumns findRowWeights(const Space& space, const Matrix& matrix);
+Traits findTraits(const Space& space, Operator& system, const RowScales& scales);
 
 }  // namespace spgpu::solvers

@@ -84,11 +84,11 @@ Csr adjointOfDivided(const Queue& queue, const CsrRef& a, Division& rows, const 
 }
 
 std::optional<Csr> multiplyDivided(const Queue& queue, CsrRef a, const Division& inner,
-                                   const CsrRef& b, Division& columns, int64_t mostEntries) {
+                                   const CsrRef& b, Division& columns, ProductLimits most) {
   const Csr right = withGhostRows(queue, b, inner, columns);
   a.pattern.cols = inner.size();
   std::optional<ProductPattern> product =
-      multiplyPatternsWithin(queue, a.pattern, right.pattern.view(), right.type, mostEntries);
+      multiplyPatternsWithin(queue, a.pattern, right.pattern.view(), right.type, most);
   if (holdsAnywhere(&inner.ranks(), !product) || !product) return {};
   Bytes values = multiplyValues(queue, a, right.ref(), *product);
   return Csr{std::move(product->pattern), right.type, std::move(values)};

@@ -5,6 +5,7 @@
 
 #include <optional>
 
+#include "algebra/product.hpp"
 #include "solvers/core/operator.hpp"
 #include "solvers/divided/division.hpp"
 
@@ -21,7 +22,7 @@ Csr adjointOfDivided(const Queue& queue, const CsrRef& a, Division& rows, const 
 
 /// A·B, or nothing if any rank would get more entries than it allows.
 std::optional<Csr> multiplyDivided(const Queue& queue, CsrRef a, const Division& inner,
-                                   const CsrRef& b, Division& columns, int64_t mostEntries);
+                                   const CsrRef& b, Division& columns, ProductLimits most);
 
 /// All of a square matrix, on every rank.
 Csr gatherDivided(const Queue& queue, const CsrRef& a, const Division& division);

@@ -3,13 +3,15 @@
 #include <algorithm>
 
 #include "solvers/krylov/pace.hpp"
+#include "solvers/krylov/rounding.hpp"
 
 namespace spgpu::solvers {
 namespace {
 
 bool hasFailed(const ColumnResult& result) {
   return isFailure(result.outcome) || result.outcome == Outcome::stagnated ||
-         result.outcome == Outcome::stalled;
+         result.outcome == Outcome::stalled ||
+         (result.outcome == Outcome::atFloor && !result.errorEstimate);
 }
 
 }  // namespace
@@ -52,6 +54,7 @@ Driver Attempt::driverFor(const Task& task, int width) {
                 task.patience,
                 task.isInterrupted,
                 onAnyRank(space.ranks, task.monitor != nullptr)};
+  driver.doubtsResiduals = task.doubtsResiduals;
   // Where work is not queued, or ranks must meet anyway, synchronising costs next to nothing.
   if (space.queue().onHost() || space.ranks != nullptr) return driver;
   driver.interval = lesser(options.interval, Progress::historyLength);
@@ -78,8 +81,10 @@ void Attempt::solve(const Task& task, int width, const Columns& b, const Columns
     for (int64_t column = 0; column < b.count; column += atOnce) {
       if (!isWanted(results[column])) continue;
       const auto count = static_cast<int>(lesser<int64_t>(atOnce, b.count - column));
-      solveGroup(driver, space.columnOf(b, column, count), space.columnOf(x, column, count),
-                 first + column, task.results);
+      const Columns groupB = space.columnOf(b, column, count);
+      const Columns groupX = space.columnOf(x, column, count);
+      solveGroup(driver, groupB, groupX, first + column, task.results);
+      refineAtFloor(driver, groupB, groupX, first + column, task.results);
     }
   };
   solveThose(width, [](const ColumnResult& /*result*/) { return true; });

@@ -14,6 +14,7 @@ struct Task {
   const Monitor& monitor;
   IterateSource& iterate;
   Patience patience;
+  bool doubtsResiduals;
   bool& isInterrupted;
   std::vector<ColumnResult>& results;
 };

@@ -3,9 +3,17 @@
 #pragma once
 
 #include "solvers/core/null_space.hpp"
+#include "solvers/core/row_scales.hpp"
 #include "solvers/krylov/progress.hpp"
 
 namespace spgpu::solvers {
+
+/// What led to an iterate.
+struct Round {
+  bool hasConverged;  ///< By the method's estimates,
+  NormalTest test;    ///< and for least squares by this.
+  Columns before;
+};
 
 /// One column of a solve.
 struct Candidate {
@@ -16,6 +24,7 @@ struct Candidate {
   double residual;   ///< ‖r‖
   double target;
   double relativeTolerance;
+  const Round* round = nullptr;  ///< Null for a guess.
 };
 
 struct Assessment {
@@ -45,8 +54,10 @@ class Goal {
   }
   [[nodiscard]] virtual const void* columnWeights() const { return nullptr; }
 
-  /// Queues the removing of what does not belong in a correction.
+  /// Queues the turning of what the method has found into corrections of x.
   virtual void tidy(const Space& /*space*/, const Columns& /*corrections*/) const {}
+  /// Whether the error of x is the solution for its residual.
+  [[nodiscard]] virtual bool isLinear() const { return true; }
   /// Leaves r as the method is to get it. Collective.
   [[nodiscard]] virtual Assessment assess(const Space& /*space*/,
                                           const Candidate& candidate) const {
@@ -61,18 +72,27 @@ class Goal {
 std::unique_ptr<Goal> withNullSpace(std::shared_ptr<Operator> matrix,
                                     std::shared_ptr<const NullSpace> nullSpace);
 
-/// The residual must also be small once the rows have equal scale. A method that does not need
-/// symmetry gets them so.
+/// The residual must also be small once the rows have equal scale. The method may get them so too,
+/// unless it needs symmetry.
 std::unique_ptr<Goal> withRowWeights(const Space& space, std::unique_ptr<Goal> inner,
-                                     bool keepsSymmetry);
+                                     std::shared_ptr<const RowWeights> weights, bool scalesRows);
 
-/// Whether b - A·x is no more than the rounding errors of computing it. For a matrix with entries.
-bool isAtRoundingLevel(const Space& space, Operator& matrix, const Columns& b, const Columns& x);
+/// What the residual of rows with equal scales adds to an assessment's error.
+double weightedError(const Space& space, const RowWeights& weights, const Candidate& candidate,
+                     double weightedResidual);
 
 enum class ColumnScaling { never, ifUneven, always };
 
-/// The least ‖b - A·x‖² + damping²·‖x‖². Without a preconditioner it may scale the columns.
+struct LeastSquaresSettings {
+  double damping;
+  ColumnScaling scaling;                      ///< Where there is no preconditioner.
+  std::shared_ptr<const RowWeights> weights;  ///< Null for even rows.
+  /// Whether a minimal residual would be taken as proof that a square A is singular.
+  bool provesSingular;
+};
+
+/// The least ‖b - A·x‖² + damping²·‖x‖².
 std::unique_ptr<Goal> leastSquares(const Space& space, std::shared_ptr<Operator> matrix,
-                                   double damping, ColumnScaling scaling);
+                                   LeastSquaresSettings settings);
 
 }  // namespace spgpu::solvers

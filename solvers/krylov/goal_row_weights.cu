@@ -2,18 +2,14 @@
 // b too. Solving that one row then gives a relative residual of 1e-10.
 #include "runtime/parallel.hpp"
 #include "solvers/core/columns.hpp"
-#include "solvers/core/traits.hpp"
 #include "solvers/krylov/goal.hpp"
 
 namespace spgpu::solvers {
 namespace {
 
-struct WeightPolicy {
-  /// The weighted residual may miss the tolerance by so much, so that a system which does not fool
-  /// the plain test seldom takes a second round.
-  static constexpr double slack = 10;
-  static constexpr double roundingErrors = 8;  ///< In multiples of epsilon.
-};
+/// The weighted residual may miss the tolerance by so much, so that a system which does not fool
+/// the plain test seldom takes a second round.
+constexpr double slack = 10;
 
 /// The rounding errors of large rows would drown all that is left to do in the others.
 template <class T>
@@ -61,32 +57,16 @@ class WeighedBefore : public Operator {
   const void* weights_;
 };
 
-OwnColumns weightsOf(const Space& space, const Operator& matrix) {
-  OwnColumns weights;
-  collectively(space.ranks, [&] { weights = findRowWeights(space, *matrix.localMatrix()); });
-  return weights;
-}
-
-double weightedNorm(const Space& space, const OwnColumns& weights, const Columns& column) {
-  const WorkColumns weighed(space, 1);
-  weigh(space, weights.all().data, column, weighed.all());
-  return normOf(space, weighed.all());
-}
-
-/// Of a weighted residual.
-double roundingLevel(const Space& space, const Columns& x) {
-  return WeightPolicy::roundingErrors * epsilonOfType(space.type) * normOf(space, x);
-}
-
 class WeightedGoal : public Goal {
  public:
-  WeightedGoal(const Space& space, std::unique_ptr<Goal> inner, bool keepsSymmetry)
+  WeightedGoal(const Space& space, std::unique_ptr<Goal> inner,
+               std::shared_ptr<const RowWeights> weights, bool scalesRows)
       : Goal(*inner),
         inner_(std::move(inner)),
-        weights_(weightsOf(space, *matrix_)),
-        inverses_(space.columnOf(weights_.all(), 1).data) {
-    if (!keepsSymmetry)
-      scaled_ = std::make_unique<WeighedAfter>(inner_->methodMatrix(), weights_.all().data);
+        weights_(std::move(weights)),
+        inverses_(weights_->inverses(space)) {
+    if (scalesRows)
+      scaled_ = std::make_unique<WeighedAfter>(inner_->methodMatrix(), weights_->weights());
   }
 
   [[nodiscard]] Operator& methodMatrix() const override {
@@ -105,13 +85,11 @@ class WeightedGoal : public Goal {
   [[nodiscard]] Assessment assess(const Space& space, const Candidate& candidate) const override {
     Assessment found = inner_->assess(space, candidate);
     if (!(found.norm > 0)) return found;
-    const double weighted = weightedNorm(space, weights_, candidate.r);
-    const double relative = greater(weighted - roundingLevel(space, candidate.x), 0.0) /
-                            weightedNorm(space, weights_, candidate.b);
-    found.error = greater(found.error, relative * candidate.rightSide / WeightPolicy::slack);
+    const double weighted = weightedNorm(space, weights_->weights(), candidate.r);
+    found.error = greater(found.error, weightedError(space, *weights_, candidate, weighted));
     found.isMinimal = found.isMinimal && found.error <= candidate.target;
     if (scaled_) {
-      weigh(space, weights_.all().data, candidate.r, candidate.r);
+      weigh(space, weights_->weights(), candidate.r, candidate.r);
       found.unit = found.norm / weighted;
       found.norm = weighted;
     } else if (found.norm == found.residual) {  // Else r must stay out of a null space.
@@ -128,7 +106,7 @@ class WeightedGoal : public Goal {
 
  private:
   std::unique_ptr<Goal> inner_;
-  OwnColumns weights_;
+  std::shared_ptr<const RowWeights> weights_;
   const void* inverses_;
   std::unique_ptr<Operator> scaled_;  ///< Null if the method gets the rows as they are.
 };
@@ -136,15 +114,14 @@ class WeightedGoal : public Goal {
 }  // namespace
 
 std::unique_ptr<Goal> withRowWeights(const Space& space, std::unique_ptr<Goal> inner,
-                                     bool keepsSymmetry) {
-  return std::make_unique<WeightedGoal>(space, std::move(inner), keepsSymmetry);
+                                     std::shared_ptr<const RowWeights> weights, bool scalesRows) {
+  return std::make_unique<WeightedGoal>(space, std::move(inner), std::move(weights), scalesRows);
 }
 
-bool isAtRoundingLevel(const Space& space, Operator& matrix, const Columns& b, const Columns& x) {
-  const WorkColumns r(space, 1);
-  matrix.apply(space, x, r.all());
-  subtractFrom(space, b, x, r.all());
-  return weightedNorm(space, weightsOf(space, matrix), r.all()) <= roundingLevel(space, x);
+double weightedError(const Space& space, const RowWeights& weights, const Candidate& candidate,
+                     double weightedResidual) {
+  const double relative = weightedResidual / weightedNorm(space, weights.weights(), candidate.b);
+  return relative * candidate.rightSide / slack;
 }
 
 }  // namespace spgpu::solvers

@@ -21,15 +21,23 @@ struct RoundPolicy {
   /// Where the error is not the method's own norm, a round aims lower by so much.
   static constexpr double margin = 0.25;
   /// A failed round is run again, up to its best step, if that gains this factor.
-  static constexpr double gainWorthRewinding = 100;
+  static constexpr double gainWorthRewinding = 5;
   /// At the limit, so many iterations without a gain are a stall if they are half of all.
   static constexpr int64_t shortestStall = 500;
+  /// While the true residual is within this factor of the estimate, rounding plays no part.
+  static constexpr double leastDrift = 1.25;
+  /// In multiples of the floor: the least target that luck can meet, what long rows leave of the
+  /// residual, and what a long round's drift does.
+  static constexpr double leastTarget = 1.0 / 32;
+  static constexpr double mostAtFloor = 16;
+  static constexpr double mostDrifted = 1000;
 };
 
 /// Its assessment is that of X.
 struct ColumnState : ColumnResult {
   double target = 0;
   double firstNorm = 0;
+  double leastNorm = 0;
   double scale = 1;  ///< What brings the norm near 1, so that no dot overflows or underflows.
   Assessment best{};
   bool isBestAside = false;  ///< Rather than in X.
@@ -62,9 +70,16 @@ class Group {
     begin(results);
     while (goesOn()) {
       runRound();
-      if (isWorthRewinding()) rewind();
+      if (hasLeftPlateauFalsely()) {
+        rewind(hostProgress_.plateau, Outcome::singular);
+      } else if (isWorthRewinding()) {
+        const ColumnProgress& round = hostProgress_.columns[0];
+        rewind(round.best, round.outcome);
+      }
       for (int index = 0; index < b_.count; ++index) {
-        if (states_[index].outcome == Outcome::running) acceptOrDrop(index);
+        if (states_[index].outcome != Outcome::running) continue;
+        acceptOrDrop(index);
+        findFloor(index);
       }
     }
     for (int index = 0; index < b_.count; ++index) restoreBest(index);
@@ -93,7 +108,7 @@ class Group {
   }
 
   /// Leaves the true residuals of `x` in R, as the method is to get them.
-  std::vector<Assessment> assess(const Columns& x) {
+  std::vector<Assessment> assess(const Columns& x, bool isTrial = false) {
     Operator& matrix = driver_.goal.matrix();
     matrix.apply(space_, space_.columnOf(x, 0, b_.count), space_.columnOf(r_, 0, b_.count));
     const Columns& witness = matrix.rows() == matrix.cols() ? x : b_;
@@ -102,15 +117,37 @@ class Group {
     const std::vector<double> residuals = measure();
     std::vector<Assessment> assessments(b_.count);
     for (int index = 0; index < b_.count; ++index) {
-      assessments[index] = driver_.goal.assess(
-          space_, {column(b_, index), column(x, index), column(r_, index), states_[index].rightSide,
-                   residuals[index], states_[index].target, driver_.options.relativeTolerance});
+      const Round round{hostProgress_.columns[index].outcome == Outcome::converged,
+                        hostProgress_.normalTest, column(x_, index)};
+      assessments[index] = assess(index, column(x, index), column(r_, index), residuals[index],
+                                  isTrial ? &round : nullptr);
     }
     return assessments;
   }
 
+  [[nodiscard]] Assessment assess(int index, const Columns& x, const Columns& r, double residual,
+                                  const Round* round) const {
+    return driver_.goal.assess(
+        space_, {column(b_, index), x, r, states_[index].rightSide, residual, states_[index].target,
+                 driver_.options.relativeTolerance, round});
+  }
+
+  /// The floor is the error of a residual that comes only from rounding the elements of x.
+  void findFloor(int index) {
+    ColumnState& state = states_[index];
+    const double estimate = hostProgress_.columns[index].residual / state.scale;
+    const bool isHealthy = !state.wasDropped && state.idleRounds == 0 &&
+                           state.norm <= RoundPolicy::leastDrift * estimate;
+    state.floor = 0;
+    if (isHealthy || isMet(state) || !driver_.goal.isLinear()) return;
+    const WorkColumns errors(unknowns_, 1);
+    const WorkColumns r(residuals_, 1);
+    signRandomly(unknowns_, epsilonOfType(space_.type), column(x_, index), errors.all());
+    driver_.goal.matrix().apply(space_, errors.all(), r.all());
+    state.floor = assess(index, column(x_, index), r.all(), normOf(space_, r.all()), nullptr).error;
+  }
+
   void begin(const ColumnResult* earlier) {
-    const SolverOptions& options = driver_.options;
     for (int index = 0; index < b_.count; ++index)
       combine(space_, 1, column(b_, index), 0, column(r_, index));
     const std::vector<double> rightSides = measure();
@@ -118,15 +155,14 @@ class Group {
       ColumnState& state = states_[index];
       state.iterations = state.leastIteration = earlier[index].iterations;
       state.rightSide = rightSides[index];
-      state.target =
-          greater(options.relativeTolerance * state.rightSide, options.absoluteTolerance);
+      state.target = driver_.options.targetFor(state.rightSide);
       if (state.rightSide == 0) combine(unknowns_, 0, {}, 0, column(x_, index));
     }
     const std::vector<Assessment> guesses = assess(x_);
     for (int index = 0; index < b_.count; ++index) {
       ColumnState& state = states_[index];
       state.assessment() = state.best = guesses[index];
-      state.firstNorm = state.leastEstimate = state.norm;
+      state.firstNorm = state.leastNorm = state.leastEstimate = state.norm;
       state.review = {state.norm, 0, driver_.patience.interval};
       if (earlier[index].outcome == Outcome::running)
         report(index, state.iterations, state.residual);
@@ -150,10 +186,13 @@ class Group {
   void copyIterate(int index, const Columns& copy) {
     if (driver_.method.cycle() > 0)
       fail(Status::unsupported, "GMRES forms its iterate only at the end of a cycle");
+    const WorkColumns correction(unknowns_, 1);
     combine(unknowns_, 1, column(x_, index), 0, copy);
     if (states_[index].reportedSteps == 0) return;
-    const Columns corrections = driver_.method.finish(space_, hostProgress_);
-    combine(unknowns_, 1 / states_[index].scale, column(corrections, index), 1, copy);
+    combine(unknowns_, 1, column(driver_.method.finish(space_, hostProgress_), index), 0,
+            correction.all());
+    driver_.goal.tidy(unknowns_, correction.all());
+    combine(unknowns_, 1 / states_[index].scale, correction.all(), 1, copy);
   }
 
   bool goesOn() {
@@ -167,10 +206,33 @@ class Group {
     return goesOn;
   }
 
+  [[nodiscard]] static bool isMet(const ColumnState& state) {
+    return state.error <= state.target || state.isMinimal;
+  }
+
+  /// A target that luck can meet gets the usual rounds first.
+  [[nodiscard]] static bool isAtFloor(const ColumnState& state, bool isAtEnd) {
+    // An iterate that has run away has a floor of its own.
+    if (state.error >= lesser(state.rightSide, RoundPolicy::mostAtFloor * state.best.error))
+      return false;
+    if (state.target < RoundPolicy::leastTarget * state.floor)
+      return state.error <= RoundPolicy::mostDrifted * state.floor;
+    return isAtEnd && state.error <= RoundPolicy::mostAtFloor * state.floor;
+  }
+
   [[nodiscard]] Outcome verdict(const ColumnState& state, const ColumnProgress& round) const {
     if (!std::isfinite(state.residual) || !std::isfinite(state.rightSide))
       return Outcome::notFinite;
-    if (state.error <= state.target || state.isMinimal) return Outcome::converged;
+    if (isMet(state)) return Outcome::converged;
+    const Outcome outcome = verdictAboveTarget(state, round);
+    const bool isCutShort =
+        driver_.isInterrupted || state.iterations >= driver_.options.mostIterations;
+    return !isCutShort && isAtFloor(state, outcome != Outcome::running) ? Outcome::atFloor
+                                                                        : outcome;
+  }
+
+  [[nodiscard]] Outcome verdictAboveTarget(const ColumnState& state,
+                                           const ColumnProgress& round) const {
     // After a dropped correction, the next round would be the same again.
     const bool isIdle =
         state.idleRounds >= RoundPolicy::mostIdleRounds || state.wasDropped || state.norm == 0;
@@ -198,24 +260,23 @@ class Group {
     driver_.goal.tidy(unknowns_, space_.columnOf(trial_, 0, b_.count));
     for (int index = 0; index < b_.count; ++index)
       combine(unknowns_, 1, column(x_, index), 1 / states_[index].scale, column(trial_, index));
-    tried_ = assess(trial_);
+    tried_ = assess(trial_, true);
   }
 
   void startRound(int mostSteps) {
-    const int mostExponent = singleOf(space_.type) == space_.type ? 126 : 1022;
     const double reach = epsilonOfType(space_.type);  // No recurrence is true for further.
     hostProgress_.running = 0;
     hostProgress_.mostGrowth = r_.count > 1 ? RoundPolicy::mostGrowthInBlock : 1 / reach;
     hostProgress_.patience = driver_.patience;
+    hostProgress_.plateau = {};
     for (int index = 0; index < r_.count; ++index) {
       if (index >= b_.count || states_[index].outcome != Outcome::running) {
         combine(residuals_, 0, {}, 0, column(r_, index));
-        hostProgress_.columns[index] = {0, 0, 0, 0, 0, 0, {}, Outcome::converged};
+        hostProgress_.columns[index] = {0, 0, {}, 0, 0, 0, {}, Outcome::converged};
         continue;
       }
       ColumnState& state = states_[index];
-      state.scale =
-          std::ldexp(1.0, -std::clamp(std::ilogb(state.norm), -mostExponent, mostExponent));
+      state.scale = scaleNearOne(space_.type, state.norm);
       combine(residuals_, 0, {}, state.scale, column(r_, index));
       const double norm = state.norm * state.scale;
       const double toNorm =
@@ -224,13 +285,15 @@ class Group {
       hostProgress_.columns[index] = {
           norm,
           norm,
-          0,
+          {0, norm},
           greater(state.target * state.scale * toNorm, reach * norm),
           0,
           lesser(left, mostSteps),
           {state.review.least * state.scale, state.review.ratio, state.review.stepsLeft},
           Outcome::running};
-      hostProgress_.normalTest = {state.normalTest.cosine, state.normalTest.floor * state.scale};
+      hostProgress_.normalTest = state.normalTest;
+      hostProgress_.normalTest.image *= state.scale;
+      hostProgress_.normalTest.floor *= state.scale;
       ++hostProgress_.running;
     }
     copyBytes(space_.queue(), driver_.progress, &hostProgress_, offsetof(Progress, history));
@@ -291,17 +354,38 @@ class Group {
   [[nodiscard]] bool isWorthRewinding() const {
     const ColumnProgress& round = hostProgress_.columns[0];
     if (r_.count > 1 || round.outcome == Outcome::converged || driver_.isInterrupted) return false;
-    const double worthwhile = RoundPolicy::gainWorthRewinding * round.least / states_[0].scale;
-    return round.leastStep < round.steps && worthwhile < states_[0].norm &&
-           !(tried_[0].norm <= worthwhile);
+    const double best = round.best.residual / states_[0].scale;
+    return round.best.step < round.steps &&
+           RoundPolicy::gainWorthRewinding * best < states_[0].norm &&
+           !(tried_[0].norm <= RoundPolicy::gainWorthRewinding * best);
+  }
+
+  [[nodiscard]] bool hasLeftPlateauFalsely() const {
+    const Plateau& plateau = hostProgress_.plateau;
+    return plateau.step > 0 && !driver_.isInterrupted &&
+           !(tried_[0].norm < plateau.residual / 2 / states_[0].scale);
   }
 
   /// The same steps give the same bits. So solves that succeed need not keep their best iterate.
-  void rewind() {
+  void rewind(Plateau best, Outcome outcome) {
     ColumnProgress round = hostProgress_.columns[0];
-    static_cast<void>(assess(x_));
-    runRound(round.leastStep);
-    round.residual = round.least;
+    const double scale = states_[0].scale;
+    const auto residualAfter = [&](int steps) {
+      static_cast<void>(assess(x_));
+      runRound(steps);
+      return tried_[0].norm * scale;
+    };
+    const double claimed = std::exchange(best.residual, residualAfter(best.step));
+    if (!(best.residual <= RoundPolicy::gainWorthRewinding * claimed)) {
+      // The estimate was false by then already, so only true residuals can find the best step.
+      for (int steps = best.step / 2; steps > 0; steps /= 2) {
+        const double residual = residualAfter(steps);
+        if (!(residual >= best.residual) && !std::isnan(residual)) best = {steps, residual};
+      }
+      residualAfter(best.step);
+    }
+    round.residual = round.least = claimed;
+    round.outcome = outcome;
     hostProgress_.columns[0] = round;
   }
 
@@ -320,7 +404,10 @@ class Group {
     if (!isBest && !state.isBestAside) setAside(index);
     combine(unknowns_, 1, column(trial_, index), 0, column(x_, index));
     state.assessment() = trial;
-    state.idleRounds = isBest ? 0 : state.idleRounds + 1;
+    // With weighted rows, the method's own norm can fall for a while before the error does.
+    const bool hasGained = isBest || trial.norm < state.leastNorm;
+    state.leastNorm = lesser(state.leastNorm, trial.norm);
+    state.idleRounds = hasGained ? 0 : state.idleRounds + 1;
     state.isBestAside = !isBest;
     if (isBest) state.best = trial;
     // The estimates of a round that is done say nothing about the next.
@@ -331,7 +418,7 @@ class Group {
   void account(ColumnState& state, const ColumnProgress& round) const {
     if (round.least / state.scale < state.leastEstimate) {
       state.leastEstimate = round.least / state.scale;
-      state.leastIteration = state.iterations + round.leastStep;
+      state.leastIteration = state.iterations + round.best.step;
     }
     state.iterations += round.steps;
     state.reportedSteps = 0;

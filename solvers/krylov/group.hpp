@@ -3,6 +3,7 @@
 // and the final check are thus one loop, and only it touches the caller's arrays.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "solvers/krylov/goal.hpp"
@@ -16,6 +17,8 @@ struct ColumnResult : Assessment {
   int64_t iterations = 0;
   double rightSide = 0;  ///< ‖b‖
   double rate = 0;       ///< -log of the gain in an iteration, at the last review.
+  double floor = 0;      ///< The error that rounding leaves, if that had to be found.
+  std::optional<double> errorEstimate{};  ///< Of x, relative to its norm.
 
   [[nodiscard]] double relativeResidual() const { return residual == 0 ? 0 : residual / rightSide; }
 };
@@ -43,6 +46,7 @@ struct Driver {
   int perBatch = 1;  ///< and those that are queued together,
   /// through this unless it is empty.
   std::function<void(int key, const std::function<void()>& work)> replay{};
+  bool doubtsResiduals = false;  ///< Whether A has shown signs of being nearly singular.
 };
 
 /// At most as many columns as the method has, which are the solve's from `first` on. One that has a

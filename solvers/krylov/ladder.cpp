@@ -110,6 +110,10 @@ const char* wordsFor(Outcome outcome) {
     case Outcome::stalled:
     case Outcome::stagnated:
       return "stagnated";
+    case Outcome::atFloor:
+      return "met the floor of rounding errors";
+    case Outcome::singular:
+      return "found A singular";
     case Outcome::breakdown:
       return "broke down";
     case Outcome::indefiniteMatrix:
@@ -121,6 +125,7 @@ const char* wordsFor(Outcome outcome) {
       return "diverged";
     case Outcome::running:
     case Outcome::converged:
+    case Outcome::rounding:
     case Outcome::outOfIterations:
     case Outcome::interrupted:
     case Outcome::inconsistent:
@@ -224,7 +229,7 @@ std::optional<Rung> Ladder::lastResortAt(int index) const {
   std::optional<Rung> rung;
   if (index == resume) {
     rung = position_.fastest;
-  } else if (index == withoutPreconditioner && !position_.hasRun) {
+  } else if (index == withoutPreconditioner && position_.run.empty()) {
     rung = restricted({&methodNamed("gmres"), &preconditionerNamed("none")});
   }
   if (rung) {
@@ -261,7 +266,7 @@ void Ladder::tell(const std::string& what) {
 
 bool Ladder::climbAfter(const ColumnResult& result) {
   tell(text(wordsFor(result.outcome), " by iteration ", result.iterations));
-  position_.hasRun = true;
+  position_.run.push_back(rung_);
   if (result.outcome == Outcome::indefiniteMatrix) {
     position_.isIndefinite = true;
     position_.fastest.reset();
@@ -282,6 +287,13 @@ bool Ladder::skip(const std::string& obstacle) {
 bool Ladder::climbToLeastSquares(const ColumnResult& result) {
   position_.next = greater(position_.next, tableLength + fallBackOnLsqr);
   return climbAfter(result);
+}
+
+bool Ladder::hasRun(std::string_view name) const {
+  const auto hasIt = [&](const Rung& rung) {
+    return rung.method->name == name || rung.preconditioner->name == name;
+  };
+  return hasIt(rung_) || std::any_of(position_.run.begin(), position_.run.end(), hasIt);
 }
 
 std::string Ladder::reason() const {

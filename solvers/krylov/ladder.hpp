@@ -53,6 +53,8 @@ class Ladder {
 
   /// Whether the user has left nothing to choose.
   [[nodiscard]] bool isFixed() const { return isFixed_; }
+  /// Whether this solve has iterated with the method or the preconditioner of that name.
+  [[nodiscard]] bool hasRun(std::string_view name) const;
   /// The traits, and why it left each earlier rung.
   [[nodiscard]] std::string reason() const;
 
@@ -61,7 +63,7 @@ class Ladder {
     int next = 0;  ///< In the table, and then among the last resorts.
     bool isIndefinite = false;
     std::vector<Rung> tried{};
-    bool hasRun = false;
+    std::vector<Rung> run{};        ///< Those of them that could be built.
     std::optional<Rung> fastest{};  ///< Of those that were too slow,
     double fastestRate = 0;
     std::string story{};

@@ -18,7 +18,15 @@ struct Scalars {
   double phi;
   double phiBar;  ///< The norm of the residual.
   double thetaOverRho;
+  // For the stopping test.
+  double firstNormal;
+  double imageSquared;    ///< ‖A·d‖²
+  double wSquared;        ///< In the norm of M.
+  double inverseSquared;  ///< Of the least singular value so far, or somewhat less.
 };
+
+/// Its estimate of that value is worth nothing before Aᴴr has fallen by so much.
+constexpr double leastFall = 1e-2;
 
 struct State {
   Progress* progress;
@@ -33,7 +41,7 @@ struct Begin : State {
 
   SPGPU_INLINE void conclude(const Sums& sums) const {
     const double beta = std::sqrt(sums.squares);
-    *scalars = {1, beta, -1, 0, 1, 0, 0, beta, 0};
+    *scalars = {1, beta, -1, 0, 1, 0, 0, beta, 0, 0, 0, 0, 0};
   }
 };
 
@@ -112,12 +120,21 @@ struct FindAlpha : State {
     now.alpha = std::sqrt(std::fabs(dot));
     now.rhoBar = -now.cosine * now.alpha;
     now.thetaOverRho = now.sine * now.alpha / now.rho;
+    const double normal = now.phiBar * std::fabs(now.cosine) * std::sqrt(sums.squares);
+    if (isStart) now.firstNormal = normal;
+    now.imageSquared += now.phi * now.phi;
+    now.inverseSquared = greater(now.inverseSquared, now.wSquared / (now.rho * now.rho));
+    now.wSquared = 1 + now.thetaOverRho * now.thetaOverRho * now.wSquared;
     *scalars = now;
     if (!isStart) {
       progress->record(0, now.phiBar);
-      const double normal = now.phiBar * std::fabs(now.cosine) * std::sqrt(sums.squares);
+      // ‖P·r‖ ≤ ‖Aᴴr‖ / σ, where P projects on A's range and σ is its least singular value.
+      const double withinRange = now.phiBar * std::fabs(now.rhoBar) * std::sqrt(now.inverseSquared);
       // With a margin, since the next round would have to build up its basis again.
-      if (progress->normalTest.accepts(2 * normal, now.phiBar)) progress->stop(Outcome::converged);
+      if (normal <= leastFall * now.firstNormal &&
+          progress->normalTest.accepts(2 * normal, now.phiBar, withinRange,
+                                       std::sqrt(now.imageSquared)))
+        progress->stop(Outcome::converged);
     }
     if (!std::isfinite(dot)) progress->stop(Outcome::notFinite);
     if (dot <= 0) progress->stop(Outcome::indefinitePreconditioner);

@@ -25,9 +25,42 @@ struct Scalars {
   double epsilon;
 };
 
+/// Where A is singular and b has a part outside its range, the residual levels off. Then rounding
+/// makes A look regular: the recurrence falls on, while x and the true residual explode.
+struct SingularityWatch {
+  double norm;  ///< Of the tridiagonal matrix, or somewhat less.
+  // The last two w, in the norm of M.
+  double squared;
+  double oldSquared;
+  double dot;
+  double leastNormal;  ///< ‖A·r‖ / ‖r‖,
+  Plateau plateau;     ///< and where that was.
+  int lastStep;        ///< For leaving it, once A looks singular.
+
+  /// Takes a step's scalars, and says whether A looks singular in that precision.
+  SPGPU_INLINE bool observe(const Scalars& now, double alpha, const ColumnProgress& before,
+                            double epsilon) {
+    norm = greater(norm, std::fabs(alpha) + now.beta);
+    const double gammaBar = now.cosine * now.gamma;
+    const double normal = std::sqrt(gammaBar * gammaBar + now.nextDelta * now.nextDelta);
+    if (before.steps == 0 || normal < leastNormal) {
+      leastNormal = normal;
+      plateau = {greater(before.steps, 1), before.residual};
+    }
+    const double next = (1 + now.delta * (now.delta * squared + 2 * now.epsilon * dot) +
+                         now.epsilon * now.epsilon * oldSquared) /
+                        (now.gamma * now.gamma);
+    dot = -(now.delta * squared + now.epsilon * dot) / now.gamma;
+    oldSquared = squared;
+    squared = next;
+    return epsilon * norm * std::sqrt(std::fabs(squared)) > 0.1;
+  }
+};
+
 struct State {
   Progress* progress;
   Scalars* scalars;
+  SingularityWatch* watch;
 
   SPGPU_INLINE bool begin() const { return progress->running > 0; }
 };
@@ -75,17 +108,21 @@ struct Rotate : State {
     const Scalars old = *scalars;
     const double sign = isStart ? std::copysign(1.0, dot) : old.sign;
     if (!std::isfinite(dot)) return progress->stop(Outcome::notFinite);
-    if (sign * dot <= 0 && sums.squares > 0)
+    // Once the Krylov space is exhausted, u is mere rounding error, and so is the sign of β².
+    const bool isExhausted =
+        !isStart && std::fabs(dot) <= std::sqrt(epsilon) * old.alpha * old.alpha;
+    if (sign * dot <= 0 && sums.squares > 0 && !isExhausted)
       return progress->stop(Outcome::indefinitePreconditioner);
-    const double beta = std::sqrt(std::fabs(dot));
+    const double beta = std::sqrt(greater(sign * dot, 0.0));
     if (isStart) {
       *scalars = {sign, 0, beta, beta, -1, 0, beta, 0, 0, 0, 0, 0, 0};
+      *watch = {};
       return;
     }
     const double delta = old.cosine * old.nextDelta + old.sine * old.alpha;
     const double gammaBar = old.sine * old.nextDelta - old.cosine * old.alpha;
     const double gamma = std::sqrt(gammaBar * gammaBar + beta * beta);
-    if (gamma <= noise * (std::fabs(delta) + std::fabs(old.nextEpsilon)))
+    if (gamma <= 8 * epsilon * (std::fabs(delta) + std::fabs(old.nextEpsilon)))
       return progress->stop(Outcome::breakdown);
     const double cosine = gammaBar / gamma;
     const double sine = beta / gamma;
@@ -102,10 +139,17 @@ struct Rotate : State {
                 gamma,
                 delta,
                 old.nextEpsilon};
+    const ColumnProgress& before = progress->columns[0];
+    if (!watch->observe(*scalars, old.alpha, before, epsilon) || progress->plateau.step > 0) return;
+    // With a preconditioner, it is another norm of the residual that has levelled off.
+    const bool isLowest = watch->plateau.residual <= 2 * before.least;
+    progress->plateau =
+        isLowest ? watch->plateau : Plateau{greater(before.best.step, 1), before.best.residual};
+    watch->lastStep = 2 * before.steps + 10;
   }
 
   bool isStart;
-  double noise;
+  double epsilon;
 };
 
 /// z = |M⁻¹|·u for a preconditioner that is diagonal or absent, and then the same.
@@ -145,7 +189,12 @@ struct UpdateSolution : State {
     sums.squares = addSquare(r, sums.squares);
   }
   SPGPU_INLINE void conclude(const Sums& sums) const {
-    progress->record(0, std::sqrt(sums.squares));
+    const double residual = std::sqrt(sums.squares);
+    progress->record(0, residual);
+    // The driver checks a claim to have left the plateau.
+    if (scalars->beta == 0 || residual < progress->plateau.residual / 4 ||
+        progress->columns[0].steps == watch->lastStep)
+      progress->stop(Outcome::breakdown);
   }
 
   T ofZ{};
@@ -162,7 +211,8 @@ class Minres : public Method {
   Minres(const Space& space, const System& system)
       : system_(system),
         vectors_(space, r + 1),
-        scalars_(Buffer<Scalars>::filled(space.queue(), 1, 0)) {}
+        scalars_(Buffer<Scalars>::filled(space.queue(), 1, 0)),
+        watch_(Buffer<SingularityWatch>::filled(space.queue(), 1, 0)) {}
 
   [[nodiscard]] Columns residual() const override { return vectors_.columns(r); }
 
@@ -191,10 +241,10 @@ class Minres : public Method {
   using Number = DoubleOf<T>;
   enum Vector { d, w, oldW, oldU, u, z, q, r };
 
-  [[nodiscard]] State state() const { return {system_.progress, scalars_.data()}; }
+  [[nodiscard]] State state() const { return {system_.progress, scalars_.data(), watch_.data()}; }
 
   void preconditionAndRotate(const Space& space, Vector result, bool isStart) const {
-    const Rotate<Number> rotate{state(), isStart, 8 * epsilonOf<T>};
+    const Rotate<Number> rotate{state(), isStart, epsilonOf<T>};
     if (system_.preconditionsApart()) {
       system_.preconditioner->apply(space, vectors_.columns(u), vectors_.columns(result));
       return measure<T>(space, vectors_[result], vectors_[u], rotate);
@@ -207,6 +257,7 @@ class Minres : public Method {
   System system_;
   Vectors<T> vectors_;
   Buffer<Scalars> scalars_;
+  Buffer<SingularityWatch> watch_;
 };
 
 }  // namespace

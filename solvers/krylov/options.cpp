@@ -67,7 +67,17 @@ const OptionTable<SolverOptions>& solverOptionTable() {
 SolverOptions parseSolverOptions(const std::string& words, Type type) {
   SolverOptions defaults;
   if (singleOf(type) == type) defaults.relativeTolerance = toleranceForSingle;
-  return solverOptionTable().parse(words.c_str(), defaults);
+  const auto isNamed = [&](std::string_view key) { return solverOptionTable().names(words, key); };
+  if (isNamed("method")) defaults.preconditioner = &preconditionerNamed("none");
+  if (isNamed("preconditioner")) defaults.method = &methodNamed("gmres");
+  SolverOptions options = solverOptionTable().parse(words.c_str(), defaults);
+  options.isToleranceGiven = isNamed("rtol") || options.absoluteTolerance > 0;
+  return options;
+}
+
+std::string termsOf(const SolverOptions& options) {
+  return solverOptionTable().terms(options) +
+         (options.isToleranceGiven ? ", a tolerance that is given" : "");
 }
 
 std::string describeMethod(const SolverOptions& options) {

@@ -34,15 +34,21 @@ const MethodKind& methodNamed(std::string_view name);
 enum class GraphUse { automatic, no, yes };
 
 struct SolverOptions : PreconditionerOptions {
-  const MethodKind* method = &methodNamed("gmres");
+  SolverOptions() { preconditioner = &preconditionerNamed("auto"); }
+
+  const MethodKind* method = &methodNamed("auto");
   double relativeTolerance = 1e-8;
   double absoluteTolerance = 0;
+  bool isToleranceGiven = false;  ///< By the user, so that missing it is always a failure.
   int mostIterations = 10000;
   int restart = 30;
   double damping = 0;
   int interval = 256;  ///< The most iterations between two synchronisations.
   GraphUse graph = GraphUse::automatic;
 
+  [[nodiscard]] double targetFor(double rightSide) const {
+    return greater(relativeTolerance * rightSide, absoluteTolerance);
+  }
   [[nodiscard]] bool choosesMethod() const { return method->make == nullptr; }
   [[nodiscard]] bool choosesPreconditioner() const { return preconditioner->make == makeAutomatic; }
   [[nodiscard]] bool meansLeastSquares(bool isSquare) const {
@@ -50,10 +56,14 @@ struct SolverOptions : PreconditionerOptions {
   }
 };
 
+/// Words for what must be the same on all ranks.
+std::string termsOf(const SolverOptions& options);
+
 /// With the rows of the preconditioners.
 const OptionTable<SolverOptions>& solverOptionTable();
 
-/// Single precision has a looser default tolerance.
+/// Single precision has a looser default tolerance. Naming only the method means no preconditioner,
+/// and naming only the preconditioner means GMRES.
 SolverOptions parseSolverOptions(const std::string& words, Type type);
 
 /// The facts among the options that its method reads.

@@ -19,10 +19,13 @@ enum class Outcome : int {
   indefinitePreconditioner,
   notFinite,
   diverged,
-  stalled,  ///< For a long time.
-  tooSlow,  ///< For `auto`, which has something stronger.
+  singular,  ///< To working precision, and the residual lies along the null space.
+  stalled,   ///< For a long time.
+  tooSlow,   ///< For `auto`, which has something stronger.
   // Only the host decides on these.
   stagnated,  ///< From round to round.
+  atFloor,    ///< Rounding keeps the residual above the target.
+  rounding,   ///< The same, but x is known to be accurate, and the target was only the default.
   interrupted,
   inconsistent,
 };
@@ -36,6 +39,8 @@ constexpr bool isFailure(Outcome outcome) {
     case Outcome::stalled:
     case Outcome::tooSlow:
     case Outcome::stagnated:
+    case Outcome::atFloor:
+    case Outcome::rounding:
     case Outcome::interrupted:
     case Outcome::inconsistent:
       return false;
@@ -44,9 +49,19 @@ constexpr bool isFailure(Outcome outcome) {
     case Outcome::indefinitePreconditioner:
     case Outcome::notFinite:
     case Outcome::diverged:
+    case Outcome::singular:
       break;
   }
   return true;
+}
+
+constexpr bool isSuccess(Outcome outcome) {
+  return outcome == Outcome::converged || outcome == Outcome::rounding;
+}
+
+/// The relative error of a result that is called right although rounding hides its residual.
+inline double mostAcceptedError(Type type) {
+  return singleOf(type) == type ? 1e-2 : 1e-4;
 }
 
 /// Every so many iterations, a column's gain since the last review is judged.
@@ -62,10 +77,17 @@ struct Review {
   int stepsLeft;
 };
 
+/// A step after which the residual gained little.
+struct Plateau {
+  int step = 0;  ///< 0 for none.
+  double residual = 0;
+};
+
 struct ColumnProgress {
   double residual;  ///< As the method's recurrence has it.
-  double least;     ///< Of those so far,
-  int leastStep;    ///< and when that was.
+  double least;     ///< Of those so far.
+  /// The first step that came within a factor of 2 of that, which has had the least time to drift.
+  Plateau best;
   double target;
   int steps;
   int mostSteps;
@@ -77,10 +99,8 @@ struct ColumnProgress {
     ++steps;
     residual = latest;
     if (!std::isfinite(latest)) return Outcome::notFinite;
-    if (latest < least) {
-      least = latest;
-      leastStep = steps;
-    }
+    least = lesser(least, latest);
+    if (latest < best.residual / 2) best = {steps, latest};
     if (latest <= target) return Outcome::converged;
     if (latest > mostGrowth * least) return Outcome::diverged;
     if (--review.stepsLeft == 0) {
@@ -94,14 +114,28 @@ struct ColumnProgress {
   }
 };
 
-/// A least-squares solution has a residual r with ‖Aᴴr‖ ≤ max(cosine·‖r‖, floor), where A's columns
-/// are scaled to the norm 1.
+/// When a residual r is that of a least-squares solution. A's columns are scaled to the norm 1.
 struct NormalTest {
-  double cosine = 0;
-  double floor = 0;
+  double cosine = 0;       ///< ‖Aᴴr‖ / ‖r‖ must be no more than this,
+  double leastCosine = 0;  ///< and at this one rounding hides all else.
+  /// Where A is ill-conditioned, a small cosine does not show that r is small within A's range.
+  /// That part may be this share of ‖A·x‖.
+  double share = 0;
+  double image = 0;  ///< ‖A·x‖, before the round.
+  double floor = 0;  ///< The rounding errors in r.
+  /// Of the rows that r lies in, over the heaviest, if they are so light that the floor hides them.
+  double lightScale = 1;
 
-  [[nodiscard]] SPGPU_INLINE bool accepts(double normal, double residual) const {
+  [[nodiscard]] SPGPU_INLINE bool isOrthogonal(double normal, double residual) const {
     return normal <= greater(cosine * residual, floor);
+  }
+  /// By a method's estimates, which are free of the errors in computing r afresh.
+  [[nodiscard]] SPGPU_INLINE bool accepts(double normal, double residual, double withinRange,
+                                          double latestImage) const {
+    if (normal <= leastCosine * residual) return true;
+    const double noise = lightScale < 1 ? 0 : floor;
+    return normal <= greater(cosine * residual, noise) &&
+           withinRange <= greater(share * greater(image, lightScale * latestImage), noise);
   }
 };
 
@@ -113,6 +147,7 @@ struct Progress {
   double mostGrowth;  ///< Of a residual over its least.
   Patience patience;
   NormalTest normalTest;
+  Plateau plateau;  ///< Of a single column.
   std::array<ColumnProgress, widestBlock> columns;
   std::array<double, size_t{historyLength} * widestBlock> history;
 

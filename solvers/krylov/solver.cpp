@@ -114,14 +114,15 @@ void Solver::copyIterate(const Columns& x) const {
 void Solver::setTolerances(double relative, double absolute, int mostIterations) {
   options_.relativeTolerance = relative;
   options_.absoluteTolerance = absolute;
+  options_.isToleranceGiven = true;
   options_.mostIterations = mostIterations;
 }
 
 std::string Solver::terms() const {
   if (ranks_ == nullptr) return {};
-  return solverOptionTable().terms(options_) + (object_  ? ", and a preconditioner object"
-                                                : given_ ? ", and a preconditioner callback"
-                                                         : "");
+  return termsOf(options_) + (object_  ? ", and a preconditioner object"
+                              : given_ ? ", and a preconditioner callback"
+                                       : "");
 }
 
 std::string Solver::describe() const {
@@ -153,6 +154,12 @@ std::string Solver::describe() const {
     facts += fact("normal-residual",
                   worst([](const ColumnResult& result) { return result.normalResidual; }));
   }
+  if (std::any_of(results_.begin(), results_.end(),
+                  [](const ColumnResult& result) { return result.errorEstimate.has_value(); })) {
+    facts +=
+        fact("error-estimate",
+             worst([](const ColumnResult& result) { return result.errorEstimate.value_or(0); }));
+  }
   const Matrix* stored = matrix_->localMatrix();
   if (stored != nullptr && stored->storedType() != type_) facts += fact("residual-of", "rounded");
   return facts;
@@ -163,43 +170,62 @@ std::string Solver::story() const {
 }
 
 std::string Solver::advice() const {
-  if (matrix_->localMatrix() == nullptr) return "try a stronger preconditioner, or method=auto";
-  if (chosen_.method->solvesLeastSquares() && !ladder_->rung().isFallback)
-    return "try preconditioner=jacobi, or some lsqr-damping";
+  if (matrix_->localMatrix() == nullptr)
+    return text("try a stronger preconditioner",
+                options_.choosesMethod() ? "" : ", or method=auto");
+  if (options_.meansLeastSquares(matrix_->isSquare())) {
+    const bool isScaled = given_ || (attempt_ && attempt_->scalesColumns());
+    return text(isScaled ? "try a stronger preconditioner object" : "try preconditioner=jacobi",
+                options_.damping > 0 ? ", or more lsqr-damping" : ", or some lsqr-damping");
+  }
   if (!options_.choosesMethod() || !options_.choosesPreconditioner() || given_)
-    return "try method=auto preconditioner=auto";
-  return options_.factoriser != nullptr
-             ? "use method=lsqr if A is singular, and else try preconditioner=klu, which auto "
-               "takes only for modest fill"
-             : "allow a direct factorisation with spgpuEnableKlu, which needs SuiteSparse";
+    return given_ && options_.choosesMethod() && options_.choosesPreconditioner()
+               ? "try a stronger preconditioner, or none of your own"
+               : "try method=auto preconditioner=auto";
+  if (options_.factoriser == nullptr)
+    return "allow a direct factorisation with spgpuEnableKlu, which needs SuiteSparse";
+  if (!ladder_->hasRun("klu"))
+    return "try preconditioner=klu, which auto takes only for modest fill";
+  return ladder_->hasRun("lsqr") ? "" : "use method=lsqr if A is singular";
 }
 
-/// Brings the traits, the null space and the ladder up to date with the system's values.
+/// Whether the system's values differ from those that were studied. A callback has to be tried.
+bool Solver::hasChanged(const Space& space) {
+  if (const Matrix* stored = matrix_->localMatrix()) {
+    const std::optional<int64_t> revision = stored->revision(space.queue());
+    return onAnyRank(ranks_, std::exchange(revision_, revision) != revision);
+  }
+  const double before =
+      std::exchange(fingerprint_, fingerprintOf(space, *matrix_, rowWeights_.get()));
+  return !(std::fabs(fingerprint_ - before) <= 16 * epsilonOfType(type_) * before);
+}
+
+/// Brings the weights, the traits, the null space and the ladder up to date with the system's
+/// values.
 void Solver::study(const Space& space) {
-  const Matrix* stored = matrix_->localMatrix();
-  const Hint given = stored != nullptr ? stored->hints().nullSpace : nullptr;
-  const bool readsValues =
-      isAutomatic() || options_.method->solvesLeastSquares() || given || nullSpace_;
-  const std::optional<int64_t> revision =
-      stored != nullptr && readsValues ? stored->revision(space.queue()) : revision_;
-  if (!isStudied_ || (readsValues && onAnyRank(ranks_, revision != revision_))) {
+  if (hasChanged(space) || !isStudied_) {
+    const Matrix* stored = matrix_->localMatrix();
+    const Hint given = stored != nullptr ? stored->hints().nullSpace : nullptr;
     const Traits old = traits_;
+    const bool wasWeighted = rowWeights_ != nullptr;
     // Only the plain goal does not depend on the values.
-    if (nullSpace_ || old.isBadlyScaled() || chosen_.method->solvesLeastSquares()) attempt_.reset();
+    if (nullSpace_ || rowWeights_ || chosen_.method->solvesLeastSquares()) attempt_.reset();
     isStudied_ = false;
     nullSpace_.reset();
+    const RowScales scales(space, *matrix_);
+    rowWeights_ = scales.weights(space);
+    if (stored == nullptr && (rowWeights_ || wasWeighted)) static_cast<void>(hasChanged(space));
     if (isAutomatic()) {
-      traits_ = findTraits(space, *matrix_);
+      traits_ = findTraits(space, *matrix_, scales);
     } else {
       traits_.rows = joinOver(space.ranks, space.rows);
     }
     isNullSpaceGiven_ = given != nullptr;
     if (matrix_->isSquare() && (given || traits_.hasConstantNullVector))
       nullSpace_ = std::make_shared<NullSpace>(space, *matrix_, given);
-    if (nullSpace_ || traits_.isBadlyScaled()) attempt_.reset();
+    if (nullSpace_ || rowWeights_) attempt_.reset();
     if (traits_.words() != old.words() || traits_.isSaddlePoint() != old.isSaddlePoint())
       ladder_.reset();
-    revision_ = revision;
     isStudied_ = true;
   }
   if (ladder_) return;
@@ -224,13 +250,19 @@ std::unique_ptr<Goal> Solver::makeGoal(const Space& space) const {
                                   : chosen_.hasPreconditioner()   ? ColumnScaling::always
                                                                   : ColumnScaling::never;
     std::unique_ptr<Goal> goal;
-    collectively(ranks_, [&] { goal = leastSquares(space, matrix_, chosen_.damping, scaling); });
+    collectively(ranks_, [&] {
+      goal = leastSquares(space, matrix_,
+                          {chosen_.damping, scaling, rowWeights_, ladder_->rung().isFallback});
+    });
     return goal;
   }
   std::unique_ptr<Goal> goal =
       nullSpace_ ? withNullSpace(matrix_, nullSpace_) : std::make_unique<Goal>(matrix_);
-  if (!options_.choosesMethod() || !traits_.isBadlyScaled()) return goal;
-  return withRowWeights(space, std::move(goal), chosen_.method->needsHermitian());
+  if (!rowWeights_) return goal;
+  // A pair that the user has named keeps the residual that it was chosen for.
+  const bool isNamedPair = !options_.choosesMethod() && (given_ || builtIn_);
+  return withRowWeights(space, std::move(goal), rowWeights_,
+                        !isNamedPair && !chosen_.method->needsHermitian());
 }
 
 void Solver::refresh(Context& context) {
@@ -252,8 +284,13 @@ void Solver::refreshPreconditioner(const Space& space, void (Preconditioner::*ho
 }
 
 Task Solver::taskOf(Job& job) {
-  return {job.space,         chosen_,    scratch_, monitor_, iterate_, ladder_->rung().patience,
-          job.isInterrupted, job.results};
+  // Uneven rows that no cheap solver could cope with often hide a tiny singular value.
+  const bool doubtsResiduals = rowWeights_ && !options_.isToleranceGiven &&
+                               options_.choosesPreconditioner() &&
+                               chosen_.preconditioner->make == makeIlu;
+  return {job.space,       chosen_,           scratch_,
+          monitor_,        iterate_,          ladder_->rung().patience,
+          doubtsResiduals, job.isInterrupted, job.results};
 }
 
 /// Gets all ready for the ladder's rung, and keeps what the last one shares with it.
@@ -299,16 +336,15 @@ void Solver::climb(Job& job, const Columns& b, const Columns& x) {
     attempt_->solve(taskOf(job), job.width, b, x, job.first);
     // A residual that is not finite was so from the start.
     const auto failed = std::find_if(results, results + b.count, [](const ColumnResult& result) {
-      return result.outcome != Outcome::converged && std::isfinite(result.residual);
+      return !isSuccess(result.outcome) && std::isfinite(result.residual);
     });
     if (failed == results + b.count) return ladder_->remember();
     if (job.isInterrupted || failed->iterations >= options_.mostIterations) return;
-    const Space& space = job.space;
-    const int64_t column = failed - results;
-    if (failed->outcome != Outcome::stagnated || !traits_.hasEntries ||
-        !isAtRoundingLevel(space, *matrix_, space.columnOf(b, column), space.columnOf(x, column))) {
+    // At the floor, another solver helps only if this one could not find a correction.
+    if (failed->outcome != Outcome::atFloor || !failed->errorEstimate) {
       if (!ladder_->climbAfter(*failed)) return;
-    } else if (failed->relativeResidual() <= FallbackPolicy::mostBlamedOnRounding(type_) ||
+    } else if (failed->errorEstimate < mostAcceptedError(type_) ||
+               failed->relativeResidual() <= FallbackPolicy::mostBlamedOnRounding(type_) ||
                !ladder_->climbToLeastSquares(*failed)) {
       return;
     }
@@ -324,17 +360,21 @@ void Solver::tryLeastSquares(Job& job, const Columns& b, const Columns& x) {
       lesser<int64_t>(options_.mostIterations, before.iterations + FallbackPolicy::iterations));
   attempt_->solve(taskOf(job), 1, b, fresh.all(), job.first);
   const ColumnResult found = result;
-  if (found.outcome != Outcome::converged) ladder_->climbAfter(found);
-  // Least squares knows nothing of row weights, so only finding no solution is news.
-  const bool isSound = found.isMinimal || !traits_.isBadlyScaled();
-  if (isSound && (found.outcome == Outcome::converged || found.residual < before.residual)) {
+  if (!isSuccess(found.outcome)) ladder_->climbAfter(found);
+  // A residual is not the least there is if another solver has clearly beaten it.
+  const bool isBeaten = found.isMinimal && before.residual < found.residual / 2;
+  if (isSuccess(found.outcome) ? !isBeaten : found.residual < before.residual) {
     combine(job.space, 1, fresh.all(), 0, x);
   } else {
     result = before;
     result.iterations = found.iterations;
   }
-  if (result.outcome != Outcome::converged)
-    result.outcome = job.isInterrupted ? Outcome::interrupted : before.outcome;
+  if (isSuccess(result.outcome)) return;
+  if (job.isInterrupted) {
+    result.outcome = Outcome::interrupted;
+  } else if (result.outcome != Outcome::atFloor) {
+    result.outcome = before.outcome == Outcome::atFloor ? Outcome::stagnated : before.outcome;
+  }
 }
 
 void Solver::solve(Context& context, const Columns& b, const Columns& x) {
@@ -363,7 +403,8 @@ void Solver::solve(Context& context, const Columns& b, const Columns& x) {
   // The least residual is an answer only to those who know that it may not be zero.
   const bool isExpected = isNullSpaceGiven_ || options_.meansLeastSquares(matrix_->isSquare());
   for (ColumnResult& result : job.results) {
-    if (result.isMinimal && !isExpected) result.outcome = Outcome::inconsistent;
+    if (isSuccess(result.outcome) && result.isMinimal && !isExpected)
+      result.outcome = Outcome::inconsistent;
   }
   results_ = std::move(job.results);
 }

@@ -29,6 +29,7 @@ class Solver {
   /// After a failure: what `auto` has tried, and what is left to try. Either may be empty.
   [[nodiscard]] std::string story() const;
   [[nodiscard]] std::string advice() const;
+  [[nodiscard]] bool choosesMethod() const { return options_.choosesMethod(); }
 
   /// Either takes the place of the one in the options, and null brings that back. Both act on this
   /// rank's rows alone.
@@ -61,6 +62,7 @@ class Solver {
   [[nodiscard]] Preconditioner* inUse() const { return given_ ? object_.get() : builtIn_.get(); }
   [[nodiscard]] Task taskOf(Job& job);
 
+  [[nodiscard]] bool hasChanged(const Space& space);
   void study(const Space& space);
   void settle(const Space& space);
   [[nodiscard]] std::unique_ptr<Goal> makeGoal(const Space& space) const;
@@ -85,7 +87,9 @@ class Solver {
   Scratch scratch_;  ///< Its own, since graphs point into it and outlive any handle.
 
   bool isStudied_ = false;
-  std::optional<int64_t> revision_;  ///< Of the values that the next three are from.
+  std::optional<int64_t> revision_;               ///< Of the values that the next four are from,
+  double fingerprint_ = 0;                        ///< or of the callback.
+  std::shared_ptr<const RowWeights> rowWeights_;  ///< Null for even rows.
   Traits traits_;
   std::shared_ptr<const NullSpace> nullSpace_;
   bool isNullSpaceGiven_ = false;

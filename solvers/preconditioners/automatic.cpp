@@ -8,7 +8,7 @@ namespace spgpu::solvers {
 std::unique_ptr<Preconditioner> makeAutomatic(const Space& space,
                                               const Preconditioner::Basis& basis,
                                               const PreconditionerOptions& options) {
-  const Traits traits = findTraits(space, *basis.system);
+  const Traits traits = findTraits(space, *basis.system, RowScales(space, *basis.system));
   PreconditionerOptions chosen = options;
   chosen.preconditioner = &preconditionerNamed(traits.isSaddlePoint() ? "schur"
                                                : traits.zero > 0      ? "ilu"

@@ -14,6 +14,7 @@ struct Ending {
   const char* cause;
   const char* remedy = "";        ///< Beside a stronger solver,
   bool suitsOtherSolvers = true;  ///< if that could help.
+  const char* otherMethod = "";   ///< For a user who has named one.
 };
 
 Ending endingOf(Outcome outcome) {
@@ -26,6 +27,14 @@ Ending endingOf(Outcome outcome) {
               "the residual has stopped falling; the tolerance may be beyond this precision, A "
               "singular, or the method too weak for it",
               "loosen rtol"};
+    case Outcome::atFloor:
+      return {SPGPU_STOP_STAGNATION, Status::notConverged,
+              "the residual has stopped falling at the level of rounding errors", "", false};
+    case Outcome::singular:
+      return {SPGPU_STOP_STAGNATION, Status::notConverged,
+              "the residual has stopped falling, since A is singular in this precision and b has a "
+              "part that no x can match",
+              "correct b, or give A its null space"};
     case Outcome::stalled:
     case Outcome::tooSlow:
       return {SPGPU_STOP_STAGNATION, Status::notConverged,
@@ -49,14 +58,20 @@ Ending endingOf(Outcome outcome) {
               "the residual grew until no digit was left; the method may not suit A, or A may be "
               "singular"};
     case Outcome::indefiniteMatrix:
-      return {SPGPU_STOP_INDEFINITE, Status::breakdown,
+      return {SPGPU_STOP_INDEFINITE,
+              Status::breakdown,
               "A is indefinite, singular or not Hermitian, but CG needs it to be definite",
+              "",
+              true,
               "use method=minres or method=gmres"};
     case Outcome::indefinitePreconditioner:
       return {
-          SPGPU_STOP_INDEFINITE, Status::breakdown,
+          SPGPU_STOP_INDEFINITE,
+          Status::breakdown,
           "the preconditioner is indefinite or singular, and so perhaps is A; this method needs "
           "a definite one",
+          "",
+          true,
           "use method=gmres"};
     case Outcome::notFinite:
       return {SPGPU_STOP_NOT_FINITE, Status::breakdown,
@@ -64,10 +79,20 @@ Ending endingOf(Outcome outcome) {
               "check those values"};
     case Outcome::converged:
       return {SPGPU_STOP_CONVERGED, Status::success, ""};
+    case Outcome::rounding:
+      return {SPGPU_STOP_ROUNDING, Status::success, ""};
     case Outcome::running:
       break;
   }
   fail(Status::unspecified, "the solve ended without an outcome");
+}
+
+/// What helps depends on how good x is.
+std::string remedyAtFloor(const ColumnResult& result, Type type) {
+  if (result.errorEstimate.value_or(INFINITY) < mostAcceptedError(type))
+    return "loosen rtol, or leave the tolerance at its default, which accepts such an x";
+  return text(singleOf(type) == type ? "use double precision, or " : "",
+              "look for what makes A singular or nearly so, and give it any null space");
 }
 
 }  // namespace
@@ -85,20 +110,23 @@ void spgpu::requireConvergence(const Solver& solver) {
   if (worst == results.end() || severity(*worst) == Status::success) return;
   const Ending ending = endingOf(worst->outcome);
   std::string advice = ending.remedy;
-  if (ending.suitsOtherSolvers && std::isfinite(worst->residual)) {
-    const std::string other = solver.advice();
-    advice += (advice.empty() || other.empty() ? "" : ", or ") + other;
-  }
+  const auto advise = [&](const std::string& more) {
+    advice += (advice.empty() || more.empty() ? "" : ", or ") + more;
+  };
+  if (worst->outcome == Outcome::atFloor) advise(remedyAtFloor(*worst, solver.type()));
+  if (!solver.choosesMethod()) advise(ending.otherMethod);
+  if (ending.suitsOtherSolvers && std::isfinite(worst->residual)) advise(solver.advice());
   const std::string story = ending.suitsOtherSolvers ? solver.story() : "";
   fail(ending.status,
        results.size() > 1 ? text("in column ", worst - results.begin(), " (counted from 0), ") : "",
        ending.cause, " (the relative residual is ", worst->relativeResidual(), " after ",
-       worst->iterations, " iterations)", story.empty() ? "" : ". ", story,
-       advice.empty() ? "" : ". Next, ", advice);
+       worst->iterations, " iterations",
+       worst->errorEstimate ? text(", and the error of x about ", *worst->errorEstimate) : "", ')',
+       story.empty() ? "" : ". ", story, advice.empty() ? "" : ". Next, ", advice);
 }
 
 const char* spgpuSolverStopString(spgpuSolverStop_t stop) {
-  constexpr std::array names{"converged",  "iterations", "stagnation", "monitor",     "breakdown",
-                             "indefinite", "not-finite", "divergence", "inconsistent"};
+  constexpr std::array names{"converged",  "iterations", "stagnation", "monitor",      "breakdown",
+                             "indefinite", "not-finite", "divergence", "inconsistent", "rounding"};
   return stop >= 0 && static_cast<size_t>(stop) < names.size() ? names[stop] : "unknown";
 }

@@ -110,7 +110,7 @@ spgpuSolver_t spgpu::createDistributedSolver(spgpuHandle_t handle,
             matrix->rows(), " rows and ", matrix->cols(),
             " columns here, but must be square on every rank unless the method is lsqr; cols is "
             "the rank's share of the columns, not the whole matrix's");
-    return solverOptionTable().terms(parsed);
+    return termsOf(parsed);
   });
   made->solving = handle;  // A preconditioner may take products.
   const Space space{handleOf(handle).context, local->type(), local->shape().rows, &system->ranks()};

@@ -184,8 +184,34 @@ TEST_P(CommandSolve, GetsTheSystemsRightThatUsersReported) {
   EXPECT_LT(neumann["residual"], 7.1e-7);
   EXPECT_EQ(neumann["stop"], "inconsistent");
   EXPECT_EQ(solve("empty_column", 1, 1e-4)["stop"], "inconsistent");
-  EXPECT_THAT(solve("penalty_1d", 0, 2, " --method cg")["warnings"].dump(),
-              HasSubstr("differ widely in scale"));
+  for (const char* flags : {" --method cg", " --method gmres --preconditioner none"})
+    solve("penalty_1d", 0, 1e-6, flags);
+}
+
+TEST_P(CommandSolve, CallsNoWrongSolutionOfAnIllConditionedSystemConverged) {
+  const std::filesystem::path folder = dataFolder("fault-cases");
+  if (folder.empty()) GTEST_SKIP() << "SPGPU_TEST_DATA does not hold the folder fault-cases";
+  const TemporaryFolder work;
+  const std::filesystem::path x = work.path() / "x.mtx";
+  for (const auto& [name, ending] :
+       {std::pair<std::string, const char*>{"lsq_weighted_rows", ".mtx"},
+        {"illcond_cryg2500", ".mtx.gz"}}) {
+    runJson(text("solve -o ", x, ' ', folder / (name + ending), ' ', folder / (name + "_b.mtx")));
+    EXPECT_LT(distance(readColumn(x), readColumn(folder / (name + "_x.mtx"))), 1e-5) << name;
+  }
+}
+
+TEST_P(CommandSolve, CallsAnAccurateSolutionAtTheFloorConverged) {
+  std::string lines;
+  for (int row = 0; row < 10000; ++row) lines += "1\n";
+  const TemporaryFile ones(lines);
+  const std::string system = text("solve --type s poisson5:100 ", ones.path());
+  const nlohmann::json report = runJson(system);
+  EXPECT_EQ(report["stop"], "rounding");
+  EXPECT_EQ(report["converged"], true);
+  EXPECT_LT(report["solver"]["error_estimate"], 1e-4);
+  EXPECT_THAT(run(system).output, HasSubstr("The relative error of X is about"));
+  EXPECT_EQ(runJson(system + " --rtol 1e-5 2>/dev/null", 1)["converged"], false);
 }
 
 TEST_P(CommandSolve, SolvesEveryRealMatrixThatIsNotSingular) {

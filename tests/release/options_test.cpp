@@ -57,19 +57,20 @@ TEST(Release10, SolversKeepTheirOptionsAndDefaults) {
                                  "graph=no",
                                  "graph=yes"}) {
     const size_t equals = word.find('=');
-    EXPECT_EQ(factOf(problem.solver(word).get(), word.substr(0, equals)), word.substr(equals + 1));
+    EXPECT_EQ(factOf(problem.solver("method=gmres " + word).get(), word.substr(0, equals)),
+              word.substr(equals + 1));
   }
   for (const char* words :
        {"jacobi-block=1 chebyshev-degree=1", "jacobi-block=32 chebyshev-degree=100"})
     EXPECT_NE(problem.solver(words), nullptr);
 
   for (const auto& [options, key, value] :
-       {std::tuple{"", "method", "gmres"},
-        {"", "preconditioner", "none"},
+       {std::tuple{"preconditioner=none", "method", "gmres"},
+        {"method=gmres", "preconditioner", "none"},
         {"", "rtol", "1e-8"},
         {"", "atol", "0"},
         {"", "max-iterations", "10000"},
-        {"", "restart", "30"},
+        {"method=gmres", "restart", "30"},
         {"", "check-every", "256"},
         {"", "graph", "auto"},
         {"preconditioner=block-jacobi", "jacobi-block", "4"},
@@ -114,18 +115,19 @@ TEST(Release11, SolversKeepTheirOptionsAndDefaults) {
   const Problem grid(handle, makeGrid(2), Type::realDouble);
   const auto create = [&](const std::string& options) { return grid.solver(options); };
   const std::string amg = "preconditioner=amg";
-  for (const Promise& promise : {Promise{"", "method", {"gmres", "minres", "fgmres", "lsqr"}},
-                                 {"", "preconditioner", {"none", "amg", "ilu", "ic"}},
-                                 {"method=lsqr", "lsqr-damping", {"0", "2.5"}},
-                                 {amg, "amg-coarsening", {"auto", "classical", "aggregation"}},
-                                 {amg, "amg-block", {"0", "2"}},
-                                 {amg, "amg-smoother", {"jacobi", "ilu"}},
-                                 {amg, "amg-sweeps", {"0", "8"}},
-                                 {amg, "amg-storage", {"auto", "native"}},
-                                 {amg, "amg-reuse", {"yes", "no"}},
-                                 {amg, "refresh", {"auto", "manual"}},
-                                 {"preconditioner=ilu", "ilu-fill", {"0", "1000"}},
-                                 {"preconditioner=ic", "ilu-sweeps", {"0", "1000"}}}) {
+  for (const Promise& promise :
+       {Promise{"preconditioner=none", "method", {"gmres", "minres", "fgmres", "lsqr"}},
+        {"method=gmres", "preconditioner", {"none", "amg", "ilu", "ic"}},
+        {"method=lsqr", "lsqr-damping", {"0", "2.5"}},
+        {amg, "amg-coarsening", {"auto", "classical", "aggregation"}},
+        {amg, "amg-block", {"0", "2"}},
+        {amg, "amg-smoother", {"jacobi", "ilu"}},
+        {amg, "amg-sweeps", {"0", "8"}},
+        {amg, "amg-storage", {"auto", "native"}},
+        {amg, "amg-reuse", {"yes", "no"}},
+        {amg, "refresh", {"auto", "manual"}},
+        {"preconditioner=ilu", "ilu-fill", {"0", "1000"}},
+        {"preconditioner=ic", "ilu-sweeps", {"0", "1000"}}}) {
     expectKept(promise, create);
   }
   for (const std::string& options : {automatic, std::string("amg-block=32")})

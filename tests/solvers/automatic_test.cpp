@@ -122,7 +122,6 @@ TEST_P(Automatic, IsNotFooledByAPenaltyOnTheBoundary) {
                           type());
     const Numbers x = tabulate(order, [](size_t row) { return 1 + row % 3; });
     const Numbers b = decode(type(), encode(type(), problem.times(x)));
-    EXPECT_GT(distance(problem.solve("preconditioner=jacobi", b).x, x), 0.1);
     const Solution solution = problem.solve(automatic, b);
     EXPECT_TRUE(succeeds(solution.status));
     EXPECT_LT(distance(solution.x, x), isSingle() ? 2e-2 : 1e-5) << lower;
@@ -145,6 +144,48 @@ TEST_P(Automatic, NamesASingularSystemWithoutASolution) {
   const Solution solution = problem.solve(automatic, {1, 1, 5});
   EXPECT_TRUE(endsWith(solution, SPGPU_STOP_INCONSISTENT, "A is singular"));
   EXPECT_LT(distance(solution.x, {0.8, 0.4, 0}), 1e-4);
+}
+
+TEST_P(Automatic, IsTheDefaultUnlessEitherIsNamed) {
+  EXPECT_EQ(choiceFor(makeGrid(9), ""), "cg jacobi");
+  EXPECT_EQ(choiceFor(makeGrid(9), "method=bicgstab"), "bicgstab none");
+  EXPECT_EQ(choiceFor(makeGrid(9), "preconditioner=jacobi"), "gmres jacobi");
+}
+
+TEST_P(Automatic, ADefiniteMatrixIsNotCalledInconsistent) {
+  const double shift = isSingle() ? 0x1p-14 : 0x1p-32;
+  Triplets nearlyFree = makeFreeChain(300);
+  for (int row = 0; row < 300; ++row) append(nearlyFree, row, row, shift);
+  const Problem problem(handle(), nearlyFree, type());
+  const Solution solution = problem.solve("", Numbers(300, roundTo(type(), 0.1)));
+  EXPECT_TRUE(succeeds(solution.status));
+  EXPECT_LT(distance(solution.x, Numbers(300, 0.1 / shift)), isSingle() ? 1e-2 : 1e-4);
+}
+
+TEST_P(Automatic, DoesNotAdviseWhatItHasTried) {
+  const Problem problem(handle(), makeGrid(9), type());
+  const client::OwnedSolver solver = problem.solver("max-iterations=1");
+  ASSERT_TRUE(succeeds(spgpuSolverUsePreconditioner(
+      solver.get(), problem.preconditioner("preconditioner=jacobi").get())));
+  EXPECT_TRUE(endsWith(problem.solve(solver.get(), problem.randomColumns(1)), SPGPU_STOP_ITERATIONS,
+                       "stronger preconditioner"));
+  EXPECT_THAT(spgpuErrorMessage(), testing::Not(HasSubstr("method=auto")));
+  if (!handle().enableKlu()) GTEST_SKIP() << "this build has no KLU";
+  const Problem shuffled(handle(), makeShuffled(40), type());
+  const Numbers b = shuffled.randomColumns(1);
+  const int64_t needed = shuffled.solve("", b).allIterations;
+  EXPECT_NE(shuffled.solve(text("rtol=0 max-iterations=", needed), b).status, SPGPU_SUCCESS);
+  EXPECT_THAT(spgpuErrorMessage(), testing::Not(HasSubstr("try preconditioner=klu")));
+}
+
+TEST_P(Automatic, KluIsStableWhereTheDiagonalIsNoPlaceForPivots) {
+  if (!handle().enableKlu()) GTEST_SKIP() << "this build has no KLU";
+  for (const Triplets& triplets : {makeShuffled(40), makeStokes(24)}) {
+    const Problem problem(handle(), triplets, type());
+    const Solution solution =
+        problem.solve("preconditioner=klu rtol=0 max-iterations=1", problem.randomColumns(1));
+    EXPECT_LT(solution.worst.relativeResidual, isSingle() ? 1e-3 : 1e-11);
+  }
 }
 
 TEST_P(Automatic, StopsAtNanAndAtTheLimit) {

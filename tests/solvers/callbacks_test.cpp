@@ -168,13 +168,14 @@ TEST_P(Callbacks, TheirFailureEndsTheSolveAndSparesTheSolver) {
 }
 
 TEST_P(Callbacks, NanFromAnOperatorDoesNotReachX) {
+  constexpr int probes = 5;  // Of its rows' scales.
   const Problem problem(handle(), makeDiagonal({1, 2, 3, 4, 5, 6}), type());
   const Problem spoiled(handle(), makeDiagonal({1, 2, NAN, 4, 5, 6}), type());
   const Numbers b = problem.randomColumns(1);
   for (const std::string& method : allMethods) {
     Multiplier multiplier{problem.matrix(), type()};
     multiplier.before = [&](spgpuHandle_t /*handle*/) {
-      multiplier.matrix = (multiplier.calls == 3 ? spoiled : problem).matrix();
+      multiplier.matrix = (multiplier.calls == probes + 3 ? spoiled : problem).matrix();
       return SPGPU_SUCCESS;
     };
     const Solution solution =

@@ -33,10 +33,18 @@ class RealSystems : public BackendTest {
     const client::OwnedSolver solver = client::createSolver(
         handle(), workload.create(handle(), "").get(), "preconditioner=jacobi method=" + method);
     SCOPED_TRACE(text(file.filename(), ' ', method));
+    // The table counts until the plain residual is small. Uneven rows then take some more.
+    int64_t firstSmall = 0;
+    const auto hear = [](void* first, int64_t, int64_t iteration, double, double relative) {
+      if (relative <= 1e-8 && *static_cast<int64_t*>(first) == 0)
+        *static_cast<int64_t*>(first) = iteration;
+      return 0;
+    };
+    EXPECT_TRUE(succeeds(spgpuSolverSetMonitor(solver.get(), hear, &firstSmall)));
     EXPECT_TRUE(succeeds(system.solve(handle(), solver.get())));
     EXPECT_LE(system.worstResidual(), 1.01e-8);
-    EXPECT_NEAR(static_cast<double>(client::summarize(solver.get(), 1).allIterations), listed,
-                (method == "cg" ? 0.1 : 0.5) * listed);
+    EXPECT_NEAR(static_cast<double>(firstSmall), listed, (method == "cg" ? 0.1 : 0.5) * listed);
+    EXPECT_LT(client::summarize(solver.get(), 1).allIterations, 2 * firstSmall);
   }
 };
 

@@ -94,6 +94,58 @@ TEST_P(LeastSquares, FollowNewValuesAndSurviveEmptyLines) {
   EXPECT_EQ(nothing.x, Numbers(2));
 }
 
+TEST_P(LeastSquares, AFewHeavyRowsDoNotHideTheOthers) {
+  // The second half repeats the first, so opposite errors in b leave x as it is.
+  const Triplets half = makeOblong(60, 20);
+  for (const double weight : {0x1p10, 0x1p17, 0x1p30, 0x1p53}) {
+    Triplets twice{120, 20};
+    for (int64_t entry = 0; entry < half.size(); ++entry) {
+      const int row = half.rowIndices[entry];
+      for (const int copy : {row, row + 60})
+        append(twice, copy, half.colIndices[entry], half.values[entry] * (row < 2 ? weight : 1));
+    }
+    const Problem problem(handle(), twice, type());
+    const Numbers x = tabulate(20, [](size_t row) { return 1 + row % 3; });
+    Numbers b = decode(type(), encode(type(), problem.times(x)));
+    for (int row = 2; row < 60; ++row) {
+      b[row] = roundTo(type(), b[row] + 0.5);
+      b[row + 60] = roundTo(type(), b[row + 60] - 0.5);
+    }
+    const Solution solution = problem.solve("max-iterations=2000", b);
+    if (weight <= (isSingle() ? 0x1p10 : 0x1p17)) {
+      EXPECT_TRUE(succeeds(solution.status)) << weight;
+    }
+    if (solution.status != SPGPU_SUCCESS) continue;
+    EXPECT_LT(distance(solution.x, x), isSingle() ? 1e-2 : 1e-4) << weight;
+  }
+}
+
+TEST_P(LeastSquares, AMatrixMayHaveAnyScale) {
+  const Numbers x = tabulate(20, [](size_t row) { return 1 + row % 3; });
+  for (const int exponent : isSingle() ? std::array{-85, 70} : std::array{-570, 540}) {
+    const Problem problem(
+        handle(),
+        changed(makeOblong(60, 20),
+                [=](int, int, Number value) { return value * std::ldexp(1.0, exponent); }),
+        type());
+    for (const char* options : {"", "method=lsqr preconditioner=jacobi"}) {
+      const Solution solution = problem.solve(options, problem.times(x));
+      EXPECT_TRUE(succeeds(solution.status)) << exponent << options;
+      EXPECT_LT(distance(solution.x, x), accuracy()) << exponent << options;
+    }
+  }
+}
+
+TEST_P(LeastSquares, ZeroIsNoSolutionJustBecauseAShrinksB) {
+  const double gap = isSingle() ? 0x1p-19 : 0x1p-32;
+  const Problem problem(handle(), Triplets{3, 2, {0, 0, 1, 1}, {0, 1, 0, 1}, {1, 1, 1, 1 + gap}},
+                        type());
+  const Solution solution = problem.solve("", {1, -1, 0});
+  EXPECT_TRUE(solution.status != SPGPU_SUCCESS ||
+              distance(solution.x, {1 + 2 / gap, -2 / gap}) < 0.1);
+  EXPECT_GT(solution.allIterations, 0);
+}
+
 TEST_P(LeastSquares, WhatDoesNotApplyIsRefused) {
   const Problem problem(handle(), makeOblong(9, 4), type());
   const auto create = [&](const char* options) {

@@ -152,7 +152,7 @@ TEST_P(Methods, BlocksSurviveColumnsThatLoseRankGradually) {
 TEST_P(Methods, BlocksLetEachColumnEndInItsOwnTime) {
   const Problem problem(
       handle(),
-      makeDiagonal(tabulate(300, [](size_t row) { return 1.0 + static_cast<double>(row); })),
+      makeDiagonal(tabulate(300, [](size_t row) { return 3.0 + static_cast<double>(row); })),
       type());
   // Column j of the first three lies in an invariant space of j + 1 dimensions.
   Numbers b = problem.randomColumns(4);

@@ -87,6 +87,36 @@ TEST_P(NullSpaces, OfANonsymmetricSystemOnlyShapeTheSolution) {
   EXPECT_EQ(factOf(solver.get(), "inconsistency"), "");
 }
 
+TEST_P(NullSpaces, MinresTakesAnExactPreconditioner) {
+  const Problem problem(handle(), makeDense(3, {1.25, -0.75, -0.5, -0.75, 0.75, 0, -0.5, 0, 0.5}),
+                        type());
+  ASSERT_TRUE(succeeds(give(problem, Numbers(3, 1))));
+  EXPECT_TRUE(succeeds(
+      problem.solve("method=minres preconditioner=amg", problem.randomColumns(200)).status));
+}
+
+TEST_P(NullSpaces, WithoutOneMinresStopsAtTheLeastResidual) {
+  constexpr int side = 20;
+  Triplets plate{side * side, side * side};
+  const Triplets chain = makeFreeChain(side);
+  for (int64_t entry = 0; entry < chain.size(); ++entry) {
+    const int row = chain.rowIndices[entry];
+    const int column = chain.colIndices[entry];
+    for (int line = 0; line < side; ++line) {
+      append(plate, line * side + row, line * side + column, chain.values[entry]);
+      append(plate, row * side + line, column * side + line, chain.values[entry]);
+    }
+  }
+  const Problem problem(handle(), plate, type());
+  const double miss = isSingle() ? 1e-2 : 1e-4;
+  const Numbers b =
+      decode(type(), encode(type(), shifted(problem.times(problem.randomColumns(1)), miss)));
+  const Solution solution = problem.solve("method=minres", b);
+  EXPECT_TRUE(endsWith(solution, SPGPU_STOP_STAGNATION, "singular"));
+  EXPECT_LT(distance(problem.times(solution.x), shifted(b, -miss)), miss);
+  EXPECT_LT(solution.allIterations, 500);
+}
+
 TEST_P(NullSpaces, AWrongOneIsRefused) {
   const Problem problem(handle(), makeFreeChain(20), type());
   ASSERT_TRUE(succeeds(give(problem, solutionOf(20))));

@@ -87,7 +87,8 @@ TEST_P(SolverObjects, CreationNamesWhatIsWrong) {
   };
   EXPECT_TRUE(succeeds(create(square.matrix(), nullptr)));
   EXPECT_TRUE(isRefused(create(nullptr, ""), "A is NULL"));
-  EXPECT_TRUE(isRefused(create(wide.matrix(), ""), "2 rows and 3 columns, but must be square"));
+  EXPECT_TRUE(
+      isRefused(create(wide.matrix(), "method=gmres"), "2 rows and 3 columns, but must be square"));
   EXPECT_TRUE(isRefused(spgpuSolverCreate(handle(), nullptr, square.matrix(), ""), "S is NULL"));
   for (const auto& [options, words] :
        {std::pair{"solver=cg", "known are method, preconditioner, rtol"},

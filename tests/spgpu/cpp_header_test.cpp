@@ -152,7 +152,7 @@ TYPED_TEST(CppHeader, AppliesAPreconditionerAndGivesItToASolver) {
   M.refresh(handle);
   const spgpu::Array<T> b(handle, {T(2) + this->unit(), 4});
   spgpu::Array<T> x(handle, {0, 0});
-  spgpu::Solver solver(handle, A);
+  spgpu::Solver solver(handle, A, "method=gmres");
   solver.usePreconditioner(M);
   solver.refresh(handle);
   EXPECT_EQ(solver.solve(handle, b, x).iterations, 1);
