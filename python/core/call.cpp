@@ -63,7 +63,8 @@ std::tuple<int, std::string, std::string> describeDevice(int device) {
 }
 
 void afterFork() {
-  omp_set_num_threads(1);  // OpenMP would wait for the parent's threads.
+  // The library does this only once it has been called, but PyTorch may have started the threads.
+  omp_set_num_threads(1);
   process().hasLostGpu = process().hasUsedGpu;
   process().hasLostLocks = process().hasLostLocks || process().calls > 0;
 }

@@ -122,14 +122,15 @@ std::tuple<std::string, std::string> formatOf(const Matrix& a) {
 }
 
 /// The rows, the columns, and the values by columns.
-std::tuple<int64_t, int64_t, nb::bytearray> readArray(int type, const nb::bytes& path) {
+std::tuple<int64_t, int64_t, nb::bytearray> readArray(int type, const nb::bytes& path,
+                                                      const std::string& options) {
   const char* name = path.c_str();
   spgpuHandle_t owner = nullptr;
   void* values = nullptr;
   int64_t rows = 0;
   int64_t cols = 0;
   Call(SPGPU_DEVICE_HOST, 0).run([&](spgpuHandle_t handle) {
-    return spgpuArrayRead(owner = handle, &values, type, &rows, &cols, name);
+    return spgpuArrayReadAs(owner = handle, &values, type, &rows, &cols, name, options.c_str());
   });
   const std::shared_ptr<void> owned(values, [=](void* data) { spgpuFree(owner, data); });
   return {rows, cols, nb::bytearray(values, rows * cols * spgpuSizeOf(type))};

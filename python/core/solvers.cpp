@@ -80,11 +80,6 @@ class Solver {
                     owned_.get(), Callbacks::apply<Callbacks::preconditioner>, &callbacks_));
   }
 
-  void setTolerances(double rtol, double atol, int64_t mostIterations) const {
-    callbacks_.requireIdle();
-    check(spgpuSolverSetTolerances(owned_.get(), rtol, atol, mostIterations));
-  }
-
   std::tuple<std::string, Results> solve(Address stream, int64_t count, Address b, Address x,
                                          const nb::tuple& callables) {
     const Call call(device_, stream);
@@ -176,7 +171,6 @@ void bindSolvers(nb::module_& module) {
       .def(nb::init<int, int, int64_t, const Matrix*, const std::string&>(), given, given, given,
            orNone, given)
       .def("use_preconditioner", &Solver::usePreconditioner, orNone)
-      .def("set_tolerances", &Solver::setTolerances)
       .def("solve", &Solver::solve)
       .def("copy_iterate", &Solver::copyIterate)
       .def("facts", &Solver::facts);

@@ -38,6 +38,9 @@ class Kind(ABC):
     def assign(self, target: Any, source: Any) -> None:
         """Copies an array of any type and strides, or a number, into one of its own making."""
 
+    def mark_written(self, array: Any) -> None:  # noqa: B027 - most libraries do not care.
+        """For a caller's array whose memory the library has changed."""
+
     def give(self, array: Any) -> Any:
         """What the caller gets for an array of its own making."""
         return array
@@ -76,6 +79,11 @@ class Block:
         if not np.can_cast(self.dtype, dtype, "same_kind"):
             raise TypeError(f"values of {self.dtype} cannot stand for {dtype}")
         copy = self.kind.empty(self.shape, dtype, order or self.order or "F")
+        self.kind.assign(copy.array, self.array)
+        return copy
+
+    def copy(self) -> "Block":
+        copy = self.kind.empty(self.shape, self.dtype, "F")
         self.kind.assign(copy.array, self.array)
         return copy
 

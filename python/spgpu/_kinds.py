@@ -84,6 +84,17 @@ class CuPy(Kind):
             target[...] = source
 
 
+def require_untracked(torch: Any, tensor: Any) -> None:
+    """PyTorch cannot see what the library does, so it would take the result for a constant."""
+    has_tangent = torch.autograd.forward_ad.unpack_dual(tensor).tangent is not None
+    if has_tangent or (tensor.requires_grad and torch.is_grad_enabled()):
+        raise ValueError("spgpu records no gradients or tangents; pass tensor.detach()")
+    if torch.jit.is_tracing():
+        raise RuntimeError(
+            "torch.jit.trace cannot record a call of spgpu; make it outside the trace"
+        )
+
+
 class Torch(Kind):
     def __init__(self, place: Any) -> None:
         if place.type not in ("cpu", "cuda"):
@@ -105,8 +116,7 @@ class Torch(Kind):
     def describe(self, array: Any) -> Block:
         if array.layout != self._torch.strided:
             raise TypeError(f"a vector or block must be dense, not {array.layout}")
-        if array.requires_grad and self._torch.is_grad_enabled():
-            raise ValueError("spgpu records no gradients; pass tensor.detach()")
+        require_untracked(self._torch, array)
         shape = tuple(array.shape)
         dtype = self._dtypes.get(array.dtype)
         order = _order_of(shape, array.stride())
@@ -128,6 +138,9 @@ class Torch(Kind):
 
     def assign(self, target: Any, source: Any) -> None:
         target[...] = source
+
+    def mark_written(self, array: Any) -> None:
+        self._torch.autograd.graph.increment_version(array)
 
 
 class DeviceArray:

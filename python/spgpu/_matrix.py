@@ -12,6 +12,7 @@ from ._arrays import Block
 from ._devices import HOST, name_of, number_of
 from ._kinds import as_array, block_of, on_host
 from ._options import DTYPES, DType, named_type, value_type, words_of
+from ._order import ValueOrder
 from ._sparse import entries_from, entries_of, is_sparse
 from ._stored import OP_C, OP_N, OP_T, Stored
 
@@ -53,6 +54,8 @@ class Matrix:
             wanted = value_type(entries.values.dtype) if dtype is None else named_type(dtype)
             core = entries.create(number_of(device, kind.device), wanted, words)
             stored = Stored(core, kind, entries.values.shape[0])
+            if "updatable=yes" in words:
+                stored.order = ValueOrder(entries, a)
         stored.is_updatable = "updatable=yes" in words
         stored.set_hints(hints)
         self._show(stored, OP_N)
@@ -157,7 +160,10 @@ class Matrix:
             transfer.lend(target, False, True),
         )
         transfer.finish()
-        return target.give() if out is None else out
+        if out is None:
+            return target.give()
+        target.kind.mark_written(out)
+        return out
 
     def matvec(self, x: Any) -> Any:
         """A @ x. With rmatvec, it lets SciPy and CuPy take this as a linear operator."""
@@ -218,13 +224,21 @@ class Matrix:
     def set_values(self, values: Any) -> None:
         """New values for the old pattern. It needs updatable=True.
 
-        They are in the order of the data that the matrix was made from: a.data for CSR, CSC and
+        values is a sparse matrix of any format and order, with no entry outside the pattern. Or it
+        is an array in the order of the data that the matrix was made from: a.data for CSR, CSC and
         COO, and else a.tocoo().data. If it came from a file or from another Matrix, the order is
-        that of to_scipy().data. Transposes, solvers and preconditioners follow them.
+        that of to_scipy().data. Transposes, solvers and preconditioners follow the new values.
         """
         stored = self._stored
         if self._op != OP_N or stored.source is not None:
             raise ValueError("give new values to the matrix itself; its transposes follow")
+        if isinstance(values, Matrix):
+            values = values.to_scipy()
+        elif stored.order is not None and not is_sparse(values):
+            values = stored.order.resolve(values)
+        if is_sparse(values):
+            stored.order = stored.order or ValueOrder(stored.entries())
+            return stored.set_values(stored.order.values_of(values, self.shape, self.dtype))
         block = block_of(values).dense(self.dtype)
         if block.shape != (stored.value_count,):
             raise ValueError(

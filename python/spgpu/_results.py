@@ -38,7 +38,7 @@ class Result:
     converged: bool
     iterations: int
     residual: float  #: The true norm(b - A @ x) / norm(b).
-    stop: str  #: "converged", "iterations", "stagnation", "monitor", "breakdown" and so on.
+    stop: str  #: "converged" or "rounding"; or "iterations", "stagnation", "monitor" and so on.
     message: str  #: Why it has not converged, and what to try next.
 
 

@@ -2,17 +2,20 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from . import _core
 from ._arrays import Block, Transfer
 from ._devices import number_of
-from ._kinds import block_of
+from ._kinds import NUMPY, block_of, on_host
 from ._matrix import as_matrix
 from ._operators import Function, applier_of, as_operator, is_operator
 from ._options import CODES, Facts, facts_of, words_of
 from ._preconditioner import attach, name_of
 from ._results import ConvergenceError, Monitor, Result, listener_of
+
+_MILDNESS = {"monitor": 1, "rounding": 2, "converged": 3}
 
 
 class Solver:
@@ -47,6 +50,7 @@ class Solver:
             self.shape, self.dtype, self.device = matrix.shape, matrix.dtype, matrix.device
         words = words_of({"method": method, "preconditioner": name_of(preconditioner), **options})
         self._core = _core.Solver(self.device, CODES[self.dtype], self.shape[0], core, words)
+        self._is_tolerance_given = options.get("rtol") is not None or bool(options.get("atol"))
         self._inverse = attach(self._core, preconditioner, self.device, self.dtype)
 
     @property
@@ -84,6 +88,30 @@ class Solver:
     def _run(
         self, b: Block, x: Block, listener: Callable[[int, int, float], bool] | None
     ) -> Result:
+        result = self._iterate(b, x, listener)
+        if result.x is not x.array and (given := block_of(result.x)).dtype != x.dtype:
+            return self._judge_rounded(b, given, result)
+        return result
+
+    def _judge_rounded(self, b: Block, rounded: Block, result: Result) -> Result:
+        """JAX rounds to single precision what it is given, unless jax_enable_x64 is set."""
+        x = b.kind.empty(rounded.shape, self.dtype, "F")
+        NUMPY.describe(on_host(result.x, rounded.dtype).array.astype(self.dtype)).copy_to(x)
+        judged = self._iterate(b, x, lambda *_: True)
+        result = replace(result, residual=judged.residual)
+        if judged.converged or not result.converged:
+            return result
+        if not self._is_tolerance_given:
+            return replace(result, stop="rounding")
+        message = (
+            f"x was found, but b's library rounds it to {rounded.dtype}, which leaves a relative "
+            f"residual of {judged.residual:g}. Next, loosen rtol, or in JAX set jax_enable_x64"
+        )
+        return replace(result, converged=False, stop="stagnation", message=message)
+
+    def _iterate(
+        self, b: Block, x: Block, listener: Callable[[int, int, float], bool] | None
+    ) -> Result:
         transfer = Transfer(b.kind, self.device)
         apply, precondition = (
             applier_of(function, b.kind, self.device, x.shape[0], self.dtype)
@@ -97,17 +125,17 @@ class Solver:
             (apply, None, precondition, listener),
         )
         transfer.finish()
-        stops = [stop for stop, _, _ in columns if stop != "converged"]
+        stops = [stop for stop, _, _ in columns]
         return Result(
             x.give(),
-            converged=not stops,
+            converged=not complaint,
             iterations=max((iterations for _, iterations, _ in columns), default=0),
             residual=max(
                 (residual for _, _, residual in columns),
                 key=lambda residual: (math.isnan(residual), residual),
                 default=0.0,
             ),
-            stop=min(stops, key=lambda stop: stop == "monitor", default="converged"),
+            stop=min(stops, key=lambda stop: _MILDNESS.get(stop, 0), default="converged"),
             message=complaint.partition(": ")[2],
         )
 

@@ -9,7 +9,7 @@ import numpy as np
 from . import _core
 from ._arrays import Block, wait_for
 from ._devices import HOST
-from ._kinds import block_of, is_from
+from ._kinds import block_of, is_from, require_untracked
 from ._options import CODES, DType
 
 
@@ -66,8 +66,12 @@ def entries_from(shape: Any, is_csr: bool, rows: Any, columns: Any, values: Any)
     return Entries(tuple(shape), is_csr, block_of(rows), block_of(columns), block_of(values))
 
 
+def is_tensor(given: Any) -> bool:
+    return is_from("torch", "Tensor", type(given))
+
+
 def _is_sparse_tensor(given: Any) -> bool:
-    return is_from("torch", "Tensor", type(given)) and given.layout != sys.modules["torch"].strided
+    return is_tensor(given) and given.layout != sys.modules["torch"].strided
 
 
 def is_sparse(given: Any) -> bool:
@@ -76,8 +80,7 @@ def is_sparse(given: Any) -> bool:
 
 def _entries_of_tensor(a: Any) -> Entries:
     torch = sys.modules["torch"]
-    if a.requires_grad and torch.is_grad_enabled():
-        raise ValueError("spgpu records no gradients; pass tensor.detach()")
+    require_untracked(torch, a)
     if a.ndim != 2 or a.dense_dim() != 0:
         raise ValueError(f"a matrix has two sparse dimensions, but this has the shape {a.shape}")
     if a.layout == torch.sparse_csr:

@@ -12,7 +12,8 @@ from . import _core
 from ._arrays import Block, Kind, Transfer, wait_for
 from ._kinds import NUMPY, block_of, on_host
 from ._options import DTYPES, DType
-from ._sparse import entries_from
+from ._order import ValueOrder
+from ._sparse import Entries, entries_from
 
 OP_N, OP_T, OP_C = range(3)
 
@@ -25,6 +26,7 @@ class Stored:
     kind: Kind  #: Of the arrays that it was made from.
     value_count: int
     is_updatable: bool = False
+    order: ValueOrder | None = None  #: None for that of export, until it is needed.
     hints: dict[str, Any] = field(default_factory=dict)
     promoted: dict[DType, Stored] = field(default_factory=dict)
     #: The streams that may still be reading its values, which new values must wait for.
@@ -89,9 +91,11 @@ class Stored:
         core.export_csr(offsets.ctypes.data, columns.ctypes.data, values.ctypes.data)
         return offsets, columns, values
 
+    def entries(self) -> Entries:
+        return entries_from((self.core.rows, self.core.cols), True, *self.export())
+
     def converted(self, device: int, dtype: DType, options: str = "") -> Stored:
-        entries = entries_from((self.core.rows, self.core.cols), True, *self.export())
-        copy = Stored(entries.create(device, dtype, options), self.kind, self.core.entries)
+        copy = Stored(self.entries().create(device, dtype, options), self.kind, self.core.entries)
         copy.set_hints(self.hints)
         return copy
 

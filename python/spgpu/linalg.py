@@ -3,10 +3,12 @@
     from spgpu.linalg import cg     # in place of: from scipy.sparse.linalg import cg
 
 Each returns x and info. info is 0 on convergence, the number of iterations if the tolerance was
-missed, and -1 after a breakdown. Convergence always means the true residual:
-norm(b - A @ x) <= max(rtol * norm(b), atol). A callback makes the GPU wait in every iteration.
+missed, and -1 after a breakdown. Convergence means the true residual:
+norm(b - A @ x) <= max(rtol * norm(b), atol). Where single precision cannot reach the default rtol,
+an x that is right to 1% will do. A callback makes the GPU wait in every iteration.
 """
 
+import sys
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
@@ -15,24 +17,37 @@ from typing import Any
 import numpy as np
 
 from ._arrays import Block, Transfer
-from ._kinds import block_of
+from ._kinds import NUMPY, block_of, on_host
 from ._matrix import as_matrix, diagonal_matrix
 from ._operators import Operator, as_operator, function_of, is_operator
+from ._options import value_type
 from ._results import Result
 from ._solver import Solver, solver_for
 
 __all__ = ["bicgstab", "cg", "gmres", "minres"]
 
 _Callback = Callable[[Any], object]
+_RTOL = 1e-5
 _MOST_ITERATIONS = 2**31 - 1
 _LONGEST_CYCLE = 2000
 _AT_LIMIT = ("iterations", "stagnation")
 
 
+def _tolerances(a: Any, b: Any, rtol: float, atol: Any) -> dict[str, float]:
+    if atol is None or atol == "legacy" or atol < 0:
+        raise ValueError(f"atol is {atol!r}, but must be a number from 0 up")
+    dtype = value_type(np.dtype(getattr(a, "dtype", None) or float), block_of(b).dtype)
+    # In single precision SciPy's default is the library's, which accepts what rounding allows.
+    if rtol is _RTOL and dtype.char in "fF":
+        return {"atol": float(atol)}
+    return {"rtol": min(float(rtol), sys.float_info.max), "atol": float(atol)}
+
+
 class _System:
     """One of SciPy's solves, with its x."""
 
-    def __init__(self, a: Any, b: Any, x0: Any, m: Any, **options: Any) -> None:
+    def __init__(self, a: Any, b: Any, x0: Any, m: Any, most: int, **options: Any) -> None:
+        self.most = options["max_iterations"] = min(most, _MOST_ITERATIONS)
         given = block_of(b)
         if given.count != 1 or not given.shape:
             raise ValueError(f"b has the shape {given.shape}, but must be one column")
@@ -49,6 +64,9 @@ class _System:
         if x0 is None:
             self.x.kind.assign(self.x.array, 0)
         elif (guess := block_of(x0)).shape in ((self.rows,), (self.rows, 1)):
+            if guess.dtype.kind == "c" and self.x.dtype.kind != "c":
+                # As in SciPy, NumPy warns that it drops the imaginary part.
+                guess = NUMPY.describe(on_host(x0, guess.dtype).array.astype(self.x.dtype))
             guess.copy_to(self.x)
         else:
             raise ValueError(f"x0 has the shape {guess.shape}, but the matrix has {self.rows} rows")
@@ -64,9 +82,7 @@ class _System:
         transfer.finish()
         return copy.give()
 
-    def run(
-        self, rtol: float, atol: float, most: int, hear: Callable[[float], object] | None
-    ) -> Result:
+    def run(self, hear: _Callback | None) -> Result:
         """At the limit x is the last iterate, as in SciPy, and not the one of least residual.
 
         CG's residual can stay above the guess's for many iterations, while its error falls.
@@ -75,14 +91,17 @@ class _System:
 
         def listen(_column: int, iteration: int, residual: float) -> bool:
             if hear is not None and iteration > 0:
-                hear(residual)
-            if iteration == most and not self.is_monotonic:
+                hear(np.finfo(self.x.dtype).dtype.type(residual))
+            if iteration == self.most and not self.is_monotonic:
                 last.append(self.iterate())
             return False
 
-        self.solver._core.set_tolerances(float(rtol), float(atol), min(most, _MOST_ITERATIONS))
         result = self.solver._run(self.b, self.x, listen)
         return replace(result, x=last[0]) if last and result.stop in _AT_LIMIT else result
+
+
+def _rows_of(b: Any) -> int:
+    return max(block_of(b).shape[:1] or [1])
 
 
 def _info_of(result: Result, iterations: int) -> int:
@@ -102,14 +121,10 @@ def _solve(
     m: Any,
     callback: _Callback | None,
 ) -> tuple[Any, int]:
-    system = _System(a, b, x0, m, method=method, check_every=1 if callback else None)
-    per_row = 5 if method == "minres" else 10
-    result = system.run(
-        rtol,
-        atol,
-        per_row * system.rows if maxiter is None else int(maxiter),
-        None if callback is None else lambda _residual: callback(system.iterate()),
-    )
+    most = (5 if method == "minres" else 10) * _rows_of(b) if maxiter is None else int(maxiter)
+    options = {"method": method, "check_every": 1 if callback else None}
+    system = _System(a, b, x0, m, most, **options, **_tolerances(a, b, rtol, atol))
+    result = system.run(None if callback is None else lambda _residual: callback(system.iterate()))
     return result.x, _info_of(result, result.iterations)
 
 
@@ -118,7 +133,7 @@ def cg(
     b: Any,
     x0: Any = None,
     *,
-    rtol: float = 1e-5,
+    rtol: float = _RTOL,
     atol: float = 0.0,
     maxiter: int | None = None,
     M: Any = None,
@@ -133,7 +148,7 @@ def bicgstab(
     b: Any,
     x0: Any = None,
     *,
-    rtol: float = 1e-5,
+    rtol: float = _RTOL,
     atol: float = 0.0,
     maxiter: int | None = None,
     M: Any = None,
@@ -156,7 +171,7 @@ def minres(
     b: Any,
     x0: Any = None,
     *,
-    rtol: float = 1e-5,
+    rtol: float = _RTOL,
     shift: float = 0.0,
     maxiter: int | None = None,
     M: Any = None,
@@ -185,7 +200,7 @@ def gmres(
     b: Any,
     x0: Any = None,
     *,
-    rtol: float = 1e-5,
+    rtol: float = _RTOL,
     atol: float = 0.0,
     restart: int | None = None,
     maxiter: int | None = None,
@@ -204,19 +219,20 @@ def gmres(
         warnings.warn(
             "give gmres a callback_type; it is 'legacy' now", DeprecationWarning, stacklevel=2
         )
-    rows = max(block_of(b).shape[:1] or [1])
+    rows = _rows_of(b)
     cycle = min(20 if restart is None else int(restart), max(rows, 1), _LONGEST_CYCLE)
     most = 10 * rows if maxiter is None else int(maxiter)
-    system = _System(A, b, x0, M, method="gmres", restart=cycle)
+    options = {"method": "gmres", "restart": cycle, **_tolerances(A, b, rtol, atol)}
     if callback is None or callback_type == "pr_norm":
-        result = system.run(rtol, atol, most * cycle, callback)
+        result = _System(A, b, x0, M, most * cycle, **options).run(callback)
         return result.x, _info_of(result, -(-result.iterations // cycle))
     if callback_type != "x":
-        result = system.run(rtol, atol, most, callback)
+        result = _System(A, b, x0, M, most, **options).run(callback)
         return result.x, _info_of(result, result.iterations)
+    system = _System(A, b, x0, M, cycle if most > 0 else 0, **options)
     cycles = 0
     while True:
-        result = system.run(rtol, atol, cycle if most > 0 else 0, None)
+        result = system.run(None)
         cycles += 1
         if result.iterations > 0:
             copy = system.new_vector()
