@@ -9,7 +9,8 @@ module spgpu_objects
 
   type :: shared_object
     private
-    integer(c_int64_t) :: id = 0  ! 0 for none, or for one that belongs to somebody else.
+    ! 0 for none, or for one that belongs to somebody else. A view has its object's, negated.
+    integer(c_int64_t) :: id = 0
     type(c_ptr) :: pointer = c_null_ptr
   contains
     ! What C knows it by. Null once it is gone.
@@ -35,10 +36,10 @@ module spgpu_objects
       integer(c_int64_t), value :: parent
     end function
 
-    subroutine c_hold(id, holder) bind(c, name="spgpuFortranHold")
+    subroutine c_hold(id, holder, source) bind(c, name="spgpuFortranHold")
       import
       integer(c_int64_t), value :: id
-      type(c_ptr), value :: holder
+      type(c_ptr), value :: holder, source
     end subroutine
 
     subroutine c_release(id, holder) bind(c, name="spgpuFortranRelease")
@@ -63,7 +64,7 @@ contains
   pure logical function lives(object)
     class(shared_object), intent(in) :: object
     lives = c_associated(object%pointer)
-    if (object%id /= 0) lives = c_lives(object%id)
+    if (object%id /= 0) lives = c_lives(abs(object%id))
   end function
 
   ! As it is at first and after spgpu_destroy, rather than referring to something that is gone.
@@ -95,7 +96,7 @@ contains
   ! Lets go of the object now. The variable may be used again.
   impure elemental subroutine spgpu_destroy(object)
     class(shared_object), intent(inout), target :: object
-    if (object%id /= 0) call c_release(object%id, c_loc(object%id))
+    if (object%id > 0) call c_release(object%id, c_loc(object%id))
     object%id = 0
     object%pointer = c_null_ptr
   end subroutine
@@ -117,7 +118,7 @@ contains
     type(c_ptr) :: object
     id = 0
     object = pointer
-    if (present(parent)) id = parent%id
+    if (present(parent)) id = abs(parent%id)
     if (present(owner)) object = owner
     id = c_adopt(object, c_funloc(destroy), id, c_loc(variable%id))
     call spgpu_destroy(variable)
@@ -127,10 +128,14 @@ contains
 
   subroutine share(variable, other)
     class(shared_object), intent(inout), target :: variable
-    class(shared_object), intent(in) :: other
-    if (variable%id /= other%id) call spgpu_destroy(variable)
-    call borrow(variable, other, 0_c_int64_t)
-    if (variable%id /= 0) call c_hold(variable%id, c_loc(variable%id))
+    class(shared_object), intent(in), target :: other
+    type(c_ptr) :: source
+    source = c_null_ptr
+    if (other%id > 0) source = c_loc(other%id)
+    if (abs(variable%id) /= abs(other%id)) call spgpu_destroy(variable)
+    variable%id = abs(other%id)
+    variable%pointer = other%pointer
+    if (variable%id /= 0) call c_hold(variable%id, c_loc(variable%id), source)
   end subroutine
 
   ! For a new variable that may never be finalised, such as a function's result.
@@ -138,7 +143,7 @@ contains
     class(shared_object), intent(inout) :: variable
     class(shared_object), intent(in) :: other
     integer(c_int64_t), intent(in) :: bytes
-    variable%id = other%id
+    variable%id = -abs(other%id)
     variable%pointer = shifted(other%pointer, bytes)
   end subroutine
 
@@ -156,6 +161,6 @@ contains
     class(shared_object), intent(inout) :: variable
     type(c_ptr), intent(in) :: pointer
     call borrow_foreign(variable, pointer, .false.)
-    variable%id = c_find(pointer)
+    variable%id = -c_find(pointer)
   end subroutine
 end module spgpu_objects

@@ -18,6 +18,7 @@ contains
   subroutine test_objects()
     call test_sharing()
     call test_copies_behind_the_back()
+    call test_function_results()
     call test_sections()
     call test_descriptions()
     call test_files()
@@ -83,6 +84,36 @@ contains
     deallocate (moved)
     call spgpu_matrix_get_size(assigned%a, rows)
     call expect(watcher%rows() == 1 .and. rows == 7, "an assigned component holds")
+  end subroutine
+
+  function made(rows) result(array)
+    integer, intent(in) :: rows
+    type(spgpu_array_d) :: array
+    call spgpu_allocate(handle, array, rows)
+  end function
+
+  integer function rows_of_both(first, second)
+    type(spgpu_array_d), intent(in) :: first, second
+    rows_of_both = int(first%rows() + second%rows())
+  end function
+
+  subroutine test_function_results()
+    type(spgpu_array_d), allocatable :: watcher
+    type(spgpu_array_d) :: x, kept, view
+    integer :: turn
+    do turn = 1, 40
+      x = made(turn)
+      if (turn == 1) kept = x
+      if (turn == 2) call watch(x, watcher)
+    end do
+    call expect(watcher%rows() == 0, "a function's result is freed")
+    call expect(kept%rows() == 1 .and. x%rows() == 40, "but not while a variable holds it")
+    call expect(rows_of_both(made(2), made(3)) == 5, "nor while it is an argument")
+    associate (unassigned => made(7))
+      view = unassigned%column(1)
+      view = made(8)
+      call expect(unassigned%rows() == 7, "nor because a view of it has gone")
+    end associate
   end subroutine
 
   subroutine test_sections()
