@@ -11,13 +11,14 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   set(architectures_variable CMAKE_CUDA_ARCHITECTURES)
 endif()
 
-# One architecture keeps the build short: this machine's GPU, or Hopper where there is none.
+# This machine's GPU alone keeps the build short. Where there is none the build is for elsewhere, so
+# it gets the least that runs everywhere: a major version shares code, and later ones take PTX.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
                   OUTPUT_VARIABLE report RESULT_VARIABLE failed ERROR_QUIET)
   string(REGEX MATCHALL "[0-9]+\\.[0-9]" architectures "${report}")
   if(failed OR NOT architectures)
-    set(architectures 90)
+    set(architectures 75-real 80-real 90)
   endif()
   list(TRANSFORM architectures REPLACE "\\." "")
   list(REMOVE_DUPLICATES architectures)

@@ -15,6 +15,10 @@ add_test(NAME Command.HasTheToolkitInItsRunPath
          COMMAND ${CMAKE_COMMAND} -DBINARIES=$<TARGET_FILE:spgpu_command>
                  -DFOLDER=$<TARGET_FILE_DIR:CUDA::cublas> -P ${CMAKE_CURRENT_SOURCE_DIR}/run_path.cmake)
 
+add_test(NAME Build.WithoutAGpuRunsOnEveryOne
+         COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/architectures.cmake
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
 set(ways package pkg-config fetch)
 if(TARGET spgpu_python)
   list(APPEND ways wheel)

@@ -17,6 +17,9 @@ cached() {
   sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"
 }
 
+CUDAARCHS=$(cached CMAKE_CUDA_ARCHITECTURES)
+export CUDAARCHS
+
 consume_with_cmake() {
   rm -rf out
   # Recent toolkits have no nvToolsExt, so one that happens to be installed must not be used.
