@@ -100,8 +100,7 @@ class PetscReader {
     if (options_.petscMatrix == PetscMatrix::automatic) {
       place().failInFile(
           "it holds an upper triangle, which is also how PETSc writes a symmetric matrix (SBAIJ); "
-          "say "
-          "which it is with the option petsc-matrix=general, symmetric or hermitian");
+          "say which it is with the option petsc-matrix=general, symmetric or hermitian");
     }
     header.symmetry = options_.petscMatrix == PetscMatrix::hermitian ? FileSymmetry::hermitian
                                                                      : FileSymmetry::symmetric;
@@ -120,8 +119,7 @@ class PetscReader {
     if (options_.petscValues == PetscValues::automatic && looksLikeComplexFloats(bytes)) {
       place().failInFile(
           "its values look like complex floats, which take as many bytes as doubles; say which "
-          "they "
-          "are with the option petsc-values=double or complex-float");
+          "they are with the option petsc-values=double or complex-float");
     }
     if (options_.petscValues == PetscValues::automatic && !bytes.empty())
       options_.petscValues = PetscValues::realDouble;

@@ -28,6 +28,7 @@ add_library(test_objects OBJECT
   docs/options_test.cpp
   eigen/calls_test.cpp
   eigen/spectra_test.cpp
+  eigen/verdict_test.cpp
   engine/epilogue_test.cpp
   engine/rules_test.cpp
   formats/csr_test.cpp
@@ -107,7 +108,8 @@ target_link_libraries(allocation_tests PRIVATE failing_allocators)
 add_executable(device_tests devices/twin.cpp devices/two_gpus_test.cpp)
 target_link_options(device_tests PRIVATE
   LINKER:--wrap=cudaGetDeviceCount,--wrap=cudaGetDevice,--wrap=cudaInitDevice,--wrap=cudaMalloc
-  LINKER:--wrap=cudaRuntimeGetVersion,--wrap=_ZN5spgpu10cudaDriverEv
+  LINKER:--wrap=cudaRuntimeGetVersion,--wrap=cudaDriverGetVersion,--wrap=_ZN5spgpu10cudaDriverEv
+  LINKER:--wrap=cudaGraphAddDependencies,--wrap=cudaGraphAddDependencies_v2
   LINKER:--wrap=cudaDeviceGetAttribute,--wrap=cudaGetDeviceProperties,--wrap=cudaGetDeviceProperties_v2)
 add_executable(huge_tests huge/huge_test.cu)
 foreach(tests allocation_tests device_tests huge_tests)

@@ -13,6 +13,8 @@ using spgpu::test::twinGpu;
 #if CUDART_VERSION < 13000
 #define __real_cudaGetDeviceProperties __real_cudaGetDeviceProperties_v2
 #define __wrap_cudaGetDeviceProperties __wrap_cudaGetDeviceProperties_v2
+#define __real_cudaGraphAddDependencies __real_cudaGraphAddDependencies_v2
+#define __wrap_cudaGraphAddDependencies __wrap_cudaGraphAddDependencies_v2
 #endif
 
 extern "C" {
@@ -23,6 +25,7 @@ decltype(cudaDeviceGetAttribute) __real_cudaDeviceGetAttribute;
 decltype(cudaGetDeviceProperties) __real_cudaGetDeviceProperties;
 decltype(cudaMalloc) __real_cudaMalloc;
 decltype(cudaRuntimeGetVersion) __real_cudaRuntimeGetVersion;
+decltype(cudaDriverGetVersion) __real_cudaDriverGetVersion;
 const CudaDriver* __real__ZN5spgpu10cudaDriverEv();
 }
 
@@ -30,6 +33,7 @@ namespace {
 
 thread_local int allocator = -1;
 int pretendedVersion = 0;
+int pretendedDriver = 0;
 CUcontext twinContext = nullptr;
 
 template <class... Arguments>
@@ -90,6 +94,21 @@ cudaError_t __wrap_cudaRuntimeGetVersion(int* version) {
   *version = pretendedVersion;
   return pretendedVersion != 0 ? cudaSuccess : __real_cudaRuntimeGetVersion(version);
 }
+cudaError_t __wrap_cudaDriverGetVersion(int* version) {
+  *version = pretendedDriver;
+  return pretendedDriver != 0 ? cudaSuccess : __real_cudaDriverGetVersion(version);
+}
+#if CUDART_VERSION >= 12030
+cudaError_t __real_cudaGraphAddDependencies(cudaGraph_t, const cudaGraphNode_t*,
+                                            const cudaGraphNode_t*, const cudaGraphEdgeData*,
+                                            size_t);
+cudaError_t __wrap_cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
+                                            const cudaGraphNode_t* to,
+                                            const cudaGraphEdgeData* edges, size_t count) {
+  return pretendedDriver != 0 ? cudaErrorCallRequiresNewerDriver
+                              : __real_cudaGraphAddDependencies(graph, from, to, edges, count);
+}
+#endif
 const CudaDriver* __wrap__ZN5spgpu10cudaDriverEv() {
   static const CudaDriver driver = [] {
     CudaDriver calls = *__real__ZN5spgpu10cudaDriverEv();
@@ -116,6 +135,10 @@ int gpuOfLatestAllocation() {
 
 void pretendRuntimeVersion(int version) {
   pretendedVersion = version;
+}
+
+void pretendOldDriver(bool pretends) {
+  pretendedDriver = pretends ? 12020 : 0;
 }
 
 OwnContext::OwnContext() {

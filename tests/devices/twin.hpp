@@ -14,6 +14,9 @@ int gpuOfLatestAllocation();
 /// What the CUDA runtime gives as its version; 0 for the truth.
 void pretendRuntimeVersion(int version);
 
+/// One of CUDA 12.2, which lacks the edges that carry data in a graph.
+void pretendOldDriver(bool pretends);
+
 /// A context of the caller's own on GPU 0, which is current on this thread while it lives.
 class OwnContext {
  public:

@@ -6,7 +6,7 @@
 #include "runtime/context.hpp"
 #include "runtime/error.hpp"
 #include "tests/devices/twin.hpp"
-#include "tests/support/backend.hpp"
+#include "tests/support/problem.hpp"
 
 namespace spgpu::test {
 namespace {
@@ -99,6 +99,21 @@ TEST_F(TwoGpus, AMatrixOfTheOtherIsRefused) {
   const client::OwnedMatrix matrix = makeMatrix(client::Handle(twinGpu()));
   EXPECT_TRUE(isRefused(spgpuMatrixPrepare(handle(), matrix.get(), SPGPU_OP_T, SPGPU_COL_MAJOR, 1),
                         text("A lives on GPU ", twinGpu())));
+}
+
+using OldDriver = GpuTest;
+
+TEST_F(OldDriver, SolvesWithTheSameBits) {
+  const auto solve = [] {
+    const client::Handle own(0);
+    const Problem problem(own, makeGrid(30), Type::realDouble);
+    return problem.solve("method=cg", problem.randomColumns(1));
+  };
+  pretendOldDriver(true);
+  const Solution old = solve();
+  pretendOldDriver(false);
+  EXPECT_TRUE(succeeds(old.status));
+  EXPECT_EQ(old.bits, solve().bits);
 }
 
 TEST(StaticLibrary, RefusesTheRuntimeOfAnotherMajorVersion) {

@@ -11,8 +11,8 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-INSTALLED = {"README.md", "LICENSE", "docs", "examples"}
+PAGES = [ROOT / "CHANGELOG.md", ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+INSTALLED = {"CHANGELOG.md", "README.md", "LICENSE", "docs", "examples"}
 
 
 def prose_of(page):

@@ -62,6 +62,43 @@ TEST(Petsc, ReadsEveryBuildsFiles) {
   EXPECT_EQ(blockIn(bigEndian<int>({petscMat, 2, 2, -1}) + values), (Table{{1, 2}, {3, 4}}));
 }
 
+TEST(Petsc, AnUpperTriangleIsWhatTheUserSays) {
+  const std::string pattern = bigEndian<int>({petscMat, 2, 2, 3, 2, 1, 0, 1, 1});
+  const std::string file = pattern + bigEndian<double>({4, 0, 1, 2, 3, 0});
+  const Number upper(1, 2);
+  EXPECT_THAT(complaintAbout(file, Reading::matrix), HasSubstr("petsc-matrix=general, symmetric"));
+  EXPECT_EQ(matrixIn(file, {PetscMatrix::general}), (Table{{4, upper}, {0, 3}}));
+  EXPECT_EQ(matrixIn(file, {PetscMatrix::symmetric}), (Table{{4, upper}, {upper, 3}}));
+  EXPECT_EQ(matrixIn(file, {PetscMatrix::hermitian}), (Table{{4, upper}, {std::conj(upper), 3}}));
+  EXPECT_EQ(matrixIn(bigEndian<int>({petscMat, 2, 2, 2, 1, 1, 0, 1}) + bigEndian<double>({4, 3})),
+            (Table{{4, 0}, {0, 3}}));
+}
+
+TEST(Petsc, ATriangleOfBlocksHasWholeOnesOnItsDiagonal) {
+  const std::string file =
+      bigEndian<int>({petscMat, 4, 4, 12, 4, 4, 2, 2, 0, 1, 2, 3, 0, 1, 2, 3, 2, 3, 2, 3}) +
+      bigEndian<double>({9, 1, 2, 3, 1, 9, 4, 5, 9, 6, 6, 9});
+  EXPECT_THAT(complaintAbout(file, Reading::matrix), HasSubstr("SBAIJ"));
+  EXPECT_EQ(matrixIn(file, {PetscMatrix::symmetric}),
+            (Table{{9, 1, 2, 3}, {1, 9, 4, 5}, {2, 4, 9, 6}, {3, 5, 6, 9}}));
+}
+
+TEST(Petsc, ComplexFloatsAreNotTakenForDoubles) {
+  const std::string start = bigEndian<int>({petscVec, 2});
+  for (const std::vector<float>& parts : {std::vector{4.F, 1.F, -1.F, 2.F}, {0.1F, 0, 0.3F, 0}}) {
+    const std::string file = start + bigEndian(parts);
+    EXPECT_THAT(complaintAbout(file, Reading::block), HasSubstr("petsc-values=double or complex"));
+    EXPECT_EQ(tableOf(fileOf(file, Reading::block, {{}, PetscValues::complexFloat}).matrix),
+              (Table{{{parts[0], parts[1]}}, {{parts[2], parts[3]}}}));
+    const MatrixFile doubles = fileOf(file, Reading::block, {{}, PetscValues::realDouble});
+    EXPECT_EQ(
+        start + bigEndian<double>({doubles.matrix.value(0).real, doubles.matrix.value(1).real}),
+        file);
+  }
+  for (const double value : {0.1, 1.0 / 3, -4.0, 1e-30, 6.02e23, 0.375})
+    EXPECT_EQ(blockIn(start + bigEndian<double>({value, 2})), (Table{{value}, {2}}));
+}
+
 TEST(Petsc, NamesWhatIsWrong) {
   const std::string one = bigEndian<double>({1});
   for (const auto& [file, words] :

@@ -23,12 +23,13 @@ inline Table tableOf(const Csr& matrix) {
   return table;
 }
 
-inline MatrixFile fileOf(const std::string& bytes, Reading reading) {
-  return readMatrixFile(TemporaryFile(bytes).path(), reading);
+inline MatrixFile fileOf(const std::string& bytes, Reading reading,
+                         const FileOptions& options = {}) {
+  return readMatrixFile(TemporaryFile(bytes).path(), reading, options);
 }
 
-inline Table matrixIn(const std::string& bytes) {
-  return tableOf(fileOf(bytes, Reading::matrix).matrix);
+inline Table matrixIn(const std::string& bytes, const FileOptions& options = {}) {
+  return tableOf(fileOf(bytes, Reading::matrix, options).matrix);
 }
 
 inline Table blockIn(const std::string& bytes) {

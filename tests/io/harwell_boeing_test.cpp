@@ -52,6 +52,18 @@ TEST(HarwellBoeing, GivesItsRightHandSides) {
               HasSubstr("no right-hand side"));
 }
 
+TEST(RutherfordBoeing, KeepsRightHandSidesInAFileOfTheirOwn) {
+  EXPECT_EQ(blockIn("title\nrhsrd CASE 1   r 2 2 4\n(3F4.1)\n 1.0 0.0 3.0\n 4.0\n"),
+            (Table{{1, 3}, {0, 4}}));
+  EXPECT_EQ(
+      blockIn("title\nrhsrs CASE1    r 2 2 3\n(3I2) (3I2) (3F4.1)\n 1 2 4\n 1 1 2\n 1.0 3.0 4.0\n"),
+      (Table{{1, 3}, {0, 4}}));
+  EXPECT_EQ(blockIn("title\nslnr           c 1 1 1\n(2F4.1)\n 1.0 2.0\n"),
+            (Table{{1.0 + 2.0 * i}}));
+  EXPECT_THAT(complaintAbout("title\nrhsre CASE1    r 2 1 2\n(2F4.1)\n 1.0 2.0\n", Reading::block),
+              HasSubstr("line 2: the right-hand sides are elemental"));
+}
+
 TEST(HarwellBoeing, NamesWhatIsWrong) {
   const std::string start = "title\n3 1 1 1\nPUA 2 2 2 0\n(3I2) (3I2)\n";
   for (const auto& [file, words] : std::vector<std::pair<std::string, const char*>>{

@@ -64,6 +64,41 @@ TEST_P(MpiSolves, AutoChoosesAlikeOnAllRanks) {
   }
 }
 
+TEST_P(MpiSolves, APenaltyOnOneRankHidesNothingOnTheOthers) {
+  const Problem whole(
+      handle(),
+      changed(makeGrid(12), [](int row, int column,
+                               Number value) { return row == column && row < 12 ? 1e12 : value; }),
+      type());
+  const Numbers x = tabulate(whole.rows(), [](size_t row) { return 1 + row % 3; });
+  const Numbers b = decode(type(), encode(type(), whole.times(x)));
+  int turn = 0;
+  for (const char* options : {"", "method=gmres", "method=cg preconditioner=amg"}) {
+    const Divided divided(handle(), {whole.triplets(), type(), allDivisions.at(++turn % 3)});
+    const Solution solution = divided.solve(divided.solver(options).get(), b);
+    EXPECT_TRUE(succeeds(solution.status));
+    EXPECT_LT(distance(solution.x, x), isSingle() ? 5e-3 : 5e-6) << options;
+  }
+}
+
+TEST_P(MpiSolves, AllRanksStopAtTheFloorOfRounding) {
+  const double hold = isSingle() ? 0x1p-8 : 0x1p-32;
+  const Problem whole(handle(),
+                      changed(makeFreeChain(24),
+                              [=](int row, int column, Number value) {
+                                return row == column && row % 23 == 0 ? value + hold : value;
+                              }),
+                      type());
+  const Numbers b(24, roundTo(type(), 0.1));
+  const Numbers alone = whole.solve("", b).x;
+  for (const auto division : allDivisions) {
+    const Divided divided(handle(), {whole.triplets(), type(), division});
+    const Solution solution = divided.solve(divided.solver("").get(), b);
+    EXPECT_EQ(solution.worst.stop, SPGPU_STOP_ROUNDING);
+    EXPECT_LT(distance(solution.x, alone), isSingle() ? 2e-2 : 2e-4);
+  }
+}
+
 TEST_P(MpiSolves, LeastSquaresFindTheSameSolution) {
   int turn = 0;
   for (const auto& [rows, cols] : {std::pair{90, 25}, {25, 90}}) {

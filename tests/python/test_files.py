@@ -67,3 +67,15 @@ def test_a_dash_is_a_name_like_any_other(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     spgpu.write("-", [1.0, 2.0])
     assert spgpu.read_array("-").tolist() == [1, 2]
+
+
+def test_keywords_say_what_a_petsc_file_holds(tmp_path):
+    path = tmp_path / "system.dat"
+    parts = [(">i4", [1211216, 2, 2, 3, 2, 1, 0, 1, 1]), (">c8", [4, 1 + 2j, 3])]
+    parts += [(">i4", [1211214, 2]), (">c8", [5j, 6])]
+    path.write_bytes(b"".join(np.array(values, code).tobytes() for code, values in parts))
+    with pytest.raises(OSError, match="complex floats"):
+        spgpu.read(path)
+    said = {"petsc_matrix": "hermitian", "petsc_values": "complex-float"}
+    assert spgpu.read(path, **said).to_scipy().toarray().tolist() == [[4, 1 + 2j], [1 - 2j, 3]]
+    assert spgpu.read_array(path, **said).tolist() == [5j, 6]

@@ -115,3 +115,24 @@ def test_shapes_that_do_not_fit(solve):
     for a, b, x0 in (A, B[1:], None), (A[1:], B[1:], None), (A, B, B[1:]):
         with pytest.raises(ValueError):
             solve(a, b, x0)
+
+
+@pytest.mark.parametrize("name", ["cg", "bicgstab", "gmres"])
+def test_tolerances_at_their_extremes(linalg, name):
+    solve = getattr(linalg, name)
+    with pytest.raises(ValueError, match="atol"):
+        solve(A, B, atol=None)
+    x, info = solve(A, B, rtol=np.inf)
+    assert info == 0 and not x.any()
+
+
+def test_a_residual_for_a_callback_is_a_scalar_of_numpy(linalg):
+    heard = []
+    linalg.gmres(A, B, callback=heard.append, callback_type="pr_norm")
+    assert {residual.ndim for residual in heard} == {0}
+
+
+def test_a_complex_guess_for_a_real_system_loses_its_imaginary_part(linalg):
+    with pytest.warns(Warning, match="imaginary"):
+        x, info = linalg.cg(A, B, x0=1j * B)
+    assert (info, x.dtype) == (0, float)

@@ -199,3 +199,17 @@ def test_solvers_share_a_preconditioner(library):
     assert m.facts["levels"] > 1
     for method in "cg", "gmres":
         assert spgpu.solve(matrix, b, method=method, preconditioner=m).iterations < 20
+
+
+def test_the_floor_of_rounding_is_a_success_unless_a_tolerance_is_given(library):
+    hold = 2.0**-32
+    a = sp.diags_array([-1.0, 2.0, -1.0], offsets=[-1, 0, 1], shape=(24, 24)).tolil()
+    a[0, 0] = a[-1, -1] = 1 + hold
+    a, b = library.matrix(a.tocsr()), library.array(np.full(24, 0.1))
+    solver = spgpu.Solver(a)
+    result = solver.solve(b)
+    assert result.converged and result.stop == "rounding" and result.residual > 1e-8
+    assert solver.facts["error_estimate"] < 1e-4
+    np.testing.assert_allclose(library.back(result.x), 1.2 / hold, rtol=1e-4)
+    with pytest.raises(spgpu.ConvergenceError, match="loosen rtol"):
+        spgpu.solve(a, b, rtol=1e-8)

@@ -122,6 +122,19 @@ TEST_P(Incomplete, EveryKernel) {
   EXPECT_NE(apply(definite.preconditioner("preconditioner=ic ilu-sweeps=2"), r, 2), r);
 }
 
+TEST_P(Incomplete, EveryKernelWithAHub) {
+  constexpr int order = 150;
+  Triplets wheel = makeFreeChain(order);
+  for (int row = 0; row < order; ++row) {
+    append(wheel, row, row, row == 0 ? order : 2);
+    if (row > 1) append(wheel, 0, row, {-0.5, 0.25});
+    if (row > 1) append(wheel, row, 0, {-0.5, -0.25});
+  }
+  const Problem problem(handle(), wheel, type());
+  for (const std::string kind : {"ilu", "ic"})
+    expectFactorsOf(problem.triplets(), problem.preconditioner("preconditioner=" + kind), 0);
+}
+
 TEST_P(Incomplete, TheFactorsEqualTheMatrixOnTheirPatternAtAnyFill) {
   const Problem uneven(handle(), makeUneven(), type());
   for (const int fill : {1, 3, 5, 1000}) {

@@ -37,6 +37,21 @@ TEST_P(SolverObjects, ASolverOutlivesItsMatrixAndItsHandle) {
   EXPECT_EQ(problem.solve(solver.get(), b).bits, problem.solve(options, b).bits);
 }
 
+TEST_P(SolverObjects, ThousandsLiveAtOnce) {
+  const Problem problem(handle(), makeGrid(30), real);
+  std::vector<OwnedPreconditioner> all;
+  while (all.size() < 2000) {
+    for (const std::string kind : {"amg", "ilu", "ic"})
+      all.push_back(problem.preconditioner("preconditioner=" + kind));
+  }
+  const client::OwnedSolver solver = problem.solver("method=cg");
+  const Numbers b = problem.randomColumns(1);
+  for (const OwnedPreconditioner* one : {&all.front(), &all.back()}) {
+    ASSERT_TRUE(succeeds(spgpuSolverUsePreconditioner(solver.get(), one->get())));
+    EXPECT_TRUE(problem.isSolved(b, problem.solve(solver.get(), b)));
+  }
+}
+
 TEST_P(SolverObjects, TakeNewTolerances) {
   const Problem problem(handle(), makeGrid(15), real);
   const Numbers b = problem.randomColumns(1);

@@ -211,6 +211,29 @@ TEST_P(Preconditioners, AGraphAppliesWhatTheLastRefreshBuilt) {
   }
 }
 
+TEST_P(Preconditioners, AGraphOutlivesARefreshThatMovesTheArrays) {
+  if (queue().onHost()) GTEST_SKIP() << "the host has no graphs";
+  std::vector<std::pair<Triplets, std::string>> cases{{makeGrid(30), "amg amg-reuse=no"},
+                                                      {makeStokes(12), "schur"}};
+  if (handle().enableKlu()) cases.emplace_back(makeGrid(12), "klu");
+  for (const auto& [triplets, kind] : cases) {
+    const Problem problem(handle(), triplets, type());
+    const OwnedPreconditioner made = problem.preconditioner("preconditioner=" + kind);
+    const Columns r = place(problem.randomColumns(1), 1);
+    const Numbers before = apply(made, r.first);
+    const Columns z = poison(problem.rows(), 1);
+    const bench::Graph graph(queue(),
+                             [&] { EXPECT_TRUE(succeeds(run(made, SPGPU_OP_N, 1, r, z))); });
+    const Problem other(handle(), changed(triplets, [](int, int, Number a) { return 2.0 * a; }),
+                        type());
+    problem.setValuesOf(other);
+    const Numbers after = apply(made, r.first);
+    const OwnedPreconditioner squatter = other.preconditioner("preconditioner=ilu ilu-fill=2");
+    graph.replay();
+    EXPECT_THAT(z.now(), testing::AnyOf(before, after)) << kind;
+  }
+}
+
 TEST_P(Preconditioners, ARefusalInACaptureQueuesNothing) {
   if (queue().onHost()) GTEST_SKIP() << "the host has no graphs";
   const Problem problem(handle(), makeGrid(8), type());

@@ -8,6 +8,7 @@
 
 #include "io/reader.hpp"
 #include "runtime/error.hpp"
+#include "tests/io/writers.hpp"
 #include "tests/support/backend.hpp"
 #include "tests/support/dense.hpp"
 
@@ -92,6 +93,30 @@ TEST_P(Files, ABlockComesBackWithoutItsGaps) {
       isRefused(spgpuArrayRead(handle(), &values, SPGPU_TYPE_FLOAT, nullptr, nullptr, path.c_str()),
                 "complex values"));
   EXPECT_EQ(values, nullptr);
+}
+
+TEST_P(Files, OptionsSayWhatAPetscFileHolds) {
+  std::ofstream(path) << bigEndian<int>({petscMat, 2, 2, 3, 2, 1, 0, 1, 1})
+                      << bigEndian<float>({4, 0, 1, 2, 3, 0}) << bigEndian<int>({petscVec, 2})
+                      << bigEndian<float>({5, 6, 7, 8});
+  spgpuMatrix_t matrix = nullptr;
+  const auto read = [&](const char* options) {
+    return spgpuMatrixRead(handle(), &matrix, SPGPU_TYPE_COMPLEX_FLOAT, path.c_str(), options);
+  };
+  const char* said = "petsc-values=complex-float petsc-matrix=hermitian";
+  EXPECT_TRUE(failsWith(read("petsc-matrix=hermitian"), SPGPU_IO_ERROR, "complex floats"));
+  EXPECT_TRUE(isRefused(read("petsc-matrix=upper"), "general"));
+  ASSERT_TRUE(succeeds(read(text("format=csr ", said).c_str())));
+  const client::OwnedMatrix owned(matrix);
+  int64_t entries = 0;
+  EXPECT_TRUE(succeeds(spgpuMatrixGetSize(matrix, nullptr, nullptr, &entries)));
+  EXPECT_EQ(entries, 4);
+
+  void* values = nullptr;
+  ASSERT_TRUE(succeeds(spgpuArrayReadAs(handle(), &values, SPGPU_TYPE_COMPLEX_FLOAT, nullptr,
+                                        nullptr, path.c_str(), said)));
+  EXPECT_EQ(fetch(queue(), static_cast<float*>(values) + 3), 8);
+  EXPECT_TRUE(succeeds(spgpuFree(handle(), values)));
 }
 
 TEST_P(Files, TheCallersLocaleChangesNothing) {

@@ -1,5 +1,8 @@
 // The library beside a program's other threads, streams, captures and allocators.
 #include <cuda_runtime_api.h>
+#include <omp.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <set>
@@ -210,6 +213,24 @@ TEST_F(GpuGuest, ThePerThreadStreamOrdersOurWorkAfterTheThreads) {
       [](void* /*data*/) { std::this_thread::sleep_for(std::chrono::milliseconds(50)); }, nullptr);
   cudaMemsetAsync(x.data(), 0x40, x.bytes(), cudaStreamPerThread);
   EXPECT_GT(spgpuDnrm2(handle(), 1, x.data()), 32);
+}
+
+TEST(HostGuest, AForkedChildCanSolve) {
+  const int threads = omp_get_max_threads();
+  omp_set_num_threads(2);
+  const client::Handle handle(SPGPU_DEVICE_HOST);
+  const Problem problem(handle, makeGrid(150), type);
+  const Numbers b = problem.randomColumns(1);
+  const RawBytes bits = problem.solve("", b).bits;
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(120);
+    _exit(problem.solve("", b).bits == bits ? 0 : 1);
+  }
+  omp_set_num_threads(threads);
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
 }
 
 }  // namespace
