@@ -25,7 +25,7 @@ foreach(header algebra.h arrays.h dense.h eigen.h handle.h matrix.h precondition
   install(FILES spgpu/${header} DESTINATION ${header_folder})
 endforeach()
 install(DIRECTORY spgpu/classic DESTINATION ${header_folder})
-install(FILES LICENSE README.md TYPE DOC)
+install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC PATTERN CMakeLists.txt EXCLUDE)
 
 foreach(part cholmod mpi)

@@ -21,7 +21,8 @@ extern "C" {
  *   atol=0
  *   max-iterations=10000
  * A pair has converged when |A x - lambda B x| <= max(rtol |lambda|, atol) |B x|, or when that
- * residual is no more than rounding leaves. That also serves where lambda is 0. */
+ * residual is no more than rounding leaves and lambda is either 0 or accurate to 1e-4 (1e-2 in
+ * single precision). */
 
 /* The matrices' values are first looked at in a solve. On failure *E is NULL. */
 spgpuStatus_t spgpuEigensolverCreate(spgpuHandle_t handle, spgpuEigensolver_t* E, spgpuMatrix_t A,

@@ -37,7 +37,8 @@ spgpuStatus_t spgpuPreconditionerDestroy(spgpuPreconditioner_t M);
 
 /* Rebuilds it from the present values of its matrix, and has finished on return. Captured graphs
  * then apply the new one, except for schur and klu, and after a full set-up of amg, which its fact
- * `setups` counts: they must then be captured again. After a failure, its next use tries again. */
+ * `setups` counts: they then apply the old one until they are captured again. After a failure, its
+ * next use tries again. */
 spgpuStatus_t spgpuPreconditionerRefresh(spgpuHandle_t handle, spgpuPreconditioner_t M);
 
 /* Lines of key=value: its options, and facts such as builds, bytes and setup-microseconds. Later

@@ -29,10 +29,11 @@ extern "C" {
 
 /* ---- Solvers for A * X = B ----
  *
- * options is NULL or a string of key=value words. "method=auto preconditioner=auto" suits any
- * matrix. The first value is the default:
- *   method=gmres|cg|bicgstab|block-cg|block-gmres|minres|fgmres|lsqr|auto
- *   preconditioner=none|jacobi|block-jacobi|chebyshev|amg|ilu|ic|schur|klu|auto
+ * options is NULL or a string of key=value words. The defaults suit any matrix. A method that is
+ * named alone gets no preconditioner, and a preconditioner that is named alone gets gmres.
+ * Otherwise the first value is the default:
+ *   method=auto|gmres|cg|bicgstab|block-cg|block-gmres|minres|fgmres|lsqr
+ *   preconditioner=auto|none|jacobi|block-jacobi|chebyshev|amg|ilu|ic|schur|klu
  *   rtol=1e-8              1e-5 in single precision
  *   atol=0                 a column has converged when |b - A x| <= max(rtol |b|, atol)
  *   max-iterations=10000   for each column
@@ -52,12 +53,14 @@ extern "C" {
  *   refresh=auto|manual    whether a solve rebuilds the preconditioner after new values
  *   check-every=256        the most iterations that are queued before the host synchronises
  *   graph=auto|no|yes      whether iterations replay as a CUDA graph; auto does without callbacks
- * All norms are Euclidean. */
+ * All norms are Euclidean. Where the rows' scales are uneven, the residual must also be small with
+ * all rows scaled alike. A tolerance that is given here or later rules out SPGPU_STOP_ROUNDING. */
 
 /* Queues Y = A * X, or a preconditioner's Y = inverse(M) * X, on the handle's current stream. Both
  * are count column-major columns of the solver's type, on its device. The map must be linear and
  * stay the same during a solve, unless it is the preconditioner of fgmres or auto: that may be
- * another solver's solve. Y holds no guess. It may be called more often than the iterations need.
+ * another solver's solve. Y holds no guess. It may be called more often than the iterations need,
+ * and with random columns, which find the scales of A's rows.
  * Any status but SPGPU_SUCCESS ends the solve with that status; the two that promise results become
  * SPGPU_UNSPECIFIED. With graph=yes it is also called while the stream is being captured, and what
  * it queued then is replayed in its place. As with any capture, a cudaDeviceSynchronize on another
@@ -116,7 +119,7 @@ spgpuStatus_t spgpuSolverCopyIterate(spgpuSolver_t S, void* x);
 /* Solves for count column-major columns on the handle's device. B has A's rows, and X its columns.
  * X holds the first guess, and must not overlap B. It has finished on return, gives the same bits
  * on every run, and cannot be captured. After spgpuMatrixSetValues it rebuilds the preconditioner,
- * unless refresh=manual. A column of zeros in B gives zeros. Unless every column has converged, the
+ * unless refresh=manual. A column of zeros in B gives zeros. Unless every column has succeeded, the
  * status is SPGPU_BREAKDOWN if any column calls for it and else SPGPU_NOT_CONVERGED; X then holds
  * the best iterates whose residual was computed, and none worse than the guess. After any other
  * failure in mid-solve it may have been changed. */
