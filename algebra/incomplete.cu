@@ -145,11 +145,12 @@ struct EliminateSlice {
     const cuda::SliceRow team(slice, static_cast<int>(thread % warpLanes));
     const int position = team.position;
     const int* sources = lower.columns + lower.offsets[position];
-    eliminateRow(factors, team, team.exists, lower.order[position], [&](int64_t nth, bool waits) {
-      const int* state = states + (waits ? sources[nth] : 0);
-      do {
-        waits = waits && cuda::acquire(state) == pending;
-      } while (team.goesOn(waits));
+    eliminateRow(factors, team, team.exists, lower.order[position], [&](int64_t nth, bool wanted) {
+      const int* state = states + (wanted ? sources[nth] : 0);
+      // An acquire empties the L1 cache, so only the last poll is one.
+      for (bool waits = wanted; team.goesOn(waits);)
+        waits = cuda::loadIf<cuda::Access::coherent>(waits, state) == pending;
+      if (wanted) cuda::acquire(state);
     });
     __threadfence();
     team.synchronise();

@@ -88,7 +88,7 @@ class ValueOrder:
     def resolve(self, values: Any) -> Any:
         """An array if it is in this order, or else the sparse matrix whose own values it is.
 
-        SciPy sorts a matrix in place in calls such as abs, and PyTorch gives out values only sorted.
+        SciPy sorts a matrix in place in calls such as abs, and PyTorch gives only sorted values.
         """
         if self._unsorted is None:
             return values

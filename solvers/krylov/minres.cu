@@ -105,7 +105,11 @@ struct Rotate : State {
 
   SPGPU_INLINE void conclude(const Sums& sums) const {
     const double dot = realPart(sums.dot);
+    // All loads come first, so that a GPU waits for them once.
     const Scalars old = *scalars;
+    SingularityWatch seen = *watch;
+    const ColumnProgress before = progress->columns[0];
+    const bool hasPlateau = progress->plateau.step > 0;
     const double sign = isStart ? std::copysign(1.0, dot) : old.sign;
     if (!std::isfinite(dot)) return progress->stop(Outcome::notFinite);
     // Once the Krylov space is exhausted, u is mere rounding error, and so is the sign of β².
@@ -126,26 +130,28 @@ struct Rotate : State {
       return progress->stop(Outcome::breakdown);
     const double cosine = gammaBar / gamma;
     const double sine = beta / gamma;
-    *scalars = {sign,
-                0,
-                beta,
-                old.beta,
-                cosine,
-                sine,
-                sine * old.phiBar,
-                -old.cosine * beta,
-                old.sine * beta,
-                cosine * old.phiBar,
-                gamma,
-                delta,
-                old.nextEpsilon};
-    const ColumnProgress& before = progress->columns[0];
-    if (!watch->observe(*scalars, old.alpha, before, epsilon) || progress->plateau.step > 0) return;
-    // With a preconditioner, it is another norm of the residual that has levelled off.
-    const bool isLowest = watch->plateau.residual <= 2 * before.least;
-    progress->plateau =
-        isLowest ? watch->plateau : Plateau{greater(before.best.step, 1), before.best.residual};
-    watch->lastStep = 2 * before.steps + 10;
+    const Scalars now{sign,
+                      0,
+                      beta,
+                      old.beta,
+                      cosine,
+                      sine,
+                      sine * old.phiBar,
+                      -old.cosine * beta,
+                      old.sine * beta,
+                      cosine * old.phiBar,
+                      gamma,
+                      delta,
+                      old.nextEpsilon};
+    if (seen.observe(now, old.alpha, before, epsilon) && !hasPlateau) {
+      // With a preconditioner, it is another norm of the residual that has levelled off.
+      const bool isLowest = seen.plateau.residual <= 2 * before.least;
+      progress->plateau =
+          isLowest ? seen.plateau : Plateau{greater(before.best.step, 1), before.best.residual};
+      seen.lastStep = 2 * before.steps + 10;
+    }
+    *scalars = now;
+    *watch = seen;
   }
 
   bool isStart;
@@ -190,11 +196,12 @@ struct UpdateSolution : State {
   }
   SPGPU_INLINE void conclude(const Sums& sums) const {
     const double residual = std::sqrt(sums.squares);
-    progress->record(0, residual);
+    const bool isExhausted = scalars->beta == 0;
     // The driver checks a claim to have left the plateau.
-    if (scalars->beta == 0 || residual < progress->plateau.residual / 4 ||
-        progress->columns[0].steps == watch->lastStep)
-      progress->stop(Outcome::breakdown);
+    const bool hasLeft = residual < progress->plateau.residual / 4;
+    const bool isLast = progress->columns[0].steps + 1 == watch->lastStep;
+    progress->record(0, residual);
+    if (isExhausted || hasLeft || isLast) progress->stop(Outcome::breakdown);
   }
 
   T ofZ{};

@@ -33,7 +33,8 @@ def test_tangents_and_traces_are_refused(torch):
         torch.jit._trace.trace(lambda given: matrix @ given, x)
 
 
-def test_jax_gets_the_residual_of_the_x_that_it_gets():
+def test_jax_gets_the_residual_of_the_x_that_it_gets(monkeypatch):
+    monkeypatch.setenv("JAX_PLATFORMS", "cpu")
     b = pytest.importorskip("jax.numpy").asarray(B)
     result = spgpu.solve(A, b)
     true = residual_of(A, np.asarray(result.x, float), np.asarray(b, float))
