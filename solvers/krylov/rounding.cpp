@@ -172,13 +172,12 @@ class Refinement {
     const bool goesOn = !isAccurate && earlier_[index] < limit;
     // Then only the residual with equal rows has missed, which the user was not promised.
     const bool meetsTolerance = trial.residual <= options.targetFor(trial.rightSide);
+    const bool hadConverged = result.outcome == Outcome::converged;
     if (trial.outcome == Outcome::converged || (isAccurate && meetsTolerance)) {
       result.outcome = Outcome::converged;
-    } else if (result.outcome == Outcome::converged) {
-      return false;
-    } else if (isAccurate && !options.isToleranceGiven) {
+    } else if (!hadConverged && isAccurate && !options.isToleranceGiven) {
       result.outcome = Outcome::rounding;
-    } else if (!(trial.error < result.error) && !(step_ == 0 && goesOn)) {
+    } else if (hadConverged || !(trial.error < result.error || (step_ == 0 && goesOn))) {
       return false;
     }
     combine(unknowns_, 1, column(d_.all(), index), 0, column(x_, index));
