@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "client/calls.hpp"
+#include "interfaces/calls.hpp"
 
 namespace spgpu::bench {
 namespace {

@@ -5,9 +5,9 @@
 
 #include "bench/peers/peer_ilu.hpp"
 #include "bench/timer.hpp"
-#include "client/calls.hpp"
 #include "client/system.hpp"
 #include "engine/options.hpp"
+#include "interfaces/calls.hpp"
 #include "runtime/error.hpp"
 #include "runtime/hash.hpp"
 

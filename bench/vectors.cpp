@@ -3,7 +3,7 @@
 #include <array>
 #include <complex>
 
-#include "client/calls.hpp"
+#include "interfaces/calls.hpp"
 
 namespace spgpu::bench {
 namespace {

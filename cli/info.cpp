@@ -8,7 +8,7 @@
 #include "client/uploaded_csr.hpp"
 #include "engine/choice.hpp"
 #include "runtime/error.hpp"
-#include "solvers/preconditioners/multigrid/sample.hpp"
+#include "solvers/preconditioners/multigrid/coarsening/sample.hpp"
 
 namespace spgpu::cli {
 namespace {

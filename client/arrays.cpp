@@ -1,6 +1,6 @@
 #include "client/arrays.hpp"
 
-#include "client/calls.hpp"
+#include "interfaces/calls.hpp"
 
 namespace spgpu::client {
 namespace {

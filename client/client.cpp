@@ -1,6 +1,6 @@
 #include "client/client.hpp"
 
-#include "client/calls.hpp"
+#include "interfaces/calls.hpp"
 #include "runtime/error.hpp"
 #include "spgpu/klu.h"
 

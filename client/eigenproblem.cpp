@@ -1,7 +1,7 @@
 #include "client/eigenproblem.hpp"
 
-#include "client/calls.hpp"
 #include "client/host_product.hpp"
+#include "interfaces/calls.hpp"
 #include "runtime/error.hpp"
 
 namespace spgpu::client {

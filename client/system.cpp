@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "client/calls.hpp"
 #include "client/host_product.hpp"
+#include "interfaces/calls.hpp"
 #include "matrices/patterns.hpp"
 
 namespace spgpu::client {

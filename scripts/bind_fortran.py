@@ -167,7 +167,7 @@ def main() -> int:
         "c_klu_calls.f90": interfaces("spgpu_c_klu_calls", [HEADERS / "klu.h"]),
         "c_mpi_calls.f90": interfaces("spgpu_c_mpi_calls", [HEADERS / "mpi.h"]),
     }.items():
-        path = ROOT / "fortran" / "generated" / name
+        path = ROOT / "interfaces" / "fortran" / "generated" / name
         if not check:
             path.write_text(text, "utf-8")
         elif path.read_text("utf-8") != text:

@@ -13,16 +13,17 @@ formats,formats/classic
 kernels/common kernels/vector kernels/product kernels/dense kernels/small kernels/triangular
 io matrices algebra engine
 solvers/core solvers/divided
-solvers/preconditioners,solvers/preconditioners/multigrid solvers/krylov solvers/eigen
+solvers/preconditioners,{0},{0}/coarsening solvers/krylov,solvers/eigen,solvers/automatic
 spgpu,spgpu/classic spgpu/boundary
-cholmod mpi fortran fortran/klu fortran/mpi fortran/psblas
-client python/core cli/report cli bench,bench/peers bench/tools cli/bench
-"""
+mpi interfaces interfaces/cholmod interfaces/fortran interfaces/fortran/klu interfaces/fortran/mpi
+interfaces/fortran/psblas interfaces/python/core
+client cli/report cli bench,bench/peers bench/tools cli/bench
+""".format("solvers/preconditioners/multigrid")
 LEVELS = {
     folder: level for level, peers in enumerate(LAYERS.split()) for folder in peers.split(",")
 }
 PRODUCT = {folder.partition("/")[0] for folder in LEVELS}
-OPTIONAL = ("cholmod", "mpi", "fortran", "python")
+OPTIONAL = ("interfaces", "mpi")
 PRIVATE = r'#include "(spgpu/boundary/objects|engine/(stored_)?matrix|engine/multiply)\.hpp"'
 
 

@@ -1,4 +1,7 @@
 target_sources(spgpu_objects PRIVATE
+  automatic/eigen.cpp
+  automatic/ladder.cpp
+  automatic/preconditioner.cpp
   core/columns.cu
   core/null_space.cu
   core/operator.cpp
@@ -10,7 +13,6 @@ target_sources(spgpu_objects PRIVATE
   divided/division.cu
   divided/entries.cu
   divided/operator.cu
-  eigen/automatic.cpp
   eigen/eigensolver.cpp
   eigen/lobpcg.cpp
   eigen/options.cpp
@@ -26,33 +28,31 @@ target_sources(spgpu_objects PRIVATE
   krylov/goal_null_space.cpp
   krylov/goal_row_weights.cu
   krylov/group.cpp
-  krylov/ladder.cpp
   krylov/lsqr.cu
   krylov/minres.cu
   krylov/options.cpp
   krylov/pace.cpp
   krylov/rounding.cpp
   krylov/solver.cpp
-  preconditioners/automatic.cpp
   preconditioners/chebyshev.cu
   preconditioners/direct.cpp
   preconditioners/identity.cpp
   preconditioners/incomplete.cpp
   preconditioners/incomplete_factors.cpp
   preconditioners/jacobi.cu
-  preconditioners/multigrid/aggregates.cu
-  preconditioners/multigrid/aggregation.cu
-  preconditioners/multigrid/classical.cu
-  preconditioners/multigrid/coarsener.cpp
+  preconditioners/multigrid/coarsening/aggregates.cu
+  preconditioners/multigrid/coarsening/aggregation.cu
+  preconditioners/multigrid/coarsening/classical.cu
+  preconditioners/multigrid/coarsening/coarsener.cpp
+  preconditioners/multigrid/coarsening/near_null_space.cu
+  preconditioners/multigrid/coarsening/sample.cu
+  preconditioners/multigrid/coarsening/splitting.cu
   preconditioners/multigrid/cycle.cpp
   preconditioners/multigrid/hierarchy.cpp
   preconditioners/multigrid/level.cu
   preconditioners/multigrid/multigrid.cpp
-  preconditioners/multigrid/near_null_space.cu
   preconditioners/multigrid/operators.cu
-  preconditioners/multigrid/sample.cu
   preconditioners/multigrid/spectrum.cu
-  preconditioners/multigrid/splitting.cu
   preconditioners/options.cpp
   preconditioners/saddle_point.cu
   preconditioners/schur.cpp

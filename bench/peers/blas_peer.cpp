@@ -5,7 +5,7 @@
 #include <array>
 #include <cstring>
 
-#include "client/calls.hpp"
+#include "interfaces/calls.hpp"
 #include "runtime/error.hpp"
 
 namespace spgpu::bench {

@@ -1,7 +1,7 @@
 // A pencil with its options, and what lasts from solve to solve: its outline and preconditioner.
 #pragma once
 
-#include "solvers/eigen/automatic.hpp"
+#include "solvers/automatic/eigen.hpp"
 
 namespace spgpu::solvers {
 

@@ -4,9 +4,9 @@
 
 #include <vector>
 
+#include "solvers/automatic/ladder.hpp"
 #include "solvers/core/preconditioner.hpp"
 #include "solvers/krylov/attempt.hpp"
-#include "solvers/krylov/ladder.hpp"
 
 namespace spgpu::solvers {
 

@@ -2,7 +2,7 @@
 // whole, so that every type gives the formula's exact result.
 #pragma once
 
-#include "client/calls.hpp"
+#include "interfaces/calls.hpp"
 #include "runtime/error.hpp"
 #include "tests/support/backend.hpp"
 #include "tests/support/dense.hpp"

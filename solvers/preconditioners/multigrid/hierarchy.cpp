@@ -6,7 +6,7 @@
 #include "solvers/core/preconditioner.hpp"
 #include "solvers/divided/algebra.hpp"
 #include "solvers/divided/operator.hpp"
-#include "solvers/preconditioners/multigrid/sample.hpp"
+#include "solvers/preconditioners/multigrid/coarsening/sample.hpp"
 
 namespace spgpu::solvers {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "engine/csr_source.hpp"
 #include "runtime/pool.hpp"
-#include "solvers/preconditioners/multigrid/coarsener.hpp"
+#include "solvers/preconditioners/multigrid/coarsening/coarsener.hpp"
 #include "solvers/preconditioners/multigrid/cycle.hpp"
 #include "solvers/preconditioners/multigrid/operators.hpp"
 

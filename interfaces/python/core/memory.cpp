@@ -2,7 +2,7 @@
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/vector.h>
 
-#include "python/core/call.hpp"
+#include "interfaces/python/core/call.hpp"
 
 namespace spgpu::python {
 namespace {

@@ -1,4 +1,4 @@
-#include "python/core/call.hpp"
+#include "interfaces/python/core/call.hpp"
 
 #include <omp.h>
 

@@ -1,7 +1,7 @@
 // Preconditioners, solvers and eigensolvers. Every block is dense and column-major.
 #include <nanobind/stl/vector.h>
 
-#include "python/core/callbacks.hpp"
+#include "interfaces/python/core/callbacks.hpp"
 
 namespace spgpu::python {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "algebra/product.hpp"
 #include "engine/hints.hpp"
-#include "solvers/preconditioners/multigrid/interpolation.hpp"
+#include "solvers/preconditioners/multigrid/coarsening/interpolation.hpp"
 #include "solvers/preconditioners/multigrid/options.hpp"
 
 namespace spgpu::solvers {

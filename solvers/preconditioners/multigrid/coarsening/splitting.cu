@@ -1,4 +1,4 @@
-#include "solvers/preconditioners/multigrid/splitting.hpp"
+#include "solvers/preconditioners/multigrid/coarsening/splitting.hpp"
 
 #include "algebra/rows.cuh"
 #include "runtime/hash.hpp"

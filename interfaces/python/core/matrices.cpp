@@ -1,7 +1,7 @@
 // Matrices, their files, products and triangular solves. Every block is dense.
 #include <nanobind/stl/complex.h>
 
-#include "python/core/call.hpp"
+#include "interfaces/python/core/call.hpp"
 
 namespace spgpu::python {
 namespace {

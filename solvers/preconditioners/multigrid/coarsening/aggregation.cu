@@ -3,8 +3,8 @@
 #include "algebra/product.hpp"
 #include "algebra/rows.cuh"
 #include "solvers/divided/algebra.hpp"
-#include "solvers/preconditioners/multigrid/aggregates.hpp"
-#include "solvers/preconditioners/multigrid/interpolation.hpp"
+#include "solvers/preconditioners/multigrid/coarsening/aggregates.hpp"
+#include "solvers/preconditioners/multigrid/coarsening/interpolation.hpp"
 
 namespace spgpu::solvers {
 namespace {

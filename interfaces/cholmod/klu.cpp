@@ -4,7 +4,7 @@
 // if that proves stable, or else partial pivoting with an ordering of the columns that allows any.
 #include "spgpu/klu.h"
 
-#include "cholmod/boundary.hpp"
+#include "interfaces/cholmod/boundary.hpp"
 #include "spgpu/boundary/services.hpp"
 
 #ifdef SPGPU_HAS_KLU

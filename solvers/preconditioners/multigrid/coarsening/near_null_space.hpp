@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/hints.hpp"
-#include "solvers/preconditioners/multigrid/interpolation.hpp"
+#include "solvers/preconditioners/multigrid/coarsening/interpolation.hpp"
 
 namespace spgpu::solvers {
 

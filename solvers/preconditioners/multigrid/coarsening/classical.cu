@@ -11,8 +11,8 @@
 // the sum that all of them should have.
 #include "algebra/product.hpp"
 #include "algebra/rows.cuh"
-#include "solvers/preconditioners/multigrid/interpolation.hpp"
-#include "solvers/preconditioners/multigrid/splitting.hpp"
+#include "solvers/preconditioners/multigrid/coarsening/interpolation.hpp"
+#include "solvers/preconditioners/multigrid/coarsening/splitting.hpp"
 
 namespace spgpu::solvers {
 namespace {

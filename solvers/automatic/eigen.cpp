@@ -1,4 +1,4 @@
-#include "solvers/eigen/automatic.hpp"
+#include "solvers/automatic/eigen.hpp"
 
 #include "engine/formula.hpp"
 

@@ -7,7 +7,7 @@
 
 #include <memory>
 
-#include "client/calls.hpp"
+#include "interfaces/calls.hpp"
 
 namespace spgpu::python {
 

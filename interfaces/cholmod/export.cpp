@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "cholmod/boundary.hpp"
+#include "interfaces/cholmod/boundary.hpp"
 #include "runtime/scalar.hpp"
 
 using namespace spgpu;

@@ -1,5 +1,5 @@
 // spgpu._core, on which the package's Python is built. spgpu/_core.pyi names its arguments.
-#include "python/core/call.hpp"
+#include "interfaces/python/core/call.hpp"
 
 NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nanobind's signature.
   using namespace spgpu::python;

@@ -2,8 +2,8 @@
 #include <climits>
 #include <vector>
 
-#include "cholmod/boundary.hpp"
 #include "formats/pattern.hpp"
+#include "interfaces/cholmod/boundary.hpp"
 #include "runtime/scalar.hpp"
 
 using namespace spgpu;

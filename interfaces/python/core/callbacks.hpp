@@ -5,7 +5,7 @@
 #include <chrono>
 #include <exception>
 
-#include "python/core/call.hpp"
+#include "interfaces/python/core/call.hpp"
 
 namespace spgpu::python {
 

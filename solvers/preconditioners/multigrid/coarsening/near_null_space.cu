@@ -1,4 +1,4 @@
-#include "solvers/preconditioners/multigrid/near_null_space.hpp"
+#include "solvers/preconditioners/multigrid/coarsening/near_null_space.hpp"
 
 #include "runtime/parallel.hpp"
 

@@ -1,4 +1,4 @@
-#include "solvers/krylov/ladder.hpp"
+#include "solvers/automatic/ladder.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "solvers/preconditioners/multigrid/aggregates.hpp"
+#include "solvers/preconditioners/multigrid/coarsening/aggregates.hpp"
 
 #include "algebra/product.hpp"
 #include "algebra/rows.cuh"

@@ -1,9 +1,9 @@
-#include "solvers/preconditioners/multigrid/coarsener.hpp"
+#include "solvers/preconditioners/multigrid/coarsening/coarsener.hpp"
 
 #include "runtime/error.hpp"
 #include "solvers/divided/algebra.hpp"
-#include "solvers/preconditioners/multigrid/near_null_space.hpp"
-#include "solvers/preconditioners/multigrid/sample.hpp"
+#include "solvers/preconditioners/multigrid/coarsening/near_null_space.hpp"
+#include "solvers/preconditioners/multigrid/coarsening/sample.hpp"
 
 namespace spgpu::solvers {
 namespace {

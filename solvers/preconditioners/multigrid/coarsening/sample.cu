@@ -1,8 +1,8 @@
-#include "solvers/preconditioners/multigrid/sample.hpp"
+#include "solvers/preconditioners/multigrid/coarsening/sample.hpp"
 
 #include "runtime/hash.hpp"
 #include "runtime/parallel.hpp"
-#include "solvers/preconditioners/multigrid/splitting.hpp"
+#include "solvers/preconditioners/multigrid/coarsening/splitting.hpp"
 
 namespace spgpu::solvers {
 namespace {

@@ -2,7 +2,7 @@
 // sets.
 #pragma once
 
-#include "solvers/preconditioners/multigrid/interpolation.hpp"
+#include "solvers/preconditioners/multigrid/coarsening/interpolation.hpp"
 
 namespace spgpu::solvers {
 
