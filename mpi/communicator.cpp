@@ -110,31 +110,31 @@ void Communicator::agree(const std::exception_ptr& failure, const std::string& t
                                     "), but rank 0 has (", usual.words.data(), ')'));
 }
 
-std::vector<std::string> Communicator::exchange(const std::vector<std::string_view>& letters) {
+std::vector<std::string> Communicator::exchange(const std::vector<std::string_view>& messages) {
   constexpr int tag = 1;  // Halos have 0.
   std::vector<int> sizes;
   std::vector<MPI_Request> requests;
   std::vector<std::string> incoming;
   collectively(this, [&] {
-    for (const std::string_view letter : letters) {
-      require(letter.size() <= INT_MAX, "a message of the set-up is too long for MPI");
-      sizes.push_back(static_cast<int>(letter.size()));
+    for (const std::string_view message : messages) {
+      require(message.size() <= INT_MAX, "a message of the set-up is too long for MPI");
+      sizes.push_back(static_cast<int>(message.size()));
     }
-    requests.reserve(2 * letters.size());
+    requests.reserve(2 * messages.size());
   });
   checkMpi(MPI_Alltoall(MPI_IN_PLACE, 1, MPI_INT, sizes.data(), 1, MPI_INT, comm_),
            "announce a set-up's messages");
   collectively(this, [&] {
     for (const int size : sizes) incoming.emplace_back(size, '\0');
   });
-  const auto post = [&](const auto& call, auto& letter, int rank) {
-    if (letter.empty()) return;
-    checkMpi(call(letter.data(), static_cast<int>(letter.size()), MPI_BYTE, rank, tag, comm_,
+  const auto post = [&](const auto& call, auto& message, int rank) {
+    if (message.empty()) return;
+    checkMpi(call(message.data(), static_cast<int>(message.size()), MPI_BYTE, rank, tag, comm_,
                   &requests.emplace_back()),
              "post a set-up's message");
   };
   for (int rank = 0; rank < size_; ++rank) post(MPI_Irecv, incoming[rank], rank);
-  for (int rank = 0; rank < size_; ++rank) post(MPI_Isend, letters[rank], rank);
+  for (int rank = 0; rank < size_; ++rank) post(MPI_Isend, messages[rank], rank);
   checkMpi(MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE),
            "exchange a set-up's messages");
   return incoming;

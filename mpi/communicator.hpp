@@ -40,7 +40,7 @@ class Communicator : public solvers::Ranks {
   void sum(const Queue& queue, Type type, void* numbers, int64_t count) override;
   bool any(bool holds) override;
   void agree(const std::exception_ptr& failure, const std::string& terms) override;
-  std::vector<std::string> exchange(const std::vector<std::string_view>& letters) override;
+  std::vector<std::string> exchange(const std::vector<std::string_view>& messages) override;
   std::unique_ptr<solvers::Halo> planHalo(const Queue& queue, Type type,
                                           const std::vector<int64_t>& bounds,
                                           const std::vector<int64_t>& ghosts) override;

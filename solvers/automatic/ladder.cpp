@@ -67,16 +67,16 @@ struct PatiencePolicy {
 };
 
 /// So long that a system which is too hard for Jacobi loses a small share of multigrid's time.
-int probeInterval(const Circumstances& circumstances) {
-  const Traits& traits = circumstances.traits;
+int probeInterval(const SystemProfile& system) {
+  const Traits& traits = system.traits;
   const auto iterationWith = [&](int64_t matrixBytes) {
-    return static_cast<double>(bytesPerIteration(matrixBytes, traits.rows, circumstances.type)) +
-           (circumstances.onHost ? 0 : PatiencePolicy::launchBytes);
+    return static_cast<double>(bytesPerIteration(matrixBytes, traits.rows, system.type)) +
+           (system.onHost ? 0 : PatiencePolicy::launchBytes);
   };
   // Multigrid's set-up reads every value, however few of them a product does.
-  const int64_t everyValue = greater(traits.bytes, traits.entries * sizeOf(circumstances.type));
+  const int64_t everyValue = greater(traits.bytes, traits.entries * sizeOf(system.type));
   const double multigrid = PatiencePolicy::multigridIterations * iterationWith(everyValue) +
-                           (circumstances.onHost ? 0 : PatiencePolicy::multigridBytes);
+                           (system.onHost ? 0 : PatiencePolicy::multigridBytes);
   return static_cast<int>(PatiencePolicy::shareRisked * multigrid / iterationWith(traits.bytes));
 }
 
@@ -152,13 +152,12 @@ SolverOptions Rung::applyTo(SolverOptions options) const {
   return options;
 }
 
-Ladder::Ladder(const SolverOptions& options, const Circumstances& circumstances)
-    : options_(options), circumstances_(circumstances) {
-  const bool isGiven = circumstances.given != Circumstances::Given::nothing;
-  choosesPreconditioner_ =
-      options.choosesPreconditioner() && !isGiven && circumstances.traits.hasEntries;
+Ladder::Ladder(const SolverOptions& options, const SystemProfile& system)
+    : options_(options), system_(system) {
+  const bool isGiven = system.given != SystemProfile::Given::nothing;
+  choosesPreconditioner_ = options.choosesPreconditioner() && !isGiven && system.traits.hasEntries;
   isFixed_ = !options.choosesMethod() && (isGiven || !options.choosesPreconditioner());
-  if (options.meansLeastSquares(circumstances.traits.isSquare)) {
+  if (options.meansLeastSquares(system.traits.isSquare)) {
     rung_ = {&methodNamed("lsqr"), options.preconditioner};
     position_.next = tableLength + lastResortCount;
   } else if (!options.choosesMethod() && !choosesPreconditioner_) {
@@ -179,7 +178,7 @@ Rung Ladder::restricted(Rung rung) const {
   if (!options_.choosesMethod()) {
     rung.method = options_.method;
     rung.restart = 0;
-  } else if (circumstances_.given == Circumstances::Given::callback) {
+  } else if (system_.given == SystemProfile::Given::callback) {
     rung.method = &methodNamed("fgmres");
   }
   if (choosesPreconditioner_) return rung;
@@ -188,24 +187,24 @@ Rung Ladder::restricted(Rung rung) const {
   rung.fill = 0;
   // Another method with the same preconditioner is seldom faster, so only a stall ends this one.
   rung.patience = patienceUntilStall(*rung.method, options_,
-                                     options_.choosesMethod() ? 0 : circumstances_.traits.rows);
+                                     options_.choosesMethod() ? 0 : system_.traits.rows);
   return rung;
 }
 
 bool Ladder::usesIlu(const Rung& rung) const {
-  return circumstances_.given == Circumstances::Given::nothing &&
+  return system_.given == SystemProfile::Given::nothing &&
          (rung.preconditioner->make == makeIlu ||
           (rung.preconditioner->make == makeMultigrid && options_.smoothsByIlu));
 }
 
 std::optional<Rung> Ladder::rungAt(int index) const {
   const Row& row = table.at(index);
-  const Traits& traits = circumstances_.traits;
+  const Traits& traits = system_.traits;
   const Kind kind = traits.mayBeDefinite() && !position_.isIndefinite ? definite
                     : traits.isHermitian                              ? indefinite
                                                                       : general;
   if ((row.kinds & kind) == 0 || !holds(row.diagonal, traits)) return {};
-  const int interval = row.interval == whileCheaper ? probeInterval(circumstances_) : row.interval;
+  const int interval = row.interval == whileCheaper ? probeInterval(system_) : row.interval;
   Rung rung = restricted({&methodNamed(row.method),
                           &preconditionerNamed(row.preconditioner),
                           row.fill,
@@ -233,12 +232,12 @@ std::optional<Rung> Ladder::lastResortAt(int index) const {
     rung = restricted({&methodNamed("gmres"), &preconditionerNamed("none")});
   }
   if (rung) {
-    rung->patience = {static_cast<int>(
-        std::clamp(PatiencePolicy::stallPerRow * circumstances_.traits.rows,
-                   PatiencePolicy::shortestLastStall, PatiencePolicy::longestLastStall))};
+    rung->patience = {static_cast<int>(std::clamp(PatiencePolicy::stallPerRow * system_.traits.rows,
+                                                  PatiencePolicy::shortestLastStall,
+                                                  PatiencePolicy::longestLastStall))};
   }
   if (index == fallBackOnLsqr && options_.choosesMethod() && choosesPreconditioner_ &&
-      circumstances_.hasTranspose)
+      system_.hasTranspose)
     rung = {&methodNamed("lsqr"), options_.preconditioner, 0, 0, {}, true};
   return rung;
 }
@@ -297,7 +296,7 @@ bool Ladder::hasRun(std::string_view name) const {
 }
 
 std::string Ladder::reason() const {
-  return circumstances_.traits.words() + position_.story;
+  return system_.traits.words() + position_.story;
 }
 
 }  // namespace spgpu::solvers

@@ -26,7 +26,7 @@ struct Rung {
 };
 
 /// What the ladder has to work with, beside the options.
-struct Circumstances {
+struct SystemProfile {
   Traits traits;
   Type type;
   bool onHost;
@@ -37,7 +37,7 @@ struct Circumstances {
 class Ladder {
  public:
   /// What the options name stays as it is on every rung.
-  Ladder(const SolverOptions& options, const Circumstances& circumstances);
+  Ladder(const SolverOptions& options, const SystemProfile& system);
 
   [[nodiscard]] const Rung& rung() const { return rung_; }
 
@@ -77,7 +77,7 @@ class Ladder {
   void tell(const std::string& what);
 
   SolverOptions options_;
-  Circumstances circumstances_;
+  SystemProfile system_;
   bool isFixed_;
   bool choosesPreconditioner_;
   Rung rung_{};

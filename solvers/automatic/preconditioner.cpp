@@ -6,14 +6,14 @@
 namespace spgpu::solvers {
 
 std::unique_ptr<Preconditioner> makeAutomatic(const Space& space,
-                                              const Preconditioner::Basis& basis,
+                                              const Preconditioner::Origin& origin,
                                               const PreconditionerOptions& options) {
-  const Traits traits = findTraits(space, *basis.system, RowScales(space, *basis.system));
+  const Traits traits = findTraits(space, *origin.system, RowScales(space, *origin.system));
   PreconditionerOptions chosen = options;
   chosen.preconditioner = &preconditionerNamed(traits.isSaddlePoint() ? "schur"
                                                : traits.zero > 0      ? "ilu"
                                                                       : "amg");
-  return makePreconditioner(space, basis.system, chosen);
+  return makePreconditioner(space, origin.system, chosen);
 }
 
 }  // namespace spgpu::solvers

@@ -94,7 +94,7 @@ void subtractFrom(const Space& space, const Columns& b, const Columns& x, const 
 void findNorm(const Space& space, const Columns& column, double* result) {
   withType(space.type, [&](auto zero) {
     using T = decltype(zero);
-    sweep(space, FindNorm<T>{result}, reads(static_cast<const T*>(column.data)));
+    runPass(space, FindNorm<T>{result}, reads(static_cast<const T*>(column.data)));
   });
 }
 

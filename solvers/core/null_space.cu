@@ -2,8 +2,8 @@
 
 #include "runtime/parallel.hpp"
 #include "solvers/core/blocks.hpp"
+#include "solvers/core/collectives.hpp"
 #include "solvers/core/columns.hpp"
-#include "solvers/core/mail.hpp"
 
 namespace spgpu::solvers {
 namespace {

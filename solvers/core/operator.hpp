@@ -62,7 +62,7 @@ class Operator {
   /// The rest of them, if it is a matrix that is divided among ranks.
   [[nodiscard]] virtual const Border* border() const { return nullptr; }
 
-  /// Non-null if that is all there is to it, so that a sweep can apply it in passing.
+  /// Non-null if that is all there is to it, so that a pass can apply it in passing.
   [[nodiscard]] virtual const void* diagonal() const { return nullptr; }
 
   /// The bytes that a GPU could move in the time that applying it takes, if that is far more than

@@ -6,7 +6,7 @@
 namespace spgpu::solvers {
 namespace {
 
-bool suitsSweeps(const Space& space, const Columns& columns) {
+bool isPadded(const Space& space, const Columns& columns) {
   constexpr int64_t widestAccess = 16;
   const int64_t strides =
       (space.rows | (columns.count > 1 ? columns.pitch : 0)) * sizeOf(space.type);
@@ -28,7 +28,7 @@ void Preconditioner::refresh(const Space& space) {
 
 void Preconditioner::refreshIfStale(const Space& space) {
   const std::lock_guard lock(mutex_);
-  if (isBuilt_ && basis_.refresh == Refresh::manual) return;
+  if (isBuilt_ && origin_.refresh == Refresh::manual) return;
   const std::optional<int64_t> revision = revisionOfSystem(space);
   if (!onAnyRank(space.ranks, !isBuilt_ || !revision || revision != revision_)) return;
   if (space.queue().isCapturing()) {
@@ -73,8 +73,8 @@ void Preconditioner::smooth(const Space& space, const Columns& b, const Columns&
 void Preconditioner::applyToAny(const Space& space, Operation operation, const Columns& r,
                                 const Columns& z) {
   constexpr int mostAtOnce = 16;  // It bounds the work columns.
-  const bool copiesR = r.data == z.data || (usesSweeps() && !suitsSweeps(space, r));
-  const bool copiesZ = usesSweeps() && !suitsSweeps(space, z);
+  const bool copiesR = r.data == z.data || (needsPadding() && !isPadded(space, r));
+  const bool copiesZ = needsPadding() && !isPadded(space, z);
   for (int64_t first = 0; first < r.count; first += mostAtOnce) {
     const auto count = static_cast<int>(lesser<int64_t>(mostAtOnce, r.count - first));
     const WorkColumns ownR(space, copiesR ? count : 0);
@@ -89,7 +89,7 @@ void Preconditioner::applyToAny(const Space& space, Operation operation, const C
 
 std::string Preconditioner::describe() const {
   const std::lock_guard lock(mutex_);
-  return basis_.settings + fact("builds", builds_) + fact("bytes", bytes()) +
+  return origin_.settings + fact("builds", builds_) + fact("bytes", bytes()) +
          fact("setup-microseconds", std::llround(setupMicroseconds_)) +
          (isBuilt_ ? findings() : "");
 }

@@ -23,14 +23,14 @@ std::string fact(const char* key, const Value& value) {
 /// Applying it changes nothing in it, so several solvers and streams may do that at once.
 class Preconditioner : public Operator {
  public:
-  struct Basis {
+  struct Origin {
     std::shared_ptr<Operator> system;
     Refresh refresh = Refresh::automatic;
     std::string settings{};  ///< Its options, as facts.
   };
 
-  explicit Preconditioner(const Basis& basis)
-      : Operator(basis.system->cols(), basis.system->rows()), basis_(basis) {}
+  explicit Preconditioner(const Origin& origin)
+      : Operator(origin.system->cols(), origin.system->rows()), origin_(origin) {}
 
   /// Builds it from the system's present values. Collective, and finished on return.
   void refresh(const Space& space);
@@ -45,19 +45,19 @@ class Preconditioner : public Operator {
   /// One step towards A·x = b. By default x += M⁻¹(b - A·x).
   virtual void smooth(const Space& space, const Columns& b, const Columns& x);
 
-  /// `apply` for a caller's columns, which need not suit sweeps, and may be the same.
+  /// `apply` for a caller's columns, which need not suit passes, and may be the same.
   void applyToAny(const Space& space, Operation operation, const Columns& r, const Columns& z);
 
   [[nodiscard]] std::string describe() const;
   /// What the last build found.
   [[nodiscard]] virtual std::string findings() const { return {}; }
   [[nodiscard]] virtual int64_t bytes() const = 0;
-  [[nodiscard]] bool hasCallbacks() const override { return basis_.system->hasCallbacks(); }
+  [[nodiscard]] bool hasCallbacks() const override { return origin_.system->hasCallbacks(); }
 
  protected:
   enum class Arrays { kept, moved };
 
-  [[nodiscard]] Operator& system() const { return *basis_.system; }
+  [[nodiscard]] Operator& system() const { return *origin_.system; }
 
   /// Collective. It may fail on some ranks alone, so it waits for others only after an agreement.
   virtual Arrays build(const Space& space) = 0;
@@ -68,8 +68,8 @@ class Preconditioner : public Operator {
   void retire(std::unique_ptr<Parts> parts) {
     if (isInGraphs()) retired_.push_back({std::move(parts), std::exchange(holders_, {})});
   }
-  /// Whether it takes only columns that are aligned and padded as sweeps need them.
-  [[nodiscard]] virtual bool usesSweeps() const { return true; }
+  /// Whether it takes only columns that are aligned and padded as passes need them.
+  [[nodiscard]] virtual bool needsPadding() const { return true; }
 
  private:
   struct Retired {
@@ -80,7 +80,7 @@ class Preconditioner : public Operator {
   [[nodiscard]] std::optional<int64_t> revisionOfSystem(const Space& space) const;
   void rebuild(const Space& space, std::optional<int64_t> revision);
 
-  Basis basis_;
+  Origin origin_;
   mutable std::mutex mutex_;  ///< For all that follows.
   bool isBuilt_ = false;
   std::optional<int64_t> revision_;  ///< Of the values that it is built from, if they have one.

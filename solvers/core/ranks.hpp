@@ -38,8 +38,8 @@ class Ranks {
   // The next two serve set-ups. Each begins with an agreement, where a rank that has failed on the
   // way there tells the others.
 
-  /// Sends a letter to each rank, and returns those from each.
-  virtual std::vector<std::string> exchange(const std::vector<std::string_view>& letters) = 0;
+  /// Sends a message to each rank, and returns those from each.
+  virtual std::vector<std::string> exchange(const std::vector<std::string_view>& messages) = 0;
   /// For ghosts in ascending order. `bounds` says where each rank's share starts.
   virtual std::unique_ptr<Halo> planHalo(const Queue& queue, Type type,
                                          const std::vector<int64_t>& bounds,
@@ -48,7 +48,7 @@ class Ranks {
   int64_t firstRow = 0;  ///< This rank's, among those of all.
 
   static constexpr int mostTotals = 3;
-  /// Room on the device for the sums of one sweep.
+  /// Room on the device for the sums of one pass.
   double* totals(const Queue& queue) {
     if (totals_.size() == 0) totals_ = Buffer<double>::filled(queue, mostTotals, 0);
     return totals_.data();

@@ -1,8 +1,8 @@
 #include "solvers/core/row_scales.hpp"
 
 #include "runtime/spread.hpp"
+#include "solvers/core/collectives.hpp"
 #include "solvers/core/columns.hpp"
-#include "solvers/core/mail.hpp"
 
 namespace spgpu::solvers {
 namespace {

@@ -37,7 +37,7 @@ inline int64_t pitchFor(int64_t rows, int elementBytes) {
   return (divideUp(rows, line) | 1) * line;
 }
 
-/// Columns as sweeps need them, borrowed for one call from the scratch of its stream or solver. An
+/// Columns as passes need them, borrowed for one call from the scratch of its stream or solver. An
 /// operator that works in these can serve several of those at once.
 class WorkColumns {
  public:
@@ -71,7 +71,7 @@ class OwnColumns {
   Bytes bytes_;
 };
 
-/// A solver's own columns, aligned and padded as sweeps need them. They start as zeros.
+/// A solver's own columns, aligned and padded as passes need them. They start as zeros.
 template <class T>
 class Vectors {
  public:

@@ -1,8 +1,8 @@
-// What the methods build their iterations from: sweeps whose sums pass through the seam, and the
+// What the methods build their iterations from: passes whose sums pass through the seam, and the
 // dots that follow a product.
 #pragma once
 
-#include "kernels/vector/sweep.cuh"
+#include "kernels/vector/pass.cuh"
 #include "runtime/parallel.hpp"
 #include "solvers/core/operator.hpp"
 
@@ -41,14 +41,14 @@ struct Resumed {
 };
 
 template <class Step, class T, size_t Operands>
-void sweepOwnRows(Context& context, const Sweep<Step, T, Operands>& job) {
-  if (context.queue().onHost()) return host::sweep(job);
-  cuda::sweep(context, job);
+void passOverOwnRows(Context& context, const Pass<Step, T, Operands>& job) {
+  if (context.queue().onHost()) return host::runPass(job);
+  cuda::runPass(context, job);
 }
 
-/// Queues a step of kernels/vector/sweep.cuh over the space's rows.
+/// Queues a step of kernels/vector/pass.cuh over the space's rows.
 template <class Step, class T, class... Streams>
-void sweep(const Space& space, const Step& step, Stream<T> first, Streams... others) {
+void runPass(const Space& space, const Step& step, Stream<T> first, Streams... others) {
   constexpr size_t operands = 1 + sizeof...(others);
   if constexpr (takesSums<Step>) {
     if (space.ranks != nullptr) {
@@ -56,14 +56,14 @@ void sweep(const Space& space, const Step& step, Stream<T> first, Streams... oth
       static_assert(sizeof(Sums) <= Ranks::mostTotals * sizeof(double));
       const Deferred<Step> deferred{step,
                                     reinterpret_cast<Sums*>(space.ranks->totals(space.queue()))};
-      sweepOwnRows<Deferred<Step>, T, operands>(space.context,
-                                                {space.rows, {first, others...}, deferred});
+      passOverOwnRows<Deferred<Step>, T, operands>(space.context,
+                                                   {space.rows, {first, others...}, deferred});
       space.ranks->sum(space.queue(), Type::realDouble, deferred.totals,
                        sizeof(Sums) / sizeof(double));
       return forEach(space.queue(), 1, Resumed<Step>{deferred});
     }
   }
-  sweepOwnRows<Step, T, operands>(space.context, {space.rows, {first, others...}, step});
+  passOverOwnRows<Step, T, operands>(space.context, {space.rows, {first, others...}, step});
 }
 
 /// wᴴy and yᴴy.
@@ -105,7 +105,7 @@ struct AddParts : Conclusion {
 
 template <class T, class Conclusion>
 void measure(const Space& space, const T* w, const T* y, const Conclusion& conclusion) {
-  sweep(space, TakeDots<Conclusion>{conclusion}, reads(w), reads(y));
+  runPass(space, TakeDots<Conclusion>{conclusion}, reads(w), reads(y));
 }
 
 /// y = A·x, and then the same as above.
@@ -114,9 +114,9 @@ void applyAndMeasure(const Space& space, Operator& matrix, const Columns& x, con
                      const T* w, const Conclusion& conclusion) {
   const PartialDots parts = matrix.applyWithDots(space, x, y, w);
   if (parts.count == 0) return measure(space, w, static_cast<const T*>(y.data), conclusion);
-  sweep(space.withRows(parts.count), AddParts<Conclusion>{conclusion},
-        reads(static_cast<const DoubleOf<T>*>(parts.dots)),
-        reads(static_cast<const DoubleOf<T>*>(parts.squares)));
+  runPass(space.withRows(parts.count), AddParts<Conclusion>{conclusion},
+          reads(static_cast<const DoubleOf<T>*>(parts.dots)),
+          reads(static_cast<const DoubleOf<T>*>(parts.squares)));
 }
 
 /// A diagonal preconditioner within a step, or none.

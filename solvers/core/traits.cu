@@ -1,8 +1,8 @@
 #include "solvers/core/traits.hpp"
 
 #include "runtime/team.hpp"
+#include "solvers/core/collectives.hpp"
 #include "solvers/core/columns.hpp"
-#include "solvers/core/mail.hpp"
 #include "solvers/core/preconditioner.hpp"
 #include "solvers/core/steps.cuh"
 
@@ -127,8 +127,8 @@ class Examination {
     forEach(space_.queue(), rows_.size(), BalanceProbes<T>{rows_.data(), vectors_[x], vectors_[y]});
     system_.apply(space_, vectors_.columns(x), vectors_.columns(ax));
     system_.apply(space_, vectors_.columns(y), vectors_.columns(ay));
-    sweep(space_, FindAsymmetry<T>{result_.data()}, reads<T>(vectors_[x]), reads<T>(vectors_[y]),
-          reads<T>(vectors_[ax]), reads<T>(vectors_[ay]));
+    runPass(space_, FindAsymmetry<T>{result_.data()}, reads<T>(vectors_[x]), reads<T>(vectors_[y]),
+            reads<T>(vectors_[ax]), reads<T>(vectors_[ay]));
     return fetch(space_.queue(), result_.data());
   }
 

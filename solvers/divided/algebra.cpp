@@ -23,9 +23,9 @@ Csr withEntries(const Queue& queue, CsrRef a, EntryList entries, Division& colum
   return sum;
 }
 
-EntryList deliver(Ranks& ranks, const Mail<ListedEntry>& outgoing) {
+EntryList deliver(Ranks& ranks, const PerRank<ListedEntry>& outgoing) {
   EntryList all;
-  for (const EntryList& list : exchangeMail(ranks, outgoing))
+  for (const EntryList& list : allToAll(ranks, outgoing))
     all.insert(all.end(), list.begin(), list.end());
   return all;
 }
@@ -46,13 +46,13 @@ Csr readRows(const Queue& queue, const Operator& system, Division& columns) {
 }
 
 Csr withGhostRows(const Queue& queue, const CsrRef& a, const Division& rows, Division& columns) {
-  const Mail<int> borrowed = rows.findBorrowers();
+  const PerRank<int> borrowed = rows.findBorrowers();
   std::vector<uint8_t> isLent(rows.own());
   for (const std::vector<int>& list : borrowed) {
     for (const int row : list) isLent[row] = 1;
   }
   const EntryList lent = entriesInRows(queue, a, isLent);
-  Mail<ListedEntry> outgoing(borrowed.size());
+  PerRank<ListedEntry> outgoing(borrowed.size());
   for (size_t rank = 0; rank < borrowed.size(); ++rank) {
     for (const int row : borrowed[rank]) {
       auto entry = std::partition_point(lent.begin(), lent.end(),
@@ -71,7 +71,7 @@ Csr withGhostRows(const Queue& queue, const CsrRef& a, const Division& rows, Div
 }
 
 Csr adjointOfDivided(const Queue& queue, const CsrRef& a, Division& rows, const Division& columns) {
-  Mail<ListedEntry> outgoing(rows.ranks().size());
+  PerRank<ListedEntry> outgoing(rows.ranks().size());
   for (const ListedEntry& entry : entriesFromColumn(queue, a, columns.own())) {
     const int64_t column = columns.globalOf(entry.column);
     const int owner = columns.ownerOf(column);

@@ -43,20 +43,20 @@ int Division::localOf(int64_t global) {
   return place->second;
 }
 
-Mail<int> Division::findBorrowers() const {
-  Mail<int> requests(ranks_.size());
+PerRank<int> Division::findBorrowers() const {
+  PerRank<int> requests(ranks_.size());
   for (const int64_t ghost : ghosts_) {
     const int owner = ownerOf(ghost);
     requests[owner].push_back(static_cast<int>(ghost - bounds_[owner]));
   }
-  return exchangeMail(ranks_, requests);
+  return allToAll(ranks_, requests);
 }
 
 void Division::fillGhosts(const Queue& queue, unsigned char* array, int bytes) const {
-  Mail<unsigned char> replies;
+  PerRank<unsigned char> replies;
   for (const std::vector<int>& lent : findBorrowers())
     replies.push_back(pick(queue, array, bytes, lent));
-  replies = exchangeMail(ranks_, replies);
+  replies = allToAll(ranks_, replies);
 
   std::vector<unsigned char> elements(ghosts_.size() * bytes);
   std::vector<int64_t> taken(replies.size());

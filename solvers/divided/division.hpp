@@ -4,7 +4,7 @@
 
 #include <unordered_map>
 
-#include "solvers/core/mail.hpp"
+#include "solvers/core/collectives.hpp"
 
 namespace spgpu::solvers {
 
@@ -34,7 +34,7 @@ class Division {
   // The rest is collective. Arrays lie on the queue's device, with `width` elements an unknown.
 
   /// The own unknowns that each rank has as ghosts, in its order.
-  [[nodiscard]] Mail<int> findBorrowers() const;
+  [[nodiscard]] PerRank<int> findBorrowers() const;
 
   /// Gives the ghosts their owners' elements.
   template <class T>

@@ -32,7 +32,7 @@ void Eigensolver::usePreconditioner(const std::shared_ptr<Preconditioner>& objec
   given_ = object_ = object;
 }
 
-const PencilOutline& Eigensolver::study(const Space& space) {
+const PencilOutline& Eigensolver::analyse(const Space& space) {
   const auto revisionOf = [&](const std::shared_ptr<Operator>& matrix) -> std::optional<int64_t> {
     if (!matrix) return 0;
     if (matrix->localMatrix() == nullptr) return {};
@@ -57,7 +57,7 @@ void Eigensolver::solve(Context& context, const Columns& x, int starts) {
   results_ = {};
   if (x.count == 0) return;
   const Space space{context, type_, rows(), nullptr};
-  const PencilOutline& outline = study(space);
+  const PencilOutline& outline = analyse(space);
   preparePreconditioner(space, outline);
   const auto preconditionerFor = [&](const PairResult& lowest) -> Operator* {
     if (given_) return given_.get();

@@ -30,7 +30,7 @@ class Eigensolver {
   using Revisions = std::array<std::optional<int64_t>, 2>;
 
   [[nodiscard]] Preconditioner* inUse() const { return given_ ? object_.get() : named_.get(); }
-  const PencilOutline& study(const Space& space);
+  const PencilOutline& analyse(const Space& space);
   void preparePreconditioner(const Space& space, const PencilOutline& outline);
 
   int device_;

@@ -59,7 +59,7 @@ struct FindOmega : State<Number> {
   }
 };
 
-/// A sweep, with the scalars in the vectors' type.
+/// A pass, with the scalars in the vectors' type.
 template <class T>
 struct Step : State<DoubleOf<T>> {
   using Sums = NoSums;
@@ -138,20 +138,21 @@ class Bicgstab : public Method {
       return writes(inverse != nullptr ? vectors_[vector] : nullptr);
     };
 
-    sweep(space, UpdateDirection<T>{step}, reads(vectors_[r]), reads(vectors_[v]),
-          updates(vectors_[p]), reads(inverse), ifScaling(scaledP));
+    runPass(space, UpdateDirection<T>{step}, reads(vectors_[r]), reads(vectors_[v]),
+            updates(vectors_[p]), reads(inverse), ifScaling(scaledP));
     const Vector first = precondition(space, p, scaledP);
     applyAndMeasure<T>(space, system_.matrix, vectors_.columns(first), vectors_.columns(v),
                        vectors_[shadow], FindAlpha<Number>{state(), epsilonOf<T>});
 
-    sweep(space, UpdateHalfResidual<T>{step}, reads(vectors_[v]), updates(vectors_[r]),
-          reads(inverse), ifScaling(scaledS));
+    runPass(space, UpdateHalfResidual<T>{step}, reads(vectors_[v]), updates(vectors_[r]),
+            reads(inverse), ifScaling(scaledS));
     const Vector second = precondition(space, r, scaledS);
     applyAndMeasure<T>(space, system_.matrix, vectors_.columns(second), vectors_.columns(t),
                        vectors_[r], FindOmega<Number>{state()});
 
-    sweep(space, UpdateSolution<T>{step}, reads(vectors_[first]), reads(vectors_[second]),
-          reads(vectors_[t]), reads(vectors_[shadow]), updates(vectors_[d]), updates(vectors_[r]));
+    runPass(space, UpdateSolution<T>{step}, reads(vectors_[first]), reads(vectors_[second]),
+            reads(vectors_[t]), reads(vectors_[shadow]), updates(vectors_[d]),
+            updates(vectors_[r]));
   }
 
   Columns finish(const Space& /*space*/, const Progress& /*progress*/) override {
@@ -164,7 +165,7 @@ class Bicgstab : public Method {
 
   [[nodiscard]] State<Number> state() const { return {system_.progress, scalars_.data()}; }
 
-  /// Returns where M⁻¹·plain is. A diagonal M has been applied by the sweep before.
+  /// Returns where M⁻¹·plain is. A diagonal M has been applied by the pass before.
   Vector precondition(const Space& space, Vector plain, Vector result) const {
     if (system_.preconditionsApart()) {
       system_.preconditioner->apply(space, vectors_.columns(plain), vectors_.columns(result));

@@ -126,8 +126,8 @@ class Cg : public Method {
   void start(const Space& space) override {
     const T* preconditioned = system_.preconditioner != nullptr ? precondition(space) : vectors_[r];
     measure<T>(space, preconditioned, vectors_[r], FindBeta<Number>{state(), true});
-    sweep(space, UpdateDirection<T>{state(), {false}}, reads(preconditioned), Stream<T>{},
-          writes(vectors_[p]), writes(vectors_[d]));
+    runPass(space, UpdateDirection<T>{state(), {false}}, reads(preconditioned), Stream<T>{},
+            writes(vectors_[p]), writes(vectors_[d]));
   }
 
   void iterate(const Space& space, int /*step*/) override {
@@ -137,15 +137,15 @@ class Cg : public Method {
     applyAndMeasure<T>(space, system_.matrix, vectors_.columns(p), vectors_.columns(q), vectors_[p],
                        FindAlpha<Number>{state()});
     if (system_.preconditionsApart()) {
-      sweep(space, UpdateResidual<T>{state()}, reads(vectors_[q]), updates(vectors_[r]));
+      runPass(space, UpdateResidual<T>{state()}, reads(vectors_[q]), updates(vectors_[r]));
       preconditioned = precondition(space);
       measure<T>(space, preconditioned, vectors_[r], FindBeta<Number>{state()});
     } else {
-      sweep(space, UpdateResidualAndFindBeta<T>{{state()}, scaling}, reads(vectors_[q]),
-            updates(vectors_[r]), reads(inverse));
+      runPass(space, UpdateResidualAndFindBeta<T>{{state()}, scaling}, reads(vectors_[q]),
+              updates(vectors_[r]), reads(inverse));
     }
-    sweep(space, UpdateDirection<T>{state(), scaling}, reads(preconditioned), reads(inverse),
-          updates(vectors_[p]), updates(vectors_[d]));
+    runPass(space, UpdateDirection<T>{state(), scaling}, reads(preconditioned), reads(inverse),
+            updates(vectors_[p]), updates(vectors_[d]));
   }
 
   Columns finish(const Space& /*space*/, const Progress& /*progress*/) override {

@@ -162,8 +162,8 @@ class Lsqr : public Method {
 
   void iterate(const Space& space, int /*step*/) override {
     system_.matrix.apply(space, right_.columns(v), left_.columns(t));
-    sweep(space.withRows(system_.matrix.rows()), ExtendLeft<T>{state()}, reads<T>(left_[t]),
-          updates(left_[u]));
+    runPass(space.withRows(system_.matrix.rows()), ExtendLeft<T>{state()}, reads<T>(left_[t]),
+            updates(left_[u]));
     extendRight(space, false);
   }
 
@@ -182,13 +182,13 @@ class Lsqr : public Method {
     const Space unknowns = space.withRows(system_.matrix.cols());
     const T* inverse = system_.inverseDiagonal<T>();
     system_.matrix.apply(space, left_.columns(u), right_.columns(q), {Operation::adjoint});
-    sweep(unknowns, ExtendRight<T>{state(), {inverse != nullptr}}, reads<T>(right_[q]),
-          reads(inverse), updates(right_[p]), updates(right_[v]), updates(right_[w]),
-          updates(right_[d]));
+    runPass(unknowns, ExtendRight<T>{state(), {inverse != nullptr}}, reads<T>(right_[q]),
+            reads(inverse), updates(right_[p]), updates(right_[v]), updates(right_[w]),
+            updates(right_[d]));
     if (system_.preconditionsApart())
       system_.preconditioner->apply(unknowns, right_.columns(p), right_.columns(v));
-    sweep(unknowns, FindAlpha<T>{state(), isStart}, reads<T>(right_[p]), reads<T>(right_[v]),
-          reads(static_cast<const T*>(system_.columnWeights)));
+    runPass(unknowns, FindAlpha<T>{state(), isStart}, reads<T>(right_[p]), reads<T>(right_[v]),
+            reads(static_cast<const T*>(system_.columnWeights)));
   }
 
   System system_;

@@ -232,12 +232,12 @@ class Minres : public Method {
   void iterate(const Space& space, int /*step*/) override {
     applyAndMeasure<T>(space, system_.matrix, vectors_.columns(z), vectors_.columns(q), vectors_[z],
                        FindAlpha<Number>{state()});
-    sweep(space, ExtendBasis<T>{state()}, reads<T>(vectors_[q]), updates(vectors_[u]),
-          updates(vectors_[oldU]));
+    runPass(space, ExtendBasis<T>{state()}, reads<T>(vectors_[q]), updates(vectors_[u]),
+            updates(vectors_[oldU]));
     preconditionAndRotate(space, q, false);  // q = A·z is dead by now.
-    sweep(space, UpdateSolution<T>{state()}, reads<T>(vectors_[u]), reads<T>(vectors_[q]),
-          updates(vectors_[z]), updates(vectors_[w]), updates(vectors_[oldW]), updates(vectors_[d]),
-          updates(vectors_[r]));
+    runPass(space, UpdateSolution<T>{state()}, reads<T>(vectors_[u]), reads<T>(vectors_[q]),
+            updates(vectors_[z]), updates(vectors_[w]), updates(vectors_[oldW]),
+            updates(vectors_[d]), updates(vectors_[r]));
   }
 
   Columns finish(const Space& /*space*/, const Progress& /*progress*/) override {
@@ -257,8 +257,8 @@ class Minres : public Method {
       return measure<T>(space, vectors_[result], vectors_[u], rotate);
     }
     const T* inverse = system_.inverseDiagonal<T>();
-    sweep(space, ScaleAndRotate<T>{rotate, inverse != nullptr}, reads<T>(vectors_[u]),
-          reads(inverse), writes(vectors_[result]));
+    runPass(space, ScaleAndRotate<T>{rotate, inverse != nullptr}, reads<T>(vectors_[u]),
+            reads(inverse), writes(vectors_[result]));
   }
 
   System system_;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "solvers/core/collectives.hpp"
 #include "solvers/core/columns.hpp"
-#include "solvers/core/mail.hpp"
 
 namespace spgpu::solvers {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "runtime/error.hpp"
+#include "solvers/core/collectives.hpp"
 #include "solvers/core/columns.hpp"
-#include "solvers/core/mail.hpp"
 
 namespace spgpu::solvers {
 namespace {
@@ -82,11 +82,11 @@ Solver::Solver(const Space& space, std::shared_ptr<Operator> matrix, const Solve
   const Matrix* stored = matrix_->localMatrix();
   const bool isReady = stored != nullptr && !stored->isUpdatable();
   if (isReady) {
-    study(space);
+    analyse(space);
     chosen_ = ladder_->rung().applyTo(options_);
   }
   if (!options.choosesPreconditioner()) {
-    settle(space);
+    createPreconditioner(space);
     if (isReady) refreshPreconditioner(space, &Preconditioner::refresh);
   }
   space.queue().wait();
@@ -189,7 +189,7 @@ std::string Solver::advice() const {
   return ladder_->hasRun("lsqr") ? "" : "use method=lsqr if A is singular";
 }
 
-/// Whether the system's values differ from those that were studied. A callback has to be tried.
+/// Whether the system's values differ from those that were analysed. A callback has to be tried.
 bool Solver::hasChanged(const Space& space) {
   if (const Matrix* stored = matrix_->localMatrix()) {
     const std::optional<int64_t> revision = stored->revision(space.queue());
@@ -202,15 +202,15 @@ bool Solver::hasChanged(const Space& space) {
 
 /// Brings the weights, the traits, the null space and the ladder up to date with the system's
 /// values.
-void Solver::study(const Space& space) {
-  if (hasChanged(space) || !isStudied_) {
+void Solver::analyse(const Space& space) {
+  if (hasChanged(space) || !isAnalysed_) {
     const Matrix* stored = matrix_->localMatrix();
     const Hint given = stored != nullptr ? stored->hints().nullSpace : nullptr;
     const Traits old = traits_;
     const bool wasWeighted = rowWeights_ != nullptr;
     // Only the plain goal does not depend on the values.
     if (nullSpace_ || rowWeights_ || chosen_.method->solvesLeastSquares()) attempt_.reset();
-    isStudied_ = false;
+    isAnalysed_ = false;
     nullSpace_.reset();
     const RowScales scales(space, *matrix_);
     rowWeights_ = scales.weights(space);
@@ -226,19 +226,19 @@ void Solver::study(const Space& space) {
     if (nullSpace_ || rowWeights_) attempt_.reset();
     if (traits_.words() != old.words() || traits_.isSaddlePoint() != old.isSaddlePoint())
       ladder_.reset();
-    isStudied_ = true;
+    isAnalysed_ = true;
   }
   if (ladder_) return;
-  using Given = Circumstances::Given;
+  using Given = SystemProfile::Given;
   ladder_.emplace(options_,
-                  Circumstances{traits_, type_, space.queue().onHost(), matrix_->hasTranspose(),
+                  SystemProfile{traits_, type_, space.queue().onHost(), matrix_->hasTranspose(),
                                 object_  ? Given::object
                                 : given_ ? Given::callback
                                          : Given::nothing});
 }
 
 /// Makes the preconditioner that is chosen, unless it is there. It is not built yet.
-void Solver::settle(const Space& space) {
+void Solver::createPreconditioner(const Space& space) {
   if (builtIn_ || !needsBuilding(chosen_, *matrix_) || (given_ && options_.choosesPreconditioner()))
     return;
   collectively(ranks_, [&] { builtIn_ = makePreconditioner(space, matrix_, chosen_); });
@@ -294,24 +294,24 @@ Task Solver::taskOf(Job& job) {
 }
 
 /// Gets all ready for the ladder's rung, and keeps what the last one shares with it.
-void Solver::mount(Job& job) {
+void Solver::prepare(Job& job) {
   const SolverOptions next = ladder_->rung().applyTo(options_);
   const bool isSame = shareAPreconditioner(next, chosen_);
   if (!isSame || next.method != chosen_.method || next.restart != chosen_.restart) attempt_.reset();
   if (!isSame || !needsBuilding(next, *matrix_)) builtIn_.reset();
   chosen_ = next;
-  settle(job.space);
+  createPreconditioner(job.space);
   refreshPreconditioner(job.space, &Preconditioner::refreshIfStale);
   if (!attempt_) attempt_.emplace(job.space, makeGoal(job.space), given_ ? given_ : builtIn_);
   attempt_->prepare(taskOf(job), job.width);
 }
 
 /// False if no rung is left that can be built.
-bool Solver::mountOrSkip(Job& job) {
+bool Solver::prepareOrSkip(Job& job) {
   const SolverOptions lastRun = chosen_;
   for (;;) {
     try {
-      mount(job);
+      prepare(job);
       return true;
     } catch (const Error& error) {
       const bool isObstacle =
@@ -331,7 +331,7 @@ bool Solver::mountOrSkip(Job& job) {
 void Solver::climb(Job& job, const Columns& b, const Columns& x) {
   ladder_->begin();
   const auto results = job.results.begin() + job.first;
-  while (mountOrSkip(job)) {
+  while (prepareOrSkip(job)) {
     if (ladder_->rung().isFallback) return tryLeastSquares(job, b, x);
     attempt_->solve(taskOf(job), job.width, b, x, job.first);
     // A residual that is not finite was so from the start.
@@ -387,9 +387,9 @@ void Solver::solve(Context& context, const Columns& b, const Columns& x) {
                                           ? divideUp(b.count, divideUp(b.count, widestBlock))
                                           : 1);
   Job job{{context, type_, rows(), ranks_}, width, 0, false, std::vector<ColumnResult>(b.count)};
-  study(job.space);
+  analyse(job.space);
   if (ladder_->isFixed()) {
-    mount(job);
+    prepare(job);
     attempt_->solve(taskOf(job), width, b, x, 0);
   } else {
     for (; job.first < b.count; job.first += width) {

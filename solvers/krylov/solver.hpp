@@ -63,12 +63,12 @@ class Solver {
   [[nodiscard]] Task taskOf(Job& job);
 
   [[nodiscard]] bool hasChanged(const Space& space);
-  void study(const Space& space);
-  void settle(const Space& space);
+  void analyse(const Space& space);
+  void createPreconditioner(const Space& space);
   [[nodiscard]] std::unique_ptr<Goal> makeGoal(const Space& space) const;
   void refreshPreconditioner(const Space& space, void (Preconditioner::*how)(const Space&));
-  void mount(Job& job);
-  bool mountOrSkip(Job& job);
+  void prepare(Job& job);
+  bool prepareOrSkip(Job& job);
 
   void climb(Job& job, const Columns& b, const Columns& x);
   void tryLeastSquares(Job& job, const Columns& b, const Columns& x);
@@ -86,7 +86,7 @@ class Solver {
   IterateSource iterate_;
   Scratch scratch_;  ///< Its own, since graphs point into it and outlive any handle.
 
-  bool isStudied_ = false;
+  bool isAnalysed_ = false;
   std::optional<int64_t> revision_;               ///< Of the values that the next four are from,
   double fingerprint_ = 0;                        ///< or of the callback.
   std::shared_ptr<const RowWeights> rowWeights_;  ///< Null for even rows.

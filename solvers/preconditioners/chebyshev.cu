@@ -72,9 +72,9 @@ struct ChebyshevStep {
 template <class T>
 class Chebyshev : public Preconditioner {
  public:
-  Chebyshev(const Space& space, const Basis& basis, const PreconditionerOptions& options)
-      : Preconditioner(basis), degree_(options.degree), largest_(space.queue(), 1) {
-    if (system().localMatrix() != nullptr) jacobi_ = makeJacobi(space, {basis.system}, options);
+  Chebyshev(const Space& space, const Origin& origin, const PreconditionerOptions& options)
+      : Preconditioner(origin), degree_(options.degree), largest_(space.queue(), 1) {
+    if (system().localMatrix() != nullptr) jacobi_ = makeJacobi(space, {origin.system}, options);
   }
 
   [[nodiscard]] int64_t bytes() const override {
@@ -92,8 +92,8 @@ class Chebyshev : public Preconditioner {
     if (jacobi_) forEach(space.queue(), space.rows, Balance<T>{at(v), inverse()});
     for (int step = 0; step < ChebyshevPolicy::powerSteps; ++step) {
       system().apply(space, v, product);
-      sweep(space, PowerStep<T>{largest_.data(), scaling(), step == 0}, reads(at(product)),
-            reads(inverse()), writes(at(v)));
+      runPass(space, PowerStep<T>{largest_.data(), scaling(), step == 0}, reads(at(product)),
+              reads(inverse()), writes(at(v)));
     }
     estimate_ = fetch(space.queue(), largest_.data());
     return Arrays::kept;
@@ -115,8 +115,9 @@ class Chebyshev : public Preconditioner {
                                   gain};
       const auto result = keep != 0 ? updates<T> : writes<T>;
       for (int column = 0; column < r.count; ++column) {
-        sweep(space, step, reads(at(r, column)), reads(keep != 0 ? at(products, column) : nullptr),
-              reads(inverse()), result(at(changes, column)), result(at(z, column)));
+        runPass(space, step, reads(at(r, column)),
+                reads(keep != 0 ? at(products, column) : nullptr), reads(inverse()),
+                result(at(changes, column)), result(at(z, column)));
       }
     };
     const double lowerEnd = ChebyshevPolicy::lowerEnd(degree_);
@@ -149,9 +150,9 @@ class Chebyshev : public Preconditioner {
 }  // namespace
 
 std::unique_ptr<Preconditioner> makeChebyshev(const Space& space,
-                                              const Preconditioner::Basis& basis,
+                                              const Preconditioner::Origin& origin,
                                               const PreconditionerOptions& options) {
-  return makeTyped<Preconditioner, Chebyshev>(space, basis, options);
+  return makeTyped<Preconditioner, Chebyshev>(space, origin, options);
 }
 
 }  // namespace spgpu::solvers

@@ -27,8 +27,8 @@ void approveModestFill(double entries, double operations) {
 
 class Direct : public Preconditioner {
  public:
-  Direct(const Basis& basis, const PreconditionerOptions& options)
-      : Preconditioner(basis),
+  Direct(const Origin& origin, const PreconditionerOptions& options)
+      : Preconditioner(origin),
         matrix_(*system().localMatrix()),
         factoriser_(options.factoriser),
         approve_(options.needsModestFill ? approveModestFill : approveWhatFits) {}
@@ -101,7 +101,7 @@ class Direct : public Preconditioner {
   }
 
   [[nodiscard]] std::string findings() const override { return lu_ ? lu_->triangles.facts() : ""; }
-  [[nodiscard]] bool usesSweeps() const override { return false; }
+  [[nodiscard]] bool needsPadding() const override { return false; }
 
   const Matrix& matrix_;
   Factoriser* factoriser_;
@@ -112,14 +112,14 @@ class Direct : public Preconditioner {
 }  // namespace
 
 std::unique_ptr<Preconditioner> makeDirect(const Space& /*space*/,
-                                           const Preconditioner::Basis& basis,
+                                           const Preconditioner::Origin& origin,
                                            const PreconditionerOptions& options) {
   if (options.factoriser == nullptr) {
     fail(Status::unsupported,
          "options: preconditioner=klu needs SuiteSparse; link libspgpu_cholmod, and call "
          "spgpuEnableKlu on this handle first");
   }
-  return std::make_unique<Direct>(basis, options);
+  return std::make_unique<Direct>(origin, options);
 }
 
 }  // namespace spgpu::solvers

@@ -13,7 +13,7 @@ class Identity : public Preconditioner {
 
  private:
   Arrays build(const Space& /*space*/) override { return Arrays::kept; }
-  [[nodiscard]] bool usesSweeps() const override { return false; }
+  [[nodiscard]] bool needsPadding() const override { return false; }
 
   void multiply(const Space& space, Operation /*operation*/, const Columns& r,
                 const Columns& z) override {
@@ -24,9 +24,9 @@ class Identity : public Preconditioner {
 }  // namespace
 
 std::unique_ptr<Preconditioner> makeIdentity(const Space& /*space*/,
-                                             const Preconditioner::Basis& basis,
+                                             const Preconditioner::Origin& origin,
                                              const PreconditionerOptions& /*options*/) {
-  return std::make_unique<Identity>(basis);
+  return std::make_unique<Identity>(origin);
 }
 
 }  // namespace spgpu::solvers

@@ -8,8 +8,8 @@ namespace {
 
 class Incomplete : public Preconditioner {
  public:
-  Incomplete(const Basis& basis, Factorisation kind, const FactorOptions& options)
-      : Preconditioner(basis), matrix_(*system().localMatrix()), kind_(kind), options_(options) {}
+  Incomplete(const Origin& origin, Factorisation kind, const FactorOptions& options)
+      : Preconditioner(origin), matrix_(*system().localMatrix()), kind_(kind), options_(options) {}
   ~Incomplete() override { clearance_.emplace(matrix_.device()); }
   Incomplete(const Incomplete&) = delete;
   Incomplete& operator=(const Incomplete&) = delete;
@@ -49,7 +49,7 @@ class Incomplete : public Preconditioner {
   }
 
   [[nodiscard]] std::string findings() const override { return factors_->facts(); }
-  [[nodiscard]] bool usesSweeps() const override { return false; }
+  [[nodiscard]] bool needsPadding() const override { return false; }
 
   std::optional<Pool::Clearance> clearance_;  ///< From the destructor on.
   const Matrix& matrix_;
@@ -61,14 +61,15 @@ class Incomplete : public Preconditioner {
 
 }  // namespace
 
-std::unique_ptr<Preconditioner> makeIlu(const Space& /*space*/, const Preconditioner::Basis& basis,
+std::unique_ptr<Preconditioner> makeIlu(const Space& /*space*/,
+                                        const Preconditioner::Origin& origin,
                                         const PreconditionerOptions& options) {
-  return std::make_unique<Incomplete>(basis, Factorisation::lu, options);
+  return std::make_unique<Incomplete>(origin, Factorisation::lu, options);
 }
 
-std::unique_ptr<Preconditioner> makeIc(const Space& /*space*/, const Preconditioner::Basis& basis,
+std::unique_ptr<Preconditioner> makeIc(const Space& /*space*/, const Preconditioner::Origin& origin,
                                        const PreconditionerOptions& options) {
-  return std::make_unique<Incomplete>(basis, Factorisation::cholesky, options);
+  return std::make_unique<Incomplete>(origin, Factorisation::cholesky, options);
 }
 
 }  // namespace spgpu::solvers

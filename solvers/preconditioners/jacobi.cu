@@ -91,9 +91,9 @@ struct MultiplyRow : Blocks<T> {
 template <class T>
 class Jacobi : public Preconditioner {
  public:
-  Jacobi(const Space& space, const Basis& basis, int size)
-      : Preconditioner(basis),
-        matrix_(*basis.system->localMatrix()),
+  Jacobi(const Space& space, const Origin& origin, int size)
+      : Preconditioner(origin),
+        matrix_(*origin.system->localMatrix()),
         values_(space, size),
         blocks_{values_[0], static_cast<int>(space.rows), size} {}
 
@@ -115,7 +115,7 @@ class Jacobi : public Preconditioner {
             MultiplyRow<T>{blocks_, static_cast<const T*>(x.data), static_cast<T*>(y.data), x, y,
                            operation});
   }
-  [[nodiscard]] bool usesSweeps() const override { return false; }
+  [[nodiscard]] bool needsPadding() const override { return false; }
 
   void invert(const Space& space) {
     if (feed_.slotMap.slots == 0)
@@ -139,15 +139,15 @@ class Jacobi : public Preconditioner {
 
 }  // namespace
 
-std::unique_ptr<Preconditioner> makeJacobi(const Space& space, const Preconditioner::Basis& basis,
+std::unique_ptr<Preconditioner> makeJacobi(const Space& space, const Preconditioner::Origin& origin,
                                            const PreconditionerOptions& /*options*/) {
-  return makeTyped<Preconditioner, Jacobi>(space, basis, 1);
+  return makeTyped<Preconditioner, Jacobi>(space, origin, 1);
 }
 
 std::unique_ptr<Preconditioner> makeBlockJacobi(const Space& space,
-                                                const Preconditioner::Basis& basis,
+                                                const Preconditioner::Origin& origin,
                                                 const PreconditionerOptions& options) {
-  return makeTyped<Preconditioner, Jacobi>(space, basis, options.blockSize);
+  return makeTyped<Preconditioner, Jacobi>(space, origin, options.blockSize);
 }
 
 }  // namespace spgpu::solvers

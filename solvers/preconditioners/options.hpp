@@ -12,7 +12,7 @@ struct PreconditionerOptions;
 
 /// What it makes is not built yet.
 using MakePreconditioner = std::unique_ptr<Preconditioner>(const Space& space,
-                                                           const Preconditioner::Basis& basis,
+                                                           const Preconditioner::Origin& origin,
                                                            const PreconditionerOptions& options);
 MakePreconditioner makeIdentity, makeJacobi, makeBlockJacobi, makeChebyshev, makeMultigrid, makeIlu,
     makeIc, makeSchur, makeDirect, makeAutomatic;

@@ -125,8 +125,8 @@ class Blocks {
 
 class Schur : public Preconditioner {
  public:
-  Schur(const Basis& basis, const PreconditionerOptions& options)
-      : Preconditioner(basis), options_(options) {}
+  Schur(const Origin& origin, const PreconditionerOptions& options)
+      : Preconditioner(origin), options_(options) {}
 
   [[nodiscard]] int64_t bytes() const override { return blocks_ ? blocks_->bytes() : 0; }
   [[nodiscard]] int64_t cost() const override { return blocks_ ? blocks_->cost() : 0; }
@@ -146,7 +146,7 @@ class Schur : public Preconditioner {
                 const Columns& z) override {
     if (blocks_) blocks_->apply(space.local(), operation, r, z);
   }
-  [[nodiscard]] bool usesSweeps() const override { return false; }
+  [[nodiscard]] bool needsPadding() const override { return false; }
 
   PreconditionerOptions options_;
   std::unique_ptr<Blocks> blocks_;  ///< Null until it is built, and without rows.
@@ -155,9 +155,9 @@ class Schur : public Preconditioner {
 }  // namespace
 
 std::unique_ptr<Preconditioner> makeSchur(const Space& /*space*/,
-                                          const Preconditioner::Basis& basis,
+                                          const Preconditioner::Origin& origin,
                                           const PreconditionerOptions& options) {
-  return std::make_unique<Schur>(basis, options);
+  return std::make_unique<Schur>(origin, options);
 }
 
 }  // namespace spgpu::solvers

@@ -23,8 +23,8 @@ struct EqualRanks : solvers::Ranks {
   void agree(const std::exception_ptr& failure, const std::string& /*terms*/) override {
     if (failure) std::rethrow_exception(failure);
   }
-  std::vector<std::string> exchange(const std::vector<std::string_view>& letters) override {
-    return {letters.size(), std::string(letters.front())};
+  std::vector<std::string> exchange(const std::vector<std::string_view>& messages) override {
+    return {messages.size(), std::string(messages.front())};
   }
   std::unique_ptr<solvers::Halo> planHalo(const Queue& /*queue*/, Type /*type*/,
                                           const std::vector<int64_t>& /*bounds*/,

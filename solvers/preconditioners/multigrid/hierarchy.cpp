@@ -269,7 +269,7 @@ void Hierarchy::storeProlongation(const Queue& queue, size_t depth, const CsrRef
 /// First gives the coarse level its weights, which are part of the restriction.
 void Hierarchy::storeRestriction(const Queue& queue, size_t depth, const CsrRef& r,
                                  const LevelMatrix& fine, LevelMatrix& coarse) {
-  coarse.masses = restrictMasses(queue, r, fine.masses);
+  coarse.fineDiagonals = restrictFineDiagonals(queue, r, fine.fineDiagonals);
   require(!surveyRows(queue, coarse, noise_).notFinite,
           "the values of A are too large for amg: level ", depth + 1,
           " overflows; scale the system down");

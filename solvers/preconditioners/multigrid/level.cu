@@ -49,19 +49,19 @@ struct JudgeRow {
   T* diagonal;
   double* offDiagonal;
   double* scales;
-  double* masses;
-  bool hasMasses;
+  double* fineDiagonals;
+  bool hasFineDiagonals;
   double noise;
 
   SPGPU_HOST_DEVICE void operator()(int64_t row, Totals& totals) const {
     const double own = modulus(diagonal[row]);
     const double others = offDiagonal[row];
-    if (!hasMasses) masses[row] = own > 0 ? own : others;
+    if (!hasFineDiagonals) fineDiagonals[row] = own > 0 ? own : others;
     scales[row] = 0;
     raiseShared(&totals.longestRow, a.length(row));
     if (!std::isfinite(own + others)) {
       atomicRaise(&totals.fromNotFinite, a.rows - row);
-    } else if (own + others <= noise * masses[row]) {
+    } else if (own + others <= noise * fineDiagonals[row]) {
       diagonal[row] = {};
       offDiagonal[row] = 0;
     } else if (own == 0) {
@@ -74,18 +74,18 @@ struct JudgeRow {
 };
 
 template <class T>
-struct SumMasses {
+struct SumFineDiagonals {
   TypedCsr<T> restriction;
   const double* fine;
   double* coarse;
 
   SPGPU_INLINE void operator()(const Row& row) const {
-    double mass = 0;
+    double sum = 0;
     row.each([&](int64_t entry) {
-      mass += addSquare(restriction.values[entry]) * fine[restriction.columns[entry]];
+      sum += addSquare(restriction.values[entry]) * fine[restriction.columns[entry]];
     });
-    mass = row.sum(mass);
-    if (row.leads()) coarse[row.index] = mass;
+    sum = row.sum(sum);
+    if (row.leads()) coarse[row.index] = sum;
   }
 };
 
@@ -154,8 +154,8 @@ LevelMatrix LevelMatrix::of(Csr matrix, std::shared_ptr<Division> division) {
 
 Survey surveyRows(const Queue& queue, LevelMatrix& level, double noise) {
   const int rows = level.rows();
-  const bool hasMasses = level.masses.size() > 0;
-  if (!hasMasses) level.masses = {queue, rows};
+  const bool hasFineDiagonals = level.fineDiagonals.size() > 0;
+  if (!hasFineDiagonals) level.fineDiagonals = {queue, rows};
   level.diagonal = {queue, int64_t{rows} * sizeOf(level.type())};
   level.offDiagonal = {queue, rows};
   level.scales = {queue, rows};
@@ -163,9 +163,10 @@ Survey surveyRows(const Queue& queue, LevelMatrix& level, double noise) {
     using T = decltype(zero);
     T* diagonal = elementsOf<T>(level.diagonal);
     forEachRow(queue, level.pattern, SumRow<T>{level.as<T>(), diagonal, level.offDiagonal.data()});
-    return tally<Totals>(queue, rows,
-                         JudgeRow<T>{level.pattern, diagonal, level.offDiagonal.data(),
-                                     level.scales.data(), level.masses.data(), hasMasses, noise});
+    return tally<Totals>(
+        queue, rows,
+        JudgeRow<T>{level.pattern, diagonal, level.offDiagonal.data(), level.scales.data(),
+                    level.fineDiagonals.data(), hasFineDiagonals, noise});
   });
   if (level.division) level.division->extend(queue, level.scales);
   const auto firstRow = [&](int64_t toEnd) {
@@ -184,13 +185,13 @@ void alignSigns(const Queue& queue, const LevelMatrix& level, const PatternView&
   });
 }
 
-Buffer<double> restrictMasses(const Queue& queue, const CsrRef& restriction,
-                              const Buffer<double>& masses) {
+Buffer<double> restrictFineDiagonals(const Queue& queue, const CsrRef& restriction,
+                                     const Buffer<double>& fineDiagonals) {
   Buffer<double> coarse(queue, restriction.pattern.rows);
   withWorkType(restriction.values.type, [&](auto zero) {
     using T = decltype(zero);
     forEachRow(queue, restriction.pattern,
-               SumMasses<T>{restriction.as<T>(), masses.data(), coarse.data()});
+               SumFineDiagonals<T>{restriction.as<T>(), fineDiagonals.data(), coarse.data()});
   });
   return coarse;
 }
@@ -217,7 +218,8 @@ void findWeights(const Queue& queue, LevelMatrix& level, Damping damping, double
 LevelMatrix gatherLevel(const Queue& queue, LevelMatrix level) {
   const Division& division = *level.division;
   LevelMatrix whole = LevelMatrix::of(gatherDivided(queue, level, division), nullptr);
-  for (const auto array : {&LevelMatrix::masses, &LevelMatrix::offDiagonal, &LevelMatrix::scales})
+  for (const auto array :
+       {&LevelMatrix::fineDiagonals, &LevelMatrix::offDiagonal, &LevelMatrix::scales})
     division.gather(queue, whole.*array = std::move(level.*array));
   for (const auto array : {&LevelMatrix::diagonal, &LevelMatrix::weights})
     division.gather(queue, whole.*array = std::move(level.*array), sizeOf(whole.type()));

@@ -14,7 +14,7 @@ struct LevelMatrix : CsrRef {
   Pattern ownPattern{};
   std::shared_ptr<Division> division{};  ///< Of its columns. Null if it is whole.
   /// How much of the finest diagonal each row stands for. Rounding errors are relative to that.
-  Buffer<double> masses{};
+  Buffer<double> fineDiagonals{};
 
   // Those of a row that is all rounding error are zero.
   Bytes diagonal{};
@@ -66,7 +66,8 @@ struct Survey {
   int spread;  ///< The binary orders of magnitude that the diagonals of coupled rows span.
 };
 
-/// Fills in all but the weights, and the masses if there are none. `noise` is the relative error.
+/// Fills in all but the weights, and the fine diagonals if there are none. `noise` is the relative
+/// error.
 Survey surveyRows(const Queue& queue, LevelMatrix& level, double noise);
 
 /// Queues the negating of the columns of a real restriction whose rows in the level have a negative
@@ -75,8 +76,8 @@ void alignSigns(const Queue& queue, const LevelMatrix& level, const PatternView&
                 double* values);
 
 /// For the level below, whose restriction this is.
-Buffer<double> restrictMasses(const Queue& queue, const CsrRef& restriction,
-                              const Buffer<double>& masses);
+Buffer<double> restrictFineDiagonals(const Queue& queue, const CsrRef& restriction,
+                                     const Buffer<double>& fineDiagonals);
 
 /// How the eigenvalues of W·A are kept below `largest`. Gershgorin's bound costs nothing and is
 /// tight for a scalar problem. For a system it would damp twice as much as is needed.

@@ -10,8 +10,8 @@ constexpr int64_t bytesPerLevel = 30000000;
 
 class Multigrid : public Preconditioner {
  public:
-  Multigrid(const Basis& basis, const MultigridOptions& options)
-      : Preconditioner(basis), options_(options) {}
+  Multigrid(const Origin& origin, const MultigridOptions& options)
+      : Preconditioner(origin), options_(options) {}
 
   [[nodiscard]] int64_t bytes() const override { return hierarchy_ ? hierarchy_->bytes() : 0; }
 
@@ -46,7 +46,7 @@ class Multigrid : public Preconditioner {
   [[nodiscard]] std::string findings() const override {
     return fact("setups", setUps_) + (hierarchy_ ? hierarchy_->findings() : fact("levels", 0));
   }
-  [[nodiscard]] bool usesSweeps() const override { return false; }
+  [[nodiscard]] bool needsPadding() const override { return false; }
 
   MultigridOptions options_;
   std::unique_ptr<Hierarchy> hierarchy_;  ///< Null until it is built, and without rows.
@@ -56,9 +56,9 @@ class Multigrid : public Preconditioner {
 }  // namespace
 
 std::unique_ptr<Preconditioner> makeMultigrid(const Space& /*space*/,
-                                              const Preconditioner::Basis& basis,
+                                              const Preconditioner::Origin& origin,
                                               const PreconditionerOptions& options) {
-  return std::make_unique<Multigrid>(basis, options);
+  return std::make_unique<Multigrid>(origin, options);
 }
 
 }  // namespace spgpu::solvers

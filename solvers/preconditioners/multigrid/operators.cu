@@ -69,13 +69,13 @@ struct RestrictionRow {
   }
 };
 
-/// It inverts A with rows and columns scaled by their masses, so that one tolerance fits all
-/// pivots.
+/// It inverts A with rows and columns scaled by their fine diagonals, so that one tolerance fits
+/// all pivots.
 template <class T>
 struct InvertLevel {
   TypedCsr<T> a;
   const T* weights;
-  const double* masses;
+  const double* fineDiagonals;
   double tolerance;
   T* dense;
   double* shrinks;
@@ -114,7 +114,7 @@ struct InvertLevel {
   }
 
   [[nodiscard]] SPGPU_INLINE double scaleOf(int row) const {
-    return isZero(weights[row]) || masses[row] == 0 ? 0 : 1 / std::sqrt(masses[row]);
+    return isZero(weights[row]) || fineDiagonals[row] == 0 ? 0 : 1 / std::sqrt(fineDiagonals[row]);
   }
 };
 
@@ -165,9 +165,10 @@ void writeInverse(const Queue& queue, const LevelMatrix& level, double noise,
     using T = decltype(zero);
     const Buffer<T> dense(queue, int64_t{order} * order);
     const Buffer<double> shrinks(queue, order);
-    forEachTeam(queue, 1, {lanes, Inversion<T>::bytes(order)},
-                InvertLevel<T>{level.as<T>(), elementsOf<T>(level.weights), level.masses.data(),
-                               noise / 2, dense.data(), shrinks.data(), Writer<T>(destination)});
+    forEachTeam(
+        queue, 1, {lanes, Inversion<T>::bytes(order)},
+        InvertLevel<T>{level.as<T>(), elementsOf<T>(level.weights), level.fineDiagonals.data(),
+                       noise / 2, dense.data(), shrinks.data(), Writer<T>(destination)});
   });
 }
 

@@ -148,7 +148,7 @@ std::optional<DividedTransfer> Coarsener::coarsenDivided(const Queue& queue, Lev
       });
   if (!transfer || transfer->coarse.allRows() == 0) return {};
   spend(transfer->coarse.pattern.entries);
-  level.division->extend(queue, level.masses);
+  level.division->extend(queue, level.fineDiagonals);
   level.division->extend(queue, level.weights, sizeOf(level.type()));
   return transfer;
 }

@@ -46,7 +46,7 @@ class Coarsener {
 
   /// Leaves P's values. Null if the level has no coarser one that would help.
   std::unique_ptr<Transfer> coarsen(const Queue& queue, const LevelMatrix& level, Bytes& weights);
-  /// The same for a divided level, which then has its ghosts' masses and weights.
+  /// The same for a divided level, which then has its ghosts' fine diagonals and weights.
   std::optional<DividedTransfer> coarsenDivided(const Queue& queue, LevelMatrix& level,
                                                 bool isFinest);
   /// Goes with the gathering of a level.

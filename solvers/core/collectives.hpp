@@ -11,29 +11,29 @@ namespace spgpu::solvers {
 
 /// A list for each rank.
 template <class T>
-using Mail = std::vector<std::vector<T>>;
+using PerRank = std::vector<std::vector<T>>;
 
 template <class T>
-std::string_view letterOf(const std::vector<T>& list) {
+std::string_view messageOf(const std::vector<T>& list) {
   return {reinterpret_cast<const char*>(list.data()), list.size() * sizeof(T)};
 }
 
 template <class T>
-void appendLetter(std::vector<T>& list, const std::string& letter) {
-  if (letter.empty()) return;
+void appendMessage(std::vector<T>& list, const std::string& message) {
+  if (message.empty()) return;
   const size_t before = list.size();
-  list.resize(before + letter.size() / sizeof(T));
-  std::memcpy(list.data() + before, letter.data(), letter.size());
+  list.resize(before + message.size() / sizeof(T));
+  std::memcpy(list.data() + before, message.data(), message.size());
 }
 
 /// Returns what each rank has sent to this one.
 template <class T>
-Mail<T> exchangeMail(Ranks& ranks, const Mail<T>& outgoing) {
-  std::vector<std::string_view> letters;
-  for (const std::vector<T>& list : outgoing) letters.push_back(letterOf(list));
-  Mail<T> incoming;
-  for (const std::string& letter : ranks.exchange(letters))
-    appendLetter(incoming.emplace_back(), letter);
+PerRank<T> allToAll(Ranks& ranks, const PerRank<T>& outgoing) {
+  std::vector<std::string_view> messages;
+  for (const std::vector<T>& list : outgoing) messages.push_back(messageOf(list));
+  PerRank<T> incoming;
+  for (const std::string& message : ranks.exchange(messages))
+    appendMessage(incoming.emplace_back(), message);
   return incoming;
 }
 
@@ -41,8 +41,8 @@ Mail<T> exchangeMail(Ranks& ranks, const Mail<T>& outgoing) {
 template <class T>
 std::vector<T> gatherAll(Ranks& ranks, const std::vector<T>& own) {
   std::vector<T> all;
-  for (const std::string& letter : ranks.exchange(std::vector(ranks.size(), letterOf(own))))
-    appendLetter(all, letter);
+  for (const std::string& message : ranks.exchange(std::vector(ranks.size(), messageOf(own))))
+    appendMessage(all, message);
   return all;
 }
 

@@ -23,7 +23,7 @@ constexpr bool takesSums = !std::is_same_v<typename Step::Sums, NoSums>;
 
 /// Every vector is aligned to the widest access, and padded to a multiple of it.
 template <class Step, class T, size_t Operands>
-struct Sweep {
+struct Pass {
   int64_t length;
   std::array<Stream<T>, Operands> streams;
   Step step;
@@ -38,7 +38,7 @@ SPGPU_INLINE void applyStep(const Step& step, typename Step::Sums& sums, Values&
 namespace host {
 
 template <class Step, class T, size_t Operands>
-void sweep(Sweep<Step, T, Operands> job) {
+void runPass(Pass<Step, T, Operands> job) {
   using Sums = typename Step::Sums;
   constexpr int64_t chunkLength = 4096;
   if (!job.step.begin()) return;
@@ -72,19 +72,19 @@ void sweep(Sweep<Step, T, Operands> job) {
 namespace cuda {
 
 template <class T, size_t Operands>
-struct SweepPolicy {
+struct PassPolicy {
   static constexpr int threads = 256;
   static constexpr int packet = widestPacket<T>;
   static constexpr int rounds = Operands <= 3 ? 2 : 1;  ///< Packets in flight from each vector.
   static constexpr int tileLength = threads * rounds * packet;
-  /// Of a sweep that takes sums, since one block must merge those of all.
+  /// Of a pass that takes sums, since one block must merge those of all.
   static constexpr int blocksPerMultiprocessor = 4;
 };
 
-template <class Step, class T, size_t Operands, class Policy = SweepPolicy<T, Operands>>
+template <class Step, class T, size_t Operands, class Policy = PassPolicy<T, Operands>>
 __global__ void __launch_bounds__(Policy::threads)
-    sweepKernel(const Sweep<Step, T, Operands> job,
-                const GridReduction<typename Step::Sums> reduction) {
+    passKernel(const Pass<Step, T, Operands> job,
+               const GridReduction<typename Step::Sums> reduction) {
   using Elements = Packet<T, Policy::packet>;
   using Sums = typename Step::Sums;
   awaitEarlierKernels();
@@ -134,8 +134,8 @@ __global__ void __launch_bounds__(Policy::threads)
 
 /// Grows the stream's scratch if it must.
 template <class Step, class T, size_t Operands>
-void sweep(Context& context, const Sweep<Step, T, Operands>& job) {
-  using Policy = SweepPolicy<T, Operands>;
+void runPass(Context& context, const Pass<Step, T, Operands>& job) {
+  using Policy = PassPolicy<T, Operands>;
   using Sums = typename Step::Sums;
   const Launcher launcher(context);
   const int64_t blocks = blocksForTiles(
@@ -143,7 +143,7 @@ void sweep(Context& context, const Sweep<Step, T, Operands>& job) {
       takesSums<Step> ? launcher.multiprocessors * Policy::blocksPerMultiprocessor : mostBlocks);
   Scratch& scratch = context.scratch();
   if (takesSums<Step>) scratch.reserve(context.queue(), {blocks * int64_t{sizeof(Sums)}, 1});
-  launch(launcher, sweepKernel<Step, T, Operands>, {blocks, Policy::threads}, job,
+  launch(launcher, passKernel<Step, T, Operands>, {blocks, Policy::threads}, job,
          GridReduction<Sums>{static_cast<unsigned>(blocks),
                              reinterpret_cast<Sums*>(scratch.bytes()), scratch.counters()});
 }
