@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 
-#include "io/decimal.hpp"
 #include "io/words.hpp"
 
 namespace spgpu {
@@ -17,18 +16,15 @@ const char* skipBlanks(const char* next, const char* end) {
 // The next two return what follows the number, or null if it is not a plain, good one.
 
 const char* scanIndex(const char* next, const char* end, int size, int& index) {
-  constexpr int mostDigits = 10;
-  const char* first = next = skipBlanks(next, end);
-  uint64_t number = 0;
-  next = scanDigits(next, end, number);
+  unsigned number = 0;
+  const std::from_chars_result result = std::from_chars(skipBlanks(next, end), end, number);
   index = static_cast<int>(number - 1);
-  return next - first <= mostDigits && number - 1 < static_cast<uint64_t>(size) ? next : nullptr;
+  return number - 1 < static_cast<unsigned>(size) ? result.ptr : nullptr;
 }
 
 const char* scanValue(const char* next, const char* end, bool followsWord, double& value) {
   const char* first = skipBlanks(next, end);
   if (followsWord && first == next) return nullptr;
-  if (const char* rest = scanDecimal(first, end, value)) return rest;
   const std::from_chars_result result = std::from_chars(first, end, value);
   return result.ec == std::errc() && std::isfinite(value) ? result.ptr : nullptr;
 }

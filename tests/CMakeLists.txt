@@ -37,7 +37,6 @@ add_library(test_objects OBJECT
   io/array_test.cpp
   io/binary_test.cpp
   io/collection_test.cpp
-  io/decimal_test.cpp
   io/forms_test.cpp
   io/harwell_boeing_test.cpp
   io/matrix_market_test.cpp
