@@ -10,6 +10,7 @@ option(SPGPU_BUILD_MPI "Build libspgpu_mpi if MPI is there" ${PROJECT_IS_TOP_LEV
 option(SPGPU_BUILD_PYTHON "Build the Python package, which needs nanobind" OFF)
 option(SPGPU_INSTALL "Have rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(SPGPU_ALL_GPUS "Build for every GPU from Turing on that the toolkit knows" OFF)
+option(SPGPU_DOUBLE_ONLY "For developers: products and solvers in double alone, built sooner" OFF)
 option(SPGPU_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
 
 include(CheckLanguage)

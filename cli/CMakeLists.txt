@@ -37,6 +37,9 @@ add_executable(spgpu_command
   ${commit_source})
 add_dependencies(spgpu_command spgpu_commit)
 spgpu_apply_settings(spgpu_command)
-set_target_properties(spgpu_command PROPERTIES OUTPUT_NAME spgpu)
+# Compiling fmt and the JSON library for each file, or optimising them hard, would take minutes.
+set_target_properties(spgpu_command PROPERTIES OUTPUT_NAME spgpu UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(main.cpp ${commit_source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_compile_options(spgpu_command PRIVATE -O1)
 target_link_libraries(spgpu_command PRIVATE
   spgpu_bench CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)

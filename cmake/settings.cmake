@@ -25,6 +25,9 @@ function(spgpu_apply_settings target)
   if(SPGPU_ARCHITECTURES)
     set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES "${SPGPU_ARCHITECTURES}")
   endif()
+  if(SPGPU_DOUBLE_ONLY)
+    target_compile_definitions(${target} PRIVATE SPGPU_DOUBLE_ONLY)
+  endif()
   # A switch that misses a new kind is an error in every build.
   target_compile_options(${target} PRIVATE
     $<$<COMPILE_LANGUAGE:C,CXX>:-Wall -Wextra -Wpedantic -Werror=switch>

@@ -12,7 +12,7 @@ inline Type workTypeOf(Type type) {
 
 template <class Body>
 decltype(auto) withWorkType(Type type, const Body& body) {
-  return isComplexType(type) ? body(ComplexDouble{}) : body(double{});
+  return isComplexType(type) ? ifBuilt<ComplexDouble>(body) : body(double{});
 }
 
 /// Of one row's values.

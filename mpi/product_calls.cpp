@@ -29,7 +29,7 @@ spgpuStatus_t product(const char* call, spgpuHandle_t handle, spgpuOperation_t o
     job.y = stridedOf(operands.old, count);
     matrix.prepare(handle, op, layout, count);
     return text("a product with op ", "NTC"[op], ", count ", count, ", alpha ",
-                std::setprecision(17), job.alpha.real + 0.0, std::showpos,
+                std::setprecision(17), job.alpha.real + 0.0, &std::showpos,
                 job.alpha.imaginary + 0.0, 'i');
   };
   return guardCollective(call, handle, A, accept,

@@ -3,10 +3,11 @@
 
 #include <driver_types.h>
 
-#include <locale>
-#include <sstream>
+#include <initializer_list>
+#include <iosfwd>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace spgpu {
 
@@ -32,14 +33,39 @@ class Error : public std::runtime_error {
   Status status_;
 };
 
+/// A value and the way to write it. Streams are slow to compile and nearly every file has messages,
+/// so only error.cpp sees one, unless a value is of an unusual type.
+struct TextPart {
+  const void* value;
+  void (*write)(std::ostream& stream, const void* value);
+};
+
+template <class T>
+void writePart(std::ostream& stream, const void* value) {
+  if constexpr (std::is_array_v<T>) {
+    stream << static_cast<const std::remove_extent_t<T>*>(value);
+  } else {
+    stream << *static_cast<const T*>(value);
+  }
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
+#define SPGPU_FOR_EACH_USUAL_PART(STAMP)                                                    \
+  STAMP(char)                                                                               \
+  STAMP(int) STAMP(long) STAMP(long long) STAMP(unsigned) STAMP(unsigned long) STAMP(float) \
+      STAMP(double) STAMP(char[]) STAMP(char*) STAMP(const char*) STAMP(std::string)        \
+          STAMP(std::string_view)
+#define SPGPU_DECLARE_PART(T) extern template void writePart<T>(std::ostream&, const void*);
+SPGPU_FOR_EACH_USUAL_PART(SPGPU_DECLARE_PART)
+// NOLINTEND(bugprone-macro-parentheses)
+
+std::string joinParts(std::initializer_list<TextPart> parts);
+
 /// Joins the parts into a message that no locale of the caller's can change.
 template <class... Parts>
 std::string text(const Parts&... parts) {
-  std::ostringstream stream;
-  stream.exceptions(std::ios::badbit);  // Or a lack of memory would only cut the text short.
-  stream.imbue(std::locale::classic());
-  (stream << ... << parts);
-  return stream.str();
+  return joinParts(
+      {{&parts, writePart<std::conditional_t<std::is_array_v<Parts>, char[], Parts>>}...});
 }
 
 /// "1.5 GB".

@@ -64,6 +64,33 @@ decltype(auto) withType(Type type, const Body& body) {
   return body(ComplexDouble{});
 }
 
+// A developer's build may have the slow-to-compile kernels for double alone.
+#ifdef SPGPU_DOUBLE_ONLY
+template <class T>
+constexpr bool isBuilt = std::is_same_v<T, double>;
+#else
+template <class T>
+constexpr bool isBuilt = true;
+#endif
+
+[[noreturn]] void refuseTypeThatIsNotBuilt();
+
+/// body(T{}), which is not even compiled unless the type is built.
+template <class T, class Body>
+auto ifBuilt([[maybe_unused]] const Body& body)
+    -> decltype(body(std::conditional_t<isBuilt<T>, T, double>{})) {
+  if constexpr (isBuilt<T>) {
+    return body(T{});
+  } else {
+    refuseTypeThatIsNotBuilt();
+  }
+}
+
+template <class Body>
+decltype(auto) withBuiltType(Type type, const Body& body) {
+  return withType(type, [&](auto zero) -> decltype(auto) { return ifBuilt<decltype(zero)>(body); });
+}
+
 inline int sizeOf(Type type) {
   return withType(type, [](auto zero) { return static_cast<int>(sizeof zero); });
 }

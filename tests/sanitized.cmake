@@ -13,6 +13,10 @@ set(flags -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all -g1 
 list(JOIN flags , for_nvcc)
 target_compile_options(spgpu_sanitized PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:${flags}>" $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${for_nvcc}>)
+# The device code of the other sources never runs here either.
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  target_compile_options(spgpu_sanitized PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-fdevice-syntax-only>)
+endif()
 target_link_libraries(spgpu_sanitized PRIVATE ZLIB::ZLIB)
 
 # Its objects come first, so that the linker takes their copies of inline functions, and nothing of

@@ -121,8 +121,12 @@ void multiplyLongRows(const LongRowsView& longRows, const Product<T, Stored>& pr
 
 template <class View, class T, class Stored>
 void multiply(const View& matrix, const Product<T, Stored>& product) {
-  multiplyShortRows(matrix, product);
-  if constexpr (View::hasLongRows) multiplyLongRows(matrix.longRows, product);
+  if constexpr (isBuilt<T>) {
+    multiplyShortRows(matrix, product);
+    if constexpr (View::hasLongRows) multiplyLongRows(matrix.longRows, product);
+  } else {
+    refuseTypeThatIsNotBuilt();
+  }
 }
 
 #define SPGPU_STAMP(View, T, Stored) template void multiply(const View&, const Product<T, Stored>&);

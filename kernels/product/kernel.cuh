@@ -224,7 +224,7 @@ void launchInterleaved(Launcher launcher, const View& matrix, const Product<T, S
 }
 
 template <class View, class T, class Stored>
-void multiply(Launcher launcher, const View& matrix, const Product<T, Stored>& product) {
+void launchTile(Launcher launcher, const View& matrix, const Product<T, Stored>& product) {
   constexpr int widestColumnTile = lesser<int>(8, 64 / sizeof(T));
   if constexpr (servesObjects<View>) {
     if (product.interleaved) {
@@ -241,6 +241,16 @@ void multiply(Launcher launcher, const View& matrix, const Product<T, Stored>& p
     launchProduct<ColumnTile<Traversal<View>, T, 4>>(launcher, matrix, product);
   } else {
     launchProduct<ColumnTile<Traversal<View>, T, widestColumnTile>>(launcher, matrix, product);
+  }
+}
+
+template <class View, class T, class Stored>
+void multiply([[maybe_unused]] Launcher launcher, const View& matrix,
+              const Product<T, Stored>& product) {
+  if constexpr (isBuilt<T>) {
+    launchTile(launcher, matrix, product);
+  } else {
+    refuseTypeThatIsNotBuilt();
   }
 }
 

@@ -27,6 +27,18 @@ struct Pass {
   int64_t length;
   std::array<Stream<T>, Operands> streams;
   Step step;
+  /// Ranks must add up their sums before a step concludes. So one pass leaves its totals here,
+  typename Step::Sums* deferred = nullptr;
+  /// and a second, of no length, concludes from those here. One kernel serves for all three.
+  const typename Step::Sums* resumed = nullptr;
+
+  SPGPU_INLINE void finish(const Step& begun, const typename Step::Sums& sums) const {
+    if (deferred != nullptr) {
+      *deferred = sums;
+    } else {
+      begun.conclude(resumed != nullptr ? *resumed : sums);
+    }
+  }
 };
 
 template <class Step, class Values, size_t... Operand>
@@ -63,7 +75,7 @@ void runPass(Pass<Step, T, Operands> job) {
   if constexpr (takesSums<Step>) {
     Sums total{};
     for (const Sums& part : parts) total = total + part;
-    job.step.conclude(total);
+    job.finish(job.step, total);
   }
 }
 
@@ -128,7 +140,7 @@ __global__ void __launch_bounds__(Policy::threads)
   if constexpr (takesSums<Step>) {
     const auto merge = [](Sums left, Sums right) { return left + right; };
     if (works && mergeBlocks<Policy::threads>(sums, blockIdx.x, reduction, merge))
-      step.conclude(sums);
+      job.finish(step, sums);
   }
 }
 

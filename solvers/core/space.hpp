@@ -99,7 +99,7 @@ class Vectors {
 /// A `Made<T>` for the space's type.
 template <class Base, template <class> class Made, class... Arguments>
 std::unique_ptr<Base> makeTyped(const Space& space, const Arguments&... arguments) {
-  return withType(space.type, [&](auto zero) -> std::unique_ptr<Base> {
+  return withBuiltType(space.type, [&](auto zero) -> std::unique_ptr<Base> {
     return std::make_unique<Made<decltype(zero)>>(space, arguments...);
   });
 }

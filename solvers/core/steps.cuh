@@ -22,26 +22,9 @@ Stream<T> updates(T* vector) {
   return {vector, vector};
 }
 
-/// Leaves a step's sums for the other ranks to add to.
-template <class Step>
-struct Deferred : Step {
-  typename Step::Sums* totals;
-
-  SPGPU_INLINE void conclude(const typename Step::Sums& sums) const { *totals = sums; }
-};
-
-template <class Step>
-struct Resumed {
-  Deferred<Step> deferred;
-
-  SPGPU_INLINE void operator()(int64_t /*index*/) const {
-    Step step = deferred;
-    if (step.begin()) step.conclude(*deferred.totals);
-  }
-};
-
+/// Not inlined, so that the host's loop is compiled once.
 template <class Step, class T, size_t Operands>
-void passOverOwnRows(Context& context, const Pass<Step, T, Operands>& job) {
+[[gnu::noinline]] void passOverOwnRows(Context& context, const Pass<Step, T, Operands>& job) {
   if (context.queue().onHost()) return host::runPass(job);
   cuda::runPass(context, job);
 }
@@ -49,21 +32,17 @@ void passOverOwnRows(Context& context, const Pass<Step, T, Operands>& job) {
 /// Queues a step of kernels/vector/pass.cuh over the space's rows.
 template <class Step, class T, class... Streams>
 void runPass(const Space& space, const Step& step, Stream<T> first, Streams... others) {
-  constexpr size_t operands = 1 + sizeof...(others);
-  if constexpr (takesSums<Step>) {
-    if (space.ranks != nullptr) {
-      using Sums = typename Step::Sums;
-      static_assert(sizeof(Sums) <= Ranks::mostTotals * sizeof(double));
-      const Deferred<Step> deferred{step,
-                                    reinterpret_cast<Sums*>(space.ranks->totals(space.queue()))};
-      passOverOwnRows<Deferred<Step>, T, operands>(space.context,
-                                                   {space.rows, {first, others...}, deferred});
-      space.ranks->sum(space.queue(), Type::realDouble, deferred.totals,
-                       sizeof(Sums) / sizeof(double));
-      return forEach(space.queue(), 1, Resumed<Step>{deferred});
-    }
+  using Sums = typename Step::Sums;
+  static_assert(sizeof(Sums) <= Ranks::mostTotals * sizeof(double));
+  Pass<Step, T, 1 + sizeof...(others)> pass{space.rows, {first, others...}, step};
+  if (takesSums<Step> && space.ranks != nullptr) {
+    pass.deferred = reinterpret_cast<Sums*>(space.ranks->totals(space.queue()));
+    passOverOwnRows(space.context, pass);
+    space.ranks->sum(space.queue(), Type::realDouble, pass.deferred, sizeof(Sums) / sizeof(double));
+    pass.length = 0;
+    pass.resumed = std::exchange(pass.deferred, nullptr);
   }
-  passOverOwnRows<Step, T, operands>(space.context, {space.rows, {first, others...}, step});
+  passOverOwnRows(space.context, pass);
 }
 
 /// wᴴy and yᴴy.

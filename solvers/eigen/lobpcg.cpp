@@ -311,7 +311,7 @@ EigenResults runWithGuards(const Space& space, const EigenTask& task, int64_t gu
   // In double precision that would take a condition beyond 10¹⁶.
   const bool mayWiden = singleOf(space.type) == space.type && width < space.rows &&
                         guards < LobpcgPolicy::guardsForZeros;
-  return withType(space.type, [&](auto zero) {
+  return withBuiltType(space.type, [&](auto zero) {
     return Lobpcg<decltype(zero)>(space, task, static_cast<int>(width), iterations).run(mayWiden);
   });
 }
