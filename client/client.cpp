@@ -1,5 +1,7 @@
 #include "client/client.hpp"
 
+#include <sstream>
+
 #include "interfaces/calls.hpp"
 #include "runtime/error.hpp"
 #include "spgpu/klu.h"

@@ -1,9 +1,11 @@
 target_sources(spgpu_basics PRIVATE
   cuda_driver.cpp
   error.cpp
+  error_text.cpp
   fork.cpp
   graph_builder.cpp
   launch.cpp
+  phases.cpp
   pinned_buffer.cpp
   memory.cpp
   option_words.cpp

@@ -1,6 +1,7 @@
 # The command and the tests take these objects, since they link the static libspgpu.
 add_library(spgpu_cholmod_objects OBJECT export.cpp import.cpp klu.cpp)
-add_library(spgpu_cholmod SHARED $<TARGET_OBJECTS:spgpu_cholmod_objects>)
+add_library(spgpu_cholmod SHARED $<TARGET_OBJECTS:spgpu_cholmod_objects>
+  ${PROJECT_SOURCE_DIR}/runtime/error_text.cpp)
 add_library(spgpu::cholmod ALIAS spgpu_cholmod)
 foreach(library spgpu_cholmod_objects spgpu_cholmod)
   spgpu_apply_settings(${library})
