@@ -32,6 +32,5 @@ echo "clang-tidy"
 # One file includes a header of PSBLAS, which no package ships.
 absent=()
 [[ -f $build/lib/libspgpu_psblas.a ]] || absent=(':!interfaces/fortran/psblas/elements.c')
-files '*.c' '*.cpp' "${absent[@]}" | xargs -0 -n 1 -P "$(nproc)" clang-tidy -p "$build" --quiet 2>&1 |
-  sed '/ generated\.$/d'
+files '*.c' '*.cpp' "${absent[@]}" | xargs -0 python3 scripts/tidy.py "$build"
 echo "all clean"
