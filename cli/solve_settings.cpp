@@ -23,13 +23,13 @@ SolveSettings::SolveSettings(const Arguments& arguments) : options_(arguments.so
   options_.emplace("preconditioner", "auto");
   const auto& ofPreconditioners = solvers::preconditionerOptionTable().rows();
   for (const OptionInfo& option : solvers::solverOptionTable().rows()) {
-    if (options_.count(std::string(option.key)) == 0) continue;
+    if (options_.count(option.key) == 0) continue;
     const bool isOfMethod =
         std::none_of(ofPreconditioners.begin(), ofPreconditioners.end(),
                      [&](const OptionInfo& row) { return row.key == option.key; });
     warnUnlessRead(option, isOfMethod ? "method" : "preconditioner");
   }
-  const auto warnOfFile = [&](std::string_view key, const std::string& name, Names readers) {
+  const auto warnOfFile = [&](const char* key, const std::string& name, Names readers) {
     OptionInfo option{key, {}, {}};
     option.appliesTo = std::move(readers);
     if (!name.empty()) warnUnlessRead(option, "preconditioner");
@@ -39,7 +39,6 @@ SolveSettings::SolveSettings(const Arguments& arguments) : options_(arguments.so
   warnOfFile("constraint-rows", arguments.constraintRows, {"schur", "auto"});
 }
 
-/// Only a warning, since scripts for an earlier release may have such flags.
 void SolveSettings::warnUnlessRead(const OptionInfo& option, const char* chooser) {
   const std::string& chosen = options_.at(chooser);
   if (option.isReadBy(chosen)) return;

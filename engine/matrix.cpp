@@ -4,6 +4,7 @@
 #include "engine/stored_matrix.hpp"
 #include "engine/triangle.hpp"
 #include "runtime/error.hpp"
+#include "runtime/phases.hpp"
 #include "runtime/scratch.hpp"
 
 namespace spgpu {
@@ -14,7 +15,7 @@ Matrix::Matrix(const Queue& queue, const InputPattern& pattern, ValuesView value
       type_(values.type),
       options_(options),
       inputCount_(pattern.shape.entries) {
-  Canonical canonical = canonicalize(queue, pattern);
+  Canonical canonical = inPhase("sorting", [&] { return canonicalize(queue, pattern); });
   const Staged staged(queue, values.data, inputCount_ * sizeOf(type_));
   create(queue, std::move(canonical), {type_, staged.data()});
 }
@@ -52,6 +53,7 @@ Matrix::Facts Matrix::facts() const {
 }
 
 void Matrix::create(const Queue& queue, Canonical canonical, ValuesView values, Bytes* spare) {
+  const Phase phase("storage");
   const bool isDeclared = options_.symmetry != Symmetry::unknown;
   if (isDeclared) {
     const PatternView pattern = canonical.pattern.view();

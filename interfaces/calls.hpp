@@ -35,7 +35,7 @@ struct Calls;
     SPGPU_CALL(X, nrm2Device) SPGPU_CALL(X, mnrm2Device) SPGPU_CALL(X, axpbyDevice)       \
     SPGPU_CALL(X, maxpbyDevice) SPGPU_CALL(X, rscalDevice) SPGPU_CALL(X, mrscalDevice)    \
     SPGPU_CALL(X, precondition) SPGPU_CALL(X, matrixAdd) SPGPU_CALL(X, spsv)              \
-    SPGPU_CALL(X, spsm) SPGPU_CALL(X, eigen)                                              \
+    SPGPU_CALL(X, spsm) SPGPU_CALL(X, eigen) SPGPU_CALL(X, solveOp)                       \
   };
 // clang-format on
 // NOLINTEND(bugprone-macro-parentheses)

@@ -8,7 +8,6 @@ add_library(spgpu_mpi_objects OBJECT
   matrix_calls.cpp
   plan.cpp
   product_calls.cpp
-  rows.cu
   solver_calls.cpp
   split.cpp
   transfer.cpp)

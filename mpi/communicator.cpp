@@ -143,9 +143,7 @@ std::vector<std::string> Communicator::exchange(const std::vector<std::string_vi
 std::unique_ptr<solvers::Halo> Communicator::planHalo(const Queue& queue, Type type,
                                                       const std::vector<int64_t>& bounds,
                                                       const std::vector<int64_t>& ghosts) {
-  auto halo = std::make_unique<Halo>(queue, *this, type, mpi::planHalo(*this, bounds, ghosts));
-  halo->reserve(queue, 1);
-  return halo;
+  return std::make_unique<Halo>(queue, *this, type, mpi::planHalo(*this, bounds, ghosts));
 }
 
 int64_t Communicator::total(int64_t share) const {

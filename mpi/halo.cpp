@@ -15,7 +15,6 @@ void Halo::reserve(const Queue& queue, int64_t count) {
 }
 
 void Halo::receive(const Queue& queue, const Strided& x, const std::function<void()>& meanwhile) {
-  if (isEmpty()) return meanwhile();
   gatherRows(queue, type_, {lentRows_.data(), lentRows_.size()}, x, lent_.packed.data());
   exchange_.run(queue, lent_, ghosts_, x.count, meanwhile);
 }
@@ -27,13 +26,6 @@ void Halo::giveBack(const Queue& queue, const Strided& y, const std::function<vo
     addRows(queue, type_, {lentRows_.data() + link.first, link.size},
             lent_.packed.data() + link.first * y.count * sizeOf(type_), y);
   }
-}
-
-const void* Halo::fetch(const Queue& queue, const solvers::Columns& x,
-                        const std::function<void()>& meanwhile) {
-  reserve(queue, x.count);
-  receive(queue, {x.data, 1, x.pitch, x.count}, meanwhile);
-  return ghosts().data();
 }
 
 }  // namespace spgpu::mpi

@@ -2,33 +2,30 @@
 #pragma once
 
 #include "mpi/exchange.hpp"
-#include "mpi/rows.hpp"
-#include "solvers/core/halo.hpp"
+#include "solvers/divided/packed_rows.hpp"
 
 namespace spgpu::mpi {
+
+using solvers::Strided;
 
 class Halo : public solvers::Halo {
  public:
   Halo(const Queue& queue, const Communicator& ranks, Type type, HaloPlan plan);
 
   [[nodiscard]] const std::vector<Link>& borrowers() const { return lent_.links; }
-  [[nodiscard]] bool isEmpty() const { return lent_.links.empty() && ghosts_.links.empty(); }
-  [[nodiscard]] const Exchange& exchange() const { return exchange_; }
-  /// Their rows, packed.
-  [[nodiscard]] const Bytes& ghosts() const { return ghosts_.packed; }
+  [[nodiscard]] bool isStaged() const { return exchange_.isStaged(); }
 
-  /// Makes room for so many columns.
-  void reserve(const Queue& queue, int64_t count);
-
-  // These two are collective, and call `meanwhile` while the messages travel.
-
-  /// Fills the ghosts from x.
-  void receive(const Queue& queue, const Strided& x, const std::function<void()>& meanwhile);
-  /// Adds the ghosts to their owners' y.
-  void giveBack(const Queue& queue, const Strided& y, const std::function<void()>& meanwhile);
-
-  const void* fetch(const Queue& queue, const solvers::Columns& x,
-                    const std::function<void()>& meanwhile) override;
+  [[nodiscard]] bool isEmpty() const override {
+    return lent_.links.empty() && ghosts_.links.empty();
+  }
+  void reserve(const Queue& queue, int64_t count) override;
+  [[nodiscard]] void* ghosts() const override { return ghosts_.packed.data(); }
+  void receive(const Queue& queue, const Strided& x,
+               const std::function<void()>& meanwhile) override;
+  void giveBack(const Queue& queue, const Strided& y,
+                const std::function<void()>& meanwhile) override;
+  void awaitLastProduct(const Queue& queue) const override { exchange_.awaitLastProduct(queue); }
+  void markEndOfProduct(const Queue& queue) const override { exchange_.markEndOfProduct(queue); }
 
  private:
   Type type_;

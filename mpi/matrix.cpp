@@ -5,14 +5,10 @@
 namespace spgpu::mpi {
 namespace {
 
-RowList listOf(const Buffer<int64_t>& rows) {
-  return {rows.data(), rows.size()};
-}
-
 Bytes pick(const Queue& queue, ValuesView values, const Buffer<int64_t>& sources) {
   Bytes picked(queue, sources.size() * sizeOf(values.type));
-  gatherRows(queue, values.type, listOf(sources), {const_cast<void*>(values.data), 1, 1, 1},
-             picked.data());
+  solvers::gatherRows(queue, values.type, {sources.data(), sources.size()},
+                      {const_cast<void*>(values.data), 1, 1, 1}, picked.data());
   return picked;
 }
 
@@ -80,11 +76,13 @@ DistributedMatrix::DistributedMatrix(spgpuHandle_t handle, std::unique_ptr<Commu
   collectively(ranks_.get(), [&] {
     options_ = distributedOptionTable().parse(options);
     store(handle, parts, given.shape.cols, values);
-    boundaryRows_ = toDevice(queue, parts.boundary);
-    boundaryOnHost_ = std::move(parts.boundary);
+    boundaryRows_ = std::move(parts.boundary);
     ghosts_ = std::move(parts.ghosts);
     ranks_->transfer = options_.transfer;
-    halo_ = std::make_unique<Halo>(queue, *ranks_, type_, std::move(plan));
+    auto halo = std::make_unique<Halo>(queue, *ranks_, type_, std::move(plan));
+    halo_ = halo.get();
+    product_ =
+        std::make_unique<solvers::DividedProduct>(queue, type_, boundaryRows_, std::move(halo));
     return isUpdatable() ? "updatable=yes" : "updatable=no";
   });
   allEntries_ = ranks_->total(local_.shape.entries + remote_.shape.entries);
@@ -111,8 +109,8 @@ void DistributedMatrix::store(spgpuHandle_t handle, const Split& parts, int cols
     relay(spgpuMatrixGetSize(matrix, nullptr, nullptr, &stored.shape.entries));
     if (!isUpdatable()) stored.sources = {};
   };
-  storePart(local_, parts.local, cols, options_);
-  MatrixOptions forHalo = options_;
+  storePart(local_, parts.local, cols, options_.matrix);
+  MatrixOptions forHalo = options_.matrix;
   forHalo.format = Format::automatic;
   forHalo.symmetry = Symmetry::unknown;
   storePart(remote_, parts.remote, static_cast<int64_t>(parts.ghosts.size()), forHalo);
@@ -133,42 +131,22 @@ void DistributedMatrix::setValues(spgpuHandle_t handle, const void* values) {
 
 void DistributedMatrix::prepare(spgpuHandle_t handle, spgpuOperation_t op, spgpuLayout_t layout,
                                 int64_t count) {
-  const Queue queue = queueOf(handle);
   // Every time: each handle, stream and solver has scratch of its own.
   relay(spgpuMatrixPrepare(handle, local(), op, layout, count));
   relay(spgpuMatrixPrepare(handle, remote_.matrix.get(), op, packedLayout(count), count));
-  halo_->reserve(queue, count);
-  const int64_t bytes = boundaryRows_.size() * count * sizeOf(type());
-  if (bytes > boundary_.size()) boundary_ = {queue, bytes};
+  product_->reserve(queueOf(handle), count);
 }
 
 void DistributedMatrix::multiply(spgpuHandle_t handle, const Product& product) {
-  const int64_t count = product.x.count;
   const auto multiplyLocal = [&] { multiplyPart(handle, local(), type_, product); };
-  if (count == 0) return;
-  if (isZero(product.alpha) || halo_->isEmpty()) return multiplyLocal();
-
-  const Queue queue = queueOf(handle);
-  const auto multiplyRemote = [&](const Bytes& from, const Bytes& to) {
-    multiplyPart(handle, remote_.matrix.get(), type_,
-                 {product.op,
-                  packedLayout(count),
-                  product.alpha,
-                  {},
-                  {from.data(), count, 1, count},
-                  {to.data(), count, 1, count}});
+  const auto multiplyRemote = [&](const Strided& from, const Strided& to) {
+    multiplyPart(handle, remote(), type_,
+                 {product.op, packedLayout(from.count), product.alpha, {}, from, to});
   };
-  halo_->exchange().awaitLastProduct(queue);
-  if (product.op == SPGPU_OP_N) {
-    halo_->receive(queue, product.x, multiplyLocal);
-    multiplyRemote(halo_->ghosts(), boundary_);
-    addRows(queue, type_, listOf(boundaryRows_), boundary_.data(), product.y);
-  } else {
-    gatherRows(queue, type_, listOf(boundaryRows_), product.x, boundary_.data());
-    multiplyRemote(boundary_, halo_->ghosts());
-    halo_->giveBack(queue, product.y, multiplyLocal);
-  }
-  halo_->exchange().markEndOfProduct(queue);
+  if (product.x.count == 0) return;
+  if (isZero(product.alpha)) return multiplyLocal();
+  product_->multiply(queueOf(handle), product.op != SPGPU_OP_N, product.x, product.y,
+                     {multiplyLocal, multiplyRemote});
 }
 
 }  // namespace spgpu::mpi

@@ -5,6 +5,7 @@
 
 #include "mpi/halo.hpp"
 #include "mpi/split.hpp"
+#include "solvers/divided/product.hpp"
 #include "spgpu/boundary/boundary.hpp"
 #include "spgpu/boundary/relay.hpp"
 
@@ -40,13 +41,13 @@ class DistributedMatrix {
   [[nodiscard]] spgpuMatrix_t local() const { return local_.matrix.get(); }
   [[nodiscard]] spgpuMatrix_t remote() const { return remote_.matrix.get(); }
   /// The rows and the global columns of that.
-  [[nodiscard]] const std::vector<int64_t>& boundaryRows() const { return boundaryOnHost_; }
+  [[nodiscard]] const std::vector<int64_t>& boundaryRows() const { return boundaryRows_; }
   [[nodiscard]] const std::vector<int64_t>& ghosts() const { return ghosts_; }
   /// On every rank.
   [[nodiscard]] bool isSquare() const { return isSquare_; }
   [[nodiscard]] int device() const { return device_; }
   [[nodiscard]] Type type() const { return type_; }
-  [[nodiscard]] bool isUpdatable() const { return options_.updatable; }
+  [[nodiscard]] bool isUpdatable() const { return options_.matrix.updatable; }
   /// Of this rank's own rows and columns.
   [[nodiscard]] const Shape& localShape() const { return local_.shape; }
   [[nodiscard]] const Range& rows() const { return rows_; }
@@ -54,7 +55,7 @@ class DistributedMatrix {
   [[nodiscard]] int64_t allEntries() const { return allEntries_; }
   [[nodiscard]] int64_t inputCount() const { return inputCount_; }
   [[nodiscard]] const std::vector<Link>& borrowers() const { return halo_->borrowers(); }
-  [[nodiscard]] bool isStaged() const { return halo_->exchange().isStaged(); }
+  [[nodiscard]] bool isStaged() const { return halo_->isStaged(); }
 
   void setValues(spgpuHandle_t handle, const void* values);
   /// All that a product could fail at on this rank alone.
@@ -84,10 +85,9 @@ class DistributedMatrix {
   Stored local_;
   Stored remote_;
   std::vector<int64_t> ghosts_;
-  std::vector<int64_t> boundaryOnHost_;
-  Buffer<int64_t> boundaryRows_;
-  Bytes boundary_;  ///< Those rows of a block, packed.
-  std::unique_ptr<Halo> halo_;
+  std::vector<int64_t> boundaryRows_;
+  std::unique_ptr<solvers::DividedProduct> product_;
+  const Halo* halo_ = nullptr;  ///< That one's.
 };
 
 }  // namespace spgpu::mpi

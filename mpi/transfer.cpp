@@ -4,8 +4,8 @@ namespace spgpu::mpi {
 
 const OptionTable<DistributedOptions>& distributedOptionTable() {
   static const OptionTable<DistributedOptions> table([] {
-    const auto& ofMatrix = matrixOptionTable().rows();
-    std::vector<Option<DistributedOptions>> rows(ofMatrix.begin(), ofMatrix.end());
+    std::vector<Option<DistributedOptions>> rows;
+    nestOptions(rows, &DistributedOptions::matrix, matrixOptionTable());
     rows.push_back(choiceOption("halo", &DistributedOptions::transfer, {"auto", "staged", "direct"},
                                 "Whether a GPU's messages pass through host memory"));
     return rows;

@@ -10,7 +10,8 @@ namespace spgpu::mpi {
 /// transport, and MPICH 3.4 can abort inside the query.
 enum class Transfer { automatic, staged, direct };
 
-struct DistributedOptions : MatrixOptions {
+struct DistributedOptions {
+  MatrixOptions matrix;
   Transfer transfer = Transfer::automatic;
 };
 

@@ -14,9 +14,9 @@ namespace spgpu {
 struct OptionInfo {
   enum class Kind { choice, wholeNumber, tolerance };
 
-  std::string_view key;
+  std::string key;
   Kind kind;
-  std::string_view help;
+  std::string help;
   Names choices{};
   int least = 0;
   int most = 0;
@@ -39,9 +39,6 @@ struct Option : OptionInfo {
       : OptionInfo(std::move(info)), read(std::move(read)), show(std::move(show)) {
     byDefault = this->show(Options{});
   }
-  /// From the table of a base class.
-  template <class Base>
-  explicit Option(const Option<Base>& row) : Option(row, row.read, row.show) {}
 
   Option onlyFor(const Names& names) && {
     appliesTo = names;
@@ -58,8 +55,8 @@ struct Option : OptionInfo {
 
 /// For an enum or a bool, whose values are the positions of the names.
 template <class Options, class Value>
-Option<Options> choiceOption(std::string_view key, Value Options::*member, const Names& names,
-                             std::string_view help) {
+Option<Options> choiceOption(const char* key, Value Options::*member, const Names& names,
+                             const char* help) {
   return {{key, OptionInfo::Kind::choice, help, names},
           [=](Options& options, const OptionWord& word) {
             options.*member = static_cast<Value>(word.choice(names));
@@ -79,8 +76,8 @@ const Kind& kindNamed(const std::vector<Kind>& kinds, std::string_view name) {
 
 /// For a pointer to one of `kinds`, each of which has a name.
 template <class Options, class Kind>
-Option<Options> kindOption(std::string_view key, const Kind* Options::*member,
-                           const std::vector<Kind>& kinds, std::string_view help) {
+Option<Options> kindOption(const char* key, const Kind* Options::*member,
+                           const std::vector<Kind>& kinds, const char* help) {
   Names names;
   for (const Kind& kind : kinds) names.push_back(kind.name);
   return {{key, OptionInfo::Kind::choice, help, names},
@@ -91,8 +88,8 @@ Option<Options> kindOption(std::string_view key, const Kind* Options::*member,
 }
 
 template <class Options>
-Option<Options> wholeOption(std::string_view key, int Options::*member, int least, int most,
-                            std::string_view help) {
+Option<Options> wholeOption(const char* key, int Options::*member, int least, int most,
+                            const char* help) {
   return {{key, OptionInfo::Kind::wholeNumber, help, {}, least, most},
           [=](Options& options, const OptionWord& word) {
             options.*member = word.wholeNumber(least, most);
@@ -101,8 +98,8 @@ Option<Options> wholeOption(std::string_view key, int Options::*member, int leas
 }
 
 template <class Options>
-Option<Options> toleranceOption(std::string_view key, double Options::*member,
-                                std::string_view help, double most = DBL_MAX) {
+Option<Options> toleranceOption(const char* key, double Options::*member, const char* help,
+                                double most = DBL_MAX) {
   return {{key, OptionInfo::Kind::tolerance, help},
           [=](Options& options, const OptionWord& word) { options.*member = word.tolerance(most); },
           [=](const Options& options) { return shortest(options.*member); }};
@@ -114,13 +111,20 @@ class OptionTable {
   explicit OptionTable(std::vector<Option<Options>> rows) : rows_(std::move(rows)) {
     for (const OptionInfo& row : rows_) keys_.push_back(row.key);
   }
+  OptionTable(const OptionTable&) = delete;
+  OptionTable& operator=(const OptionTable&) = delete;
 
   [[nodiscard]] const std::vector<Option<Options>>& rows() const { return rows_; }
 
-  /// Changes `options` by the words, of which null has none.
+  /// Changes `options` by the words, of which null has none. They are read in the order of the
+  /// rows, so a later row can refine an earlier one.
   [[nodiscard]] Options parse(const char* words, Options options = {}) const {
-    for (const OptionWord& word : splitOptions(words != nullptr ? words : "", keys_))
-      rows_[std::find(keys_.begin(), keys_.end(), word.key) - keys_.begin()].read(options, word);
+    const std::vector<OptionWord> given = splitOptions(words != nullptr ? words : "", keys_);
+    for (const Option<Options>& row : rows_) {
+      for (const OptionWord& word : given) {
+        if (word.key == row.key) row.read(options, word);
+      }
+    }
     return options;
   }
 
@@ -162,14 +166,28 @@ class OptionTable {
   Names keys_;
 };
 
+/// How a part's options appear among those of the whole.
+struct Nesting {
+  const char* prefix = "";  ///< Of their keys,
+  const char* place = "";   ///< and what follows their help.
+  Names appliesTo{};        ///< None: as in the part's own table.
+};
+
 /// Appends the rows of a part whose options are a member.
 template <class Options, class Part>
 void nestOptions(std::vector<Option<Options>>& rows, Part Options::*member,
-                 const OptionTable<Part>& table) {
+                 const OptionTable<Part>& table, const Nesting& nesting = {}) {
   for (const Option<Part>& row : table.rows()) {
+    OptionInfo info = row;
+    info.key.insert(0, nesting.prefix);
+    info.help += nesting.place;
+    if (!nesting.appliesTo.empty()) info.appliesTo = nesting.appliesTo;
     rows.emplace_back(
-        row, [=](Options& options, const OptionWord& word) { row.read(options.*member, word); },
-        [=](const Options& options) { return row.show(options.*member); });
+        std::move(info),
+        [&row, member](Options& options, const OptionWord& word) {
+          row.read(options.*member, word);
+        },
+        [&row, member](const Options& options) { return row.show(options.*member); });
   }
 }
 

@@ -13,7 +13,8 @@ formats,formats/classic
 kernels/common kernels/vector kernels/product kernels/dense kernels/small kernels/triangular
 io matrices algebra engine
 solvers/core solvers/divided
-solvers/preconditioners,{0},{0}/coarsening solvers/krylov,solvers/eigen,solvers/automatic
+solvers/preconditioners,{0},{0}/coarsening,{0}/smoothers
+solvers/krylov solvers/eigen solvers/automatic
 spgpu,spgpu/classic spgpu/boundary
 mpi interfaces interfaces/cholmod interfaces/fortran interfaces/fortran/klu interfaces/fortran/mpi
 interfaces/fortran/psblas interfaces/python/core

@@ -1,8 +1,12 @@
+target_sources(spgpu_basics PRIVATE divided/packed_rows.cu divided/product.cpp)
 target_sources(spgpu_objects PRIVATE
+  automatic/candidates.cpp
+  automatic/cost.cpp
   automatic/eigen.cpp
   automatic/ladder.cpp
-  automatic/preconditioner.cpp
+  automatic/solver.cpp
   core/columns.cu
+  core/lanczos.cpp
   core/null_space.cu
   core/operator.cpp
   core/preconditioner.cpp
@@ -12,13 +16,14 @@ target_sources(spgpu_objects PRIVATE
   divided/algebra.cpp
   divided/division.cu
   divided/entries.cu
-  divided/operator.cu
+  divided/operator.cpp
   eigen/eigensolver.cpp
   eigen/lobpcg.cpp
   eigen/options.cpp
   eigen/pencil.cu
   eigen/rayleigh_ritz.cpp
   eigen/verdict.cpp
+  krylov/analysis.cpp
   krylov/attempt.cpp
   krylov/bicgstab.cu
   krylov/block_cg.cu
@@ -44,15 +49,26 @@ target_sources(spgpu_objects PRIVATE
   preconditioners/multigrid/coarsening/aggregation.cu
   preconditioners/multigrid/coarsening/classical.cu
   preconditioners/multigrid/coarsening/coarsener.cpp
+  preconditioners/multigrid/coarsening/galerkin.cpp
   preconditioners/multigrid/coarsening/near_null_space.cu
   preconditioners/multigrid/coarsening/sample.cu
   preconditioners/multigrid/coarsening/splitting.cu
+  preconditioners/multigrid/coarsening/transfer.cpp
   preconditioners/multigrid/cycle.cpp
+  preconditioners/multigrid/gathering.cpp
   preconditioners/multigrid/hierarchy.cpp
   preconditioners/multigrid/level.cu
   preconditioners/multigrid/multigrid.cpp
   preconditioners/multigrid/operators.cu
+  preconditioners/multigrid/options.cpp
+  preconditioners/multigrid/report.cpp
+  preconditioners/multigrid/setup.cpp
+  preconditioners/multigrid/smoothers/ilu.cpp
+  preconditioners/multigrid/smoothers/jacobi.cpp
+  preconditioners/multigrid/smoothers/smoother.cpp
   preconditioners/multigrid/spectrum.cu
+  preconditioners/multigrid/storage.cpp
+  preconditioners/multigrid/update.cpp
   preconditioners/options.cpp
   preconditioners/saddle_point.cu
   preconditioners/schur.cpp

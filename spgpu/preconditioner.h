@@ -27,6 +27,8 @@ extern "C" {
  *   ilu-fill=0             the levels of fill in ilu, ic and amg's ilu, up to 1000
  *   ilu-sweeps=0           the Jacobi sweeps that replace a triangular solve; 0 solves exactly
  *   schur-form=auto|diagonal|triangular   auto is diagonal, which suits every method
+ *   amg-ilu-*              an option of ilu, for the smoother of amg alone
+ *   schur-amg-*            an option of amg, for the Schur complement
  *   refresh=auto|manual    auto rebuilds it at its first use after A gets new values; manual keeps
  *                          it until it is refreshed */
 spgpuStatus_t spgpuPreconditionerCreate(spgpuHandle_t handle, spgpuPreconditioner_t* M,

@@ -50,6 +50,8 @@ extern "C" {
  *   ilu-fill=0             the levels of fill in ilu, ic and amg's ilu, up to 1000
  *   ilu-sweeps=0           the Jacobi sweeps that replace a triangular solve; 0 solves exactly
  *   schur-form=auto|diagonal|triangular   auto is triangular where the method allows
+ *   amg-ilu-*              an option of ilu, for the smoother of amg alone
+ *   schur-amg-*            an option of amg, for the Schur complement
  *   refresh=auto|manual    whether a solve rebuilds the preconditioner after new values
  *   check-every=256        the most iterations that are queued before the host synchronises
  *   graph=auto|no|yes      whether iterations replay as a CUDA graph; auto does without callbacks
@@ -131,6 +133,20 @@ spgpuStatus_t spgpuCsolve(spgpuHandle_t handle, spgpuSolver_t S, int64_t count,
                           const cuFloatComplex* B, int64_t ldb, cuFloatComplex* X, int64_t ldx);
 spgpuStatus_t spgpuZsolve(spgpuHandle_t handle, spgpuSolver_t S, int64_t count,
                           const cuDoubleComplex* B, int64_t ldb, cuDoubleComplex* X, int64_t ldx);
+
+/* The same for op(A) * X = B, with the set-up that S has: its preconditioner is applied transposed,
+ * and not built again. B has the rows of op(A). A callback has no transpose, so it gives
+ * SPGPU_UNSUPPORTED, unless it is the preconditioner of a method that needs a Hermitian one. */
+spgpuStatus_t spgpuSsolveOp(spgpuHandle_t handle, spgpuSolver_t S, spgpuOperation_t op,
+                            int64_t count, const float* B, int64_t ldb, float* X, int64_t ldx);
+spgpuStatus_t spgpuDsolveOp(spgpuHandle_t handle, spgpuSolver_t S, spgpuOperation_t op,
+                            int64_t count, const double* B, int64_t ldb, double* X, int64_t ldx);
+spgpuStatus_t spgpuCsolveOp(spgpuHandle_t handle, spgpuSolver_t S, spgpuOperation_t op,
+                            int64_t count, const cuFloatComplex* B, int64_t ldb, cuFloatComplex* X,
+                            int64_t ldx);
+spgpuStatus_t spgpuZsolveOp(spgpuHandle_t handle, spgpuSolver_t S, spgpuOperation_t op,
+                            int64_t count, const cuDoubleComplex* B, int64_t ldb,
+                            cuDoubleComplex* X, int64_t ldx);
 
 /* Of one column of the last solve whose arguments were accepted. residual is the true |b - A x| of
  * the X that it returned, and relativeResidual is that over |b|. With storage=fp32, A is the

@@ -101,9 +101,21 @@ class Solver {
                             handle.get(), get(), count, B, ldb, X, ldx));
   }
   SolveResult solve(const Handle& handle, const Array<T>& b, Array<T>& x) {
-    if (rows_) detail::requireSize("spgpu::Solver::solve", "b", b.size(), *rows_);
-    detail::requireSize("spgpu::Solver::solve", "x", x.size(), cols_.value_or(b.size()));
+    requireSizes(rows_, cols_, b, x);
     solve(handle, 1, b.data(), b.size(), x.data(), x.size());
+    return result();
+  }
+
+  /// The same for op(A)·X = B, with the same set-up.
+  void solve(const Handle& handle, spgpuOperation_t op, std::int64_t count, const T* B,
+             std::int64_t ldb, T* X, std::int64_t ldx) {
+    callbacks_.finish(detail::statusOf<T>(
+        std::make_tuple(spgpuSsolveOp, spgpuDsolveOp, spgpuCsolveOp, spgpuZsolveOp), handle.get(),
+        get(), op, count, B, ldb, X, ldx));
+  }
+  SolveResult solve(const Handle& handle, spgpuOperation_t op, const Array<T>& b, Array<T>& x) {
+    requireSizes(op == SPGPU_OP_N ? rows_ : cols_, op == SPGPU_OP_N ? cols_ : rows_, b, x);
+    solve(handle, op, 1, b.data(), b.size(), x.data(), x.size());
     return result();
   }
 
@@ -116,6 +128,12 @@ class Solver {
 
  private:
   using Callbacks = detail::Callbacks<T>;
+
+  static void requireSizes(std::optional<std::int64_t> rows, std::optional<std::int64_t> unknowns,
+                           const Array<T>& b, const Array<T>& x) {
+    if (rows) detail::requireSize("spgpu::Solver::solve", "b", b.size(), *rows);
+    detail::requireSize("spgpu::Solver::solve", "x", x.size(), unknowns.value_or(b.size()));
+  }
 
   detail::CallbackStore<T> callbacks_;
   std::unique_ptr<spgpuSolverStruct, detail::Destroy> solver_;

@@ -294,7 +294,7 @@ class Klu {
   klu_l_numeric* numeric_ = nullptr;
 };
 
-DirectFactors factorByKlu(const HostColumns& a, ApproveCost* approve) {
+DirectFactors factorByKlu(const HostColumns& a, const ApproveCost& approve) {
   const std::vector<Index> match = matchColumns(a);
   Compressed matched = takeColumns(a, match);
   std::optional<ColumnOrder> forPivoting;

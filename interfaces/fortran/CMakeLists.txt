@@ -33,6 +33,7 @@ add_library(spgpu_fortran SHARED
   runs.f90
   services.cpp
   single_kind.f90
+  solver_states.f90
   solvers.f90
   ${stamped}
   ${CMAKE_CURRENT_BINARY_DIR}/spgpu.f90)

@@ -5,18 +5,15 @@ module spgpu_eigensolvers
   use spgpu_errors
   use spgpu_handles
   use spgpu_matrices
-  use spgpu_objects
   use spgpu_preconditioners
-  use spgpu_solvers, only: callback, solver_state, spgpu_monitor, spgpu_solve_result, tell
+  use spgpu_solver_states
   implicit none
   private
   public :: spgpu_eigensolver, spgpu_eigensolver_create, spgpu_eigensolver_set_preconditioner
   public :: spgpu_eigensolver_set_monitor, spgpu_eigensolver_get_result, spgpu_eigensolver_describe
-  public :: state_of, create_matrix_free, set_preconditioner
+  public :: create_matrix_free
 
-  type, extends(shared_object) :: spgpu_eigensolver
-    private
-    type(c_ptr) :: state = c_null_ptr
+  type, extends(any_solver) :: spgpu_eigensolver
   contains
     procedure, private :: assign
     generic :: assignment(=) => assign
@@ -34,41 +31,20 @@ contains
   impure elemental subroutine assign(self, other)
     class(spgpu_eigensolver), intent(inout) :: self
     type(spgpu_eigensolver), intent(in) :: other
-    call share(self, other)
-    self%state = other%state
+    call share_solver(self, other)
   end subroutine
 
-  ! Null, once that has been reported, if the eigensolver is gone.
-  function state_of(name, e, stat, errmsg) result(state)
-    character(*), intent(in) :: name
-    type(spgpu_eigensolver), intent(in) :: e
-    include "status.inc"
+  function new_state(values, rows) result(state)
+    integer, intent(in) :: values, rows
     type(solver_state), pointer :: state
-    state => null()
-    if (lacks(lives(e), name//": e has not been created", stat, errmsg)) return
-    call c_f_pointer(e%state, state)
+    allocate (state)
+    state%c = c_functions(spgpuEigensolverDestroy, spgpuEigensolverSetPreconditioner, &
+                          spgpuEigensolverUsePreconditioner, spgpuEigensolverSetMonitor, &
+                          spgpuEigensolverDescribe, spgpuEigensolverGetResult)
+    state%values = values
+    state%rows = rows
+    state%unknowns = rows
   end function
-
-  ! One that is in the middle of a solve refuses, and is then left alone.
-  subroutine destroy_eigensolver(pointer) bind(c, name="")
-    type(c_ptr), value :: pointer
-    type(solver_state), pointer :: state
-    call c_f_pointer(pointer, state)
-    if (spgpuEigensolverDestroy(state%solver) == 0) deallocate (state)
-  end subroutine
-
-  subroutine keep(e, state, status, stat, errmsg)
-    type(spgpu_eigensolver), intent(inout) :: e
-    type(solver_state), pointer, intent(inout) :: state
-    integer(c_int), intent(in) :: status
-    include "status.inc"
-    if (fails(status, stat, errmsg)) then
-      deallocate (state)
-    else
-      call adopt(e, state%solver, destroy_eigensolver, owner=c_loc(state))
-      e%state = c_loc(state)
-    end if
-  end subroutine
 
   subroutine create_for_matrices(handle, e, a, options, b, stat, errmsg)
     type(spgpu_handle), intent(in) :: handle
@@ -78,19 +54,20 @@ contains
     type(spgpu_matrix), intent(in), optional :: b
     include "status.inc"
     type(solver_state), pointer :: state
-    type(c_ptr) :: mass
-    integer(c_int) :: status
+    type(c_ptr) :: mass, created
+    integer :: values, rows
     mass = c_null_ptr
     if (present(b)) then
       if (lacks(b%exists(), "spgpu_eigensolver_create: b has not been created", stat, errmsg)) return
       mass = b%address()
     end if
-    allocate (state)
-    status = spgpuEigensolverCreate(handle%address(), state%solver, a%address(), mass, &
-                                    to_c(options))
-    if (status == 0) call spgpu_matrix_get_size(a, rows=state%rows)
-    if (status == 0) call spgpu_matrix_get_type(a, state%values)
-    call keep(e, state, status, stat, errmsg)
+    if (fails(spgpuEigensolverCreate(handle%address(), created, a%address(), mass, to_c(options)), &
+              stat, errmsg)) return
+    call spgpu_matrix_get_size(a, rows=rows)
+    call spgpu_matrix_get_type(a, values)
+    state => new_state(values, rows)
+    state%solver = created
+    call keep(e, state, 0_c_int)
   end subroutine
 
   ! The object of b is null for the identity.
@@ -104,9 +81,7 @@ contains
     include "status.inc"
     type(solver_state), pointer :: state
     integer(c_int) :: status
-    allocate (state)
-    state%values = values
-    state%rows = a%rows
+    state => new_state(values, a%rows)
     state%matrix = a
     state%mass = b
     status = spgpuEigensolverCreateMatrixFree(handle%address(), state%solver, values, &
@@ -116,37 +91,18 @@ contains
     call keep(e, state, status, stat, errmsg)
   end subroutine
 
-  subroutine set_preconditioner(e, values, apply, object, stat, errmsg)
-    type(spgpu_eigensolver), intent(in) :: e
-    integer, intent(in) :: values
-    type(c_funptr), value :: apply
-    class(*), target :: object
-    include "status.inc"
-    character(*), parameter :: name = "spgpu_eigensolver_set_preconditioner"
-    type(solver_state), pointer :: state
-    state => state_of(name, e, stat, errmsg)
-    if (.not. associated(state)) return
-    if (lacks(state%values == values, name//": e is for another kind of value", stat, errmsg)) return
-    if (fails(spgpuEigensolverSetPreconditioner(state%solver, apply, c_loc(state%preconditioner)), &
-              stat, errmsg)) return
-    state%preconditioner%object => object
-    state%preconditioner%rows = state%rows
-  end subroutine
-
   subroutine use_preconditioner(e, m, stat, errmsg)
     type(spgpu_eigensolver), intent(in) :: e
     type(spgpu_preconditioner), intent(in) :: m
     include "status.inc"
-    if (lacks(m%exists(), "spgpu_eigensolver_set_preconditioner: m has not been created", &
-              stat, errmsg)) return
-    call conclude(spgpuEigensolverUsePreconditioner(e%address(), m%address()), stat, errmsg)
+    call set_object_of("spgpu_eigensolver_set_preconditioner: e", e, m, stat, errmsg)
   end subroutine
 
   ! Brings back the one in the options.
   subroutine remove_preconditioner(e, stat, errmsg)
     type(spgpu_eigensolver), intent(in) :: e
     include "status.inc"
-    call conclude(spgpuEigensolverUsePreconditioner(e%address(), c_null_ptr), stat, errmsg)
+    call set_object_of("spgpu_eigensolver_set_preconditioner: e", e, stat=stat, errmsg=errmsg)
   end subroutine
 
   ! The monitor must have the target attribute, and outlive its use. Without one, it is removed.
@@ -154,13 +110,7 @@ contains
     type(spgpu_eigensolver), intent(in) :: e
     class(spgpu_monitor), target, optional :: monitor
     include "status.inc"
-    type(solver_state), pointer :: state
-    state => state_of("spgpu_eigensolver_set_monitor", e, stat, errmsg)
-    if (.not. associated(state)) return
-    if (fails(spgpuEigensolverSetMonitor(state%solver, &
-                                         merge(c_funloc(tell), c_null_funptr, present(monitor)), &
-                                         c_loc(state)), stat, errmsg)) return
-    if (present(monitor)) state%monitor => monitor
+    call set_monitor_of("spgpu_eigensolver_set_monitor: e", e, monitor, stat, errmsg)
   end subroutine
 
   ! As spgpu_preconditioner_describe.
@@ -168,9 +118,7 @@ contains
     type(spgpu_eigensolver), intent(in) :: e
     character(:), allocatable, intent(out) :: facts
     include "status.inc"
-    type(c_ptr) :: lines
-    if (fails(spgpuEigensolverDescribe(e%address(), lines), stat, errmsg)) return
-    call from_c(lines, facts)
+    call describe("spgpu_eigensolver_describe: e", e, facts, stat, errmsg)
   end subroutine
 
   ! Of the last solve, and by default of its first pair.
@@ -179,16 +127,7 @@ contains
     type(spgpu_solve_result), intent(out) :: result
     integer, intent(in), optional :: pair
     include "status.inc"
-    character(*), parameter :: name = "spgpu_eigensolver_get_result"
-    type(solver_state), pointer :: state
-    integer(c_int64_t) :: iterations
-    state => state_of(name, e, stat, errmsg)
-    if (.not. associated(state)) return
-    if (lacks(given_or(1, pair) >= 1 .and. given_or(1, pair) <= state%columns, &
-              name//": the last solve had no such pair", stat, errmsg)) return
-    if (fails(spgpuEigensolverGetResult(state%solver, given_or(1, pair) - 1_c_int64_t, &
-                                        result%stop, iterations, result%residual, &
-                                        result%relative_residual), stat, errmsg)) return
-    result%iterations = int(iterations)
+    call get_result("spgpu_eigensolver_get_result: e", e, result, "pair", given_or(1, pair), &
+                    stat, errmsg)
   end subroutine
 end module spgpu_eigensolvers

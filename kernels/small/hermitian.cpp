@@ -5,6 +5,8 @@
 #include <cfloat>
 #include <numeric>
 
+#include "kernels/small/cholesky.hpp"
+
 namespace spgpu {
 namespace {
 
@@ -236,12 +238,20 @@ EigenDecomposition<D> decomposePencil(DenseMatrix<D> a, const DenseMatrix<D>& lo
 template <class D>
 std::optional<DenseMatrix<D>> factorCholesky(DenseMatrix<D> a) {
   const int order = a.rows();
-  for (int col = 0; col < order; ++col) {
-    D* own = a.column(col) + col;
-    for (int earlier = 0; earlier < col; ++earlier)
-      addMultiple(order - col, -conjugateIf(true, a(col, earlier)), a.column(earlier) + col, own);
-    if (!(realPart(own[0]) > 0)) return {};
-    scaleBy(order - col, 1 / std::sqrt(realPart(own[0])), own);
+  // The transpose of the lower triangle is the upper one of the conjugate.
+  const auto upper = [&](int row, int column) -> D& { return a(column, row); };
+  for (int pivot = 0; pivot < order; ++pivot) {
+    if (!(realPart(a(pivot, pivot)) > 0)) return {};
+    const auto eachColumn = [&](const auto& body) {
+      for (int column = pivot; column < order; ++column) body(column);
+    };
+    const auto eachElement = [&](const auto& body) {
+      for (int row = pivot + 1; row < order; ++row) {
+        for (int column = row; column < order; ++column) body(row, column);
+      }
+    };
+    eliminateHermitian(pivot, 1 / std::sqrt(realPart(a(pivot, pivot))), upper, upper, eachColumn,
+                       eachElement);
   }
   return a;
 }

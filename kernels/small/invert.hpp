@@ -39,6 +39,9 @@ class Inversion {
     team.synchronise();
   }
 
+  /// Whether that row had no pivot.
+  [[nodiscard]] SPGPU_INLINE bool isDependent(int row) const { return columnOf_[row] < 0; }
+
   /// An element of the inverse.
   SPGPU_INLINE T operator()(int row, int column) const {
     return rowOf_[row] < 0 || columnOf_[column] < 0
@@ -58,10 +61,10 @@ class Inversion {
       const int row = place / order_;
       const int column = place - row * order_;
       if (columnOf_[row] != open || rowOf_[column] != open) return;
-      const auto size = static_cast<float>(modulus(matrix_[place]) * (row == column ? 2 : 1));
-      int bits = 0;
+      const double size = modulus(matrix_[place]) * (row == column ? 2.0 : 1.0);
+      uint64_t bits = 0;
       memcpy(&bits, &size, sizeof bits);
-      best = greater(best, (bits & INT32_MAX & ~placeMask) | place);
+      best = greater(best, static_cast<int>(bits >> 32 & INT32_MAX & ~placeMask) | place);
     });
     return best;
   }
@@ -79,7 +82,9 @@ class Inversion {
     for (int index = 0; index < order_; ++index) {
       if (columnOf_[index] >= 0) squares = addSquare(pivotColumn_[index], squares);
     }
-    const bool isZero = !(modulus(pivot) > tolerance * squares);
+    // NaN goes on, to be reported as what it is.
+    const bool isZero =
+        modulus(pivot) <= tolerance * squares || (isFinite(pivot) && !isFinite(inverse));
     team.synchronise();
     if (team.leads()) {
       columnOf_[row] = isZero ? +singular : column;

@@ -1,6 +1,7 @@
 #include "solvers/automatic/eigen.hpp"
 
 #include "engine/formula.hpp"
+#include "solvers/automatic/candidates.hpp"
 
 namespace spgpu::solvers {
 namespace {
@@ -38,58 +39,77 @@ std::shared_ptr<Matrix> shifted(const Space& space, const Pencil& pencil, double
   return sum;
 }
 
+class ShiftedInverse : public AdaptivePreconditioner {
+ public:
+  ShiftedInverse(const Space& space, const Pencil& pencil, const PencilOutline& outline,
+                 const PreconditionerOptions& options)
+      : pencil_(pencil), options_(options), isNearZero_(outline.a.startsNearZero()) {
+    options_.kind = &preconditionerFor(Purpose::eigenvalues, outline.a.traits);
+    if (pencil.a->localMatrix() == nullptr) {
+      isNearZero_ = false;
+      reason_ = "A is known only by its products";
+    } else if (isNearZero_) {
+      if (outline.a.lowest < -std::sqrt(epsilonOfType(space.type)) * outline.a.highest)
+        firstShift_ = overshoot * outline.a.lowest / outline.b.highest;
+      shiftTo(space, firstShift_);
+    } else {
+      reason_ = "The wanted values lie far from 0, where only the inverse of B helps";
+      if (pencil.b) build(space, pencil.b);
+    }
+  }
+
+  void restart(const Space& space) override {
+    if (shift_ != firstShift_) shiftTo(space, firstShift_);
+  }
+
+  Operator* follow(const Space& space, const PairResult& lowest) override {
+    if (isNearZero_ && lowest.value < shift_ - lowest.noise)
+      shiftTo(space, overshoot * lowest.value);
+    return inverse_.get();
+  }
+
+  [[nodiscard]] std::string describe() const override {
+    return (inverse_ ? inverse_->describe() : fact("preconditioner", "none")) +
+           (shift_ != 0 ? fact("eigen-shift", pencil_.sign * shift_) : "") +
+           fact("reason", reason_);
+  }
+
+ private:
+  void shiftTo(const Space& space, double shift) {
+    inverse_.reset();
+    shift_ = NAN;  // Until it is built.
+    reason_ = shift == 0 ? "The wanted values are those nearest 0"
+                         : "The wanted values lie just beyond 0, so A is shifted to be definite";
+    build(space, shift == 0 ? pencil_.a : makeOperator(shifted(space, pencil_, shift)));
+    shift_ = shift;
+  }
+
+  void build(const Space& space, std::shared_ptr<Operator> matrix) {
+    std::unique_ptr<Preconditioner> made = makePreconditioner(space, std::move(matrix), options_);
+    try {
+      made->refresh(space);
+      inverse_ = std::move(made);
+    } catch (const Error& error) {
+      if (error.status() != Status::invalidArgument) throw;
+      reason_ = text("Multigrid cannot be built: ", error.what());
+    }
+  }
+
+  Pencil pencil_;
+  PreconditionerOptions options_;
+  bool isNearZero_;
+  double firstShift_ = 0;
+  double shift_ = 0;
+  std::unique_ptr<Preconditioner> inverse_;
+  std::string reason_;
+};
+
 }  // namespace
 
-EigenPreconditioner::EigenPreconditioner(const Space& space, const Pencil& pencil,
-                                         const PencilOutline& outline,
-                                         const PreconditionerOptions& options)
-    : pencil_(pencil), options_(options), isNearZero_(outline.a.startsNearZero()) {
-  options_.preconditioner = &preconditionerNamed("amg");
-  if (pencil.a->localMatrix() == nullptr) {
-    isNearZero_ = false;
-    reason_ = "A is known only by its products";
-  } else if (isNearZero_) {
-    if (outline.a.lowest < -std::sqrt(epsilonOfType(space.type)) * outline.a.highest)
-      firstShift_ = overshoot * outline.a.lowest / outline.b.highest;
-    shiftTo(space, firstShift_);
-  } else {
-    reason_ = "The wanted values lie far from 0, where only the inverse of B helps";
-    if (pencil.b) build(space, pencil.b);
-  }
-}
-
-void EigenPreconditioner::restart(const Space& space) {
-  if (shift_ != firstShift_) shiftTo(space, firstShift_);
-}
-
-Operator* EigenPreconditioner::follow(const Space& space, const PairResult& lowest) {
-  if (isNearZero_ && lowest.value < shift_ - lowest.noise) shiftTo(space, overshoot * lowest.value);
-  return multigrid_.get();
-}
-
-void EigenPreconditioner::shiftTo(const Space& space, double shift) {
-  multigrid_.reset();
-  shift_ = NAN;  // Until it is built.
-  reason_ = shift == 0 ? "The wanted values are those nearest 0"
-                       : "The wanted values lie just beyond 0, so A is shifted to be definite";
-  build(space, shift == 0 ? pencil_.a : makeOperator(shifted(space, pencil_, shift)));
-  shift_ = shift;
-}
-
-void EigenPreconditioner::build(const Space& space, std::shared_ptr<Operator> matrix) {
-  std::unique_ptr<Preconditioner> made = makePreconditioner(space, std::move(matrix), options_);
-  try {
-    made->refresh(space);
-    multigrid_ = std::move(made);
-  } catch (const Error& error) {
-    if (error.status() != Status::invalidArgument) throw;
-    reason_ = text("Multigrid cannot be built: ", error.what());
-  }
-}
-
-std::string EigenPreconditioner::describe() const {
-  return (multigrid_ ? multigrid_->describe() : fact("preconditioner", "none")) +
-         (shift_ != 0 ? fact("eigen-shift", pencil_.sign * shift_) : "") + fact("reason", reason_);
+std::unique_ptr<AdaptivePreconditioner> choosePreconditionerForEigenvalues(
+    const Space& space, const Pencil& pencil, const PencilOutline& outline,
+    const PreconditionerOptions& options) {
+  return std::make_unique<ShiftedInverse>(space, pencil, outline, options);
 }
 
 }  // namespace spgpu::solvers

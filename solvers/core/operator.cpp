@@ -76,6 +76,40 @@ class FunctionOperator : public Operator {
   ApplyFunction function_;
 };
 
+class Adjoint : public Operator {
+ public:
+  Adjoint(std::shared_ptr<Operator> original, Type type)
+      : Operator(original->cols(), original->rows()),
+        original_(std::move(original)),
+        isReal_(!isComplexType(type)) {}
+
+  [[nodiscard]] const Operator* original() const override { return original_.get(); }
+  [[nodiscard]] bool isSquare() const override { return original_->isSquare(); }
+  [[nodiscard]] bool hasTranspose() const override { return true; }
+  [[nodiscard]] const void* diagonal() const override {
+    return isReal_ ? original_->diagonal() : nullptr;
+  }
+  [[nodiscard]] int64_t cost() const override { return original_->cost(); }
+  [[nodiscard]] bool hasCallbacks() const override { return original_->hasCallbacks(); }
+
+ private:
+  void multiply(const Space& space, Operation operation, const Columns& x,
+                const Columns& y) override {
+    multiplyAndAdd(space, {operation}, x, y);
+  }
+  void multiplyAndAdd(const Space& space, const Terms& terms, const Columns& x,
+                      const Columns& y) override {
+    if (terms.operation == Operation::transposed && !isReal_)
+      fail(Status::unsupported, "an adjoint has no transpose");
+    const Operation turned =
+        terms.operation == Operation::plain ? Operation::adjoint : Operation::plain;
+    original_->apply(space, x, y, {turned, terms.alpha, terms.beta, terms.z});
+  }
+
+  std::shared_ptr<Operator> original_;
+  bool isReal_;
+};
+
 }  // namespace
 
 void Operator::multiplyAndAdd(const Space& space, const Terms& terms, const Columns& x,
@@ -98,6 +132,10 @@ std::shared_ptr<Operator> makeOperator(const Queue& queue, Csr matrix) {
 
 std::shared_ptr<Operator> makeOperator(int64_t rows, ApplyFunction function) {
   return std::make_shared<FunctionOperator>(rows, std::move(function));
+}
+
+std::shared_ptr<Operator> adjointOf(std::shared_ptr<Operator> original, Type type) {
+  return std::make_shared<Adjoint>(std::move(original), type);
 }
 
 int64_t bytesOf(const Operator& matrix) {

@@ -62,6 +62,9 @@ class Operator {
   /// The rest of them, if it is a matrix that is divided among ranks.
   [[nodiscard]] virtual const Border* border() const { return nullptr; }
 
+  /// Null unless it is the adjoint of another, whose entries may be stored.
+  [[nodiscard]] virtual const Operator* original() const { return nullptr; }
+
   /// Non-null if that is all there is to it, so that a pass can apply it in passing.
   [[nodiscard]] virtual const void* diagonal() const { return nullptr; }
 
@@ -92,6 +95,9 @@ std::shared_ptr<Operator> makeOperator(std::shared_ptr<Matrix> matrix);
 std::shared_ptr<Operator> makeOperator(const Queue& queue, Csr matrix);
 /// Square, and without a transpose.
 std::shared_ptr<Operator> makeOperator(int64_t rows, ApplyFunction function);
+
+/// Aᴴ, for vectors of that type. A complex one has no plain transpose.
+std::shared_ptr<Operator> adjointOf(std::shared_ptr<Operator> original, Type type);
 
 /// Of an operator that is a matrix, with its transpose.
 int64_t bytesOf(const Operator& matrix);

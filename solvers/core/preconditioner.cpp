@@ -1,6 +1,5 @@
 #include "solvers/core/preconditioner.hpp"
 
-#include "runtime/stopwatch.hpp"
 #include "solvers/core/columns.hpp"
 
 namespace spgpu::solvers {
@@ -44,10 +43,10 @@ void Preconditioner::rebuild(const Space& space, std::optional<int64_t> revision
   retired_.remove_if([](const Retired& old) { return !old.holders.any(); });
   isBuilt_ = false;
   ++placement_;  // A build that fails may have moved anything.
-  setupMicroseconds_ = timeOnce(space.queue(), [&] {
-    collectively(space.ranks, [&] {
-      if (build(space) == Arrays::kept) --placement_;
-    });
+  collectively(space.ranks, [&] {
+    Timeline timeline(space.queue());
+    if (build(space) == Arrays::kept) --placement_;
+    times_ = timeline.finish();
   });
   isBuilt_ = true;
   revision_ = revision;
@@ -62,12 +61,6 @@ int64_t Preconditioner::placement() const {
 void Preconditioner::keepForCapture(const Queue& queue) {
   const std::lock_guard lock(mutex_);
   holders_.addCapture(queue);
-}
-
-void Preconditioner::smooth(const Space& space, const Columns& b, const Columns& x) {
-  const WorkColumns residual(space, b.count);
-  system().apply(space, x, residual.all(), {Operation::plain, -1, 1, b});
-  apply(space, residual.all(), x, {Operation::plain, 1, 1, x});
 }
 
 void Preconditioner::applyToAny(const Space& space, Operation operation, const Columns& r,
@@ -90,7 +83,7 @@ void Preconditioner::applyToAny(const Space& space, Operation operation, const C
 std::string Preconditioner::describe() const {
   const std::lock_guard lock(mutex_);
   return origin_.settings + fact("builds", builds_) + fact("bytes", bytes()) +
-         fact("setup-microseconds", std::llround(setupMicroseconds_)) +
+         fact("setup-microseconds", std::llround(times_.microseconds)) + times_.facts +
          (isBuilt_ ? findings() : "");
 }
 

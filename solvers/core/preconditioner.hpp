@@ -7,6 +7,7 @@
 
 #include "runtime/error.hpp"
 #include "runtime/graph_holders.hpp"
+#include "runtime/phases.hpp"
 #include "solvers/core/operator.hpp"
 
 namespace spgpu::solvers {
@@ -42,9 +43,6 @@ class Preconditioner : public Operator {
   /// For work that is being captured. Its arrays then outlive any refresh, until the graph goes.
   void keepForCapture(const Queue& queue);
 
-  /// One step towards A·x = b. By default x += M⁻¹(b - A·x).
-  virtual void smooth(const Space& space, const Columns& b, const Columns& x);
-
   /// `apply` for a caller's columns, which need not suit passes, and may be the same.
   void applyToAny(const Space& space, Operation operation, const Columns& r, const Columns& z);
 
@@ -60,6 +58,7 @@ class Preconditioner : public Operator {
   [[nodiscard]] Operator& system() const { return *origin_.system; }
 
   /// Collective. It may fail on some ranks alone, so it waits for others only after an agreement.
+  /// Each part of its work is a Phase.
   virtual Arrays build(const Space& space) = 0;
   /// For a build: whether a caller's graph points into its arrays.
   [[nodiscard]] bool isInGraphs() const { return holders_.any(); }
@@ -86,8 +85,8 @@ class Preconditioner : public Operator {
   std::optional<int64_t> revision_;  ///< Of the values that it is built from, if they have one.
   int64_t placement_ = 0;
   int64_t builds_ = 0;
-  double setupMicroseconds_ = 0;
-  GraphHolders holders_;  ///< Of the present arrays.
+  Timeline::Times times_;  ///< Of the last build.
+  GraphHolders holders_;   ///< Of the present arrays.
   std::list<Retired> retired_;
 };
 

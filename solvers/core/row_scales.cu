@@ -75,7 +75,7 @@ RowScales::RowScales(const Space& space, Operator& system) {
     findSpread(space);
     return;
   }
-  rows_ = {space.queue(), space.rows};
+  collectively(space.ranks, [&] { rows_ = {space.queue(), space.rows}; });
   probe(space, system, 0, ProbePolicy::toSeeEvenRows);
   if (areUneven()) probe(space, system, ProbePolicy::toSeeEvenRows, ProbePolicy::toWeighRows);
 }
@@ -86,15 +86,19 @@ void RowScales::readEntries(const Queue& queue, const Operator& system) {
 }
 
 void RowScales::probe(const Space& space, Operator& system, int first, int end) {
-  const WorkColumns random(space, 1);
-  const WorkColumns image(space, 1);
+  const Space unknowns = space.withRows(system.cols());
+  std::optional<WorkColumns> work;
+  collectively(space.ranks,
+               [&] { work.emplace(space.withRows(greater(space.rows, unknowns.rows)), 2); });
+  const Columns random = space.columnOf(work->all(), 0);
+  const Columns image = space.columnOf(work->all(), 1);
   for (int index = first; index < end; ++index) {
-    fillRandomly(space, random.all(), index + 1);
-    system.apply(space, random.all(), image.all());
+    fillRandomly(unknowns, random, index + 1);
+    system.apply(space, random, image);
     withType(space.type, [&](auto zero) {
       using T = decltype(zero);
       forEach(space.queue(), space.rows,
-              AddProbe<T>{static_cast<const T*>(image.all().data), index, rows_.data()});
+              AddProbe<T>{static_cast<const T*>(image.data), index, rows_.data()});
     });
   }
   findSpread(space);

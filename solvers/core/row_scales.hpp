@@ -19,8 +19,8 @@ struct RowWeights {
 
 class RowScales {
  public:
-  /// From the entries, with those in other ranks' columns. A callback is probed with a few random
-  /// vectors, which leaves its diagonal unknown. Collective, and finished on return.
+  /// From the entries, with those in other ranks' columns. Any other operator is probed with a few
+  /// random vectors, which leaves its diagonal unknown. Collective, and finished on return.
   RowScales(const Space& space, Operator& system);
 
   [[nodiscard]] const Buffer<RowSummary>& rows() const { return rows_; }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "algebra/product.hpp"
 #include "algebra/sum.hpp"
 #include "algebra/transpose.hpp"
 #include "engine/csr_source.hpp"
@@ -81,17 +80,6 @@ Csr adjointOfDivided(const Queue& queue, const CsrRef& a, Division& rows, const 
   const Csr own = leftPart(queue, a, columns.own());
   return withEntries(queue, transpose(queue, own.pattern.view(), own.valuesView(), true).ref(),
                      deliver(rows.ranks(), outgoing), rows);
-}
-
-std::optional<Csr> multiplyDivided(const Queue& queue, CsrRef a, const Division& inner,
-                                   const CsrRef& b, Division& columns, ProductLimits most) {
-  const Csr right = withGhostRows(queue, b, inner, columns);
-  a.pattern.cols = inner.size();
-  std::optional<ProductPattern> product =
-      multiplyPatternsWithin(queue, a.pattern, right.pattern.view(), right.type, most);
-  if (holdsAnywhere(&inner.ranks(), !product) || !product) return {};
-  Bytes values = multiplyValues(queue, a, right.ref(), *product);
-  return Csr{std::move(product->pattern), right.type, std::move(values)};
 }
 
 Csr gatherDivided(const Queue& queue, const CsrRef& a, const Division& division) {

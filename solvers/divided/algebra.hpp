@@ -3,9 +3,6 @@
 // All is collective, and may stand within `collectively`.
 #pragma once
 
-#include <optional>
-
-#include "algebra/product.hpp"
 #include "solvers/core/operator.hpp"
 #include "solvers/divided/division.hpp"
 
@@ -19,10 +16,6 @@ Csr withGhostRows(const Queue& queue, const CsrRef& a, const Division& rows, Div
 
 /// Aᴴ
 Csr adjointOfDivided(const Queue& queue, const CsrRef& a, Division& rows, const Division& columns);
-
-/// A·B, or nothing if any rank would get more entries than it allows.
-std::optional<Csr> multiplyDivided(const Queue& queue, CsrRef a, const Division& inner,
-                                   const CsrRef& b, Division& columns, ProductLimits most);
 
 /// All of a square matrix, on every rank.
 Csr gatherDivided(const Queue& queue, const CsrRef& a, const Division& division);

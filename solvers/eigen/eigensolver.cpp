@@ -1,24 +1,28 @@
 #include "solvers/eigen/eigensolver.hpp"
 
+#include "runtime/phases.hpp"
+
 namespace spgpu::solvers {
 
 Eigensolver::Eigensolver(const Space& space, std::shared_ptr<Operator> a,
-                         std::shared_ptr<Operator> b, const EigenOptions& options)
+                         std::shared_ptr<Operator> b, const EigenOptions& options,
+                         ChooseAdaptive* choose)
     : device_(space.queue().device),
       type_(space.type),
       pencil_{std::move(a), std::move(b), options.wantsLargest ? -1.0 : 1.0},
-      options_(options) {
-  if (options.hasPreconditioner() && options.preconditioner->make != makeAutomatic)
-    named_ = makePreconditioner(space, pencil_.a, options);
+      options_(options),
+      choose_(choose) {
+  if (!options.preconditioner.isNone() && !options.preconditioner.isAutomatic())
+    named_ = makePreconditioner(space, pencil_.a, options.preconditioner);
 }
 
 std::string Eigensolver::describe() const {
-  const std::string preconditioner = inUse() != nullptr ? inUse()->describe()
-                                     : given_           ? fact("preconditioner", "callback")
-                                     : automatic_
-                                         ? automatic_->describe()
-                                         : fact("preconditioner", options_.preconditioner->name);
-  return describeEigenOptions(options_) + preconditioner +
+  const std::string preconditioner =
+      inUse() != nullptr ? inUse()->describe()
+      : given_           ? fact("preconditioner", "callback")
+      : automatic_       ? automatic_->describe()
+                         : fact("preconditioner", options_.preconditioner.kind->name);
+  return describeEigenOptions(options_) + phases_ + preconditioner +
          (results_.pairs.empty() ? ""
                                  : fact("guard-vectors", results_.width - results_.pairs.size()));
 }
@@ -41,16 +45,20 @@ const PencilOutline& Eigensolver::analyse(const Space& space) {
   const Revisions now{revisionOf(pencil_.a), revisionOf(pencil_.b)};
   if (outline_ && now == revisions_ && now[0] && now[1]) return *outline_;
   outline_.reset();
-  if (options_.refresh == Refresh::automatic) automatic_.reset();
+  if (options_.preconditioner.refresh == Refresh::automatic) automatic_.reset();
   revisions_ = now;
-  return outline_.emplace(outlinePencil(space, pencil_));
+  Timeline timeline(space.queue());
+  const Phase phase("analysis");
+  const PencilOutline& outline = outline_.emplace(outlinePencil(space, pencil_));
+  phases_ = timeline.finish().facts;
+  return outline;
 }
 
 void Eigensolver::preparePreconditioner(const Space& space, const PencilOutline& outline) {
   if (inUse() != nullptr) return inUse()->refreshIfStale(space);
-  if (given_ || !options_.hasPreconditioner()) return;
+  if (given_ || options_.preconditioner.isNone()) return;
   if (automatic_) return automatic_->restart(space);
-  automatic_.emplace(space, pencil_, outline, options_);
+  automatic_ = choose_(space, pencil_, outline, options_.preconditioner);
 }
 
 void Eigensolver::solve(Context& context, const Columns& x, int starts) {

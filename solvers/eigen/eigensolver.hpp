@@ -1,15 +1,31 @@
 // A pencil with its options, and what lasts from solve to solve: its outline and preconditioner.
 #pragma once
 
-#include "solvers/automatic/eigen.hpp"
+#include "solvers/eigen/lobpcg.hpp"
 
 namespace spgpu::solvers {
+
+/// What stands for preconditioner=auto. It may change as the search learns where the values lie.
+class AdaptivePreconditioner {
+ public:
+  virtual ~AdaptivePreconditioner() = default;
+
+  /// So that every solve takes the same steps.
+  virtual void restart(const Space& space) = 0;
+  /// Null for none.
+  virtual Operator* follow(const Space& space, const PairResult& lowest) = 0;
+  [[nodiscard]] virtual std::string describe() const = 0;
+};
+
+using ChooseAdaptive = std::unique_ptr<AdaptivePreconditioner>(
+    const Space& space, const Pencil& pencil, const PencilOutline& outline,
+    const PreconditionerOptions& options);
 
 class Eigensolver {
  public:
   /// `b` may be null.
   Eigensolver(const Space& space, std::shared_ptr<Operator> a, std::shared_ptr<Operator> b,
-              const EigenOptions& options);
+              const EigenOptions& options, ChooseAdaptive* choose);
 
   [[nodiscard]] int device() const { return device_; }
   [[nodiscard]] Type type() const { return type_; }
@@ -37,6 +53,7 @@ class Eigensolver {
   Type type_;
   Pencil pencil_;
   EigenOptions options_;
+  ChooseAdaptive* choose_;
   Monitor monitor_;
   std::shared_ptr<Operator> given_;         ///< In place of the options' preconditioner,
   std::shared_ptr<Preconditioner> object_;  ///< and the same, unless it is a callback.
@@ -44,7 +61,8 @@ class Eigensolver {
 
   Revisions revisions_;  ///< Of the values that the next two are from.
   std::optional<PencilOutline> outline_;
-  std::optional<EigenPreconditioner> automatic_;
+  std::unique_ptr<AdaptivePreconditioner> automatic_;
+  std::string phases_;  ///< Of the outline, as facts.
   EigenResults results_;
 };
 

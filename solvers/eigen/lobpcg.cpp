@@ -63,8 +63,8 @@ class Lobpcg {
         task_(task),
         wanted_(task.x.count),
         width_(width),
-        graded_(task.outline.b.spread > LobpcgPolicy::mostUngradedSpread ? Graded::yes
-                                                                         : Graded::no),
+        graded_(task.outline.b.traits.spread > LobpcgPolicy::mostUngradedSpread ? Graded::yes
+                                                                                : Graded::no),
         basis_(space, task.pencil, 3 * width, graded_),
         pairs_(width),
         iteration_(iterations) {}

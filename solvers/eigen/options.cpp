@@ -25,7 +25,7 @@ const OptionTable<EigenOptions>& ownTable() {
 const OptionTable<EigenOptions>& eigenOptionTable() {
   static const OptionTable<EigenOptions> table([] {
     std::vector<Option<EigenOptions>> rows = ownTable().rows();
-    for (const auto& row : preconditionerOptionTable().rows()) rows.emplace_back(row);
+    nestOptions(rows, &EigenOptions::preconditioner, preconditionerOptionTable());
     return rows;
   }());
   return table;

@@ -5,13 +5,12 @@
 
 namespace spgpu::solvers {
 
-struct EigenOptions : PreconditionerOptions {
-  EigenOptions() { preconditioner = &preconditionerNamed("auto"); }
-
+struct EigenOptions {
   bool wantsLargest = false;
   double relativeTolerance = 1e-6;
   double absoluteTolerance = 0;
   int mostIterations = 10000;
+  PreconditionerOptions preconditioner{};
 };
 
 /// With the rows of the preconditioners.

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 
-#include "kernels/small/hermitian.hpp"
 #include "runtime/parallel.hpp"
-#include "solvers/core/blocks.hpp"
 #include "solvers/core/columns.hpp"
-#include "solvers/core/traits.hpp"
+#include "solvers/core/lanczos.hpp"
 
 namespace spgpu::solvers {
 namespace {
@@ -48,51 +46,26 @@ double hugeSizeAmong(const Queue& queue, const Buffer<RowSummary>& rows) {
   return sizes.empty() ? INFINITY : factor * sizes[sizes.size() / 2];
 }
 
-/// Of sign·A, in ascending order. Losing orthogonality only repeats some.
-template <class T>
+/// Of sign·A, in ascending order.
 std::vector<double> ritzValuesOf(const Space& space, Operator& matrix, double sign,
                                  const char* name) {
-  const Vectors<T> vectors(space, 3);
-  const Buffer<T> dot(space.queue(), 1);
-  Columns previous = vectors.columns(0);
-  Columns current = vectors.columns(1);
-  Columns next = vectors.columns(2);
-  fillRandomly(space, next, 0);
-  std::vector<double> alphas;
-  std::vector<double> betas{normOf(space, next)};
-  for (bool hasRoom = true; hasRoom && alphas.size() < lanczosSteps;) {
-    std::swap(previous, current);
-    combine(space, 1 / betas.back(), next, 0, current);
-    matrix.apply(space, current, next, {Operation::plain, sign, -betas.back(), previous});
-    innerProducts(space, current, next, dot.data());
-    alphas.push_back(realPart(fetch(space.queue(), dot.data())));
-    combine(space, -alphas.back(), current, 1, next);
-    const double scale = greater(std::fabs(alphas.back()), alphas.size() > 1 ? betas.back() : 0);
-    betas.push_back(normOf(space, next));
-    require(std::isfinite(alphas.back() + betas.back()), name,
-            " has a value that is not finite, or its products overflow");
-    hasRoom = betas.back() > std::sqrt(epsilonOf<T>) * scale;
-  }
-  const auto order = static_cast<int>(alphas.size());
-  DenseMatrix<double> tridiagonal(order, order);
-  for (int step = 0; step < order; ++step) {
-    tridiagonal(step, step) = alphas[step];
-    if (step > 0) tridiagonal(step, step - 1) = betas[step];
-  }
-  return decomposeHermitian(std::move(tridiagonal)).values;
+  const OwnColumns start(space, 1);
+  fillRandomly(space, start.all(), 0);
+  const RitzValues found = runLanczos(space, matrix, sign, start.all(), lanczosSteps);
+  require(!found.values.empty(), name, " has a value that is not finite, or its products overflow");
+  return found.values;
 }
 
-/// Refuses a matrix that is not Hermitian, and leaves its traits.
+/// Refuses a matrix that is not Hermitian.
 template <class T>
-Outline outlineOf(const Space& space, Operator& matrix, double sign, const char* name,
-                  Traits& traits) {
-  const std::vector<double> values = ritzValuesOf<T>(space, matrix, sign, name);
+Outline outlineOf(const Space& space, Operator& matrix, double sign, const char* name) {
+  const std::vector<double> values = ritzValuesOf(space, matrix, sign, name);
   const RowScales scales(space, matrix);
-  traits = findTraits(space, matrix, scales);
+  const Traits traits = findTraits(space, matrix, scales);
   require(traits.isHermitian, name, " is not ",
           isComplexType(space.type) ? "Hermitian" : "symmetric (Hermitian)",
           ", as LOBPCG needs it to be; give both of its triangles");
-  Outline outline{values.front(), values.back(), scales.spread(), false, {space, 3}};
+  Outline outline{values.front(), values.back(), traits, false, {space, 3}};
   const auto elements = [](const Columns& column) { return static_cast<T*>(column.data); };
   outline.hasHugeRows =
       findFirst(
@@ -107,13 +80,12 @@ Outline outlineOf(const Space& space, Operator& matrix, double sign, const char*
 }  // namespace
 
 PencilOutline outlinePencil(const Space& space, const Pencil& pencil) {
-  return withType(space.type, [&](auto zero) {
+  return withBuiltType(space.type, [&](auto zero) {
     using T = decltype(zero);
-    Traits traits;
-    PencilOutline outline{outlineOf<T>(space, *pencil.a, pencil.sign, "A", traits)};
+    PencilOutline outline{outlineOf<T>(space, *pencil.a, pencil.sign, "A")};
     if (!pencil.b) return outline;
-    outline.b = outlineOf<T>(space, *pencil.b, 1, "B", traits);
-    if (traits.positive() < traits.rows ||
+    outline.b = outlineOf<T>(space, *pencil.b, 1, "B");
+    if (outline.b.traits.positive() < outline.b.traits.rows ||
         outline.b.lowest <= -lanczosSteps * epsilonOf<T> * outline.b.highest)
       refuseIndefiniteMass();
     return outline;

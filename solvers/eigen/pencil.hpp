@@ -1,7 +1,7 @@
 // The two matrices of A·x = λ·B·x, and what a few products show of them.
 #pragma once
 
-#include "solvers/core/operator.hpp"
+#include "solvers/core/traits.hpp"
 
 namespace spgpu::solvers {
 
@@ -17,7 +17,7 @@ struct Outline {
   /// Two Ritz values, so the spectrum reaches at least that far.
   double lowest = 1;
   double highest = 1;
-  int spread = 0;  ///< Of its rows, in binary orders of magnitude.
+  Traits traits{};
   bool hasHugeRows = false;
   OwnColumns weights{};
 

@@ -60,7 +60,8 @@ Driver Attempt::driverFor(const Task& task, int width) {
   driver.interval = lesser(options.interval, Progress::historyLength);
   if (options.graph == GraphUse::no || (options.graph == GraphUse::automatic && hasCallbacks()))
     return driver;
-  const Matrix* stored = goal_->matrix().localMatrix();
+  const Operator& matrix = goal_->matrix();
+  const Matrix* stored = (matrix.original() != nullptr ? *matrix.original() : matrix).localMatrix();
   const int64_t bytes = (stored != nullptr ? stored->facts().bytes : 0) +
                         (preconditioner_ ? preconditioner_->cost() : 0);
   driver.perBatch =

@@ -16,7 +16,7 @@ struct Round {
 };
 
 /// One column of a solve.
-struct Candidate {
+struct Iterate {
   Columns b;
   Columns x;
   Columns r;         ///< b - A·x, in the method's own vector.
@@ -59,9 +59,8 @@ class Goal {
   /// Whether the error of x is the solution for its residual.
   [[nodiscard]] virtual bool isLinear() const { return true; }
   /// Leaves r as the method is to get it. Collective.
-  [[nodiscard]] virtual Assessment assess(const Space& /*space*/,
-                                          const Candidate& candidate) const {
-    return {candidate.residual, candidate.residual, candidate.residual};
+  [[nodiscard]] virtual Assessment assess(const Space& /*space*/, const Iterate& iterate) const {
+    return {iterate.residual, iterate.residual, iterate.residual};
   }
 
  protected:
@@ -78,7 +77,7 @@ std::unique_ptr<Goal> withRowWeights(const Space& space, std::unique_ptr<Goal> i
                                      std::shared_ptr<const RowWeights> weights, bool scalesRows);
 
 /// What the residual of rows with equal scales adds to an assessment's error.
-double weightedError(const Space& space, const RowWeights& weights, const Candidate& candidate,
+double weightedError(const Space& space, const RowWeights& weights, const Iterate& iterate,
                      double weightedResidual);
 
 enum class ColumnScaling { never, ifUneven, always };

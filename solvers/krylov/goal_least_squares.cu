@@ -167,23 +167,23 @@ class LeastSquaresGoal : public Goal {
   }
   [[nodiscard]] bool isLinear() const override { return settings_.damping == 0; }
 
-  [[nodiscard]] Assessment assess(const Space& space, const Candidate& candidate) const override {
-    Assessment found{candidate.residual, candidate.residual, candidate.residual};
+  [[nodiscard]] Assessment assess(const Space& space, const Iterate& iterate) const override {
+    Assessment found{iterate.residual, iterate.residual, iterate.residual};
     if (settings_.damping > 0) {
-      combine(unknownsOf(space), -settings_.damping, candidate.x, 0,
-              augmented_->lowerPart(space, candidate.r));
-      found.error = found.norm = normOf(space.withRows(augmented_->rows()), candidate.r);
+      combine(unknownsOf(space), -settings_.damping, iterate.x, 0,
+              augmented_->lowerPart(space, iterate.r));
+      found.error = found.norm = normOf(space.withRows(augmented_->rows()), iterate.r);
     }
-    NormalTest& test = found.normalTest = testFor(space, candidate);
+    NormalTest& test = found.normalTest = testFor(space, iterate);
     if (!std::isfinite(test.floor)) return {NAN, NAN, NAN};
     if (!(found.norm > 0)) return found;
-    const bool isUneven = settings_.weights && tightenForLightRows(space, candidate, found);
-    found.normalResidual = cosineOf(space, candidate.r, found.norm);
+    const bool isUneven = settings_.weights && tightenForLightRows(space, iterate, found);
+    found.normalResidual = cosineOf(space, iterate.r, found.norm);
     const double normal = found.normalResidual * found.norm;
     // A residual of mere rounding errors is small in every direction.
-    found.isMinimal = found.error > candidate.target && (isUneven || found.norm > 8 * test.floor) &&
+    found.isMinimal = found.error > iterate.target && (isUneven || found.norm > 8 * test.floor) &&
                       test.isOrthogonal(normal, found.norm) &&
-                      (normal == 0 || isConfirmed(space, candidate, found));
+                      (normal == 0 || isConfirmed(space, iterate, found));
     return found;
   }
 
@@ -198,45 +198,44 @@ class LeastSquaresGoal : public Goal {
   }
 
   /// ‖A·x‖, with the rows weighted unless that is null.
-  [[nodiscard]] static double imageOf(const Space& space, const Candidate& candidate,
+  [[nodiscard]] static double imageOf(const Space& space, const Iterate& iterate,
                                       const void* rowWeights) {
     const WorkColumns image(space, 1);
-    combine(space, 1, candidate.b, 0, image.all());
-    combine(space, -1, candidate.r, 1, image.all());
+    combine(space, 1, iterate.b, 0, image.all());
+    combine(space, -1, iterate.r, 1, image.all());
     return weightedNorm(space, rowWeights, image.all());
   }
 
-  [[nodiscard]] NormalTest testFor(const Space& space, const Candidate& candidate) const {
+  [[nodiscard]] NormalTest testFor(const Space& space, const Iterate& iterate) const {
     const double epsilon = epsilonOfType(type_);
     const double rounding = LeastSquaresPolicy::roundingErrors * epsilon;
     const double terms =
-        candidate.rightSide + weightedNorm(unknownsOf(space), at(norms), candidate.x) / gain_;
+        iterate.rightSide + weightedNorm(unknownsOf(space), at(norms), iterate.x) / gain_;
     // A matrix that is further from a singular one has solutions that would be accepted.
     const double mostCosine = settings_.provesSingular ? epsilon / mostAcceptedError(type_) : 1;
-    return {lesser(candidate.relativeTolerance, mostCosine), rounding,
-            LeastSquaresPolicy::slack * candidate.relativeTolerance,
-            imageOf(space, candidate, nullptr), rounding * terms};
+    return {lesser(iterate.relativeTolerance, mostCosine), rounding,
+            LeastSquaresPolicy::slack * iterate.relativeTolerance, imageOf(space, iterate, nullptr),
+            rounding * terms};
   }
 
   /// A residual that lies in light rows is nearly orthogonal to columns that heavy rows dominate,
   /// whatever x. Returns whether this one does.
-  bool tightenForLightRows(const Space& space, const Candidate& candidate,
-                           Assessment& found) const {
+  bool tightenForLightRows(const Space& space, const Iterate& iterate, Assessment& found) const {
     const RowWeights& rows = *settings_.weights;
     const WorkColumns work(space, 1);
-    weigh(space, rows.weights(), candidate.r, work.all());
+    weigh(space, rows.weights(), iterate.r, work.all());
     const double weighted = normOf(space, work.all());
-    if (found.error <= candidate.target)
-      found.error = greater(found.error, weightedError(space, rows, candidate, weighted));
+    if (found.error <= iterate.target)
+      found.error = greater(found.error, weightedError(space, rows, iterate, weighted));
     combine(space, 0, {}, 1 / weighted, work.all());
     const double scale = 1 / weightedNorm(space, rows.weights(), work.all());
     // The cosine that those rows alone can make, beside all of r and the heaviest row.
-    const double reach = scale * weighted / candidate.residual * scale * rows.least;
+    const double reach = scale * weighted / iterate.residual * scale * rows.least;
     if (!(LeastSquaresPolicy::slack * reach < 1)) return false;
     NormalTest& test = found.normalTest;
     test.cosine *= LeastSquaresPolicy::slack * reach;
     test.leastCosine *= reach;
-    test.image = scale * imageOf(space, candidate, rows.weights());
+    test.image = scale * imageOf(space, iterate, rows.weights());
     test.lightScale = lesser(scale * rows.least, 0.5);
     return true;
   }
@@ -254,11 +253,11 @@ class LeastSquaresGoal : public Goal {
 
   /// Only the method can estimate A's condition. And under the rounding errors of heavy rows only
   /// its recurrences see the light ones, so there a round must find next to nothing left to do.
-  [[nodiscard]] bool isConfirmed(const Space& space, const Candidate& candidate,
+  [[nodiscard]] bool isConfirmed(const Space& space, const Iterate& iterate,
                                  const Assessment& found) const {
     const NormalTest& test = found.normalTest;
     const bool isEven = test.lightScale == 1;
-    const Round* round = candidate.round;
+    const Round* round = iterate.round;
     if (round == nullptr)
       return isEven && found.normalResidual * found.norm <= test.share * test.image;
     if (!round->hasConverged || isEven) return round->hasConverged;
@@ -269,26 +268,28 @@ class LeastSquaresGoal : public Goal {
     if (found.normalResidual <= test.cosine) return true;
     const Space unknowns = unknownsOf(space);
     const WorkColumns change(unknowns, 1);
-    combine(unknowns, 1, candidate.x, 0, change.all());
+    combine(unknowns, 1, iterate.x, 0, change.all());
     combine(unknowns, -1, round->before, 1, change.all());
-    return normOf(unknowns, change.all()) <=
-           mostAcceptedError(type_) * normOf(unknowns, candidate.x);
+    return normOf(unknowns, change.all()) <= mostAcceptedError(type_) * normOf(unknowns, iterate.x);
   }
 
   /// Returns the spread of their norms.
   [[nodiscard]] int measureColumns(const Space& space) {
     const Queue& queue = space.queue();
     const Buffer<double> found(queue, matrix_->cols());
-    if (matrix_->border() == nullptr) {
-      const CsrSource source(queue, *matrix_->localMatrix(), Operation::transposed);
+    // The columns of an adjoint are the rows of its original.
+    const Operator& stored = matrix_->original() != nullptr ? *matrix_->original() : *matrix_;
+    const bool turns = &stored == matrix_.get();
+    if (stored.border() == nullptr) {
+      const CsrSource source(queue, *stored.localMatrix(),
+                             turns ? Operation::transposed : Operation::plain);
       measureRows(queue, source.read(queue, workTypeOf(type_)), found.data());
     } else {
-      Division rows(*space.ranks, static_cast<int>(matrix_->rows()));
-      Division columns(*space.ranks, static_cast<int>(matrix_->cols()));
-      measureRows(
-          queue,
-          adjointOfDivided(queue, readRows(queue, *matrix_, columns).ref(), rows, columns).ref(),
-          found.data());
+      Division rows(*space.ranks, static_cast<int>(stored.rows()));
+      Division columns(*space.ranks, static_cast<int>(stored.cols()));
+      Csr entries = readRows(queue, stored, columns);
+      if (turns) entries = adjointOfDivided(queue, entries.ref(), rows, columns);
+      measureRows(queue, entries.ref(), found.data());
     }
     const Spread spread = joinOver(
         space.ranks, tally<Spread>(queue, found.size(), AddNorm{found.data()}), Spread::join);

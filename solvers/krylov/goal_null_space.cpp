@@ -43,25 +43,21 @@ class SingularGoal : public Goal {
     nullSpace_->project(space, corrections);
   }
 
-  [[nodiscard]] Assessment assess(const Space& space, const Candidate& candidate) const override {
-    if (!nullSpace_->isAlsoLeft()) return Goal::assess(space, candidate);
+  [[nodiscard]] Assessment assess(const Space& space, const Iterate& iterate) const override {
+    if (!nullSpace_->isAlsoLeft()) return Goal::assess(space, iterate);
     const WorkColumns removed(space, 1);
-    combine(space, 1, candidate.r, 0, removed.all());
+    combine(space, 1, iterate.r, 0, removed.all());
     // The second pass takes the rounding errors of the first, which may outweigh all the rest.
-    nullSpace_->project(space, candidate.r);
-    nullSpace_->project(space, candidate.r);
-    combine(space, -1, candidate.r, 1, removed.all());
-    const double norm = normOf(space, candidate.r);
+    nullSpace_->project(space, iterate.r);
+    nullSpace_->project(space, iterate.r);
+    combine(space, -1, iterate.r, 1, removed.all());
+    const double norm = normOf(space, iterate.r);
     const double unreachable = normOf(space, removed.all());
     // If the whole residual can meet the target, it must.
-    const double share = unreachable / candidate.target;
+    const double share = unreachable / iterate.target;
     const double error = share < 0.99 ? norm / std::sqrt(1 - share * share) : norm;
-    return {candidate.residual,
-            error,
-            norm,
-            1,
-            unreachable,
-            share >= 0.99 && error <= candidate.target};
+    return {
+        iterate.residual, error, norm, 1, unreachable, share >= 0.99 && error <= iterate.target};
   }
 
  private:

@@ -82,24 +82,24 @@ class WeightedGoal : public Goal {
     inner_->tidy(space, corrections);
   }
 
-  [[nodiscard]] Assessment assess(const Space& space, const Candidate& candidate) const override {
-    Assessment found = inner_->assess(space, candidate);
+  [[nodiscard]] Assessment assess(const Space& space, const Iterate& iterate) const override {
+    Assessment found = inner_->assess(space, iterate);
     if (!(found.norm > 0)) return found;
-    const double weighted = weightedNorm(space, weights_->weights(), candidate.r);
-    found.error = greater(found.error, weightedError(space, *weights_, candidate, weighted));
-    found.isMinimal = found.isMinimal && found.error <= candidate.target;
+    const double weighted = weightedNorm(space, weights_->weights(), iterate.r);
+    found.error = greater(found.error, weightedError(space, *weights_, iterate, weighted));
+    found.isMinimal = found.isMinimal && found.error <= iterate.target;
     if (scaled_) {
-      weigh(space, weights_->weights(), candidate.r, candidate.r);
+      weigh(space, weights_->weights(), iterate.r, iterate.r);
       found.unit = found.norm / weighted;
       found.norm = weighted;
     } else if (found.norm == found.residual) {  // Else r must stay out of a null space.
       withType(space.type, [&](auto zero) {
         using T = decltype(zero);
         forEach(space.queue(), space.rows,
-                DropRoundingError<T>{static_cast<const T*>(candidate.b.data),
-                                     static_cast<T*>(candidate.r.data)});
+                DropRoundingError<T>{static_cast<const T*>(iterate.b.data),
+                                     static_cast<T*>(iterate.r.data)});
       });
-      found.norm = normOf(space, candidate.r);
+      found.norm = normOf(space, iterate.r);
     }
     return found;
   }
@@ -118,10 +118,10 @@ std::unique_ptr<Goal> withRowWeights(const Space& space, std::unique_ptr<Goal> i
   return std::make_unique<WeightedGoal>(space, std::move(inner), std::move(weights), scalesRows);
 }
 
-double weightedError(const Space& space, const RowWeights& weights, const Candidate& candidate,
+double weightedError(const Space& space, const RowWeights& weights, const Iterate& iterate,
                      double weightedResidual) {
-  const double relative = weightedResidual / weightedNorm(space, weights.weights(), candidate.b);
-  return relative * candidate.rightSide / slack;
+  const double relative = weightedResidual / weightedNorm(space, weights.weights(), iterate.b);
+  return relative * iterate.rightSide / slack;
 }
 
 }  // namespace spgpu::solvers

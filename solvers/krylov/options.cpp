@@ -53,11 +53,10 @@ const MethodKind& methodNamed(std::string_view name) {
 
 const OptionTable<SolverOptions>& solverOptionTable() {
   static const OptionTable<SolverOptions> table([] {
-    const auto& ofPreconditioners = preconditionerOptionTable().rows();
     std::vector<Option<SolverOptions>> rows = methodOptionTable().rows();
-    for (const auto& row : ofPreconditioners) rows.emplace_back(row);
+    nestOptions(rows, &SolverOptions::preconditioner, preconditionerOptionTable());
     // Messages and help list the two choices first.
-    const auto choice = rows.end() - static_cast<int64_t>(ofPreconditioners.size());
+    const auto choice = rows.begin() + static_cast<int64_t>(methodOptionTable().rows().size());
     std::rotate(rows.begin() + 1, choice, choice + 1);
     return rows;
   }());
@@ -68,7 +67,7 @@ SolverOptions parseSolverOptions(const std::string& words, Type type) {
   SolverOptions defaults;
   if (singleOf(type) == type) defaults.relativeTolerance = toleranceForSingle;
   const auto isNamed = [&](std::string_view key) { return solverOptionTable().names(words, key); };
-  if (isNamed("method")) defaults.preconditioner = &preconditionerNamed("none");
+  if (isNamed("method")) defaults.preconditioner.kind = &preconditionerNamed("none");
   if (isNamed("preconditioner")) defaults.method = &methodNamed("gmres");
   SolverOptions options = solverOptionTable().parse(words.c_str(), defaults);
   options.isToleranceGiven = isNamed("rtol") || options.absoluteTolerance > 0;

@@ -33,10 +33,9 @@ const MethodKind& methodNamed(std::string_view name);
 
 enum class GraphUse { automatic, no, yes };
 
-struct SolverOptions : PreconditionerOptions {
-  SolverOptions() { preconditioner = &preconditionerNamed("auto"); }
-
+struct SolverOptions {
   const MethodKind* method = &methodNamed("auto");
+  PreconditionerOptions preconditioner{};
   double relativeTolerance = 1e-8;
   double absoluteTolerance = 0;
   bool isToleranceGiven = false;  ///< By the user, so that missing it is always a failure.
@@ -50,7 +49,7 @@ struct SolverOptions : PreconditionerOptions {
     return greater(relativeTolerance * rightSide, absoluteTolerance);
   }
   [[nodiscard]] bool choosesMethod() const { return method->make == nullptr; }
-  [[nodiscard]] bool choosesPreconditioner() const { return preconditioner->make == makeAutomatic; }
+  [[nodiscard]] bool choosesPreconditioner() const { return preconditioner.isAutomatic(); }
   [[nodiscard]] bool meansLeastSquares(bool isSquare) const {
     return choosesMethod() ? !isSquare || damping > 0 : method->solvesLeastSquares();
   }

@@ -4,6 +4,7 @@
 
 #include "kernels/common/access.cuh"
 #include "kernels/common/launch.cuh"
+#include "kernels/small/cholesky.hpp"
 #include "runtime/lanes.hpp"
 #include "solvers/core/space.hpp"
 #include "solvers/krylov/progress.hpp"
@@ -115,13 +116,14 @@ struct Cholesky {
       const Number known = productAt(size, inverse, index, upper, pivot);
       inverse(index, pivot) = scaled(fromParts<Number>(index == pivot ? 1 : 0, 0) + -known, scale);
     });
-    forEachElement(1, size, [&](int /*row*/, int column) {
-      if (!hasBit(done, column)) upper(pivot, column) = scaled(rest(pivot, column), scale);
-    });
-    forEachElement(size, size, [&](int row, int column) {
-      rest(row, column) =
-          multiplyAdd(-conjugate(upper(pivot, row)), upper(pivot, column), rest(row, column));
-    });
+    const auto eachColumn = [&](const auto& body) {
+      forEachElement(1, size, [&](int /*row*/, int column) {
+        if (!hasBit(done, column)) body(column);
+      });
+    };
+    // The others have zeros in the pivot's row, and so stay as they are.
+    const auto eachElement = [&](const auto& body) { forEachElement(size, size, body); };
+    eliminateHermitian(pivot, scale, upper, rest, eachColumn, eachElement);
   }
 };
 

@@ -1,35 +1,47 @@
-// A system with its options, and what lasts from solve to solve: the choice of a method, the
-// preconditioner, and the attempt that holds the vectors and graphs.
+// A system with its options, and what lasts from solve to solve: its analysis, the preconditioner,
+// and the attempts that hold the vectors and graphs. What to try is left to a derived class.
 #pragma once
 
 #include <vector>
 
-#include "solvers/automatic/ladder.hpp"
 #include "solvers/core/preconditioner.hpp"
+#include "solvers/krylov/analysis.hpp"
 #include "solvers/krylov/attempt.hpp"
 
 namespace spgpu::solvers {
 
-class Solver {
- public:
-  /// The space's ranks must outlive the solver; its context need not.
-  Solver(const Space& space, std::shared_ptr<Operator> matrix, const SolverOptions& options);
+/// What a solver iterates with.
+struct Choice {
+  SolverOptions options;  ///< With a method, and with a preconditioner unless that is lsqr.
+  Patience patience{};
+  /// Whether uneven rows cast doubt on a small residual, so that the error must be estimated.
+  bool doubtsUnevenRows = false;
+  /// Whether a residual that is minimal but not small is taken to show that A is singular.
+  bool provesSingular = false;
+};
 
+/// What the caller has put in place of the options' preconditioner.
+enum class Given { nothing, object, callback };
+
+/// As an operator it is A⁻¹: it solves from zero, and leaves its best iterate if that fails. It is
+/// linear only to its tolerance, and cannot be part of a graph.
+class Solver : public Operator {
+ public:
   [[nodiscard]] int device() const { return device_; }
   [[nodiscard]] Type type() const { return type_; }
-  [[nodiscard]] int64_t rows() const { return matrix_->rows(); }
-  [[nodiscard]] int64_t cols() const { return matrix_->cols(); }
   [[nodiscard]] Ranks* ranks() const { return ranks_; }
+  [[nodiscard]] const Operator& matrix() const { return *analysis_.side(false).matrix; }
+  [[nodiscard]] const SolverOptions& options() const { return options_; }
+  [[nodiscard]] Given given() const {
+    return object_ ? Given::object : given_ ? Given::callback : Given::nothing;
+  }
   /// Words for what must be the same on all ranks.
   [[nodiscard]] std::string terms() const;
   /// Of the last solve. Empty if that threw.
   [[nodiscard]] const std::vector<ColumnResult>& results() const { return results_; }
-
-  [[nodiscard]] std::string describe() const;
-  /// After a failure: what `auto` has tried, and what is left to try. Either may be empty.
-  [[nodiscard]] std::string story() const;
-  [[nodiscard]] std::string advice() const;
-  [[nodiscard]] bool choosesMethod() const { return options_.choosesMethod(); }
+  [[nodiscard]] virtual std::string describe() const;
+  /// Whether the last solve of least squares scaled A's columns.
+  [[nodiscard]] bool scalesColumns() const;
 
   /// Either takes the place of the one in the options, and null brings that back. Both act on this
   /// rank's rows alone.
@@ -38,67 +50,95 @@ class Solver {
   void setTolerances(double relative, double absolute, int mostIterations);
   void setMonitor(Monitor monitor) { monitor_ = std::move(monitor); }
   /// For that monitor.
-  void copyIterate(const Columns& x) const;
+  void copyIterate(Context& context, const Columns& x) const;
+  /// The rows of X in the solve that is under way, or else in the last.
+  [[nodiscard]] int64_t unknowns() const { return side().matrix->cols(); }
 
   /// Rebuilds the preconditioner in use, unless that is a callback.
   void refresh(Context& context);
 
-  /// Has finished on return. Not converging is no failure here: see the results.
-  void solve(Context& context, const Columns& b, const Columns& x);
+  /// Throws unless it can solve with op(A).
+  void requireSolvable(Operation operation) const;
+  /// op(A)·X = B. Has finished on return. Not converging is no failure here: see the results.
+  void solve(Context& context, Operation operation, const Columns& b, const Columns& x);
 
- private:
-  /// For one solve.
+  [[nodiscard]] bool isSquare() const override { return matrix().isSquare(); }
+  [[nodiscard]] bool hasTranspose() const override { return matrix().hasTranspose(); }
+  [[nodiscard]] bool hasCallbacks() const override { return true; }
+
+ protected:
+  /// One solve.
   struct Job {
-    Space space;
-    int width;
-    int64_t first;  ///< Of the columns under way.
+    Space space;  ///< With the rows of B.
+    int width;    ///< The columns that are solved together.
     bool isInterrupted;
     std::vector<ColumnResult> results;
   };
 
-  [[nodiscard]] bool isAutomatic() const {
-    return options_.choosesMethod() || options_.choosesPreconditioner();
+  /// The space's ranks must outlive the solver; its context need not.
+  Solver(const Space& space, const std::shared_ptr<Operator>& matrix, const SolverOptions& options);
+
+  /// Solves all columns by calls of `prepare` and `iterate`. The analysis is up to date.
+  virtual void search(Job& job, const Columns& b, const Columns& x) = 0;
+  /// What has been learnt no longer holds.
+  virtual void startOver() = 0;
+
+  /// For the constructor. Does what need not wait for a solve, with the choice that will come
+  /// first.
+  void setUpEarly(const Space& space, const std::function<Choice()>& firstChoice);
+  [[nodiscard]] const Traits& traits() const { return analysis_.traits(); }
+  /// Gets all ready for that choice, and keeps what the last one shares with it.
+  void prepare(Job& job, const Choice& choice);
+  /// With that, for those of the job's columns that begin at `first`.
+  void iterate(Job& job, const Columns& b, const Columns& x, int64_t first);
+  /// Frees all that a choice has left which could not be built.
+  void abandon(const Choice& lastRun);
+  [[nodiscard]] const Choice& choice() const { return choice_; }
+
+ private:
+  /// For A or for Aᴴ.
+  struct Kept {
+    std::optional<Attempt> attempt;
+    int64_t version = 0;  ///< Of the analysis that its goal is from, unless any will do.
+    bool hasPlainGoal = false;
+  };
+
+  void multiply(const Space& space, Operation operation, const Columns& b,
+                const Columns& x) override;
+  void solveSide(const Space& space, const Columns& b, const Columns& x);
+
+  [[nodiscard]] bool isAdjoint() const { return operation_ != Operation::plain; }
+  [[nodiscard]] bool conjugates() const {
+    return operation_ == Operation::transposed && isComplexType(type_);
   }
+  [[nodiscard]] const Side& side() const { return analysis_.side(isAdjoint()); }
   [[nodiscard]] Preconditioner* inUse() const { return given_ ? object_.get() : builtIn_.get(); }
   [[nodiscard]] Task taskOf(Job& job);
+  [[nodiscard]] std::unique_ptr<Goal> makeGoal(const Space& space) const;
+  [[nodiscard]] std::shared_ptr<Operator> preconditionerOfSide() const;
 
-  [[nodiscard]] bool hasChanged(const Space& space);
   void analyse(const Space& space);
   void createPreconditioner(const Space& space);
-  [[nodiscard]] std::unique_ptr<Goal> makeGoal(const Space& space) const;
   void refreshPreconditioner(const Space& space, void (Preconditioner::*how)(const Space&));
-  void prepare(Job& job);
-  bool prepareOrSkip(Job& job);
-
-  void climb(Job& job, const Columns& b, const Columns& x);
-  void tryLeastSquares(Job& job, const Columns& b, const Columns& x);
+  void dropAttempts();
 
   int device_;
   Type type_;
   Ranks* ranks_;
   SolverOptions options_;
-  std::shared_ptr<Operator> matrix_;
-  std::shared_ptr<Operator> given_;  ///< What is applied in place of the options' preconditioner,
-  std::shared_ptr<Preconditioner>
-      object_;                          ///< and the object behind that, unless it is a callback.
-  std::exception_ptr deferredFailure_;  ///< Its failure, until all ranks can be told.
+  std::shared_ptr<Operator> given_;         ///< In place of the options' preconditioner,
+  std::shared_ptr<Preconditioner> object_;  ///< and the object behind it, unless it is a callback.
+  std::exception_ptr deferredFailure_;      ///< Its failure, until all ranks can be told.
   Monitor monitor_;
   IterateSource iterate_;
   Scratch scratch_;  ///< Its own, since graphs point into it and outlive any handle.
 
-  bool isAnalysed_ = false;
-  std::optional<int64_t> revision_;               ///< Of the values that the next four are from,
-  double fingerprint_ = 0;                        ///< or of the callback.
-  std::shared_ptr<const RowWeights> rowWeights_;  ///< Null for even rows.
-  Traits traits_;
-  std::shared_ptr<const NullSpace> nullSpace_;
-  bool isNullSpaceGiven_ = false;
-  std::optional<Ladder> ladder_;
-
-  SolverOptions chosen_;                     ///< With the choices of the rung in use.
+  Analysis analysis_;
+  Choice choice_;
   std::shared_ptr<Preconditioner> builtIn_;  ///< Null for none.
-  std::optional<Attempt> attempt_;
-  int64_t placement_ = 0;  ///< Of the preconditioner's arrays, as the graphs have it.
+  int64_t placement_ = 0;                    ///< Of its arrays, as the graphs have it.
+  std::array<Kept, 2> kept_;
+  Operation operation_ = Operation::plain;  ///< Of the solve that is under way, or of the last.
   std::vector<ColumnResult> results_;
 };
 

@@ -73,7 +73,7 @@ template <class T>
 class Chebyshev : public Preconditioner {
  public:
   Chebyshev(const Space& space, const Origin& origin, const PreconditionerOptions& options)
-      : Preconditioner(origin), degree_(options.degree), largest_(space.queue(), 1) {
+      : Preconditioner(origin), degree_(options.chebyshevDegree), largest_(space.queue(), 1) {
     if (system().localMatrix() != nullptr) jacobi_ = makeJacobi(space, {origin.system}, options);
   }
 
@@ -83,7 +83,8 @@ class Chebyshev : public Preconditioner {
 
  private:
   Arrays build(const Space& space) override {
-    if (jacobi_) jacobi_->refresh(space);
+    if (jacobi_) inPhase("inversion", [&] { jacobi_->refresh(space); });
+    const Phase phase("spectrum");
     std::optional<WorkColumns> work;
     collectively(space.ranks, [&] { work.emplace(space, 2); });
     const Columns v = space.columnOf(work->all(), 0);

@@ -7,31 +7,19 @@
 namespace spgpu::solvers {
 namespace {
 
-/// A core factors this in about ten seconds, and in under 2 GB.
-struct ModestFill {
-  static constexpr double entries = 3e7;
-  static constexpr double operations = 2e10;
-};
-
-void approveWhatFits(double entries, double /*operations*/) {
+void approve(const KluOptions& options, double entries, double operations) {
   constexpr double bytesPerEntry = 48;  // KLU's own, the copy from it, and its sorting.
+  require(entries <= options.mostEntries && operations <= options.mostOperations,
+          "the factors would have about ", entries, " entries and take ", operations,
+          " operations, which is too much to try unasked");
   requireRoom(hostDevice, entries * bytesPerEntry,
               text("the factors would have about ", entries, " entries, and finding them"));
 }
 
-void approveModestFill(double entries, double operations) {
-  require(entries <= ModestFill::entries && operations <= ModestFill::operations,
-          "the factors would have about ", entries, " entries and take ", operations,
-          " operations, which is too much to try unasked");
-}
-
 class Direct : public Preconditioner {
  public:
-  Direct(const Origin& origin, const PreconditionerOptions& options)
-      : Preconditioner(origin),
-        matrix_(*system().localMatrix()),
-        factoriser_(options.factoriser),
-        approve_(options.needsModestFill ? approveModestFill : approveWhatFits) {}
+  Direct(const Origin& origin, const KluOptions& options)
+      : Preconditioner(origin), matrix_(*system().localMatrix()), options_(options) {}
 
   [[nodiscard]] int64_t bytes() const override {
     return lu_ ? lu_->triangles.bytes() + bytesOf(*lu_->rowOrder) + bytesOf(*lu_->columnOrder) : 0;
@@ -55,6 +43,7 @@ class Direct : public Preconditioner {
   }
 
   [[nodiscard]] DirectFactors factor(const Queue& queue) const {
+    const Phase phase("factorisation");
     const Type work = workTypeOf(matrix_.type());
     const CsrSource source(queue, matrix_, Operation::transposed);
     const CsrSource::Reading columns = source.read(queue, work);
@@ -64,13 +53,14 @@ class Direct : public Preconditioner {
     copyBytes(queue, copy.offsets.data(), pattern.offsets, copy.offsets.bytes());
     copyBytes(queue, copy.columns.data(), pattern.columns, copy.columns.bytes());
     copyBytes(queue, onHost.values.data(), columns.values.data, onHost.values.bytes());
-    return factoriser_(
+    return options_.factoriser(
         {onHost.pattern.rows, onHost.pattern.offsets.data(), onHost.pattern.columns.data(),
          elementsOf<double>(onHost.values), isComplexType(work)},
-        approve_);
+        [&](double entries, double operations) { approve(options_, entries, operations); });
   }
 
   void adopt(const Queue& queue, const DirectFactors& found) {
+    const Phase phase("storage");
     const Type type = matrix_.type();
     const int order = matrix_.shape().rows;
     const auto entries = static_cast<int64_t>(found.rows.size());
@@ -104,8 +94,7 @@ class Direct : public Preconditioner {
   [[nodiscard]] bool needsPadding() const override { return false; }
 
   const Matrix& matrix_;
-  Factoriser* factoriser_;
-  ApproveCost* approve_;
+  KluOptions options_;
   std::unique_ptr<Lu> lu_;  ///< Null until it is built, and without rows.
 };
 
@@ -114,12 +103,12 @@ class Direct : public Preconditioner {
 std::unique_ptr<Preconditioner> makeDirect(const Space& /*space*/,
                                            const Preconditioner::Origin& origin,
                                            const PreconditionerOptions& options) {
-  if (options.factoriser == nullptr) {
+  if (options.klu.factoriser == nullptr) {
     fail(Status::unsupported,
          "options: preconditioner=klu needs SuiteSparse; link libspgpu_cholmod, and call "
          "spgpuEnableKlu on this handle first");
   }
-  return std::make_unique<Direct>(origin, options);
+  return std::make_unique<Direct>(origin, options.klu);
 }
 
 }  // namespace spgpu::solvers

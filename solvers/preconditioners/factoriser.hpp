@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 namespace spgpu::solvers {
@@ -26,9 +27,9 @@ struct DirectFactors {
 };
 
 /// Hears of the predicted cost before the factoring begins, and throws to prevent it.
-using ApproveCost = void(double entries, double operations);
+using ApproveCost = std::function<void(double entries, double operations)>;
 
 /// Throws if the matrix is singular.
-using Factoriser = DirectFactors(const HostColumns& a, ApproveCost* approve);
+using Factoriser = DirectFactors(const HostColumns& a, const ApproveCost& approve);
 
 }  // namespace spgpu::solvers

@@ -32,9 +32,14 @@ class Incomplete : public Preconditioner {
 
   void factor(const Queue& queue) {
     const Type work = workTypeOf(matrix_.type());
-    if (factors_) return factors_->factor(queue, source_->read(queue, work));
-    auto source = std::make_unique<CsrSource>(queue, matrix_);
-    const CsrSource::Reading a = source->read(queue, work);
+    if (factors_)
+      return factors_->factor(queue,
+                              inPhase("reading", [&] { return source_->read(queue, work); }));
+    std::unique_ptr<CsrSource> source;
+    const CsrSource::Reading a = inPhase("reading", [&] {
+      source = std::make_unique<CsrSource>(queue, matrix_);
+      return source->read(queue, work);
+    });
     if (!matrix_.isUpdatable()) source->stopReading();
     auto factors = std::make_unique<IncompleteFactors>(queue, a.pattern, kind_, matrix_.type(),
                                                        options_, matrix_.isUpdatable());
@@ -64,12 +69,12 @@ class Incomplete : public Preconditioner {
 std::unique_ptr<Preconditioner> makeIlu(const Space& /*space*/,
                                         const Preconditioner::Origin& origin,
                                         const PreconditionerOptions& options) {
-  return std::make_unique<Incomplete>(origin, Factorisation::lu, options);
+  return std::make_unique<Incomplete>(origin, Factorisation::lu, options.ilu);
 }
 
 std::unique_ptr<Preconditioner> makeIc(const Space& /*space*/, const Preconditioner::Origin& origin,
                                        const PreconditionerOptions& options) {
-  return std::make_unique<Incomplete>(origin, Factorisation::cholesky, options);
+  return std::make_unique<Incomplete>(origin, Factorisation::cholesky, options.ilu);
 }
 
 }  // namespace spgpu::solvers

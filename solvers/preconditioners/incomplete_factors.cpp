@@ -14,13 +14,25 @@ struct ShiftPolicy {
   static constexpr double last = 1e10;
 };
 
-/// Meshes stay far below this at two levels of fill. A few dense rows and columns do not.
-std::optional<int64_t> mostEntries(const PatternView& a, const FactorOptions& options) {
-  if (!options.needsModestFill) return {};
-  return 12 * a.entries + 100'000;
+std::optional<Pattern> findFill(const Queue& queue, const PatternView& a, Type type,
+                                const FactorOptions& options) {
+  constexpr int64_t alwaysGranted = 100'000;
+  const Phase phase("fill");
+  std::optional<int64_t> mostEntries;
+  if (options.mostGrowth) mostEntries = *options.mostGrowth * a.entries + alwaysGranted;
+  return patternWithFill(queue, a, options.fill, workTypeOf(type), mostEntries);
 }
 
 }  // namespace
+
+const OptionTable<FactorOptions>& factorOptionTable() {
+  static const OptionTable<FactorOptions> table({
+      wholeOption("fill", &FactorOptions::fill, 0, 1000, "The levels of fill"),
+      wholeOption("sweeps", &FactorOptions::jacobiSweeps, 0, 1000,
+                  "The Jacobi sweeps for a triangle (0 solves it)"),
+  });
+  return table;
+}
 
 IncompleteFactors::IncompleteFactors(const Queue& queue, const PatternView& a, Factorisation kind,
                                      Type type, const FactorOptions& options, bool isUpdatable)
@@ -28,11 +40,12 @@ IncompleteFactors::IncompleteFactors(const Queue& queue, const PatternView& a, F
       kind_(kind),
       type_(type),
       isUpdatable_(isUpdatable),
-      filled_(patternWithFill(queue, a, options.fill, workTypeOf(type), mostEntries(a, options))),
+      filled_(findFill(queue, a, type, options)),
       triangles_(queue, filled_ ? filled_->view() : a, kind, type, options.jacobiSweeps,
                  isUpdatable) {}
 
 void IncompleteFactors::factor(const Queue& queue, const CsrRef& a) {
+  const Phase phase("factorisation");
   const double epsilon = epsilonOfType(type_);
   requireFactorable(queue, a, kind_, epsilon);
   const Type work = a.values.type;

@@ -2,15 +2,19 @@
 // a smoother in multigrid.
 #pragma once
 
+#include "runtime/option_table.hpp"
 #include "solvers/preconditioners/triangular_factors.hpp"
 
 namespace spgpu::solvers {
 
 struct FactorOptions {
   int fill = 0;
-  int jacobiSweeps = 0;          ///< In place of each triangular solve. 0 solves exactly.
-  bool needsModestFill = false;  ///< It has no key: `auto` sets it for what it tries unasked.
+  int jacobiSweeps = 0;  ///< In place of each triangular solve. 0 solves exactly.
+  /// Of the factors' entries over A's. It has no key: `auto` sets it for what it tries unasked.
+  std::optional<int> mostGrowth{};
 };
+
+const OptionTable<FactorOptions>& factorOptionTable();
 
 class IncompleteFactors : public Operator {
  public:

@@ -1,6 +1,6 @@
 // Jacobi and block Jacobi. The inverse of each block is kept whole, so that applying it is a
 // product without any dependence between rows.
-#include "runtime/parallel.hpp"
+#include "kernels/small/invert.hpp"
 #include "solvers/preconditioners/options.hpp"
 
 namespace spgpu::solvers {
@@ -19,47 +19,53 @@ struct Blocks {
   }
 };
 
+/// True if the element has no inverse. NaN goes on, to be reported by the solve as what it is.
 template <class T>
-SPGPU_INLINE void exchange(T& left, T& right) {
-  const T kept = left;
-  left = right;
-  right = kept;
-}
+struct FailsToInvert {
+  T* diagonal;
 
-/// Gauss-Jordan elimination in place, with row pivoting. True if the block has no inverse.
+  SPGPU_HOST_DEVICE bool operator()(int64_t row) const {
+    const T element = diagonal[row];
+    diagonal[row] = divide(fromParts<T>(1, 0), element);
+    return isFinite(element) && !isFinite(diagonal[row]);
+  }
+};
+
 template <class T>
-struct FailsToInvert : Blocks<T> {
-  SPGPU_HOST_DEVICE bool operator()(int64_t block) const {
-    const auto top = static_cast<int>(block * this->size);
+struct InvertBlock : Blocks<T> {
+  int64_t* fromSingular;  ///< The rows from the first singular block to the end.
+
+  /// A large block takes a whole block of threads, or their memory would not fit.
+  [[nodiscard]] TeamShape shape() const {
+    const int size = this->size;
+    return {size > 16 ? 2 * warpLanes : lanesFor(size),
+            start() + size * size * static_cast<int>(sizeof(T))};
+  }
+
+  SPGPU_INLINE void operator()(const Team& team, int64_t block) const {
+    const int size = this->size;
+    const auto top = static_cast<int>(block * size);
     const int order = this->sizeAt(top);
-    const auto at = [&](int row, int column) -> T& { return this->at(top + row, column); };
-    int pivots[largestJacobiBlock];
-    for (int step = 0; step < order; ++step) {
-      int& pivot = pivots[step] = step;
-      for (int row = step + 1; row < order; ++row) {
-        if (modulus(at(row, step)) > modulus(at(pivot, step))) pivot = row;
-      }
-      for (int column = 0; column < order; ++column) exchange(at(step, column), at(pivot, column));
-      const T one = fromParts<T>(1, 0);
-      const T inverse = divide(one, at(step, step));
-      // NaN goes on, to be reported by the solve as what it is.
-      if (isFinite(at(step, step)) && !isFinite(inverse)) return true;
-      at(step, step) = one;
-      for (int column = 0; column < order; ++column)
-        at(step, column) = times(inverse, at(step, column));
-      for (int row = 0; row < order; ++row) {
-        if (row == step) continue;
-        const T factor = -at(row, step);
-        at(row, step) = {};
-        for (int column = 0; column < order; ++column) {
-          at(row, column) = multiplyAdd(factor, at(step, column), at(row, column));
-        }
-      }
-    }
-    for (int step = order - 1; step >= 0; --step) {
-      for (int row = 0; row < order; ++row) exchange(at(row, step), at(row, pivots[step]));
-    }
-    return false;
+    T* dense = reinterpret_cast<T*>(team.memory + start());
+    // The teams of a warp go in step, so a smaller last block is padded with the identity.
+    team.each(0, size * size, [&](int place) {
+      const int row = place % size;
+      const int column = place / size;
+      dense[row * size + column] = row < order && column < order
+                                       ? this->at(top + row, column)
+                                       : fromParts<T>(row == column ? 1 : 0, 0);
+    });
+    const Inversion<T> inverse(team, dense, size, 0);
+    team.each(0, order * order, [&](int place) {
+      const int row = place % order;
+      this->at(top + row, place / order) = inverse(row, place / order);
+      if (inverse.isDependent(row)) atomicRaise(fromSingular, this->rows - top);
+    });
+  }
+
+  /// Of the block in a team's memory.
+  [[nodiscard]] SPGPU_INLINE int start() const {
+    return static_cast<int>(roundUp(Inversion<T>::bytes(this->size), 16));
   }
 };
 
@@ -104,6 +110,7 @@ class Jacobi : public Preconditioner {
 
  private:
   Arrays build(const Space& space) override {
+    const Phase phase("inversion");
     collectively(space.ranks, [&] { invert(space); });
     if (!matrix_.isUpdatable()) feed_ = {};
     return Arrays::kept;
@@ -121,12 +128,18 @@ class Jacobi : public Preconditioner {
     if (feed_.slotMap.slots == 0)
       feed_ = {matrix_.slotsOfDiagonalBlocks(space.queue(), blocks_.size), {}};
     gatherValues(space.queue(), feed_, matrix_.storedValues(), space.type, blocks_.values);
-    const int64_t count = divideUp(space.rows, blocks_.size);
-    const int64_t singular = findFirst(space.queue(), count, FailsToInvert<T>{blocks_});
-    const auto top = static_cast<int>(singular < count ? singular * blocks_.size : 0);
-    require(singular == count || blocks_.size > 1, "A has a zero on the diagonal in row ", top,
+    if (blocks_.size > 1) return invertBlocks(space.queue());
+    const int64_t zero = findFirst(space.queue(), space.rows, FailsToInvert<T>{blocks_.values});
+    require(zero == space.rows, "A has a zero on the diagonal in row ", zero,
             " (counted from 0), and the preconditioner must divide by it");
-    require(singular == count, "A's diagonal block of rows ", top, " to ",
+  }
+
+  void invertBlocks(const Queue& queue) const {
+    const auto fromSingular = Buffer<int64_t>::filled(queue, 1, 0);
+    const InvertBlock<T> invertBlock{blocks_, fromSingular.data()};
+    forEachTeam(queue, divideUp(blocks_.rows, blocks_.size), invertBlock.shape(), invertBlock);
+    const auto top = static_cast<int>(blocks_.rows - fetch(queue, fromSingular.data()));
+    require(top == blocks_.rows, "A's diagonal block of rows ", top, " to ",
             top + blocks_.sizeAt(top) - 1,
             " (counted from 0) is singular, and block-jacobi must invert it");
   }
@@ -147,7 +160,7 @@ std::unique_ptr<Preconditioner> makeJacobi(const Space& space, const Preconditio
 std::unique_ptr<Preconditioner> makeBlockJacobi(const Space& space,
                                                 const Preconditioner::Origin& origin,
                                                 const PreconditionerOptions& options) {
-  return makeTyped<Preconditioner, Jacobi>(space, origin, options.blockSize);
+  return makeTyped<Preconditioner, Jacobi>(space, origin, options.jacobiBlock);
 }
 
 }  // namespace spgpu::solvers

@@ -1,6 +1,27 @@
 #include "solvers/preconditioners/options.hpp"
 
 namespace spgpu::solvers {
+namespace {
+
+const OptionTable<SchurOptions>& schurOptionTable() {
+  static const OptionTable<SchurOptions> table([] {
+    std::vector rows{choiceOption("form", &SchurOptions::form, {"auto", "diagonal", "triangular"},
+                                  "The block form")};
+    nestOptions(rows, &SchurOptions::amg, multigridOptionTable(), {"amg-", " in the complement"});
+    return rows;
+  }());
+  return table;
+}
+
+/// ilu-fill and ilu-sweeps serve multigrid's smoother too, unless that gets its own.
+void passOnToSmoother(Option<PreconditionerOptions>& row) {
+  row.read = [read = row.read](PreconditionerOptions& options, const OptionWord& word) {
+    read(options, word);
+    options.amg.ilu = options.ilu;
+  };
+}
+
+}  // namespace
 
 const std::vector<PreconditionerKind>& preconditionerKinds() {
   using Needs = PreconditionerKind::Needs;
@@ -14,7 +35,7 @@ const std::vector<PreconditionerKind>& preconditionerKinds() {
       {"ic", makeIc, Needs::positiveDefinite},
       {"schur", makeSchur, Needs::entries},
       {"klu", makeDirect, Needs::entries},
-      {"auto", makeAutomatic, Needs::nothing},
+      {"auto", nullptr, Needs::nothing},
   };
   return kinds;
 }
@@ -25,47 +46,32 @@ const PreconditionerKind& preconditionerNamed(std::string_view name) {
 
 const OptionTable<PreconditionerOptions>& preconditionerOptionTable() {
   using Options = PreconditionerOptions;
-  const auto ofMultigrid = [](const Option<MultigridOptions>& row) {
-    return Option<Options>(row).onlyFor({"amg", "schur", "auto"});
-  };
-  const auto ofFactors = [](const Option<FactorOptions>& row) {
-    return Option<Options>(row).onlyFor({"ilu", "ic", "amg", "schur", "auto"});
-  };
-  static const OptionTable<Options> table({
-      kindOption("preconditioner", &Options::preconditioner, preconditionerKinds(),
-                 "The preconditioner"),
-      wholeOption("jacobi-block", &Options::blockSize, 1, largestJacobiBlock, "The rows in a block")
-          .onlyFor({"block-jacobi"}),
-      wholeOption("chebyshev-degree", &Options::degree, 1, 100, "The products in an application")
-          .onlyFor({"chebyshev"}),
-      ofMultigrid(choiceOption("amg-coarsening", &Options::coarsening,
-                               {"auto", "classical", "aggregation"}, "The coarsening")),
-      ofMultigrid(wholeOption("amg-block", &Options::unknownsPerNode, 0, mostUnknownsPerNode,
-                              "The unknowns at a node (0 finds them)")),
-      ofMultigrid(
-          choiceOption("amg-smoother", &Options::smoothsByIlu, {"jacobi", "ilu"}, "The smoother")),
-      ofMultigrid(wholeOption("amg-sweeps", &Options::sweeps, 0, mostSweeps,
-                              "The sweeps (0 suits the coarsening)")),
-      ofMultigrid(choiceOption("amg-storage", &Options::nativeLevels, {"auto", "native"},
-                               "The precision of the levels")),
-      ofMultigrid(choiceOption("amg-reuse", &Options::reusesCoarsening, {"no", "yes"},
-                               "Whether new values keep the coarsening")),
-      ofFactors(wholeOption("ilu-fill", &Options::fill, 0, 1000, "The levels of fill")),
-      ofFactors(wholeOption("ilu-sweeps", &Options::jacobiSweeps, 0, 1000,
-                            "The Jacobi sweeps for a triangle (0 solves it)")),
-      choiceOption("schur-form", &Options::schurForm, {"auto", "diagonal", "triangular"},
-                   "The block form")
-          .onlyFor({"schur", "auto"}),
-      choiceOption("refresh", &Options::refresh, {"auto", "manual"},
-                   "Whether new values rebuild the preconditioner unasked"),
-  });
+  static const OptionTable<Options> table([] {
+    std::vector rows{
+        kindOption("preconditioner", &Options::kind, preconditionerKinds(), "The preconditioner"),
+        wholeOption("jacobi-block", &Options::jacobiBlock, 1, largestJacobiBlock,
+                    "The rows in a block")
+            .onlyFor({"block-jacobi"}),
+        wholeOption("chebyshev-degree", &Options::chebyshevDegree, 1, 100,
+                    "The products in an application")
+            .onlyFor({"chebyshev"})};
+    nestOptions(rows, &Options::ilu, factorOptionTable(),
+                {"ilu-", "", {"ilu", "ic", "amg", "schur", "auto"}});
+    std::for_each_n(rows.rbegin(), factorOptionTable().rows().size(), passOnToSmoother);
+    nestOptions(rows, &Options::amg, multigridOptionTable(),
+                {"amg-", "", {"amg", "schur", "auto"}});
+    nestOptions(rows, &Options::schur, schurOptionTable(), {"schur-", "", {"schur", "auto"}});
+    rows.push_back(choiceOption("refresh", &Options::refresh, {"auto", "manual"},
+                                "Whether new values rebuild the preconditioner unasked"));
+    return rows;
+  }());
   return table;
 }
 
 std::unique_ptr<Preconditioner> makePreconditioner(const Space& space,
                                                    std::shared_ptr<Operator> system,
                                                    const PreconditionerOptions& options) {
-  const PreconditionerKind& kind = *options.preconditioner;
+  const PreconditionerKind& kind = *options.kind;
   require(!kind.needsEntries() || system->localMatrix() != nullptr,
           "options: preconditioner=", kind.name,
           " would need the entries of a matrix; without them use none, "

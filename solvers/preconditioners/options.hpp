@@ -15,13 +15,13 @@ using MakePreconditioner = std::unique_ptr<Preconditioner>(const Space& space,
                                                            const Preconditioner::Origin& origin,
                                                            const PreconditionerOptions& options);
 MakePreconditioner makeIdentity, makeJacobi, makeBlockJacobi, makeChebyshev, makeMultigrid, makeIlu,
-    makeIc, makeSchur, makeDirect, makeAutomatic;
+    makeIc, makeSchur, makeDirect;
 
 struct PreconditionerKind {
   enum class Needs { nothing, entries, positiveSpectrum, positiveDefinite };
 
   std::string_view name;
-  MakePreconditioner* make;
+  MakePreconditioner* make;  ///< Null for `auto`.
   Needs needs;
 
   [[nodiscard]] bool needsEntries() const {
@@ -32,7 +32,6 @@ struct PreconditionerKind {
   }
 };
 
-/// The first is `none`.
 const std::vector<PreconditionerKind>& preconditionerKinds();
 const PreconditionerKind& preconditionerNamed(std::string_view name);
 
@@ -41,23 +40,35 @@ constexpr int largestJacobiBlock = 32;
 /// Left to itself it is diagonal, which suits every method.
 enum class SchurForm { automatic, diagonal, triangular };
 
-struct PreconditionerOptions : MultigridOptions {
-  const PreconditionerKind* preconditioner = &preconditionerKinds().front();
-  int blockSize = 4;
-  int degree = 4;
-  SchurForm schurForm = SchurForm::automatic;
-  Refresh refresh = Refresh::automatic;
-  Factoriser* factoriser = nullptr;  ///< It has no key, but is the handle's.
+struct SchurOptions {
+  SchurForm form = SchurForm::automatic;
+  MultigridOptions amg{};  ///< For the complement. The first block gets the preconditioner's own.
+};
 
-  [[nodiscard]] bool hasPreconditioner() const {
-    return preconditioner != &preconditionerKinds().front();
-  }
-  [[nodiscard]] bool isSchurTriangular() const { return schurForm == SchurForm::triangular; }
+/// These have no keys. The first is the handle's, and `auto` limits what it tries unasked.
+struct KluOptions {
+  Factoriser* factoriser = nullptr;
+  double mostEntries = INFINITY;
+  double mostOperations = INFINITY;
+};
+
+struct PreconditionerOptions {
+  const PreconditionerKind* kind = &preconditionerNamed("auto");
+  int jacobiBlock = 4;
+  int chebyshevDegree = 4;
+  FactorOptions ilu{};
+  MultigridOptions amg{};
+  SchurOptions schur{};
+  KluOptions klu{};
+  Refresh refresh = Refresh::automatic;
+
+  [[nodiscard]] bool isNone() const { return kind->make == makeIdentity; }
+  [[nodiscard]] bool isAutomatic() const { return kind->make == nullptr; }
 };
 
 const OptionTable<PreconditionerOptions>& preconditionerOptionTable();
 
-/// It is not built yet.
+/// Of any kind but `auto`. It is not built yet.
 std::unique_ptr<Preconditioner> makePreconditioner(const Space& space,
                                                    std::shared_ptr<Operator> system,
                                                    const PreconditionerOptions& options);

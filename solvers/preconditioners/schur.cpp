@@ -22,21 +22,14 @@ class Blocks {
  public:
   Blocks(const Space& space, const Matrix& matrix, const PreconditionerOptions& options) {
     const Queue& queue = space.queue();
-    SaddlePoint parts = splitSaddlePoint(queue, matrix);
+    SaddlePoint parts = inPhase("splitting", [&] { return splitSaddlePoint(queue, matrix); });
     takeFirst_ = makeOperator(queue, std::move(parts.takeFirst));
     takeSecond_ = makeOperator(queue, std::move(parts.takeSecond));
-    if (options.isSchurTriangular()) coupling_ = makeOperator(queue, std::move(parts.coupling));
-
-    const auto k = std::make_shared<Matrix>(queue, std::move(parts.first), MatrixOptions{});
-    k->setHint(&Hints::coordinates, parts.hints.coordinates);
-    k->setHint(&Hints::nearNullSpace, parts.hints.nearNullSpace);
-    first_ = makeOperator(k);
-    firstCycle_ = build(space, "in the first block, ", makeMultigrid, first_, options);
-
-    complement_ = makeOperator(queue, std::move(parts.complement));
-    const char* place = "in the Schur complement, which has a row for each constraint, ";
-    complementJacobi_ = build(space, place, makeJacobi, complement_, {});
-    complementCycle_ = build(space, place, makeMultigrid, complement_, {});
+    if (options.schur.form == SchurForm::triangular)
+      coupling_ = makeOperator(queue, std::move(parts.coupling));
+    buildFirst(space, parts, options);
+    buildComplement(space, parts, options.schur.amg);
+    const Phase phase("spectrum");
     theta_ = estimateTheta(space.withRows(first_->rows()),
                            *makeOperator(queue, std::move(parts.firstDiagonal)));
   }
@@ -85,6 +78,25 @@ class Blocks {
   }
 
  private:
+  void buildFirst(const Space& space, SaddlePoint& parts, const PreconditionerOptions& options) {
+    const Phase phase("first-block");
+    const auto k = std::make_shared<Matrix>(space.queue(), std::move(parts.first), MatrixOptions{});
+    k->setHint(&Hints::coordinates, parts.hints.coordinates);
+    k->setHint(&Hints::nearNullSpace, parts.hints.nearNullSpace);
+    first_ = makeOperator(k);
+    firstCycle_ = build(space, "in the first block, ", makeMultigrid, first_, options);
+  }
+
+  void buildComplement(const Space& space, SaddlePoint& parts, const MultigridOptions& amg) {
+    const Phase phase("complement");
+    const char* place = "in the Schur complement, which has a row for each constraint, ";
+    PreconditionerOptions options;
+    options.amg = amg;
+    complement_ = makeOperator(space.queue(), std::move(parts.complement));
+    complementJacobi_ = build(space, place, makeJacobi, complement_, options);
+    complementCycle_ = build(space, place, makeMultigrid, complement_, options);
+  }
+
   static std::unique_ptr<Preconditioner> build(const Space& space, const char* place,
                                                MakePreconditioner* make,
                                                const std::shared_ptr<Operator>& block,

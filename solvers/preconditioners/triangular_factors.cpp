@@ -13,6 +13,7 @@ constexpr int64_t bytesPerLevel = 2500000;
 TriangularFactors::TriangularFactors(const Queue& queue, const PatternView& pattern,
                                      Factorisation kind, Type type, int sweeps, bool isUpdatable)
     : Operator(pattern.rows, pattern.rows), sweeps_(sweeps), entries_(pattern.entries) {
+  const Phase phase("levels");
   // The triangles with their maps, and the values that are being factored.
   const int bytesPerEntry = sizeof(int) + sizeof(int64_t) + sizeOf(type) + sizeOf(workTypeOf(type));
   requireRoom(queue.device, static_cast<double>(entries_) * bytesPerEntry,

@@ -1,19 +1,9 @@
 #include "spgpu/boundary/boundary.hpp"
 
-#include <nvtx3/nvToolsExt.h>
-
 #include <climits>
 #include <new>
 
 namespace spgpu {
-
-ProfilerRange::ProfilerRange(const char* call) noexcept {
-  nvtxRangePushA(call);
-}
-
-ProfilerRange::~ProfilerRange() {
-  nvtxRangePop();
-}
 
 Failure describeFailure() noexcept {
   try {

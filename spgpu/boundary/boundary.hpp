@@ -5,6 +5,7 @@
 #include "formats/canonical.hpp"
 #include "runtime/error.hpp"
 #include "runtime/fork.hpp"
+#include "runtime/phases.hpp"
 #include "spgpu/boundary/services.hpp"
 
 namespace spgpu {
@@ -40,15 +41,6 @@ struct Failure {
 };
 /// Of the exception in flight.
 Failure describeFailure() noexcept;
-
-/// Names a call in a profiler's timeline. Without a profiler it costs two tests of a pointer.
-class ProfilerRange {
- public:
-  explicit ProfilerRange(const char* call) noexcept;
-  ~ProfilerRange();
-  ProfilerRange(const ProfilerRange&) = delete;
-  ProfilerRange& operator=(const ProfilerRange&) = delete;
-};
 
 template <class Body>
 spgpuStatus_t guard(const char* call, const Body& body) noexcept {

@@ -1,5 +1,5 @@
 // Entry points for the eigensolver.
-#include "solvers/eigen/eigensolver.hpp"
+#include "solvers/automatic/eigen.hpp"
 #include "spgpu/boundary/callbacks.hpp"
 #include "spgpu/boundary/endings.hpp"
 
@@ -37,9 +37,9 @@ spgpuStatus_t create(const char* call, spgpuHandle_t handle, spgpuEigensolver_t*
     auto made = std::make_unique<spgpuEigensolverStruct>();
     const auto [type, a, b] = describe(context, *made);
     EigenOptions parsed = parseEigenOptions(options, type);
-    parsed.factoriser = handleOf(handle).factoriser;
-    made->solver =
-        std::make_unique<Eigensolver>(Space{context, type, a->rows(), nullptr}, a, b, parsed);
+    parsed.preconditioner.klu.factoriser = handleOf(handle).factoriser;
+    made->solver = std::make_unique<Eigensolver>(Space{context, type, a->rows(), nullptr}, a, b,
+                                                 parsed, choosePreconditionerForEigenvalues);
     *E = made.release();
   });
 }

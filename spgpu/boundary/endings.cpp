@@ -101,7 +101,7 @@ spgpuSolverStop_t spgpu::stopOf(Outcome outcome) {
   return endingOf(outcome).stop;
 }
 
-void spgpu::requireConvergence(const Solver& solver) {
+void spgpu::requireConvergence(const AutomaticSolver& solver) {
   const std::vector<ColumnResult>& results = solver.results();
   const auto severity = [](const ColumnResult& result) { return endingOf(result.outcome).status; };
   const auto worst = std::max_element(
@@ -114,7 +114,7 @@ void spgpu::requireConvergence(const Solver& solver) {
     advice += (advice.empty() || more.empty() ? "" : ", or ") + more;
   };
   if (worst->outcome == Outcome::atFloor) advise(remedyAtFloor(*worst, solver.type()));
-  if (!solver.choosesMethod()) advise(ending.otherMethod);
+  if (!solver.options().choosesMethod()) advise(ending.otherMethod);
   if (ending.suitsOtherSolvers && std::isfinite(worst->residual)) advise(solver.advice());
   const std::string story = ending.suitsOtherSolvers ? solver.story() : "";
   fail(ending.status,

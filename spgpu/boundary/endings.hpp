@@ -1,7 +1,7 @@
 // How a solve's outcomes reach the caller: as stops, statuses and messages.
 #pragma once
 
-#include "solvers/krylov/solver.hpp"
+#include "solvers/automatic/solver.hpp"
 #include "spgpu/spgpu.h"
 
 namespace spgpu {
@@ -9,6 +9,6 @@ namespace spgpu {
 spgpuSolverStop_t stopOf(solvers::Outcome outcome);
 
 /// Throws for the first column of the worst kind.
-void requireConvergence(const solvers::Solver& solver);
+void requireConvergence(const solvers::AutomaticSolver& solver);
 
 }  // namespace spgpu

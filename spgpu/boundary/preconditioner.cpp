@@ -1,6 +1,6 @@
 // Entry points for preconditioners as objects.
+#include "solvers/automatic/candidates.hpp"
 #include "solvers/core/replay.hpp"
-#include "solvers/preconditioners/options.hpp"
 #include "spgpu/boundary/operands.hpp"
 #include "spgpu/boundary/solver_arguments.hpp"
 
@@ -47,13 +47,17 @@ spgpuStatus_t spgpuPreconditionerCreate(spgpuHandle_t handle, spgpuPreconditione
   return guard(__func__, handle, [&](Context& context) {
     require(M != nullptr, "M is NULL");
     const Matrix& matrix = squareMatrixOf(context, A);
-    PreconditionerOptions parsed = preconditionerOptionTable().parse(options, {{}, nullptr});
-    require(parsed.preconditioner != nullptr, "options: say which, as in preconditioner=jacobi");
-    parsed.factoriser = handleOf(handle).factoriser;
+    PreconditionerOptions parsed = preconditionerOptionTable().parse(options, {nullptr});
+    require(parsed.kind != nullptr, "options: say which, as in preconditioner=jacobi");
+    parsed.klu.factoriser = handleOf(handle).factoriser;
     requireNoCapture(context.queue());
     const Space space{context, matrix.type(), matrix.shape().rows, nullptr};
-    const std::shared_ptr<Preconditioner> made =
-        makePreconditioner(space, makeOperator(A->matrix), parsed);
+    const std::shared_ptr<Operator> system = makeOperator(A->matrix);
+    if (parsed.isAutomatic()) {
+      const Traits traits = findTraits(space, *system, RowScales(space, *system));
+      parsed.kind = &preconditionerFor(Purpose::alone, traits);
+    }
+    const std::shared_ptr<Preconditioner> made = makePreconditioner(space, system, parsed);
     made->refresh(space);
     *M = new spgpuPreconditionerStruct{matrix.device(), matrix.type(), made};
   });

@@ -14,7 +14,7 @@ class DistributedSystem;
 
 struct Services {
   /// Raise it with any change to this table, or to a type that passes through it.
-  static constexpr int revision = 4;
+  static constexpr int revision = 5;
   static constexpr int currentVersion =
       ((SPGPU_VERSION_MAJOR * 100 + SPGPU_VERSION_MINOR) * 100 + SPGPU_VERSION_PATCH) * 100 +
       revision;

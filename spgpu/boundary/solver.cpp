@@ -1,5 +1,5 @@
 // Entry points for the solvers.
-#include "solvers/krylov/solver.hpp"
+#include "solvers/automatic/solver.hpp"
 
 #include "spgpu/boundary/callbacks.hpp"
 #include "spgpu/boundary/distributed.hpp"
@@ -10,13 +10,13 @@ using namespace spgpu::solvers;
 
 struct spgpuSolverStruct {
   std::shared_ptr<DistributedSystem> system;  ///< Null unless its rows are divided.
-  std::optional<Solver> solver;
+  std::optional<AutomaticSolver> solver;
   spgpuHandle_t solving = nullptr;  ///< The handle of the solve that is under way.
 };
 
 namespace {
 
-Solver& solverOf(spgpuSolver_t solver) {
+AutomaticSolver& solverOf(spgpuSolver_t solver) {
   require(solver != nullptr, "S is NULL");
   require(solver->solving == nullptr,
           "S is in the middle of a solve, which its own callbacks must not disturb");
@@ -25,7 +25,7 @@ Solver& solverOf(spgpuSolver_t solver) {
 
 SolverOptions optionsFor(spgpuHandle_t handle, const char* words, Type type) {
   SolverOptions options = parseSolverOptions(words != nullptr ? words : "", type);
-  options.factoriser = handleOf(handle).factoriser;
+  options.preconditioner.klu.factoriser = handleOf(handle).factoriser;
   return options;
 }
 
@@ -57,7 +57,7 @@ spgpuStatus_t guardSolver(const char* call, spgpuHandle_t handle, spgpuSolver_t 
                           const Accept& accept, const Body& body) {
   return guard(call, [&] {
     const PendingError pendingError(handle);
-    Solver& solver = solverOf(S);
+    AutomaticSolver& solver = solverOf(S);
     const DeviceScope scope(solver.device());
     collectively(solver.ranks(), [&] {
       scope.check();
@@ -74,19 +74,26 @@ spgpuStatus_t guardSolver(const char* call, spgpuHandle_t handle, spgpuSolver_t 
 }
 
 template <class Public>
-spgpuStatus_t solve(const char* call, spgpuHandle_t handle, spgpuSolver_t S, int64_t count,
-                    const Public* B, int64_t ldb, Public* X, int64_t ldx) {
+spgpuStatus_t solve(const char* call, spgpuHandle_t handle, spgpuSolver_t S, spgpuOperation_t op,
+                    int64_t count, const Public* B, int64_t ldb, Public* X, int64_t ldx) {
+  const auto operation = static_cast<Operation>(op);
   Columns b{};
   Columns x{};
   const auto accept = [&](const Solver& solver, const Context& context) {
     requireType<Own<Public>>("S is for", solver.type());
-    b = checkedColumns(context, "B", B, "ldb", {solver.rows(), count, ldb});
-    x = checkedColumns(context, "X", X, "ldx", {solver.cols(), count, ldx});
-    require(!overlap(b, solver.rows(), x, solver.cols(), sizeof(Public)), "B and X overlap");
-    return text("a solve of ", count, " column(s), ");
+    checkedOperation("op", op);
+    solver.requireSolvable(operation);
+    const Operator& matrix = solver.matrix();
+    const int64_t rows = op == SPGPU_OP_N ? matrix.rows() : matrix.cols();
+    const int64_t unknowns = op == SPGPU_OP_N ? matrix.cols() : matrix.rows();
+    b = checkedColumns(context, "B", B, "ldb", {rows, count, ldb});
+    x = checkedColumns(context, "X", X, "ldx", {unknowns, count, ldx});
+    require(!overlap(b, rows, x, unknowns, sizeof(Public)), "B and X overlap");
+    return text("a solve of ", count, " column(s)",
+                op == SPGPU_OP_N ? "" : text(" with op ", "NTC"[op]), ", ");
   };
-  return guardSolver(call, handle, S, accept, [&](Solver& solver, Context& context) {
-    solver.solve(context, b, x);
+  return guardSolver(call, handle, S, accept, [&](AutomaticSolver& solver, Context& context) {
+    solver.solve(context, operation, b, x);
     requireConvergence(solver);
   });
 }
@@ -114,7 +121,7 @@ spgpuSolver_t spgpu::createDistributedSolver(spgpuHandle_t handle,
   });
   made->solving = handle;  // A preconditioner may take products.
   const Space space{handleOf(handle).context, local->type(), local->shape().rows, &system->ranks()};
-  collectively(space.ranks, [&] { made->solver.emplace(space, std::move(matrix), parsed); });
+  collectively(space.ranks, [&] { made->solver.emplace(space, matrix, parsed); });
   made->solving = nullptr;
   return made.release();
 }
@@ -162,7 +169,7 @@ spgpuStatus_t spgpuSolverSetPreconditioner(spgpuSolver_t S, spgpuSolverApply_t a
   return guard(__func__, [&] {
     Solver& solver = solverOf(S);
     solver.setPreconditioner(
-        operatorOf(S->solving, solver.cols(), "preconditioner's", apply, data));
+        operatorOf(S->solving, solver.matrix().cols(), "preconditioner's", apply, data));
   });
 }
 
@@ -170,7 +177,7 @@ spgpuStatus_t spgpuSolverUsePreconditioner(spgpuSolver_t S, spgpuPreconditioner_
   return guard(__func__, [&] {
     Solver& solver = solverOf(S);
     solver.usePreconditioner(
-        preconditionerFor("S", solver.device(), solver.type(), solver.cols(), M));
+        preconditionerFor("S", solver.device(), solver.type(), solver.matrix().cols(), M));
   });
 }
 
@@ -197,9 +204,9 @@ spgpuStatus_t spgpuSolverCopyIterate(spgpuSolver_t S, void* x) {
     const Checker check(handleOf(S->solving).context, Checks::full);
     withType(solver.type(), [&](auto zero) {
       using T = decltype(zero);
-      if (solver.cols() > 0) check.output("x", static_cast<T*>(x));
+      if (solver.unknowns() > 0) check.output("x", static_cast<T*>(x));
     });
-    solver.copyIterate({x, solver.cols()});
+    solver.copyIterate(handleOf(S->solving).context, {x, solver.unknowns()});
   });
 }
 
@@ -223,7 +230,12 @@ spgpuStatus_t spgpuSolverGetResult(spgpuSolver_t S, int64_t column, spgpuSolverS
 #define SPGPU_STAMP(Letter, T, R)                                                               \
   spgpuStatus_t spgpu##Letter##solve(spgpuHandle_t handle, spgpuSolver_t solver, int64_t count, \
                                      const T* B, int64_t ldb, T* X, int64_t ldx) {              \
-    return solve<T>(__func__, handle, solver, count, B, ldb, X, ldx);                           \
+    return solve<T>(__func__, handle, solver, SPGPU_OP_N, count, B, ldb, X, ldx);               \
+  }                                                                                             \
+  spgpuStatus_t spgpu##Letter##solveOp(spgpuHandle_t handle, spgpuSolver_t solver,              \
+                                       spgpuOperation_t op, int64_t count, const T* B,          \
+                                       int64_t ldb, T* X, int64_t ldx) {                        \
+    return solve<T>(__func__, handle, solver, op, count, B, ldb, X, ldx);                       \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 

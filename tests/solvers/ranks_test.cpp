@@ -1,9 +1,9 @@
 // Every sum over rows must pass the seam. Four ranks that hold the same block of a block-diagonal
 // system each have a quarter of every sum; a power of 2 changes no rounding, so a solver that is
 // told so must find the same bits, and twice the norms.
+#include "solvers/automatic/solver.hpp"
 #include "solvers/core/columns.hpp"
 #include "solvers/core/halo.hpp"
-#include "solvers/krylov/solver.hpp"
 #include "spgpu/boundary/objects.hpp"
 #include "tests/support/problem.hpp"
 
@@ -54,12 +54,14 @@ TEST_P(Seam, CarriesEverySumAndNoMoreThanEachMethodNeeds) {
       };
       const auto sumsFor = [&, count = count](int iterations) {
         EqualRanks ranks(context);
-        solvers::Solver solver({context, type(), problem.rows(), &ranks},
-                               solvers::makeOperator(problem.matrix()->matrix),
-                               solvers::parseSolverOptions(optionsFor(iterations), type()));
+        solvers::AutomaticSolver solver(
+            {context, type(), problem.rows(), &ranks},
+            solvers::makeOperator(problem.matrix()->matrix),
+            solvers::parseSolverOptions(optionsFor(iterations), type()));
         const Columns right = place(b, count);
         const Columns x = place(Numbers(b.size()), count);
-        solver.solve(context, {right.data(), right.pitch(), count}, {x.data(), x.pitch(), count});
+        solver.solve(context, Operation::plain, {right.data(), right.pitch(), count},
+                     {x.data(), x.pitch(), count});
         const Solution alone = problem.solve(optionsFor(iterations), b);
         EXPECT_EQ(x.elements(), alone.bits) << optionsFor(iterations);
         EXPECT_EQ(solver.results().at(0).relativeResidual(), alone.columns.at(0).relativeResidual);

@@ -36,13 +36,10 @@ TEST_P(Operators, AMatrixOfAnyShapeTakesAllTerms) {
   EXPECT_EQ(x.now(), (Numbers{7, 86, 15}));
 }
 
-TEST_P(Operators, SmoothingIsAStepOfRichardsonsIteration) {
+TEST_P(Operators, APreconditionerTakesAllTerms) {
   const Problem problem(handle(), makeDense(2, {2, 1, 1, 4}), real);
   const OwnedPreconditioner jacobi = problem.preconditioner("preconditioner=jacobi");
   const Columns b = place({7, 13});
-  const Columns x = place({1, 1});
-  jacobi->preconditioner->smooth(spaceOf(2), view(b), view(x));
-  EXPECT_EQ(x.now(), (Numbers{3, 3}));
   const Columns y = place({NAN, NAN});
   jacobi->preconditioner->apply(spaceOf(2), view(place({2, 8})), view(y),
                                 {Operation::plain, -1, 2, view(b)});
@@ -134,9 +131,9 @@ class Restless : public solvers::Preconditioner {
 TEST_P(Operators, ASolverDropsItsGraphsWhenARefreshMovesArrays) {
   const Problem problem(handle(), makeGrid(15), real);
   const Numbers b = problem.randomColumns(1);
-  spgpuPreconditionerStruct object{
-      queue().device, real,
-      std::make_shared<Restless>(Restless::Basis{solvers::makeOperator(problem.matrix()->matrix)})};
+  spgpuPreconditionerStruct object{queue().device, real,
+                                   std::make_shared<Restless>(Restless::Origin{
+                                       solvers::makeOperator(problem.matrix()->matrix)})};
   const client::OwnedSolver solver = problem.solver("method=cg check-every=2");
   ASSERT_TRUE(succeeds(spgpuSolverUsePreconditioner(solver.get(), &object)));
   const Solution first = problem.solve(solver.get(), b);

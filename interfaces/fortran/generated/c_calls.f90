@@ -2196,6 +2196,38 @@ module spgpu_c_calls
       integer(c_int64_t), value :: count, ldb, ldx
     end function
 
+    integer(c_int) function spgpuSsolveOp(handle, S, op, count, B, ldb, X, ldx) bind(c, &
+        name="spgpuSsolveOp")
+      import
+      type(c_ptr), value :: handle, S, B, X
+      integer(c_int), value :: op
+      integer(c_int64_t), value :: count, ldb, ldx
+    end function
+
+    integer(c_int) function spgpuDsolveOp(handle, S, op, count, B, ldb, X, ldx) bind(c, &
+        name="spgpuDsolveOp")
+      import
+      type(c_ptr), value :: handle, S, B, X
+      integer(c_int), value :: op
+      integer(c_int64_t), value :: count, ldb, ldx
+    end function
+
+    integer(c_int) function spgpuCsolveOp(handle, S, op, count, B, ldb, X, ldx) bind(c, &
+        name="spgpuCsolveOp")
+      import
+      type(c_ptr), value :: handle, S, B, X
+      integer(c_int), value :: op
+      integer(c_int64_t), value :: count, ldb, ldx
+    end function
+
+    integer(c_int) function spgpuZsolveOp(handle, S, op, count, B, ldb, X, ldx) bind(c, &
+        name="spgpuZsolveOp")
+      import
+      type(c_ptr), value :: handle, S, B, X
+      integer(c_int), value :: op
+      integer(c_int64_t), value :: count, ldb, ldx
+    end function
+
     integer(c_int) function spgpuSolverGetResult(S, column, stop, iterations, residual, &
         relativeResidual) bind(c, name="spgpuSolverGetResult")
       import

@@ -80,13 +80,15 @@ class Solver {
                     owned_.get(), Callbacks::apply<Callbacks::preconditioner>, &callbacks_));
   }
 
-  std::tuple<std::string, Results> solve(Address stream, int64_t count, Address b, Address x,
-                                         const nb::tuple& callables) {
+  std::tuple<std::string, Results> solve(Address stream, int op, int64_t count, Address b,
+                                         Address x, const nb::tuple& callables) {
     const Call call(device_, stream);
     const std::string complaint =
         callbacks_.during(call, callables, SPGPU_BREAKDOWN, [&](spgpuHandle_t handle) {
           return client::withCalls(static_cast<Type>(type_), [&](auto calls) {
-            return calls.solve(handle, owned_.get(), count, at(b), rows_, at(x), cols_);
+            if (op == SPGPU_OP_N)
+              return calls.solve(handle, owned_.get(), count, at(b), rows_, at(x), cols_);
+            return calls.solveOp(handle, owned_.get(), op, count, at(b), cols_, at(x), rows_);
           });
         });
     return {complaint, resultsOf(spgpuSolverGetResult, owned_.get(), count)};

@@ -14,7 +14,10 @@ from ._operators import Function, applier_of, as_operator, is_operator
 from ._options import CODES, Facts, facts_of, words_of
 from ._preconditioner import attach, name_of
 from ._results import ConvergenceError, Monitor, Result, listener_of
+from ._stored import OP_C, OP_N, OP_T
 
+_Listener = Callable[[int, int, float], bool]
+_OPERATIONS = {"N": OP_N, "T": OP_T, "H": OP_C}
 _MILDNESS = {"monitor": 1, "rounding": 2, "converged": 3}
 
 
@@ -30,7 +33,11 @@ class Solver:
 
     Any other keyword is one of the solver's options, such as rtol, atol and max_iterations, or
     one of Matrix, such as coordinates. One thread at a time may use a solver.
+
+    As an operator it is the inverse of A, so it can precondition another solver, or serve SciPy.
     """
+
+    __array_ufunc__ = None
 
     def __init__(
         self, a: Any, *, method: str = "auto", preconditioner: Any = "auto", **options: Any
@@ -59,19 +66,30 @@ class Solver:
         return facts_of(self._core.facts())
 
     def solve(
-        self, b: Any, x0: Any = None, *, monitor: Monitor | None = None, check: bool = True
+        self,
+        b: Any,
+        x0: Any = None,
+        *,
+        trans: str = "N",
+        monitor: Monitor | None = None,
+        check: bool = True,
     ) -> Result:
         """b is a vector or a block, and x0 a first guess, which is left as it is.
 
-        b is converted to the solver's type, which is that of its matrix.
+        b is converted to the solver's type, which is that of its matrix. With trans="T" or
+        "H" it solves with A.T or A.H, and builds no new preconditioner for that.
 
         monitor gets a Progress in each iteration. If the solve does not converge it raises a
         ConvergenceError, unless check is false or the monitor ended it.
         """
+        if trans not in _OPERATIONS:
+            raise ValueError(f"trans is {trans!r}, but must be 'N', 'T' or 'H'")
+        op = _OPERATIONS[trans]
+        rows, unknowns = self.shape if op == OP_N else reversed(self.shape)
         given = block_of(b)
-        given.require_rows("b", self.shape[0])
+        given.require_rows("b", rows)
         right = given.dense(self.dtype, "F")
-        x = right.kind.empty(self.shape[1:] + right.shape[1:], self.dtype, "F")
+        x = right.kind.empty((unknowns, *right.shape[1:]), self.dtype, "F")
         if x0 is None:
             x.kind.assign(x.array, 0)
         else:
@@ -80,24 +98,32 @@ class Solver:
             if guess.count != x.count:
                 raise ValueError(f"x0 has {guess.count} column(s), but b has {x.count}")
             guess.copy_to(x)
-        result = self._run(right, x, listener_of(monitor))
+        result = self._run(right, x, listener_of(monitor), op)
         if check and not result.converged and result.stop != "monitor":
             raise ConvergenceError(result.message, result)
         return result
 
-    def _run(
-        self, b: Block, x: Block, listener: Callable[[int, int, float], bool] | None
-    ) -> Result:
-        result = self._iterate(b, x, listener)
+    def matvec(self, b: Any) -> Any:
+        """The solution for b."""
+        return self.solve(b).x
+
+    def rmatvec(self, b: Any) -> Any:
+        """The same with A.H."""
+        return self.solve(b, trans="H").x
+
+    __matmul__ = matvec
+
+    def _run(self, b: Block, x: Block, listener: _Listener | None, op: int = OP_N) -> Result:
+        result = self._iterate(b, x, listener, op)
         if result.x is not x.array and (given := block_of(result.x)).dtype != x.dtype:
-            return self._judge_rounded(b, given, result)
+            return self._judge_rounded(b, given, result, op)
         return result
 
-    def _judge_rounded(self, b: Block, rounded: Block, result: Result) -> Result:
+    def _judge_rounded(self, b: Block, rounded: Block, result: Result, op: int) -> Result:
         """JAX rounds to single precision what it is given, unless jax_enable_x64 is set."""
         x = b.kind.empty(rounded.shape, self.dtype, "F")
         NUMPY.describe(on_host(result.x, rounded.dtype).array.astype(self.dtype)).copy_to(x)
-        judged = self._iterate(b, x, lambda *_: True)
+        judged = self._iterate(b, x, lambda *_: True, op)
         result = replace(result, residual=judged.residual)
         if judged.converged or not result.converged:
             return result
@@ -109,9 +135,7 @@ class Solver:
         )
         return replace(result, converged=False, stop="stagnation", message=message)
 
-    def _iterate(
-        self, b: Block, x: Block, listener: Callable[[int, int, float], bool] | None
-    ) -> Result:
+    def _iterate(self, b: Block, x: Block, listener: _Listener | None, op: int) -> Result:
         transfer = Transfer(b.kind, self.device)
         apply, precondition = (
             applier_of(function, b.kind, self.device, x.shape[0], self.dtype)
@@ -119,6 +143,7 @@ class Solver:
         )
         complaint, columns = self._core.solve(
             transfer.stream,
+            op,
             b.count,
             transfer.lend(b),
             transfer.lend(x, True, True),
@@ -152,6 +177,7 @@ def solve(
     b: Any,
     x0: Any = None,
     *,
+    trans: str = "N",
     monitor: Monitor | None = None,
     check: bool = True,
     **options: Any,
@@ -160,4 +186,4 @@ def solve(
 
     The arguments are those of Solver and its solve. Here a may also be a plain function.
     """
-    return solver_for(a, b, options).solve(b, x0, monitor=monitor, check=check)
+    return solver_for(a, b, options).solve(b, x0, trans=trans, monitor=monitor, check=check)

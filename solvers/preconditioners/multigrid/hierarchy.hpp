@@ -1,96 +1,81 @@
-// The levels of algebraic multigrid: their set-up, and their update for new values.
+// The levels of algebraic multigrid, and the steps that a set-up and an update for new values
+// share.
 #pragma once
 
 #include "engine/csr_source.hpp"
 #include "runtime/pool.hpp"
 #include "solvers/preconditioners/multigrid/coarsening/coarsener.hpp"
 #include "solvers/preconditioners/multigrid/cycle.hpp"
-#include "solvers/preconditioners/multigrid/operators.hpp"
+#include "solvers/preconditioners/multigrid/storage.hpp"
 
 namespace spgpu::solvers {
 
-class Hierarchy {
- public:
-  /// The system, which has entries, must outlive it. With ranks, the set-up is collective.
+struct Level {
+  int64_t rows;  ///< Of all ranks, like the entries.
+  int64_t entries;
+  Damping damping;
+  int64_t rowsToCoarsen = 0;   ///< In a sample, at the set-up.
+  StoredOperator iteration{};  ///< On a dense level, the inverse.
+  StoredOperator prolongation{};
+  StoredOperator restriction{};
+  std::shared_ptr<Smoother> smoother{};  ///< Null on a dense level.
+  std::unique_ptr<Descent> descent{};    ///< Outlives the set-up only if values may change.
+
+  [[nodiscard]] bool isDense() const { return rows <= mostDenseRows; }
+};
+
+/// With ranks, all its work is collective.
+struct Hierarchy {
+  /// The system, which has entries, must outlive it.
   Hierarchy(const Operator& system, Ranks* ranks, const MultigridOptions& options);
   ~Hierarchy();
   Hierarchy(const Hierarchy&) = delete;
   Hierarchy& operator=(const Hierarchy&) = delete;
 
-  /// Once.
-  void setUp(const Queue& queue);
-  /// Follows the matrix's present values and keeps all addresses, or else says that it cannot. One
-  /// that stays in use even then is not left with some levels new and others old.
-  [[nodiscard]] bool update(const Queue& queue, bool staysInUse);
-
-  [[nodiscard]] const Cycle& cycle() const { return cycle_; }
-  /// Those that a cycle reads, and all.
-  [[nodiscard]] int64_t operatorBytes() const;
-  [[nodiscard]] int64_t bytes() const;
-  [[nodiscard]] std::string findings() const;
-
- private:
-  struct Stored {
-    std::shared_ptr<Matrix> matrix{};  ///< Of this rank's own columns.
-    std::shared_ptr<Operator> whole{};
-  };
-
-  struct Stage {
-    int64_t rows;  ///< Of all ranks, like the entries.
-    int64_t entries;
-    Damping damping;
-    int64_t rowsToCoarsen = 0;  ///< In a sample, at the set-up.
-    Stored iteration{};         ///< On a dense level, the inverse.
-    Stored prolongation{};
-    Stored restriction{};
-    std::shared_ptr<IncompleteFactors> factors{};  ///< Null unless they are the smoother.
-    std::unique_ptr<Transfer> transfer{};  ///< Outlives the set-up only if values may change.
-
-    [[nodiscard]] bool isDense() const { return rows <= mostDenseRows; }
-  };
-
-  [[nodiscard]] bool keepsPatterns() const {
-    return matrix_.isUpdatable() && options_.reusesCoarsening && ranks_ == nullptr;
-  }
-  [[nodiscard]] std::vector<const Matrix*> operators() const;
-
+  /// Refuses values that multigrid cannot work with.
+  LevelMatrix readFinest(const Queue& queue, Survey& survey);
+  /// Finds the smoother's weights.
+  void weigh(Context& context, size_t depth, LevelMatrix& matrix) const;
+  /// The level's own operator, and its smoother.
+  void storeLevel(const Queue& queue, size_t depth, const LevelMatrix& matrix);
+  /// For a level whose Galerkin product has begun: stores P and R, and returns the next level's
+  /// matrix with its weights.
+  LevelMatrix descend(Context& context, size_t depth, LevelMatrix fine);
   [[nodiscard]] int64_t rowsToCoarsen(const Queue& queue, size_t depth,
-                                      const LevelMatrix& level) const;
-  [[nodiscard]] bool stillSuits(const Queue& queue, size_t depth, const LevelMatrix& level) const;
-  LevelMatrix readFinest(const Queue& queue, Survey& survey) const;
-  [[nodiscard]] LevelMatrix readEntries(const Queue& queue) const;
-  void addStage(int64_t rows, int64_t ownEntries, Ranks* ranks, const Coarsener& coarsener);
-  bool descend(const Queue& queue, size_t depth, Coarsener& coarsener, LevelMatrix& level);
-  void weigh(const Queue& queue, size_t depth, LevelMatrix& level) const;
-  void storeWeights(const Queue& queue, const LevelMatrix& finest);
-  void storeSmoother(const Queue& queue, Stage& stage, const LevelMatrix& level);
-  void storeLevel(const Queue& queue, size_t depth, const LevelMatrix& level);
-  LevelMatrix storeTransfer(const Queue& queue, size_t depth, LevelMatrix fine, Bytes weights);
-  void storeProlongation(const Queue& queue, size_t depth, const CsrRef& p,
-                         const Division* columns);
-  void storeRestriction(const Queue& queue, size_t depth, const CsrRef& r, const LevelMatrix& fine,
-                        LevelMatrix& coarse);
-  void store(const Queue& queue, Stored& stored, Type type, const Division* columns,
-             const std::function<Pattern()>& pattern,
-             const std::function<void(Destination)>& write);
-  [[nodiscard]] std::shared_ptr<Matrix> prepare(const Queue& queue, Csr csr) const;
+                                      const LevelMatrix& matrix) const;
 
-  std::optional<Pool::Clearance> clearance_;  ///< From the destructor on.
-  const Operator& system_;
-  const Matrix& matrix_;
-  Ranks* ranks_;
-  MultigridOptions options_;
-  Hints hints_;
-  double noise_ = 0;  ///< The relative error in the entries of a level.
+  std::optional<Pool::Clearance> clearance;  ///< From the destructor on.
+  const Operator& system;
+  Ranks* ranks;
+  MultigridOptions options;
+  Hints hints;
+  Storage storage;
+  double noise = 0;  ///< The relative error in the entries of a level.
 
-  std::unique_ptr<CsrSource> source_;
-  Type levelType_;
-  std::string choices_;  ///< The coarsener's, as facts.
-  Stored weights_;
-  std::vector<Stage> stages_;
-  size_t dividedLevels_ = 0;
-  int64_t borderBytes_ = 0;
-  Cycle cycle_;
+  std::unique_ptr<CsrSource> source;
+  StoredOperator weights;
+  std::vector<Level> levels;
+  size_t dividedLevels = 0;
+  std::string choices;  ///< The coarsener's, as facts.
+  Cycle cycle;
 };
+
+/// Whether fp32 can hold the levels of a matrix with that survey.
+bool suitsSingle(const Survey& survey);
+
+// In setup.cpp.
+std::unique_ptr<Hierarchy> setUpHierarchy(const Space& space, const Operator& system,
+                                          const MultigridOptions& options);
+
+// In update.cpp.
+/// Follows the matrix's present values and keeps all addresses, or else says that it cannot. One
+/// that stays in use even then is not left with some levels new and others old.
+[[nodiscard]] bool updateHierarchy(Context& context, Hierarchy& hierarchy, bool staysInUse);
+
+// In report.cpp.
+int64_t bytesOf(const Hierarchy& hierarchy);
+/// Of a cycle, as Operator::cost.
+int64_t costOf(const Hierarchy& hierarchy);
+std::string factsOf(const Hierarchy& hierarchy);
 
 }  // namespace spgpu::solvers

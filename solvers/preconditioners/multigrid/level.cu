@@ -2,7 +2,6 @@
 
 #include "algebra/rows.cuh"
 #include "runtime/spread.hpp"
-#include "solvers/divided/algebra.hpp"
 #include "solvers/preconditioners/multigrid/spectrum.hpp"
 
 namespace spgpu::solvers {
@@ -196,7 +195,8 @@ Buffer<double> restrictFineDiagonals(const Queue& queue, const CsrRef& restricti
   return coarse;
 }
 
-void findWeights(const Queue& queue, LevelMatrix& level, Damping damping, double largest) {
+void findWeights(Context& context, LevelMatrix& level, Damping damping, double largest) {
+  const Queue& queue = context.queue();
   level.weights = {queue, level.diagonal.size()};
   level.largestEigenvalue = largest;
   withWorkType(level.type(), [&](auto zero) {
@@ -208,24 +208,11 @@ void findWeights(const Queue& queue, LevelMatrix& level, Damping damping, double
       return forEach(queue, level.rows(), BoundWeight<T>{diagonal, offDiagonal, largest, weights});
     forEachRow(queue, level.pattern,
                ScaledWeight<T>{level.as<T>(), diagonal, offDiagonal, level.scales.data(), weights});
-    const std::optional<double> estimate = estimateLargestEigenvalue(queue, level);
+    const std::optional<double> estimate = estimateLargestEigenvalue(context, level);
     level.isKnownHermitian = estimate.has_value();
     const double bound = lesser(estimate.value_or(1), 1.0);
     forEach(queue, level.rows(), RaiseWeight<T>{diagonal, largest / bound, weights});
   });
-}
-
-LevelMatrix gatherLevel(const Queue& queue, LevelMatrix level) {
-  const Division& division = *level.division;
-  LevelMatrix whole = LevelMatrix::of(gatherDivided(queue, level, division), nullptr);
-  for (const auto array :
-       {&LevelMatrix::fineDiagonals, &LevelMatrix::offDiagonal, &LevelMatrix::scales})
-    division.gather(queue, whole.*array = std::move(level.*array));
-  for (const auto array : {&LevelMatrix::diagonal, &LevelMatrix::weights})
-    division.gather(queue, whole.*array = std::move(level.*array), sizeOf(whole.type()));
-  whole.largestEigenvalue = level.largestEigenvalue;
-  whole.isKnownHermitian = level.isKnownHermitian;
-  return whole;
 }
 
 }  // namespace spgpu::solvers

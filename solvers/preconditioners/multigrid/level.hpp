@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "formats/csr.hpp"
+#include "runtime/context.hpp"
 #include "solvers/divided/division.hpp"
 
 namespace spgpu::solvers {
@@ -33,6 +34,15 @@ struct LevelMatrix : CsrRef {
   [[nodiscard]] Ranks* ranks() const { return division ? &division->ranks() : nullptr; }
   [[nodiscard]] int64_t firstRow() const { return division ? division->first() : 0; }
   [[nodiscard]] int64_t allRows() const { return division ? division->all() : rows(); }
+
+  /// It keeps its shape, and what a restriction from it needs.
+  void dropAllButWeights() {
+    ownValues = {};
+    ownPattern = {};
+    diagonal = {};
+    offDiagonal = {};
+    scales = {};
+  }
 
   static LevelMatrix of(Csr matrix, std::shared_ptr<Division> division);
 };
@@ -83,9 +93,6 @@ Buffer<double> restrictFineDiagonals(const Queue& queue, const CsrRef& restricti
 /// tight for a scalar problem. For a system it would damp twice as much as is needed.
 enum class Damping { bounded, estimated };
 
-void findWeights(const Queue& queue, LevelMatrix& level, Damping damping, double largest);
-
-/// All of a divided level that has its weights, on every rank.
-LevelMatrix gatherLevel(const Queue& queue, LevelMatrix level);
+void findWeights(Context& context, LevelMatrix& level, Damping damping, double largest);
 
 }  // namespace spgpu::solvers

@@ -1,21 +1,22 @@
+// The options of multigrid, wherever it is a part.
 #pragma once
 
-#include "solvers/preconditioners/incomplete_factors.hpp"
+#include "solvers/preconditioners/multigrid/smoothers/smoother.hpp"
 
 namespace spgpu::solvers {
 
 enum class Coarsening { automatic, classical, aggregation };
 
-constexpr int mostSweeps = 8;
-
-/// Those of the factors serve the smoother.
-struct MultigridOptions : FactorOptions {
+struct MultigridOptions {
   Coarsening coarsening = Coarsening::automatic;
   int unknownsPerNode = 0;  ///< 0, here and for the sweeps: as suits the matrix.
+  const SmootherKind* smoother = &smootherKinds().front();
   int sweeps = 0;
-  bool smoothsByIlu = false;
   bool nativeLevels = false;
   bool reusesCoarsening = true;
+  FactorOptions ilu{};  ///< For that smoother.
 };
+
+const OptionTable<MultigridOptions>& multigridOptionTable();
 
 }  // namespace spgpu::solvers

@@ -2,6 +2,7 @@
 // orthonormal basis of the near-null vectors on each aggregate, and P is that after a Jacobi step.
 #include "algebra/product.hpp"
 #include "algebra/rows.cuh"
+#include "runtime/phases.hpp"
 #include "solvers/divided/algebra.hpp"
 #include "solvers/preconditioners/multigrid/coarsening/aggregates.hpp"
 #include "solvers/preconditioners/multigrid/coarsening/interpolation.hpp"
@@ -239,7 +240,9 @@ std::optional<Prolongation> coarsenByAggregation(const Queue& queue, const Level
                                                  const NearNullSpace& modes,
                                                  Prolongator prolongator, ProductLimits most,
                                                  NearNullSpace& coarseModes) {
-  Aggregates aggregates = findAggregates(queue, level, modes);
+  Aggregates aggregates =
+      inPhase("coarsening", [&] { return findAggregates(queue, level, modes); });
+  const Phase phase("interpolation");
   const int64_t columns = int64_t{aggregates.membership.cols} * modes.count;
   if (joinOver(level.ranks(), columns) >= level.allRows()) return {};
   Csr tentative =

@@ -11,6 +11,7 @@
 // the sum that all of them should have.
 #include "algebra/product.hpp"
 #include "algebra/rows.cuh"
+#include "runtime/phases.hpp"
 #include "solvers/preconditioners/multigrid/coarsening/interpolation.hpp"
 #include "solvers/preconditioners/multigrid/coarsening/splitting.hpp"
 
@@ -272,9 +273,11 @@ class ExtendedInterpolation : public Interpolation {
 
 std::optional<Prolongation> coarsenClassically(const Queue& queue, const LevelMatrix& level,
                                                ProductLimits most) {
+  std::optional<Phase> phase(std::in_place, "coarsening");
   const RealParts real = realPartsOf(queue, level);
   auto interpolation =
       std::make_unique<ExtendedInterpolation>(queue, real.couplings, level.offDiagonal.data());
+  phase.emplace("interpolation");
   std::optional<Csr> p = interpolation->interpolate(queue, real.couplings, level.type(), most);
   if (!p) return {};
   return {{std::move(*p), std::move(interpolation)}};

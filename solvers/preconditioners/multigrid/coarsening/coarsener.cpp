@@ -1,7 +1,6 @@
 #include "solvers/preconditioners/multigrid/coarsening/coarsener.hpp"
 
-#include "runtime/error.hpp"
-#include "solvers/divided/algebra.hpp"
+#include "runtime/phases.hpp"
 #include "solvers/preconditioners/multigrid/coarsening/near_null_space.hpp"
 #include "solvers/preconditioners/multigrid/coarsening/sample.hpp"
 
@@ -24,43 +23,6 @@ struct FillPolicy {
 /// More near-null vectors than a node has unknowns make everything wider.
 int64_t wideningOf(const NearNullSpace& modes) {
   return greater<int64_t>(modes.count / modes.unknownsPerNode, 1);
-}
-
-/// Null if the coarsening stalls or fills.
-std::unique_ptr<Transfer> planTransfer(const Queue& queue, const LevelMatrix& level,
-                                       std::optional<Prolongation> found, FillBudget budget,
-                                       Bytes& weights) {
-  if (!found || found->p.pattern.cols > FillPolicy::mostRowsKept * level.rows()) return nullptr;
-  const PatternView p = found->p.pattern.view();
-  Canonical r = transpose(queue, p);
-  auto ap = multiplyPatternsWithin(queue, level.pattern, p, level.type(), budget.product);
-  if (!ap) return nullptr;
-  auto rap = multiplyPatternsWithin(queue, r.pattern.view(), ap->pattern.view(), level.type(),
-                                    budget.coarse);
-  if (!rap) return nullptr;
-  weights = std::move(found->p.values);
-  return std::make_unique<Transfer>(Transfer{std::move(found->interpolation),
-                                             std::move(found->p.pattern), std::move(r),
-                                             std::move(*ap), std::move(*rap)});
-}
-
-/// Nothing if the coarsening stalls or fills.
-std::optional<DividedTransfer> formTransfer(const Queue& queue, LevelMatrix& level, bool isFinest,
-                                            std::optional<Prolongation> found, FillBudget budget) {
-  if (!found || found->columns->all() > FillPolicy::mostRowsKept * level.allRows()) return {};
-  Division& fine = *level.division;
-  Division& coarse = *found->columns;
-  const std::optional<Csr> ap =
-      multiplyDivided(queue, level, fine, found->p.ref(), coarse, budget.product);
-  if (!ap) return {};
-  Csr r = adjointOfDivided(queue, found->p.ref(), fine, coarse);
-  if (isFinest && !isComplexType(r.type)) {
-    fine.extend(queue, level.diagonal, sizeOf(r.type));
-    alignSigns(queue, level, r.pattern.view(), elementsOf<double>(r.values));
-  }
-  std::optional<Csr> rap = multiplyDivided(queue, r.ref(), fine, ap->ref(), coarse, budget.coarse);
-  if (!rap) return {};
-  return {{std::move(found->p), std::move(r), LevelMatrix::of(std::move(*rap), found->columns)}};
 }
 
 /// As shells and frames do, where aggregation takes a half to a third of the iterations. They have
@@ -86,7 +48,9 @@ int unknownsPerNodeOf(const Queue& queue, const LevelMatrix& level, const Hints&
 }  // namespace
 
 Coarsener::Coarsener(const Queue& queue, const LevelMatrix& finest, const Hints& hints,
-                     const MultigridOptions& options) {
+                     const MultigridOptions& options, bool isUpdatable)
+    : isUpdatable_(isUpdatable) {
+  const Phase phase("coarsening");
   require(!finest.division || options.coarsening != Coarsening::classical,
           "options: on several ranks amg-coarsening must be auto or aggregation");
   if (options.coarsening != Coarsening::classical) {
@@ -109,48 +73,43 @@ FillBudget Coarsener::budgetFor(const LevelMatrix& level) const {
            mostProducts_}};
 }
 
-template <class Form>
-auto Coarsener::aggregate(const Queue& queue, const LevelMatrix& level, const Form& form) {
-  const auto attempt = [&](Prolongator prolongator, FillBudget budget) {
-    NearNullSpace coarse;
-    auto transfer = form(
-        coarsenByAggregation(queue, level, modes_, prolongator, budget.product, coarse), budget);
-    if (transfer) modes_ = std::move(coarse);
-    return transfer;
-  };
-  if (auto transfer = attempt(Prolongator::smoothed, budgetFor(level))) return transfer;
-  // The tentative prolongator cannot fill: it only merges entries.
-  return attempt(Prolongator::tentative, {});
+std::unique_ptr<Descent> Coarsener::tryOut(const Queue& queue, LevelMatrix& level,
+                                           std::optional<Prolongation> found,
+                                           FillBudget budget) const {
+  if (!found) return nullptr;
+  const int64_t coarseRows = found->columns ? found->columns->all() : found->p.pattern.cols;
+  if (coarseRows > FillPolicy::mostRowsKept * level.allRows()) return nullptr;
+  auto descent = std::make_unique<Descent>(
+      Descent{{queue, level, std::move(*found), isAtFinest_, isUpdatable_}});
+  return descent->galerkin.begin(queue, level, descent->transfer, budget) ? std::move(descent)
+                                                                          : nullptr;
 }
 
-std::unique_ptr<Transfer> Coarsener::coarsen(const Queue& queue, const LevelMatrix& level,
-                                             Bytes& weights) {
-  const auto plan = [&](std::optional<Prolongation> found, FillBudget budget) {
-    return planTransfer(queue, level, std::move(found), budget, weights);
-  };
-  std::unique_ptr<Transfer> transfer;
+std::unique_ptr<Descent> Coarsener::aggregate(const Queue& queue, LevelMatrix& level,
+                                              Prolongator prolongator, FillBudget budget) {
+  NearNullSpace coarse;
+  std::unique_ptr<Descent> descent = tryOut(
+      queue, level, coarsenByAggregation(queue, level, modes_, prolongator, budget.product, coarse),
+      budget);
+  if (descent) modes_ = std::move(coarse);
+  return descent;
+}
+
+std::unique_ptr<Descent> Coarsener::coarsen(const Queue& queue, LevelMatrix& level) {
+  std::unique_ptr<Descent> descent;
   if (!aggregates()) {
     const FillBudget budget = budgetFor(level);
-    transfer = plan(coarsenClassically(queue, level, budget.product), budget);
-    if (!transfer) modes_ = nearNullSpaceOf(queue, level, {}, 1);
+    descent = tryOut(queue, level, coarsenClassically(queue, level, budget.product), budget);
+    if (!descent) modes_ = nearNullSpaceOf(queue, level, {}, 1);
   }
-  if (!transfer) transfer = aggregate(queue, level, plan);
-  if (!transfer || transfer->p.cols == 0) return nullptr;
-  spend(transfer->rap.pattern.columns.size());
-  return transfer;
-}
-
-std::optional<DividedTransfer> Coarsener::coarsenDivided(const Queue& queue, LevelMatrix& level,
-                                                         bool isFinest) {
-  std::optional<DividedTransfer> transfer =
-      aggregate(queue, level, [&](std::optional<Prolongation> found, FillBudget budget) {
-        return formTransfer(queue, level, isFinest, std::move(found), budget);
-      });
-  if (!transfer || transfer->coarse.allRows() == 0) return {};
-  spend(transfer->coarse.pattern.entries);
-  level.division->extend(queue, level.fineDiagonals);
-  level.division->extend(queue, level.weights, sizeOf(level.type()));
-  return transfer;
+  if (!descent) descent = aggregate(queue, level, Prolongator::smoothed, budgetFor(level));
+  // The tentative prolongator cannot fill: it only merges entries.
+  if (!descent) descent = aggregate(queue, level, Prolongator::tentative, {});
+  if (!descent || !holdsAnywhere(level.ranks(), descent->transfer.r.pattern.rows > 0))
+    return nullptr;
+  entriesLeft_ = greater<int64_t>(entriesLeft_ - descent->galerkin.coarseEntries(), 0);
+  isAtFinest_ = false;
+  return descent;
 }
 
 void Coarsener::gather(const Queue& queue, const LevelMatrix& divided) {

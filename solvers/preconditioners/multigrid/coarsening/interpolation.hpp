@@ -1,4 +1,4 @@
-// What a coarsening yields: the prolongation P, and the way to its values for a new matrix.
+// The kinds of coarsening. Each finds a prolongation P, and the way to its values for a new matrix.
 #pragma once
 
 #include <memory>

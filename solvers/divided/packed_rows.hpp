@@ -1,18 +1,9 @@
 // Chosen rows of a block, to and from a packed copy in which each row's columns lie side by side.
 #pragma once
 
-#include "runtime/queue.hpp"
-#include "runtime/scalar.hpp"
+#include "solvers/core/halo.hpp"
 
-namespace spgpu::mpi {
-
-/// A block of any type, on the queue's device.
-struct Strided {
-  void* data;
-  int64_t rowStride;
-  int64_t columnStride;
-  int64_t count;
-};
+namespace spgpu::solvers {
 
 struct RowList {
   const int64_t* rows;
@@ -26,4 +17,4 @@ void gatherRows(const Queue& queue, Type type, const RowList& list, const Stride
 void addRows(const Queue& queue, Type type, const RowList& list, const void* packed,
              const Strided& block);
 
-}  // namespace spgpu::mpi
+}  // namespace spgpu::solvers

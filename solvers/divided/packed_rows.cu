@@ -1,7 +1,7 @@
-#include "mpi/rows.hpp"
 #include "runtime/parallel.hpp"
+#include "solvers/divided/packed_rows.hpp"
 
-namespace spgpu::mpi {
+namespace spgpu::solvers {
 namespace {
 
 template <class T>
@@ -43,4 +43,4 @@ void addRows(const Queue& queue, Type type, const RowList& list, const void* pac
   move(queue, type, list, block, const_cast<void*>(packed), true);
 }
 
-}  // namespace spgpu::mpi
+}  // namespace spgpu::solvers
