@@ -53,6 +53,7 @@ struct Arguments {
   std::string from;
 
   bool largest = false;
+  bool phases = false;
   bool json = false;
   bool csv = false;
   bool suite = false;

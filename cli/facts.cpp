@@ -89,4 +89,18 @@ std::string describePreconditioner(const Json& facts) {
   return lines;
 }
 
+std::string describePhases(const Json& facts, double matrixMicroseconds) {
+  constexpr std::string_view prefix = "phase_";
+  const auto line = [](std::string name, double microseconds) {
+    std::replace(name.begin(), name.end(), '_', ' ');
+    return fmt::format("  {:<16}{:10.2f} ms\n", name, microseconds / 1000);
+  };
+  std::string lines = "Phases of the set-up:\n" + line("matrix", matrixMicroseconds);
+  for (const auto& [key, microseconds] : facts.items()) {
+    if (key.rfind(prefix, 0) == 0)
+      lines += line(key.substr(prefix.size(), key.rfind('_') - prefix.size()), microseconds);
+  }
+  return lines;
+}
+
 }  // namespace spgpu::cli

@@ -9,7 +9,7 @@ namespace spgpu::cli {
 /// Keys have underscores, numbers are numbers, and the sizes of the levels are lists.
 Json factsAsJson(const client::Facts& facts);
 
-// These three give lines from that JSON, and may give none.
+// These give lines from that JSON, and may give none.
 
 /// What `auto` chose, and why.
 std::string describeChoice(const Json& facts);
@@ -17,5 +17,7 @@ std::string describeChoice(const Json& facts);
 std::string describeResidual(const Json& facts);
 /// Multigrid's levels, or the factors.
 std::string describePreconditioner(const Json& facts);
+/// The times of the set-up's phases, after that of creating the matrix.
+std::string describePhases(const Json& facts, double matrixMicroseconds);
 
 }  // namespace spgpu::cli

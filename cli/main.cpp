@@ -146,6 +146,7 @@ CLI::App& addSolve(CLI::App& app, Arguments& arguments) {
       ->type_name("N");
   addFile(solve, "-o,--output", arguments.solution, "The solution's file");
   addFile(solve, "--history", arguments.history, "A CSV file for each iteration's residual");
+  solve.add_flag("--phases", arguments.phases, "Show the time of each phase of the set-up");
   addFile(solve, "--guess", arguments.guess, "The X to start from (default: zeros)");
   addHintsForMultigrid(solve, arguments);
   addFile(solve, "--null-space", arguments.nullSpace, "A column for each null vector of A");

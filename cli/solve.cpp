@@ -89,10 +89,13 @@ ExitStatus runSolve(const Arguments& arguments) {
                printable(origin), settings.words());
     std::fflush(stream);
   }
-  client::OwnedSolver solver;
-  const double setupMicroseconds = timeOnce(queue, [&] {
-    const client::OwnedMatrix prepared = uploaded.create(device.handle, arguments.options);
+  client::OwnedMatrix prepared;
+  const double matrixMicroseconds = timeOnce(queue, [&] {
+    prepared = uploaded.create(device.handle, arguments.options);
     geometry.giveTo(device.handle, prepared.get());
+  });
+  client::OwnedSolver solver;
+  const double solverMicroseconds = timeOnce(queue, [&] {
     solver = client::createSolver(device.handle, prepared.get(), settings.words());
   });
   // Opened now, so that a path that cannot be written costs no solve.
@@ -122,7 +125,7 @@ ExitStatus runSolve(const Arguments& arguments) {
                      {"preconditioner", facts.at("preconditioner")}});
     document.update(toJson(summary.worst));
     document["microseconds"] = std::round(microseconds);
-    document["setup_microseconds"] = std::round(setupMicroseconds);
+    document["setup_microseconds"] = std::round(matrixMicroseconds + solverMicroseconds);
     document["solver"] = facts;
     document["warnings"] = warnings;
     document["results"] = Json::array();
@@ -131,6 +134,7 @@ ExitStatus runSolve(const Arguments& arguments) {
     printJson(document);
   } else {
     fmt::print(stream, "{}{}", describeChoice(facts), describePreconditioner(facts));
+    if (arguments.phases) fmt::print(stream, "{}", describePhases(facts, matrixMicroseconds));
     print(stream, summary, microseconds);
     fmt::print(stream, "{}", describeResidual(facts));
   }

@@ -57,12 +57,16 @@ add_library(test_objects OBJECT
   solvers/multigrid_test.cpp
   solvers/null_space_test.cpp
   solvers/objects_test.cpp
+  solvers/options_test.cpp
+  solvers/phases_test.cpp
+  solvers/policy_test.cpp
   solvers/preconditioner_test.cpp
   solvers/ranks_test.cpp
   solvers/rounding_test.cpp
   solvers/row_scales_test.cpp
   solvers/saddle_point_test.cpp
   solvers/seam_test.cpp
+  solvers/transposed_test.cpp
   spgpu/algebra_test.cpp
   spgpu/arguments_test.cpp
   spgpu/array_product_test.cpp
@@ -126,7 +130,7 @@ spgpu_apply_settings(nvtx_listener)
 add_test(NAME Library.NamesItsCallsInAProfiler COMMAND example_multiply)
 set_tests_properties(Library.NamesItsCallsInAProfiler PROPERTIES
   ENVIRONMENT NVTX_INJECTION64_PATH=$<TARGET_FILE:nvtx_listener>
-  PASS_REGULAR_EXPRESSION "spgpuMatrixCreateCsr\\(\\).*spgpuDspmv\\(\\)")
+  PASS_REGULAR_EXPRESSION "spgpuMatrixCreateCsr\\(sorting\\(\\)storage\\(\\)\\).*spgpuDspmv\\(\\)")
 
 list(TRANSFORM CUDAToolkit_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE toolkit_headers)
 add_test(NAME Runtime.ForEachNeedsNvcc

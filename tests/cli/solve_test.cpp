@@ -24,6 +24,13 @@ Numbers readColumn(const std::filesystem::path& path) {
   return tabulate(block.rows, [&](size_t row) { return block[static_cast<int64_t>(row)].real; });
 }
 
+TEST_P(CommandSolve, ShowsThePhasesOnRequest) {
+  const std::string solve = "solve poisson7:10 --preconditioner amg";
+  EXPECT_THAT(run(solve).output, Not(HasSubstr("galerkin")));
+  EXPECT_THAT(run(solve + " --phases").output,
+              testing::ContainsRegex("\n  matrix +[0-9.]+ ms\n.*\n  galerkin +[0-9.]+ ms\n"));
+}
+
 TEST_P(CommandSolve, ShowsMultigridsLevelsAndTakesHints) {
   const std::string solve = "solve --preconditioner amg --method cg ";
   const nlohmann::json facts = runJson(solve + "solid:6")["solver"];

@@ -27,10 +27,17 @@ std::map<std::string, std::string> rowsOf(const char* page) {
   return rows;
 }
 
+/// The manual has one line for all options of such a part.
+bool isOfInnerPart(const std::string& key) {
+  return key.rfind("amg-ilu-", 0) == 0 || key.rfind("schur-amg-", 0) == 0;
+}
+
 template <class Options>
-void expectDescribed(const OptionTable<Options>& table, const char* page, const char* header) {
+void expectDescribed(const std::vector<Option<Options>>& options, const char* page,
+                     const char* header) {
   std::map<std::string, std::string> rows = rowsOf(page);
-  for (const OptionInfo& option : table.rows()) {
+  for (const OptionInfo& option : options) {
+    if (isOfInnerPart(option.key)) continue;
     const std::string key(option.key);
     SCOPED_TRACE(key);
     const std::string row = rows[key];
@@ -60,12 +67,12 @@ void expectDescribed(const OptionTable<Options>& table, const char* page, const 
 
 TEST(Manual, HasEveryOptionWithItsDefaultAndRange) {
   if (!std::filesystem::exists("docs")) GTEST_SKIP() << "this is not the project's folder";
-  expectDescribed(matrixOptionTable(), "docs/library.md", "spgpu/matrix.h");
-  expectDescribed(solvers::solverOptionTable(), "docs/solvers.md", "spgpu/solver.h");
+  expectDescribed(matrixOptionTable().rows(), "docs/library.md", "spgpu/matrix.h");
+  expectDescribed(solvers::solverOptionTable().rows(), "docs/solvers.md", "spgpu/solver.h");
   auto own = solvers::eigenOptionTable().rows();
   const auto shared = static_cast<int64_t>(solvers::preconditionerOptionTable().rows().size());
   own.erase(own.end() - shared, own.end());
-  expectDescribed(OptionTable(own), "docs/eigen.md", "spgpu/eigen.h");
+  expectDescribed(own, "docs/eigen.md", "spgpu/eigen.h");
 }
 
 }  // namespace

@@ -108,11 +108,12 @@ RawBytes Divided::multiply(const Trial& trial, const Numbers& x, const Numbers& 
   return joinAll(output.elements());
 }
 
-Solution Divided::solve(spgpuSolver_t solver, const Numbers& b, int count) const {
+Solution Divided::solve(spgpuSolver_t solver, const Numbers& b, int count,
+                        spgpuOperation_t op) const {
   const Columns right(handle_.queue(), own_.type, count, {}, own_.rows.of(b, count));
   const Columns x(handle_.queue(), own_.type, count, {}, Numbers(int64_t{own_.cols.size} * count));
   const spgpuStatus_t status = client::withCalls(own_.type, [&](auto calls) {
-    return calls.solve(handle_, solver, count, right, right.pitch(), x, x.pitch());
+    return calls.solveOp(handle_, solver, op, count, right, right.pitch(), x, x.pitch());
   });
   const bool hasResults = status == SPGPU_SUCCESS || status >= SPGPU_NOT_CONVERGED;
   const RawBytes bits = joinAll(x.elements());

@@ -59,7 +59,8 @@ class Divided {
 
   /// These take and give whole blocks.
   [[nodiscard]] RawBytes multiply(const Trial& trial, const Numbers& x, const Numbers& y) const;
-  [[nodiscard]] Solution solve(spgpuSolver_t solver, const Numbers& b, int count = 1) const;
+  [[nodiscard]] Solution solve(spgpuSolver_t solver, const Numbers& b, int count = 1,
+                               spgpuOperation_t op = SPGPU_OP_N) const;
 
  private:
   const client::Handle& handle_;

@@ -45,6 +45,23 @@ TEST_P(MpiSolves, EveryMethodAndPreconditionerDoesAsInOneProcess) {
   }
 }
 
+TEST_P(MpiSolves, SolveTransposedWithTheSameSetUp) {
+  const Problem whole(handle(), makeGrid(30, false), type());
+  const Numbers b = whole.randomColumns(1);
+  int turn = 0;
+  for (const char* kind : {"jacobi", "ilu", "amg"}) {
+    const Divided divided(handle(), {whole.triplets(), type(), allDivisions.at(turn++)});
+    const client::OwnedSolver solver = divided.solver(text("method=gmres preconditioner=", kind));
+    const int64_t plain = divided.solve(solver.get(), b).worst.iterations;
+    for (const spgpuOperation_t op : {SPGPU_OP_T, SPGPU_OP_C}) {
+      const Solution found = divided.solve(solver.get(), b, 1, op);
+      EXPECT_TRUE(Problem(handle(), operated(whole.triplets(), op), type()).isSolved(b, found));
+      EXPECT_LE(found.worst.iterations, plain + 3) << kind;
+    }
+    EXPECT_EQ(factOf(solver.get(), "builds"), "1");
+  }
+}
+
 TEST_P(MpiSolves, AutoChoosesAlikeOnAllRanks) {
   const Triplets penalised = changed(makeGrid(7), [](int row, int column, Number value) {
     return row == 48 && column == 48 ? 1e6 : value;

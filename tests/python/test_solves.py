@@ -37,6 +37,26 @@ def test_least_squares(library, rng):
     np.testing.assert_allclose(x, np.linalg.lstsq(a.toarray(), b, rcond=None)[0], atol=1e-9)
 
 
+def test_transposed_solves_share_the_set_up(library, dtype, rng):
+    a = sp.csr_array(random_matrix(rng, 80, 80, dtype) + 4 * sp.eye_array(80), dtype=dtype)
+    solver = spgpu.Solver(library.matrix(a), preconditioner="ilu")
+    b = random_values(rng, (80, 2), dtype)
+    for trans, system in ("N", a), ("T", a.T), ("H", a.T.conj()):
+        x = library.back(solver.solve(library.array(b), trans=trans).x)
+        assert residual_of(system, x, b) < 2e-5
+    assert solver.facts["builds"] == 1
+    with pytest.raises(ValueError, match="'N', 'T' or 'H'"):
+        solver.solve(library.array(b), trans="C")
+
+
+def test_a_solver_is_the_inverse_as_an_operator(rng):
+    a, b = convection(12), random_values(rng, 144, float)
+    inverse = spgpu.Solver(a, rtol=1e-12)
+    np.testing.assert_allclose(a @ (inverse @ b), b, atol=1e-9)
+    np.testing.assert_allclose(a.T @ scipy.sparse.linalg.aslinearoperator(inverse).rmatvec(b), b)
+    assert spgpu.solve(a, b, preconditioner=inverse).iterations == 1
+
+
 def test_a_transpose_and_a_complex_right_side(library, rng):
     a, b = convection(10), random_values(rng, 100, complex)
     x = library.back(spgpu.solve(library.matrix(a).T, library.array(b)).x)

@@ -300,6 +300,7 @@ TEST_P(MultigridSystems, ItReportsItsLevelsAndAllItsBytes) {
   const Problem problem(handle(), makeProblem("poisson7:20"), real);
   for (const char* options : {"preconditioner=amg", "preconditioner=amg amg-reuse=no",
                               "preconditioner=amg amg-coarsening=aggregation"}) {
+    static_cast<void>(problem.preconditioner(options));  // The handle's scratch grows once.
     const int64_t before = memoryTally().current;
     const OwnedPreconditioner made = problem.preconditioner(options);
     EXPECT_EQ(factOf(made.get(), "bytes"), text(memoryTally().current - before)) << options;

@@ -68,6 +68,9 @@ TYPED_TEST(CppHeader, MultipliesAndSolves) {
   spgpu::Solver<T> solver(handle, A);
   EXPECT_EQ(solver.solve(handle, x, y).stop, SPGPU_STOP_CONVERGED);
   EXPECT_LT(std::abs(y.download()[1] - T(0.5)), 1e-4);
+  spgpu::Array<T> z(handle, {0, 0});
+  EXPECT_EQ(solver.solve(handle, SPGPU_OP_T, x, z).stop, SPGPU_STOP_CONVERGED);
+  EXPECT_LT(std::abs(z.download()[1] - (T(0.5) - u / T(8))), 1e-4);
   solver.setTolerances(0, 0, 0);
   EXPECT_THAT([&] { solver.solve(handle, y, x); },
               Throws<spgpu::Error>(Property(&spgpu::Error::status, SPGPU_NOT_CONVERGED)));

@@ -124,6 +124,14 @@ Triplets changed(Triplets triplets, const std::function<Number(int, int, Number)
   return triplets;
 }
 
+Triplets operated(Triplets triplets, spgpuOperation_t op) {
+  if (op == SPGPU_OP_N) return triplets;
+  std::swap(triplets.rows, triplets.cols);
+  std::swap(triplets.rowIndices, triplets.colIndices);
+  for (Number& value : triplets.values) value = op == SPGPU_OP_C ? std::conj(value) : value;
+  return triplets;
+}
+
 Triplets mirrored(const Triplets& triplets, Symmetry symmetry) {
   std::map<std::pair<int, int>, Number> upper;
   for (int64_t entry = 0; entry < triplets.size(); ++entry)
@@ -217,6 +225,20 @@ Solution Problem::solve(spgpuSolver_t solver, const Numbers& b, const Numbers& g
                   guess.empty() ? Numbers(static_cast<size_t>(triplets().cols) * count) : guess);
   const spgpuStatus_t status = client::withCalls(type_, [&](auto calls) {
     return calls.solve(handle_, solver, count, right, right.pitch(), x, x.pitch());
+  });
+  const bool hasResults = status == SPGPU_SUCCESS || status >= SPGPU_NOT_CONVERGED;
+  EXPECT_EQ(right.elements(), encode(type_, b));
+  return {client::summarize(solver, hasResults ? count : 0), status, x.elements(), x.now()};
+}
+
+Solution Problem::solve(spgpuSolver_t solver, spgpuOperation_t op, const Numbers& b) const {
+  const bool isPlain = op == SPGPU_OP_N;
+  const auto count = static_cast<int>(b.size() / (isPlain ? rows() : triplets().cols));
+  const Columns right(handle_.queue(), type_, count, {}, b);
+  const Columns x(handle_.queue(), type_, count, {},
+                  Numbers(static_cast<size_t>(isPlain ? triplets().cols : rows()) * count));
+  const spgpuStatus_t status = client::withCalls(type_, [&](auto calls) {
+    return calls.solveOp(handle_, solver, op, count, right, right.pitch(), x, x.pitch());
   });
   const bool hasResults = status == SPGPU_SUCCESS || status >= SPGPU_NOT_CONVERGED;
   EXPECT_EQ(right.elements(), encode(type_, b));

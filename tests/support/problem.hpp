@@ -40,6 +40,9 @@ Triplets readTriplets(const std::filesystem::path& path);
 /// Each value becomes change(row, column, value).
 Triplets changed(Triplets triplets, const std::function<Number(int, int, Number)>& change);
 
+/// op(A)
+Triplets operated(Triplets triplets, spgpuOperation_t op);
+
 /// A + Aᵀ or A + Aᴴ of a shape that is made square, without duplicates.
 Triplets mirrored(const Triplets& triplets, Symmetry symmetry);
 
@@ -85,6 +88,9 @@ class Problem : public Subject {
                                const Numbers& guess = {}) const {
     return solve(solver(options).get(), b, guess);
   }
+
+  /// With op(A), from zero.
+  [[nodiscard]] Solution solve(spgpuSolver_t solver, spgpuOperation_t op, const Numbers& b) const;
 
   /// A·x or Aᴴ·x for one column.
   [[nodiscard]] Numbers times(const Numbers& x, spgpuOperation_t op = SPGPU_OP_N) const;
