@@ -1,0 +1,7 @@
+target_sources(spgpu_objects PRIVATE
+  coarsening.cpp
+  compression.cu
+  dissection.cpp
+  graph.cpp
+  minimum_degree.cpp
+  separator.cpp)

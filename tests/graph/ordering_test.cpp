@@ -1,0 +1,115 @@
+// Orderings, and the elimination trees that they lead to.
+#include "direct/ordering.hpp"
+
+#include <omp.h>
+
+#include <set>
+
+#include "formats/canonical.hpp"
+#include "tests/support/graphs.hpp"
+
+namespace spgpu::test {
+namespace {
+
+using direct::Order;
+
+direct::OrderedGraph ordered(const Queue& queue, const Triplets& a, Order order) {
+  const Canonical canonical = canonicalize(
+      queue, {{a.rows, a.cols, a.size()}, false, {a.rowIndices.data()}, {a.colIndices.data()}});
+  return direct::orderRows(queue, canonical.pattern.view(), order);
+}
+
+/// The position of each row. -1 for one that has none.
+std::vector<int> positionsIn(const direct::OrderedGraph& graph, int rows) {
+  std::vector<int> positions(rows, -1);
+  int next = 0;
+  for (const int vertex : graph.tree.vertices) {
+    for (const int row : graph.compressed.rows[vertex]) positions.at(row) = next++;
+  }
+  return positions;
+}
+
+/// By eliminating, as the textbook does.
+int64_t entriesOfFactor(const Triplets& a, const std::vector<int>& positions) {
+  std::vector<std::set<int>> columns(a.rows);
+  for (int64_t entry = 0; entry < a.size(); ++entry) {
+    const auto [column, row] =
+        std::minmax(positions[a.rowIndices[entry]], positions[a.colIndices[entry]]);
+    if (row > column) columns.at(column).insert(row);
+  }
+  int64_t entries = a.rows;
+  for (const std::set<int>& column : columns) {
+    entries += static_cast<int64_t>(column.size());
+    if (!column.empty()) columns[*column.begin()].insert(std::next(column.begin()), column.end());
+  }
+  return entries;
+}
+
+using Orderings = BackendTest;
+
+TEST_P(Orderings, ArePermutationsWhoseCountsAreRight) {
+  for (const std::string& name : awkwardGraphNames()) {
+    for (const int rows : {0, 1, 2, 3, 41, 401, 1300}) {
+      const Triplets a = makeAwkward(name, rows);
+      for (const Order order : {Order::dissection, Order::minimumDegree}) {
+        SCOPED_TRACE(text(name, ' ', rows, ' ', direct::nameOf(order)));
+        const direct::OrderedGraph graph = ordered(queue(), a, order);
+        const std::vector<int> positions = positionsIn(graph, rows);
+        ASSERT_EQ(graph.tree.rows, rows);
+        ASSERT_THAT(positions, testing::Each(testing::Ge(0)));
+        EXPECT_EQ(graph.tree.entries, entriesOfFactor(a, positions));
+      }
+    }
+  }
+}
+
+TEST_P(Orderings, TakeAPatternWithItsTranspose) {
+  const Triplets whole = makeAwkward("grid", 900);
+  Triplets lower{whole.rows, whole.cols};
+  for (int64_t entry = 0; entry < whole.size(); ++entry) {
+    if (whole.rowIndices[entry] > whole.colIndices[entry])
+      append(lower, whole.rowIndices[entry], whole.colIndices[entry], 1);
+  }
+  EXPECT_EQ(positionsIn(ordered(queue(), lower, Order::automatic), whole.rows),
+            positionsIn(ordered(queue(), whole, Order::automatic), whole.rows));
+}
+
+TEST_P(Orderings, MergeRowsWithOnePattern) {
+  EXPECT_EQ(ordered(queue(), makeAwkward("repeatedRows", 1200), Order::natural).tree.size(), 400);
+  EXPECT_EQ(ordered(queue(), makeAwkward("cliques", 450), Order::natural).tree.size(), 3);
+}
+
+TEST_P(Orderings, DependNeitherOnTheThreadsNorOnTheDevice) {
+  const int usual = omp_get_max_threads();
+  for (const char* name : {"grid", "islands", "tree"}) {
+    const Triplets a = makeAwkward(name, 50000);
+    omp_set_num_threads(1);
+    const std::vector<int> alone = positionsIn(ordered({}, a, Order::dissection), a.rows);
+    omp_set_num_threads(5);
+    EXPECT_TRUE(positionsIn(ordered(queue(), a, Order::dissection), a.rows) == alone) << name;
+  }
+  omp_set_num_threads(usual);
+}
+
+TEST_P(Orderings, KeepSparseWhatCanBe) {
+  constexpr int rows = 20000;
+  for (const char* name : {"chain", "star", "stars", "tree"})
+    EXPECT_LT(ordered(queue(), makeAwkward(name, rows), Order::automatic).tree.entries, 3 * rows)
+        << name;
+  const auto entriesOf = [&](const char* name) {
+    return ordered(queue(), makeAwkward(name, rows), Order::automatic).tree.entries;
+  };
+  EXPECT_LT(entriesOf("denseRows"), 1.1 * (entriesOf("grid") + 3 * rows));
+}
+
+TEST_P(Orderings, WithoutSmallSeparatorsAutoTakesTheBetter) {
+  const Triplets a = makeAwkward("expander", 5000);
+  EXPECT_EQ(ordered(queue(), a, Order::automatic).tree.flops,
+            std::min(ordered(queue(), a, Order::dissection).tree.flops,
+                     ordered(queue(), a, Order::minimumDegree).tree.flops));
+}
+
+INSTANTIATE_TEST_SUITE_P(, Orderings, bothBackends, backendName);
+
+}  // namespace
+}  // namespace spgpu::test
