@@ -36,7 +36,7 @@ foreach(objects spgpu_basics spgpu_objects)
   add_library(${objects} OBJECT)
   spgpu_apply_settings(${objects})
 endforeach()
-foreach(folder kernels runtime formats io algebra engine solvers spgpu/boundary)
+foreach(folder kernels runtime formats io algebra graph engine direct solvers spgpu/boundary)
   add_subdirectory(${folder})
 endforeach()
 

@@ -1,6 +1,8 @@
 target_sources(spgpu_objects PRIVATE
   dense/dispatch.cpp
   dense/host.cpp
+  frontal/cholesky_host.cpp
+  frontal/solve_host.cpp
   product/block_host.cpp
   product/host.cpp
   small/hermitian.cpp
@@ -17,6 +19,8 @@ add_library(spgpu_kernels OBJECT
   dense/tall.cu
   dense/tiled.cu
   dense/vector.cu
+  frontal/cholesky.cu
+  frontal/solve.cu
   product/block.cu
   product/blocked.cu
   product/csr.cu

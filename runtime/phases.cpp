@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "runtime/error.hpp"
 
@@ -12,6 +13,7 @@ namespace spgpu {
 namespace {
 
 thread_local Timeline* current = nullptr;
+thread_local const PhaseListener* listener = nullptr;
 
 using Microseconds = std::chrono::duration<double, std::micro>;
 
@@ -38,6 +40,7 @@ Timeline::~Timeline() {
 /// The first phase gets what the others leave of the whole, so one that is alone needs no event.
 void Timeline::mark(const char* name) {
   if (!marks_.empty() && name == marks_.back().name) return;
+  if (listener != nullptr && *name != 0) listener->hear_(name);
   Mark& made = marks_.emplace_back(Mark{name, Clock::now(), {}});
   if (queue_.onHost() || marks_.size() == 1) return;
   cudaEvent_t event = nullptr;
@@ -71,6 +74,13 @@ Timeline::Times Timeline::finish() {
   for (const auto& [name, sum] : sums)
     times.facts += text("phase-", name, "-microseconds=", std::llround(std::max(sum, 0.0)), '\n');
   return times;
+}
+
+PhaseListener::PhaseListener(std::function<void(const char* name)> hear)
+    : hear_(std::move(hear)), outer_(std::exchange(listener, this)) {}
+
+PhaseListener::~PhaseListener() {
+  listener = outer_;
 }
 
 Phase::Phase(const char* name) : range_(name), timeline_(current) {

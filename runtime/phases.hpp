@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -67,6 +68,21 @@ class Phase {
  private:
   ProfilerRange range_;
   Timeline* timeline_;
+};
+
+/// While it lives, it hears of the phases that this thread begins on a timeline.
+class PhaseListener {
+ public:
+  explicit PhaseListener(std::function<void(const char* name)> hear);
+  ~PhaseListener();
+  PhaseListener(const PhaseListener&) = delete;
+  PhaseListener& operator=(const PhaseListener&) = delete;
+
+ private:
+  friend class Timeline;
+
+  std::function<void(const char* name)> hear_;
+  const PhaseListener* outer_;
 };
 
 /// The result of work(), which is a phase.

@@ -11,7 +11,8 @@ LAYERS = """
 runtime
 formats,formats/classic
 kernels/common kernels/vector kernels/product kernels/dense kernels/small kernels/triangular
-io matrices algebra engine
+kernels/frontal
+io matrices algebra graph engine direct
 solvers/core solvers/divided
 solvers/preconditioners,{0},{0}/coarsening,{0}/smoothers
 solvers/krylov solvers/eigen solvers/automatic
@@ -40,7 +41,7 @@ def faults_of(source: Path) -> list[str]:
     ]
     if folder.startswith(OPTIONAL) and re.search(PRIVATE, text):
         faults.append(f"{source} reaches into libspgpu; use spgpu/boundary/services.hpp")
-    if folder != "bench/peers" and re.search("#include <cu(sparse|blas)", text):
+    if folder != "bench/peers" and re.search("#include <cu(sparse|blas|dss)", text):
         faults.append(f"{source} uses a peer, which only bench/peers/ may")
     return faults
 

@@ -12,6 +12,7 @@ wanted+=':*Updates.*/gpu*:DeviceScalars.*/gpu*:*.EveryKernelFor*'
 wanted+=':*.EveryKernelOf*/gpu*:*.EveryKernelWith*/gpu*'
 wanted+=':Epilogues.*/gpu_mixed:Epilogues.*/gpu_ranked:Preconditioners.*/gpu*:OwnedCsr.*/gpu*:Primitives.*/gpu'
 wanted+=':Multigrid.HasATransposeAndAnAdjoint/gpu_Z:MultigridSystems.SingularAndDisconnected*/gpu'
+wanted+=':Orderings.MergeRows*/gpu:Orderings.TakeAPattern*/gpu'
 wanted+=':Creation.*/gpu:Export.*/gpu*'
 repeats='*_auto:*_ell:*_hell7:*_hdia48'
 # All tools but racecheck are bound by the host, so several processes share the GPU.

@@ -53,8 +53,13 @@ struct DoubleTile {
         : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
         : "d"(upper), "d"(lower), "d"(factor));
 #else
-    sums[0] = upper + lower + factor;  // Never launched: such a build has no fast doubles.
-    __trap();
+    // Older GPUs have no such cores, so the lanes hand their elements round.
+    for (int inner = 0; inner < depth; ++inner) {
+      for (int sum = 0; sum < perLane; ++sum) {
+        sums[sum] = fma(__shfl_sync(~0U, sum < 2 ? upper : lower, inner, depth),
+                        __shfl_sync(~0U, factor, depth * columnOf(sum) + inner), sums[sum]);
+      }
+    }
 #endif
   }
 };

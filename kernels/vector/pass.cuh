@@ -32,11 +32,12 @@ struct Pass {
   /// and a second, of no length, concludes from those here. One kernel serves for all three.
   const typename Step::Sums* resumed = nullptr;
 
-  SPGPU_INLINE void finish(const Step& begun, const typename Step::Sums& sums) const {
+  SPGPU_INLINE void finish(const Step& begun, typename Step::Sums sums) const {
+    if (resumed != nullptr) sums = *resumed;
     if (deferred != nullptr) {
       *deferred = sums;
     } else {
-      begun.conclude(resumed != nullptr ? *resumed : sums);
+      begun.conclude(sums);
     }
   }
 };

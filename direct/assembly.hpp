@@ -1,0 +1,31 @@
+// Puts the values of a Hermitian matrix where a factorisation starts from.
+#pragma once
+
+#include "direct/analysis.hpp"
+#include "engine/csr_source.hpp"
+
+namespace spgpu::direct {
+
+/// What the assembly has seen. Rows count down from their number, so that 0 is none.
+struct Findings {
+  double sign;  ///< Of most of the diagonal.
+  int64_t negatives;
+  int64_t notFinite;
+  int64_t unsymmetric;
+};
+
+/// All on the device.
+struct AssemblyTarget {
+  void* factor;      ///< Zeros, in the matrix's work type. It gets the lower triangle of sign·A.
+  double* diagonal;  ///< Gets the moduli of A's diagonal, by the matrix's rows.
+  Findings* findings;
+};
+
+/// Queues it. An entry that differs from its mirror image becomes NaN.
+void assembleHermitian(const Queue& queue, const Matrix& matrix, const CsrSource& source,
+                       const Placement& placement, const AssemblyTarget& target);
+
+/// Waits for that, and throws, naming a row, unless the matrix is finite and Hermitian.
+Findings requireHermitian(const Queue& queue, int rows, const Findings* findings);
+
+}  // namespace spgpu::direct

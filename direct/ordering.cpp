@@ -1,0 +1,74 @@
+#include "direct/ordering.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "graph/minimum_degree.hpp"
+#include "runtime/phases.hpp"
+
+namespace spgpu::direct {
+namespace {
+
+using graph::Graph;
+using graph::Ordering;
+
+struct OrderingPolicy {
+  /// A vertex with more neighbours would be met in nearly every step, and comes last anyway.
+  static double mostNeighbours(const Graph& graph) {
+    const double mean = static_cast<double>(graph.arcs()) / greater(graph.size(), 1);
+    return greater(10 * std::sqrt(graph.size()), 10 * mean);
+  }
+  /// A 3-D mesh has a first separator of about n^(2/3) vertices, or twice that with higher orders.
+  /// Where it is far larger, the graph is no mesh, and minimum degree often does better.
+  static bool isUnlikeMesh(const Graph& graph, const Ordering& dissection) {
+    return dissection.separatorShare * std::cbrt(graph.size()) > 1.5;
+  }
+};
+
+Ordering orderSparse(const Graph& graph, Order order) {
+  if (order == Order::dissection) return graph::orderByDissection(graph);
+  const std::vector<int> vertices =
+      graph::orderByMinimumDegree(graph, graph::identity(graph.size()));
+  return {{vertices.begin(), vertices.end()}};
+}
+
+Ordering orderWithDenseLast(const Graph& graph, Order order) {
+  const Phase phase("ordering");
+  if (order == Order::natural) return {graph::identity(graph.size())};
+  const double most = OrderingPolicy::mostNeighbours(graph);
+  const auto isDense = [&](int degree) { return degree > most; };
+  if (std::none_of(graph.degrees.begin(), graph.degrees.end(), isDense))
+    return orderSparse(graph, order);
+  Array<int> sparse;
+  Array<int> dense;
+  for (int vertex = 0; vertex < graph.size(); ++vertex)
+    (isDense(graph.degrees[vertex]) ? dense : sparse).push_back(vertex);
+  Ordering ordering = orderSparse(graph::subgraph(graph, sparse), order);
+  for (int& vertex : ordering.vertices) vertex = sparse[vertex];
+  ordering.vertices.insert(ordering.vertices.end(), dense.begin(), dense.end());
+  return ordering;
+}
+
+EliminationTree treeOf(const Graph& graph, const Ordering& ordering) {
+  return inPhase("elimination-tree", [&] { return eliminationTreeOf(graph, ordering); });
+}
+
+}  // namespace
+
+OrderedGraph orderRows(const Queue& queue, const PatternView& pattern, Order order) {
+  OrderedGraph result{inPhase("compression", [&] { return graph::compress(queue, pattern); }),
+                      {},
+                      order == Order::automatic ? Order::dissection : order};
+  const Graph& graph = result.compressed.graph;
+  const Ordering first = orderWithDenseLast(graph, result.order);
+  result.tree = treeOf(graph, first);
+  if (order != Order::automatic || !OrderingPolicy::isUnlikeMesh(graph, first)) return result;
+  EliminationTree other = treeOf(graph, orderWithDenseLast(graph, Order::minimumDegree));
+  if (other.flops < result.tree.flops) {
+    result.tree = std::move(other);
+    result.order = Order::minimumDegree;
+  }
+  return result;
+}
+
+}  // namespace spgpu::direct

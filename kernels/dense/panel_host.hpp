@@ -1,0 +1,149 @@
+// The dense steps of a tiled factorisation on the host: syrk, potrf and trtri, for one thread.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "formats/fronts.hpp"
+#include "runtime/host_vectors.hpp"
+#include "runtime/scalar.hpp"
+
+namespace spgpu::host {
+
+/// Column-major, with the pitch of a whole tile.
+template <class T>
+struct alignas(64) HostTile {
+  T* column(int index) { return elements.data() + index * tileSide; }
+  [[nodiscard]] const T* column(int index) const { return elements.data() + index * tileSide; }
+
+  std::array<T, size_t{tileSide} * tileSide> elements;
+};
+
+/// y += x·factor
+template <class T>
+void axpy(int count, T factor, const T* x, T* y) {
+#pragma omp simd
+  for (int index = 0; index < count; ++index) y[index] = multiplyAdd(x[index], factor, y[index]);
+}
+
+/// A factor of a product, cut into strips of so many doubles, each of which lies in one piece. So
+/// complex rows count as two real ones (Goto and van de Geijn, 2008).
+template <class T, int Width>
+struct alignas(64) Strips {
+  static constexpr int parts = sizeof(T) / sizeof(double);
+
+  void pack(const T* matrix, int pitch, int rows, int inners) {
+    const int whole = rows * parts / Width;
+    const int rest = rows * parts % Width;
+    for (int inner = 0; inner < inners; ++inner) {
+      const auto* source = reinterpret_cast<const double*>(matrix + inner * pitch);
+      for (int index = 0; index < whole; ++index)
+        std::memcpy(strips[index][inner], source + index * Width, sizeof strips[0][0]);
+      for (int lane = 0; rest > 0 && lane < Width; ++lane)
+        strips[whole][inner][lane] = lane < rest ? source[whole * Width + lane] : 0;
+    }
+  }
+
+  double strips[tileSide * parts / Width][tileSide + 1][Width];  // The 1 spreads them over a cache.
+};
+
+/// C -= A·Bᴴ, from sums that fill the vector registers.
+template <class T, int Lanes>
+class TileProduct {
+  static constexpr int parts = sizeof(T) / sizeof(double);
+  static constexpr int down = 2 * Lanes;
+  static constexpr int across = Lanes == 8 ? 8 : 4;
+  using Vector = typename Register<Lanes>::Type;
+
+ public:
+  enum class Shape { full, lowerResult, lowerFactor };
+
+  void setRight(const T* b, int pitch, int columns, int inners) {
+    b_.pack(b, pitch, columns_ = columns, inners_ = inners);
+  }
+
+  /// A shape lets it skip what lies above the diagonal of C or of B. Meanwhile it brings the
+  /// tile at `next` into the cache.
+  void subtractFrom(HostTile<T>& c, const T* a, int pitch, int rows, Shape shape = Shape::full,
+                    const T* next = nullptr) {
+    a_.pack(a, pitch, rows, inners_);
+    const auto* line = reinterpret_cast<const char*>(next);
+    for (int top = 0; top < rows * parts; top += down) {
+      const int end =
+          shape == Shape::lowerResult ? lesser(columns_ * parts, top + down) : columns_ * parts;
+      for (int left = 0; left < end; left += across) {
+        for (int count = 0; next != nullptr && count < down * across / 8 / parts;
+             ++count, line += 64)
+          __builtin_prefetch(line, 0, 2);
+        const int inners =
+            shape == Shape::lowerFactor ? lesser(inners_, (left + across) / parts) : inners_;
+        subtractStrip(a_.strips[top / down][0], b_.strips[left / across][0], inners,
+                      c.column(left / parts) + top / parts);
+      }
+    }
+  }
+
+ private:
+  static void subtractStrip(const double* a, const double* b, int inners, T* c) {
+    Vector sums[across][2] = {};
+#pragma GCC unroll 4
+    for (int inner = 0; inner < inners; ++inner) {
+      const auto* lefts = reinterpret_cast<const Vector*>(a + inner * down);
+#pragma GCC unroll 8
+      for (int column = 0; column < across; ++column) {
+        sums[column][0] += lefts[0] * b[inner * across + column];
+        sums[column][1] += lefts[1] * b[inner * across + column];
+      }
+    }
+#pragma GCC unroll 16
+    for (int index = 0; index < 2 * across / parts; ++index) {
+      const int column = index / 2;
+      Vector sum = sums[column * parts][index % 2];
+      if constexpr (isComplex<T>) {
+        const Vector byImaginary = sums[column * parts + 1][index % 2];
+        for (int lane = 0; lane < Lanes; ++lane)
+          sum[lane] += lane % 2 == 0 ? byImaginary[lane ^ 1] : -byImaginary[lane ^ 1];
+      }
+      reinterpret_cast<Vector*>(c + column * tileSide)[index % 2] -= sum;
+    }
+  }
+
+  Strips<T, down> a_;
+  Strips<T, across> b_;
+  int columns_;
+  int inners_;
+};
+
+/// The first columns of L, from the lower triangle. The later columns are left as they are.
+template <class T>
+void potrf(HostTile<T>& tile, int order, int count, double* pivots) {
+  for (int column = 0; column < count; ++column) {
+    T* own = tile.column(column) + column;
+    for (int left = 0; left < column; ++left) {
+      const T* earlier = tile.column(left) + column;
+      axpy(order - column, -conjugateIf(true, *earlier), earlier, own);
+    }
+    const double scale = 1 / std::sqrt(pivots[column] = realPart(*own));
+    for (int row = 0; row < order - column; ++row) own[row] = scaled(own[row], scale);
+  }
+}
+
+/// Packs the first columns of the inverse of that L, which is the identity beyond them.
+template <class T>
+void trtri(const HostTile<T>& tile, int order, int count, T* packed) {
+  for (int column = count - 1; column >= 0; --column) {
+    T* own = packed + packedPlace(order, 0, column);
+    const T* factor = tile.column(column);
+    const double scale = 1 / realPart(factor[column]);
+    for (int row = column; row < order; ++row)
+      own[row] = row == column ? fromParts<T>(scale, 0.0)
+                 : row < count ? T{}
+                               : scaled(factor[row], -scale);
+    for (int later = column + 1; later < count; ++later)
+      axpy(order - later, scaled(factor[later], -scale), packed + packedPlace(order, later, later),
+           own + later);
+  }
+}
+
+}  // namespace spgpu::host
