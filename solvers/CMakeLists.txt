@@ -37,6 +37,7 @@ target_sources(spgpu_objects PRIVATE
   krylov/minres.cu
   krylov/options.cpp
   krylov/pace.cpp
+  krylov/refinement.cu
   krylov/rounding.cpp
   krylov/solver.cpp
   preconditioners/chebyshev.cu
@@ -45,6 +46,7 @@ target_sources(spgpu_objects PRIVATE
   preconditioners/incomplete.cpp
   preconditioners/incomplete_factors.cpp
   preconditioners/jacobi.cu
+  preconditioners/klu.cpp
   preconditioners/multigrid/coarsening/aggregates.cu
   preconditioners/multigrid/coarsening/aggregation.cu
   preconditioners/multigrid/coarsening/classical.cu

@@ -15,7 +15,7 @@ extern "C" {
 /* Builds it from the present values of A, which must be square, and has finished on return. One
  * that cannot be built, as from a zero on the diagonal, is an SPGPU_INVALID_ARGUMENT. On failure *M
  * is NULL. options is a string of key=value words, and must have the first:
- *   preconditioner=none|jacobi|block-jacobi|chebyshev|amg|ilu|ic|schur|klu|auto
+ *   preconditioner=none|jacobi|block-jacobi|chebyshev|amg|ilu|ic|schur|klu|direct|auto
  *   jacobi-block=4         the rows in a block of block-jacobi, up to 32
  *   chebyshev-degree=4     the products in an application of chebyshev, up to 100
  *   amg-coarsening=auto|classical|aggregation
@@ -29,6 +29,8 @@ extern "C" {
  *   schur-form=auto|diagonal|triangular   auto is diagonal, which suits every method
  *   amg-ilu-*              an option of ilu, for the smoother of amg alone
  *   schur-amg-*            an option of amg, for the Schur complement
+ *   direct-kind=auto|cholesky
+ *   direct-ordering=auto|dissection|minimum-degree|natural
  *   refresh=auto|manual    auto rebuilds it at its first use after A gets new values; manual keeps
  *                          it until it is refreshed */
 spgpuStatus_t spgpuPreconditionerCreate(spgpuHandle_t handle, spgpuPreconditioner_t* M,
@@ -40,7 +42,8 @@ spgpuStatus_t spgpuPreconditionerDestroy(spgpuPreconditioner_t M);
 /* Rebuilds it from the present values of its matrix, and has finished on return. Captured graphs
  * then apply the new one, except for schur and klu, and after a full set-up of amg, which its fact
  * `setups` counts: they then apply the old one until they are captured again. After a failure, its
- * next use tries again. */
+ * next use tries again. For direct alone, this call can itself be captured. It then only queues the
+ * factorisation, and checks nothing: where a pivot fails, M gives NaN. */
 spgpuStatus_t spgpuPreconditionerRefresh(spgpuHandle_t handle, spgpuPreconditioner_t M);
 
 /* Lines of key=value: its options, and facts such as builds, bytes and setup-microseconds. Later

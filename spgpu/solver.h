@@ -30,10 +30,10 @@ extern "C" {
 /* ---- Solvers for A * X = B ----
  *
  * options is NULL or a string of key=value words. The defaults suit any matrix. A method that is
- * named alone gets no preconditioner, and a preconditioner that is named alone gets gmres.
- * Otherwise the first value is the default:
- *   method=auto|gmres|cg|bicgstab|block-cg|block-gmres|minres|fgmres|lsqr
- *   preconditioner=auto|none|jacobi|block-jacobi|chebyshev|amg|ilu|ic|schur|klu
+ * named alone gets no preconditioner, and a preconditioner that is named alone gets gmres; but
+ * direct gets auto, which refines. Otherwise the first value is the default:
+ *   method=auto|gmres|cg|bicgstab|block-cg|block-gmres|minres|fgmres|lsqr|refinement
+ *   preconditioner=auto|none|jacobi|block-jacobi|chebyshev|amg|ilu|ic|schur|klu|direct
  *   rtol=1e-8              1e-5 in single precision
  *   atol=0                 a column has converged when |b - A x| <= max(rtol |b|, atol)
  *   max-iterations=10000   for each column
@@ -52,6 +52,8 @@ extern "C" {
  *   schur-form=auto|diagonal|triangular   auto is triangular where the method allows
  *   amg-ilu-*              an option of ilu, for the smoother of amg alone
  *   schur-amg-*            an option of amg, for the Schur complement
+ *   direct-kind=auto|cholesky
+ *   direct-ordering=auto|dissection|minimum-degree|natural
  *   refresh=auto|manual    whether a solve rebuilds the preconditioner after new values
  *   check-every=256        the most iterations that are queued before the host synchronises
  *   graph=auto|no|yes      whether iterations replay as a CUDA graph; auto does without callbacks
@@ -114,8 +116,8 @@ spgpuStatus_t spgpuSolverDescribe(spgpuSolver_t S, const char** facts);
 spgpuStatus_t spgpuSolverSetMonitor(spgpuSolver_t S, spgpuSolverMonitor_t monitor, void* data);
 
 /* Only for the monitor of S: queues a copy of its column's newest iterate, to the device. That is
- * the iterate of the monitor's iteration if check-every=1. The kinds of GMRES form theirs only at
- * the end of a cycle, and give SPGPU_UNSUPPORTED. */
+ * the iterate of the monitor's iteration if check-every=1. The kinds of GMRES, and refinement, form
+ * theirs only at the end of a cycle, and give SPGPU_UNSUPPORTED. */
 spgpuStatus_t spgpuSolverCopyIterate(spgpuSolver_t S, void* x);
 
 /* Solves for count column-major columns on the handle's device. B has A's rows, and X its columns.

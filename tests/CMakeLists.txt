@@ -9,6 +9,7 @@ add_library(test_support STATIC
   support/backend.cpp
   support/dense.cpp
   support/eigenpairs.cpp
+  support/graphs.cpp
   support/laid_out.cpp
   support/problem.cpp
   support/shapes.cpp
@@ -25,6 +26,8 @@ add_library(test_objects OBJECT
   cli/command_test.cpp
   cli/eigen_test.cpp
   cli/solve_test.cpp
+  direct/direct_test.cpp
+  direct/factor_test.cpp
   docs/options_test.cpp
   eigen/calls_test.cpp
   eigen/spectra_test.cpp
@@ -33,6 +36,7 @@ add_library(test_objects OBJECT
   engine/rules_test.cpp
   formats/csr_test.cpp
   formats/layout_test.cpp
+  graph/ordering_test.cpp
   io/archive_test.cpp
   io/array_test.cpp
   io/binary_test.cpp
@@ -92,7 +96,7 @@ target_compile_options(test_objects PRIVATE -O1)  # More costs the build what it
 target_link_libraries(test_objects PUBLIC
   test_support spgpu_bench BLAS::BLAS GTest::gtest_main nlohmann_json::nlohmann_json ZLIB::ZLIB)
 if(TARGET spgpu::cholmod)
-  target_sources(test_objects PRIVATE cholmod/conversion_test.cpp)
+  target_sources(test_objects PRIVATE cholmod/conversion_test.cpp cholmod/factor_test.cpp)
 endif()
 
 add_executable(spgpu_tests)
@@ -114,7 +118,7 @@ target_link_options(device_tests PRIVATE
   LINKER:--wrap=cudaRuntimeGetVersion,--wrap=cudaDriverGetVersion,--wrap=_ZN5spgpu10cudaDriverEv
   LINKER:--wrap=cudaGraphAddDependencies,--wrap=cudaGraphAddDependencies_v2
   LINKER:--wrap=cudaDeviceGetAttribute,--wrap=cudaGetDeviceProperties,--wrap=cudaGetDeviceProperties_v2)
-add_executable(huge_tests huge/huge_test.cu)
+add_executable(huge_tests huge/factor_test.cpp huge/huge_test.cu)
 foreach(tests allocation_tests device_tests huge_tests)
   spgpu_apply_settings(${tests})
   target_link_libraries(${tests} PRIVATE test_support GTest::gtest_main)

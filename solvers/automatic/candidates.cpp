@@ -126,6 +126,13 @@ std::vector<Candidate> candidatesFor(Purpose purpose, const SolverOptions& optio
                                      const SystemProfile& system) {
   const bool chooses = choosesPreconditioner(options, system);
   std::vector<Candidate> candidates;
+  if (options.choosesMethod() && system.hasExactPreconditioner) {
+    // Factors of older values may need a Krylov method after all.
+    constexpr Patience oneStep{1, true};
+    const PreconditionerKind* named =
+        restricted({&methodNamed("cg"), {}}, options, system).preconditioner;
+    candidates.push_back({&methodNamed("refinement"), named, 0, 0, oneStep});
+  }
   for (const TableRow& row : table) {
     if (!suits(row, purpose, system.traits)) continue;
     const int interval = row.interval == whileCheaper ? trialOfJacobi(system) : row.interval;
@@ -136,7 +143,7 @@ std::vector<Candidate> candidatesFor(Purpose purpose, const SolverOptions& optio
                                       {interval, true}},
                                      options, system);
     const PreconditionerKind& kind = *candidate.preconditioner;
-    if (chooses && kind.make == makeDirect && options.preconditioner.klu.factoriser == nullptr)
+    if (chooses && kind.make == makeKlu && options.preconditioner.klu.factoriser == nullptr)
       continue;
     if (system.given == Given::nothing && candidate.method->needsHermitian() &&
         mayBeIndefinite(kind, options.preconditioner)) {

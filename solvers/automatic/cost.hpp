@@ -13,6 +13,7 @@ struct SystemProfile {
   bool onHost;
   bool hasTranspose;
   Given given;
+  bool hasExactPreconditioner = false;
 };
 
 /// Of one iteration with Jacobi.

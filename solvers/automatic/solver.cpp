@@ -23,8 +23,9 @@ AutomaticSolver::AutomaticSolver(const Space& space, const std::shared_ptr<Opera
 
 Ladder& AutomaticSolver::ladder() {
   if (ladder_) return *ladder_;
-  return ladder_.emplace(options(), SystemProfile{traits(), type(), device() == hostDevice,
-                                                  matrix().hasTranspose(), given()});
+  return ladder_.emplace(
+      options(), SystemProfile{traits(), type(), device() == hostDevice, matrix().hasTranspose(),
+                               given(), hasExactPreconditioner()});
 }
 
 std::string AutomaticSolver::describe() const {

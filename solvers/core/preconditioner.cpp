@@ -39,6 +39,15 @@ void Preconditioner::refreshIfStale(const Space& space) {
   rebuild(space, revision);
 }
 
+void Preconditioner::refreshInGraph(const Space& space) {
+  const std::lock_guard lock(mutex_);
+  if (!isBuilt_ || !queueBuild(space)) {
+    fail(Status::notPrepared,
+         "the stream is being captured, and a graph can refresh only a "
+         "preconditioner=direct whose last build succeeded");
+  }
+}
+
 void Preconditioner::rebuild(const Space& space, std::optional<int64_t> revision) {
   retired_.remove_if([](const Retired& old) { return !old.holders.any(); });
   isBuilt_ = false;

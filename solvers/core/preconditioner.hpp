@@ -37,6 +37,8 @@ class Preconditioner : public Operator {
   void refresh(const Space& space);
   /// The same, if it is not built or is to follow values that have changed.
   void refreshIfStale(const Space& space);
+  /// For a stream that is being captured: queues the same, if its kind can do that without a wait.
+  void refreshInGraph(const Space& space);
   /// Changes whenever a refresh moves its arrays, after which graphs of its work are invalid.
   [[nodiscard]] int64_t placement() const;
 
@@ -50,6 +52,8 @@ class Preconditioner : public Operator {
   /// What the last build found.
   [[nodiscard]] virtual std::string findings() const { return {}; }
   [[nodiscard]] virtual int64_t bytes() const = 0;
+  /// Whether it is the inverse itself, up to rounding.
+  [[nodiscard]] virtual bool isExact() const { return false; }
   [[nodiscard]] bool hasCallbacks() const override { return origin_.system->hasCallbacks(); }
 
  protected:
@@ -60,6 +64,8 @@ class Preconditioner : public Operator {
   /// Collective. It may fail on some ranks alone, so it waits for others only after an agreement.
   /// Each part of its work is a Phase.
   virtual Arrays build(const Space& space) = 0;
+  /// After a build, the same again in place. False if that cannot be done without a wait.
+  virtual bool queueBuild(const Space& /*space*/) { return false; }
   /// For a build: whether a caller's graph points into its arrays.
   [[nodiscard]] bool isInGraphs() const { return holders_.any(); }
   /// For a build that moves its arrays: frees the old ones as soon as no graph points into them.

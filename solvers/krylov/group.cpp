@@ -185,7 +185,8 @@ class Group {
 
   void copyIterate(int index, const Columns& copy) {
     if (driver_.method.cycle() > 0)
-      fail(Status::unsupported, "GMRES forms its iterate only at the end of a cycle");
+      fail(Status::unsupported,
+           "GMRES and refinement form their iterate only at the end of a cycle");
     const WorkColumns correction(unknowns_, 1);
     combine(unknowns_, 1, column(x_, index), 0, copy);
     if (states_[index].reportedSteps == 0) return;

@@ -42,6 +42,7 @@ const std::vector<MethodKind>& methodKinds() {
       {"minres", makeMinres, Takes::oneColumn, Needs::hermitian},
       {"fgmres", makeFlexibleGmres, Takes::oneColumn, Needs::nothing},
       {"lsqr", makeLsqr, Takes::oneColumn, Needs::transpose},
+      {"refinement", makeRefinement, Takes::blocks, Needs::nothing},
       {"auto", nullptr, Takes::oneColumn, Needs::nothing},
   };
   return kinds;
@@ -68,8 +69,10 @@ SolverOptions parseSolverOptions(const std::string& words, Type type) {
   if (singleOf(type) == type) defaults.relativeTolerance = toleranceForSingle;
   const auto isNamed = [&](std::string_view key) { return solverOptionTable().names(words, key); };
   if (isNamed("method")) defaults.preconditioner.kind = &preconditionerNamed("none");
-  if (isNamed("preconditioner")) defaults.method = &methodNamed("gmres");
   SolverOptions options = solverOptionTable().parse(words.c_str(), defaults);
+  if (isNamed("preconditioner") && !isNamed("method") &&
+      options.preconditioner.kind->make != makeDirect)
+    options.method = &methodNamed("gmres");
   options.isToleranceGiven = isNamed("rtol") || options.absoluteTolerance > 0;
   return options;
 }

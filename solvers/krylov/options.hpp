@@ -12,7 +12,8 @@ struct SolverOptions;
 /// For `width` columns at a time.
 using MakeMethod = std::unique_ptr<Method>(const Space& space, const System& system,
                                            const SolverOptions& options, int width);
-MakeMethod makeCg, makeBicgstab, makeGmres, makeFlexibleGmres, makeMinres, makeLsqr, makeBlockCg;
+MakeMethod makeCg, makeBicgstab, makeGmres, makeFlexibleGmres, makeMinres, makeLsqr, makeBlockCg,
+    makeRefinement;
 
 struct MethodKind {
   enum class Takes { oneColumn, blocks };
@@ -62,7 +63,7 @@ std::string termsOf(const SolverOptions& options);
 const OptionTable<SolverOptions>& solverOptionTable();
 
 /// Single precision has a looser default tolerance. Naming only the method means no preconditioner,
-/// and naming only the preconditioner means GMRES.
+/// and naming only the preconditioner means GMRES, or for `direct` auto.
 SolverOptions parseSolverOptions(const std::string& words, Type type);
 
 /// The facts among the options that its method reads.

@@ -155,6 +155,11 @@ std::string Solver::terms() const {
                                        : "");
 }
 
+bool Solver::hasExactPreconditioner() const {
+  if (ranks_ != nullptr || options_.meansLeastSquares(isSquare())) return false;
+  return given_ ? object_ && object_->isExact() : options_.preconditioner.kind->make == makeDirect;
+}
+
 bool Solver::scalesColumns() const {
   const std::optional<Attempt>& attempt = kept_.at(isAdjoint() ? 1 : 0).attempt;
   return attempt && attempt->scalesColumns();
@@ -282,12 +287,12 @@ void Solver::prepare(Job& job, const Choice& choice) {
   createPreconditioner(job.space);
   refreshPreconditioner(job.space, &Preconditioner::refreshIfStale);
   if (!kept.attempt) kept.attempt.emplace(job.space, makeGoal(job.space), preconditionerOfSide());
-  kept.attempt->prepare(taskOf(job), job.width);
+  kept.attempt->prepare(taskOf(job), widthOf(job));
 }
 
 void Solver::iterate(Job& job, const Columns& b, const Columns& x, int64_t first) {
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): it has been prepared.
-  kept_.at(isAdjoint() ? 1 : 0).attempt->solve(taskOf(job), job.width, b, x, first);
+  kept_.at(isAdjoint() ? 1 : 0).attempt->solve(taskOf(job), widthOf(job), b, x, first);
 }
 
 void Solver::abandon(const Choice& lastRun) {
@@ -339,9 +344,11 @@ void Solver::solve(Context& context, Operation operation, const Columns& b, cons
 
 void Solver::solveSide(const Space& space, const Columns& b, const Columns& x) {
   // Groups of equal size, so that one set of vectors and graphs serves all.
-  const auto width = static_cast<int>(options_.method->takes == MethodKind::Takes::blocks
-                                          ? divideUp(b.count, divideUp(b.count, widestBlock))
-                                          : 1);
+  const bool takesBlocks = options_.choosesMethod()
+                               ? hasExactPreconditioner()
+                               : options_.method->takes == MethodKind::Takes::blocks;
+  const auto width =
+      static_cast<int>(takesBlocks ? divideUp(b.count, divideUp(b.count, widestBlock)) : 1);
   Job job{space, width, false, std::vector<ColumnResult>(b.count)};
   search(job, b, x);
   collectively(ranks_, [&] {

@@ -70,7 +70,7 @@ class Solver : public Operator {
   /// One solve.
   struct Job {
     Space space;  ///< With the rows of B.
-    int width;    ///< The columns that are solved together.
+    int width;    ///< The columns that a block method solves together.
     bool isInterrupted;
     std::vector<ColumnResult> results;
   };
@@ -87,6 +87,8 @@ class Solver : public Operator {
   /// first.
   void setUpEarly(const Space& space, const std::function<Choice()>& firstChoice);
   [[nodiscard]] const Traits& traits() const { return analysis_.traits(); }
+  /// Whether the user has asked for a preconditioner that is the inverse of the whole system.
+  [[nodiscard]] bool hasExactPreconditioner() const;
   /// Gets all ready for that choice, and keeps what the last one shares with it.
   void prepare(Job& job, const Choice& choice);
   /// With that, for those of the job's columns that begin at `first`.
@@ -113,6 +115,9 @@ class Solver : public Operator {
   }
   [[nodiscard]] const Side& side() const { return analysis_.side(isAdjoint()); }
   [[nodiscard]] Preconditioner* inUse() const { return given_ ? object_.get() : builtIn_.get(); }
+  [[nodiscard]] int widthOf(const Job& job) const {
+    return choice_.options.method->takes == MethodKind::Takes::blocks ? job.width : 1;
+  }
   [[nodiscard]] Task taskOf(Job& job);
   [[nodiscard]] std::unique_ptr<Goal> makeGoal(const Space& space) const;
   [[nodiscard]] std::shared_ptr<Operator> preconditionerOfSide() const;

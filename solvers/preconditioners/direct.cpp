@@ -1,101 +1,75 @@
-// preconditioner=klu: the complete factors of this rank's rows. They are found on the host, and
-// applied by the device's triangular solves.
-#include "algebra/submatrix.hpp"
-#include "engine/csr_source.hpp"
+// preconditioner=direct: the complete factors of this rank's rows, by the multifrontal method.
+#include "direct/cholesky.hpp"
 #include "solvers/preconditioners/options.hpp"
 
 namespace spgpu::solvers {
 namespace {
 
-void approve(const KluOptions& options, double entries, double operations) {
-  constexpr double bytesPerEntry = 48;  // KLU's own, the copy from it, and its sorting.
-  require(entries <= options.mostEntries && operations <= options.mostOperations,
-          "the factors would have about ", entries, " entries and take ", operations,
-          " operations, which is too much to try unasked");
-  requireRoom(hostDevice, entries * bytesPerEntry,
-              text("the factors would have about ", entries, " entries, and finding them"));
-}
-
 class Direct : public Preconditioner {
  public:
-  Direct(const Origin& origin, const KluOptions& options)
+  Direct(const Origin& origin, const direct::Options& options)
       : Preconditioner(origin), matrix_(*system().localMatrix()), options_(options) {}
+  ~Direct() override { clearance_.emplace(matrix_.device()); }
+  Direct(const Direct&) = delete;
+  Direct& operator=(const Direct&) = delete;
 
-  [[nodiscard]] int64_t bytes() const override {
-    return lu_ ? lu_->triangles.bytes() + bytesOf(*lu_->rowOrder) + bytesOf(*lu_->columnOrder) : 0;
+  [[nodiscard]] int64_t bytes() const override { return factor_ ? factor_->bytes() : 0; }
+  [[nodiscard]] int64_t cost() const override {
+    constexpr int64_t bytesPerLevel = 30000000;  // A GPU moves so many while it waits for a front.
+    return factor_ ? 2 * (factor_->bytes() + factor_->analysis().sizes().depth * bytesPerLevel) : 0;
   }
-  [[nodiscard]] int64_t cost() const override { return lu_ ? lu_->triangles.cost() : 0; }
+  [[nodiscard]] bool isExact() const override { return true; }
 
  private:
-  struct Lu {
-    std::shared_ptr<Operator> rowOrder;
-    std::shared_ptr<Operator> columnOrder;
-    TriangularFactors triangles;
-  };
+  [[nodiscard]] bool hasWork() const { return rows() > 0 && !isFinal_; }
 
-  /// New values lead to other pivots, and so to another pattern.
   Arrays build(const Space& space) override {
-    retire(std::move(lu_));
+    if (hasWork() && !matrix_.isUpdatable()) factor_.reset();  // It has failed.
+    const Arrays arrays = factor_ ? Arrays::kept : Arrays::moved;
     collectively(space.ranks, [&] {
-      if (space.rows > 0) adopt(space.queue(), factor(space.queue()));
+      if (!hasWork()) return;
+      if (!factor_)
+        factor_ = std::make_unique<direct::Cholesky>(space.context, matrix_, options_.order);
+      factor_->factor(space.context);
+      factor_->check(space.context);
+      isFinal_ = !matrix_.isUpdatable();
     });
-    return Arrays::moved;
+    return arrays;
   }
 
-  [[nodiscard]] DirectFactors factor(const Queue& queue) const {
-    const Phase phase("factorisation");
-    const Type work = workTypeOf(matrix_.type());
-    const CsrSource source(queue, matrix_, Operation::transposed);
-    const CsrSource::Reading columns = source.read(queue, work);
-    const PatternView& pattern = columns.pattern;
-    const Csr onHost = Csr::allocate(Queue{}, pattern, work);
-    const Pattern& copy = onHost.pattern;
-    copyBytes(queue, copy.offsets.data(), pattern.offsets, copy.offsets.bytes());
-    copyBytes(queue, copy.columns.data(), pattern.columns, copy.columns.bytes());
-    copyBytes(queue, onHost.values.data(), columns.values.data, onHost.values.bytes());
-    return options_.factoriser(
-        {onHost.pattern.rows, onHost.pattern.offsets.data(), onHost.pattern.columns.data(),
-         elementsOf<double>(onHost.values), isComplexType(work)},
-        [&](double entries, double operations) { approve(options_, entries, operations); });
+  bool queueBuild(const Space& space) override {
+    if (hasWork()) factor_->factor(space.context);
+    return true;
   }
 
-  void adopt(const Queue& queue, const DirectFactors& found) {
-    const Phase phase("storage");
-    const Type type = matrix_.type();
-    const int order = matrix_.shape().rows;
-    const auto entries = static_cast<int64_t>(found.rows.size());
-    Canonical sorted = canonicalize(
-        queue, {{order, order, entries}, false, {found.rows.data()}, {found.columns.data()}});
-    const Bytes values(queue, entries * sizeOf(type));
-    gatherValues(queue, {{entries, {}}, std::move(sorted.inputMap)},
-                 {workTypeOf(type), toDevice(queue, found.values).data()}, type, values.data());
-    std::unique_ptr<Lu> lu(new Lu{
-        makeOperator(queue, gatherMatrix(queue, type, toDevice(queue, found.rowOrder), order,
-                                         toDevice(queue, found.scales).data())),
-        makeOperator(queue, gatherMatrix(queue, type, toDevice(queue, found.columnOrder), order)),
-        {queue, sorted.pattern.view(), Factorisation::lu, type, 0, false}});
-    lu->triangles.setValues(queue, {type, values.data()});
-    lu_ = std::move(lu);
-  }
-
-  /// A⁻¹ = Qᵀ·(L·U)⁻¹·P, where P and Q gather.
   void multiply(const Space& space, Operation operation, const Columns& r,
                 const Columns& z) override {
-    if (space.rows == 0) return;
-    const bool isPlain = operation == Operation::plain;
-    const WorkColumns work(space, r.count);
-    (isPlain ? lu_->rowOrder : lu_->columnOrder)->apply(space, r, work.all());
-    lu_->triangles.apply(space.local(), work.all(), work.all(), {operation});
-    (isPlain ? lu_->columnOrder : lu_->rowOrder)
-        ->apply(space, work.all(), z, {Operation::transposed});
+    if (factor_)
+      factor_->solve(space.context, operation,
+                     {space.type, r.count, r.data, r.pitch, z.data, z.pitch});
   }
 
-  [[nodiscard]] std::string findings() const override { return lu_ ? lu_->triangles.facts() : ""; }
+  [[nodiscard]] std::string findings() const override {
+    if (!factor_) return {};
+    const direct::Analysis& analysis = factor_->analysis();
+    const double flops = (isComplexType(matrix_.type()) ? 4 : 1) * analysis.sizes().flops;
+    const std::string facts =
+        fact("factor-kind", "cholesky") + fact("factor-ordering", nameOf(analysis.order())) +
+        fact("factor-entries", analysis.sizes().entries) +
+        fact("factor-flops", std::llround(flops)) + fact("fronts", analysis.tree().count) +
+        fact("largest-front", analysis.sizes().largestFront) + fact("perturbed-pivots", 0);
+    const auto [isNegative, logarithm] = factor_->determinant();
+    if (!std::isfinite(logarithm)) return facts;  // A graph's factorisation has failed.
+    return facts + fact("log-determinant", shortest(logarithm)) +
+           fact("inertia", text(isNegative ? 0 : rows(), ',', isNegative ? rows() : 0, ",0"));
+  }
   [[nodiscard]] bool needsPadding() const override { return false; }
 
+  std::optional<Pool::Clearance> clearance_;  ///< From the destructor on.
   const Matrix& matrix_;
-  KluOptions options_;
-  std::unique_ptr<Lu> lu_;  ///< Null until it is built, and without rows.
+  direct::Options options_;
+  std::unique_ptr<direct::Cholesky> factor_;  ///< Null until it is built, and without rows.
+  bool isFinal_ = false;                      ///< Whether it is of values that cannot change.
 };
 
 }  // namespace
@@ -103,12 +77,7 @@ class Direct : public Preconditioner {
 std::unique_ptr<Preconditioner> makeDirect(const Space& /*space*/,
                                            const Preconditioner::Origin& origin,
                                            const PreconditionerOptions& options) {
-  if (options.klu.factoriser == nullptr) {
-    fail(Status::unsupported,
-         "options: preconditioner=klu needs SuiteSparse; link libspgpu_cholmod, and call "
-         "spgpuEnableKlu on this handle first");
-  }
-  return std::make_unique<Direct>(origin, options.klu);
+  return std::make_unique<Direct>(origin, options.direct);
 }
 
 }  // namespace spgpu::solvers

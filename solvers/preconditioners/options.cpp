@@ -34,7 +34,8 @@ const std::vector<PreconditionerKind>& preconditionerKinds() {
       {"ilu", makeIlu, Needs::entries},
       {"ic", makeIc, Needs::positiveDefinite},
       {"schur", makeSchur, Needs::entries},
-      {"klu", makeDirect, Needs::entries},
+      {"klu", makeKlu, Needs::entries},
+      {"direct", makeDirect, Needs::entries},
       {"auto", nullptr, Needs::nothing},
   };
   return kinds;
@@ -61,6 +62,7 @@ const OptionTable<PreconditionerOptions>& preconditionerOptionTable() {
     nestOptions(rows, &Options::amg, multigridOptionTable(),
                 {"amg-", "", {"amg", "schur", "auto"}});
     nestOptions(rows, &Options::schur, schurOptionTable(), {"schur-", "", {"schur", "auto"}});
+    nestOptions(rows, &Options::direct, direct::optionTable(), {"direct-", "", {"direct"}});
     rows.push_back(choiceOption("refresh", &Options::refresh, {"auto", "manual"},
                                 "Whether new values rebuild the preconditioner unasked"));
     return rows;

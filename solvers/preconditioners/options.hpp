@@ -1,6 +1,7 @@
 // The kinds of preconditioner, and their options.
 #pragma once
 
+#include "direct/options.hpp"
 #include "runtime/option_table.hpp"
 #include "solvers/core/preconditioner.hpp"
 #include "solvers/preconditioners/factoriser.hpp"
@@ -15,7 +16,7 @@ using MakePreconditioner = std::unique_ptr<Preconditioner>(const Space& space,
                                                            const Preconditioner::Origin& origin,
                                                            const PreconditionerOptions& options);
 MakePreconditioner makeIdentity, makeJacobi, makeBlockJacobi, makeChebyshev, makeMultigrid, makeIlu,
-    makeIc, makeSchur, makeDirect;
+    makeIc, makeSchur, makeKlu, makeDirect;
 
 struct PreconditionerKind {
   enum class Needs { nothing, entries, positiveSpectrum, positiveDefinite };
@@ -60,6 +61,7 @@ struct PreconditionerOptions {
   MultigridOptions amg{};
   SchurOptions schur{};
   KluOptions klu{};
+  direct::Options direct{};
   Refresh refresh = Refresh::automatic;
 
   [[nodiscard]] bool isNone() const { return kind->make == makeIdentity; }

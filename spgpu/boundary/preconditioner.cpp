@@ -71,7 +71,7 @@ spgpuStatus_t spgpuPreconditionerDestroy(spgpuPreconditioner_t M) {
 spgpuStatus_t spgpuPreconditionerRefresh(spgpuHandle_t handle, spgpuPreconditioner_t M) {
   return guard(__func__, handle, [&](Context& context) {
     const Space space = spaceOf(context, M);
-    requireNoCapture(context.queue());
+    if (context.queue().isCapturing()) return M->preconditioner->refreshInGraph(space);
     M->preconditioner->refresh(space);
   });
 }

@@ -166,6 +166,19 @@ TEST_P(FailedAllocations, InAutoAndItsSpecialSystems) {
   }
 }
 
+TEST_P(FailedAllocations, InTheDirectSolver) {
+  const Problem problem(handle(), makeGrid(21), type);  // Large enough to be dissected.
+  failEach([&](const auto& spoil) {
+    const client::Handle own = newHandle();
+    spgpuPreconditioner_t made = nullptr;
+    const spgpuStatus_t status = spoil([&] {
+      return spgpuPreconditionerCreate(own, &made, problem.matrix(), "preconditioner=direct");
+    });
+    EXPECT_EQ(made != nullptr, status == SPGPU_SUCCESS);
+    spgpuPreconditionerDestroy(made);
+  });
+}
+
 TEST_P(FailedAllocations, InAPreconditioner) {
   const Problem problem(handle(), makeGrid(3), type);
   for (const char* options : {"preconditioner=block-jacobi", "preconditioner=chebyshev"}) {

@@ -31,6 +31,19 @@ TEST_P(CommandSolve, ShowsThePhasesOnRequest) {
               testing::ContainsRegex("\n  matrix +[0-9.]+ ms\n.*\n  galerkin +[0-9.]+ ms\n"));
 }
 
+TEST_P(CommandSolve, ShowsTheFactorAndItsProgress) {
+  const std::string solve = "solve poisson7:10 --preconditioner direct";
+  const nlohmann::json document = runJson(solve);
+  EXPECT_EQ(document["iterations"], 1);
+  EXPECT_EQ(document["solver"]["inertia"], "1000,0,0");
+  EXPECT_THAT(run(solve).output, HasSubstr("Factor: cholesky, ordered by dissection; "));
+  if (runInShell("command -v script").status != 0)
+    GTEST_SKIP() << "there is no script, to be a terminal";
+  EXPECT_THAT(
+      runInShell(text("script -qec '", commandPath(), ' ', solve, "' /dev/null </dev/null")).output,
+      testing::ContainsRegex("setting up: ordering.*setting up: factorisation"));
+}
+
 TEST_P(CommandSolve, ShowsMultigridsLevelsAndTakesHints) {
   const std::string solve = "solve --preconditioner amg --method cg ";
   const nlohmann::json facts = runJson(solve + "solid:6")["solver"];

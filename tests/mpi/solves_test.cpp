@@ -21,7 +21,7 @@ TEST_P(MpiSolves, FactorsActOnEachRanksOwnRows) {
   const Numbers b = whole.randomColumns(1);
   for (const auto division : allDivisions) {
     const Divided divided(handle(), {whole.triplets(), type(), division});
-    for (const std::string factors : {"ic", "ilu ilu-fill=1"}) {
+    for (const std::string factors : {"ic", "ilu ilu-fill=1", "direct"}) {
       const Solution together =
           divided.solve(divided.solver("method=cg preconditioner=" + factors).get(), b, 1);
       EXPECT_TRUE(whole.isSolved(b, together));

@@ -49,6 +49,16 @@ def test_transposed_solves_share_the_set_up(library, dtype, rng):
         solver.solve(library.array(b), trans="C")
 
 
+def test_the_direct_solver(library, dtype, rng):
+    a, b = poisson(25, dtype), random_values(rng, (625, 3), dtype)
+    solver = spgpu.Solver(library.matrix(a), preconditioner="direct", direct_ordering="dissection")
+    result = solver.solve(library.array(b))
+    assert result.iterations == 1 and residual_of(a, library.back(result.x), b) < 1e-5
+    assert solver.facts["inertia"] == "625,0,0"
+    determinant = np.linalg.slogdet(a.toarray().astype(complex)).logabsdet
+    assert solver.facts["log_determinant"] == pytest.approx(determinant, rel=1e-12)
+
+
 def test_a_solver_is_the_inverse_as_an_operator(rng):
     a, b = convection(12), random_values(rng, 144, float)
     inverse = spgpu.Solver(a, rtol=1e-12)

@@ -54,6 +54,13 @@ TEST(Policy, KeepsWhatTheUserNames) {
   EXPECT_EQ(wayOf(system, "method=auto preconditioner=ilu").front(), "bicgstab+ilu");
 }
 
+TEST(Policy, RefinesFirstWithAnExactPreconditioner) {
+  SystemProfile system = profileOf(1000, true);
+  system.hasExactPreconditioner = true;
+  EXPECT_THAT(wayOf(system, "preconditioner=direct"),
+              ElementsAre("refinement+direct", "cg+direct", "gmres+direct"));
+}
+
 TEST(Policy, ReturnsToTheFastestOfThoseThatWereTooSlow) {
   Ladder ladder({}, profileOf(1000, true));
   ColumnResult result;

@@ -5,15 +5,16 @@
 namespace spgpu::test {
 namespace {
 
-const std::array<std::string, 9> allKinds{"preconditioner=none",
-                                          "preconditioner=jacobi",
-                                          "preconditioner=block-jacobi jacobi-block=3",
-                                          "preconditioner=chebyshev",
-                                          "preconditioner=amg",
-                                          "preconditioner=ilu",
-                                          "preconditioner=ilu ilu-fill=1 ilu-sweeps=2",
-                                          "preconditioner=ic",
-                                          "preconditioner=auto"};
+const std::array<std::string, 10> allKinds{"preconditioner=none",
+                                           "preconditioner=jacobi",
+                                           "preconditioner=block-jacobi jacobi-block=3",
+                                           "preconditioner=chebyshev",
+                                           "preconditioner=amg",
+                                           "preconditioner=ilu",
+                                           "preconditioner=ilu ilu-fill=1 ilu-sweeps=2",
+                                           "preconditioner=ic",
+                                           "preconditioner=direct",
+                                           "preconditioner=auto"};
 
 class Preconditioners : public TypedTest {
  protected:
@@ -87,8 +88,10 @@ TEST_P(Preconditioners, EachKindHasItsTransposeAndItsAdjoint) {
   const Problem definite(handle(), makeGrid(5), type());
   for (const std::string& kind : allKinds) {
     SCOPED_TRACE(kind);
-    expectTransposes((kind == "preconditioner=ic" ? definite : general).preconditioner(kind),
-                     order);
+    expectTransposes(
+        (kind == "preconditioner=ic" || kind == "preconditioner=direct" ? definite : general)
+            .preconditioner(kind),
+        order);
   }
   const Problem saddle(handle(), makeStokes(2), type());
   for (const char* form : {"diagonal", "triangular"})

@@ -30,10 +30,11 @@ TEST_P(TransposedSolves, EveryPreconditionerServesWithoutANewBuild) {
   for (const char* kind :
        {"none", "jacobi", "block-jacobi", "amg", "amg amg-smoother=ilu", "ilu", "ilu ilu-sweeps=3"})
     expectAllSides(makeGrid(20, false), text("method=gmres preconditioner=", kind));
-  for (const char* kind : {"chebyshev", "ic", "amg"})
+  for (const char* kind : {"chebyshev", "ic", "amg", "direct"})
     expectAllSides(makeGrid(20), text("method=cg preconditioner=", kind));
   expectAllSides(makeStokes(8, -0.1), "method=gmres restart=200 preconditioner=schur");
   expectAllSides(makeGrid(20, false), "");
+  expectAllSides(makeGrid(20), "preconditioner=direct", 2);
 }
 
 TEST_P(TransposedSolves, EveryMethodTakesThem) {

@@ -13,7 +13,8 @@ from ._stored import OP_C, OP_N
 class Preconditioner:
     """An approximate inverse of a, built on its device. It also works as SciPy's and CuPy's M=.
 
-    kind is "amg", "ilu", "ic", "jacobi", "block-jacobi", "chebyshev", "schur", "klu" or "auto".
+    kind is "amg", "direct", "ilu", "ic", "jacobi", "block-jacobi", "chebyshev", "schur", "klu" or
+    "auto".
     The keywords are its options, such as ilu_fill=1, and those of Matrix.
     """
 
