@@ -90,10 +90,9 @@ class SolveTimer {
     client::OwnedMatrix matrix = workload_.create(handle_, matrixOptions);
     if (case_.preconditioner == "amg" || case_.preconditioner == "auto")
       subject_.geometry.giveTo(handle_, matrix.get());
-    solver_ =
-        client::createSolver(handle_, matrix.get(),
-                             text("method=", case_.method, " preconditioner=", case_.preconditioner,
-                                  " rtol=", toleranceOf(workload_.type)));
+    solver_ = client::createSolver(
+        handle_, matrix.get(),
+        text("method=", case_.method, " preconditioner=", case_.preconditioner));
     return matrix;
   }
 
@@ -205,12 +204,15 @@ std::vector<SolveCase> solveCasesFor(const Csr& matrix, const std::vector<std::s
                   isUsual(method.name) && (isDefinite || !method.needsHermitian())))
       continue;
     for (const PreconditionerKind& kind : solvers::preconditionerKinds()) {
+      if (kind.make == solvers::makeDirect && methods.empty()) continue;  // It needs no method.
       if (isWanted(preconditioners, kind.name,
                    isUsual(kind.name) && (isDefinite || !kind.needsDefinite())))
         cases.push_back({std::string(method.name), std::string(kind.name),
                          isBlock ? SolvePolicy::blockColumns : 1});
     }
   }
+  if (methods.empty() && isWanted(preconditioners, "direct", isDefinite))
+    cases.push_back({"auto", "direct"});
   if (methods.empty() && preconditioners.empty()) cases.push_back({"auto", "auto"});
   // What a block gains over its columns one by one.
   if (isDefinite && methods.empty() && isWanted(preconditioners, "none", true)) {
@@ -234,6 +236,10 @@ void measureSolves(const SolveSubject& subject, HostArray b, const std::vector<S
       SolveResult result =
           SolveTimer(subject, solve.columns > 1 ? block.value() : single, solve).measure();
       if (withPeer && hasPeer(workload, result)) addPeers(workload, single, result);
+      if (solve.preconditioner == "direct") {
+        result.direct = measureDirect(subject.handle, workload, subject.options, withPeer);
+        result.correct = result.correct && result.direct->correct;
+      }
       listener.measured(result);
     } catch (const Error& error) {
       if (error.status() == Status::cudaError) throw;

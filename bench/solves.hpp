@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "client/system.hpp"
+#include "bench/direct.hpp"
 
 namespace spgpu::bench {
 
@@ -37,6 +37,7 @@ struct SolveResult : SolveCase {
   /// For an iteration of CG made of cuSPARSE and cuBLAS calls.
   std::optional<double> peerWithHostScalars{};
   std::optional<double> peerInGraph{};
+  std::optional<DirectResult> direct{};
 };
 
 class SolveListener {

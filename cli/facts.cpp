@@ -52,6 +52,17 @@ std::string describeResidual(const Json& facts) {
 }
 
 std::string describePreconditioner(const Json& facts) {
+  if (facts.contains("factor_kind")) {
+    return fmt::format(
+        "Factor: {}, ordered by {}; {} entries in {} front(s), {:.3g} flops, {}, set up in {:.1f} "
+        "ms\n"
+        "  inertia {}; log-determinant {}\n",
+        printable(facts.at("factor_kind")), printable(facts.at("factor_ordering")),
+        withCommas(facts.at("factor_entries")), withCommas(facts.at("fronts")),
+        facts.at("factor_flops").get<double>(), describeBytes(facts.at("bytes")),
+        facts.at("setup_microseconds").get<double>() / 1000, printable(facts.at("inertia")),
+        facts.at("log_determinant").dump());
+  }
   if (facts.contains("factor_entries")) {
     return fmt::format(
         "Factors: {} value(s) in {} level(s), {}{}, set up in {:.1f} ms\n",

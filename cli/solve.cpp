@@ -10,6 +10,7 @@
 #include "client/system.hpp"
 #include "io/writer.hpp"
 #include "runtime/error.hpp"
+#include "runtime/phases.hpp"
 #include "runtime/stopwatch.hpp"
 
 namespace spgpu::cli {
@@ -96,6 +97,9 @@ ExitStatus runSolve(const Arguments& arguments) {
   });
   client::OwnedSolver solver;
   const double solverMicroseconds = timeOnce(queue, [&] {
+    StatusLine status;
+    const PhaseListener listener(
+        [&](const char* name) { status.show(text("setting up: ", name)); });
     solver = client::createSolver(device.handle, prepared.get(), settings.words());
   });
   // Opened now, so that a path that cannot be written costs no solve.

@@ -10,6 +10,8 @@ scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 definite=(poisson7:200 poisson27:128 poisson5:3000 anisotropic:160 jumps:160 solid:64 bracket-{poisson,solid}.mtx)
 structures=(wide:2000000 tall:6000000 long-rows:100000 web:4000000 bracket-{poisson,solid-fine}.mtx mesh:50:block3)
+cholesky=(beam shell rubber_4999 morley grad_div boundary_layer maxwell_definite steel rollers rubber_49
+  poisson_p2 poisson_p4 penalty sipg volumes)
 grids=(stencil7:200:spd stencil27:128:spd stencil5:3000:spd poisson7:200 poisson27:128 poisson5:3000)
 
 run() {
@@ -29,6 +31,25 @@ enter_brackets() {
   bracket poisson 1 bracket-poisson
   bracket solid 0 bracket-solid
   cd "$scratch"
+}
+
+# The same for the everyday systems that have a Cholesky factor.
+enter_everyday() {
+  printf '%s\n' "${cholesky[@]}" | OPENBLAS_NUM_THREADS=1 xargs -P "$(nproc)" -n 1 \
+    python3 "${SPGPU_TEST_DATA:?}/hard_systems.py" 500000 "$scratch" >&2
+  cp "$SPGPU_TEST_DATA/matrices/bcsstk18.mtx.gz" "$scratch"
+  cd "$scratch"
+}
+
+# One solve of each, as a list. The largest take too long to be repeated.
+solve_once() {
+  local opening='{"solves": [' matrix
+  for matrix in "$@"; do
+    printf '%s' "$opening"
+    "$spgpu" solve --json --preconditioner direct "$matrix"
+    opening=,
+  done
+  echo ']}'
 }
 
 measure() {
@@ -72,6 +93,10 @@ measure() {
         convection:160 poisson7:48)
       ;;
     multigrid-growth) multigrid cg poisson7:{32,64,128,256,400} ;;
+    direct)
+      (enter_everyday && run --solvers --preconditioner direct "${cholesky[@]/%/.mtx}" bcsstk18.mtx.gz)
+      ;;
+    direct-growth) solve_once poisson5:{500,1000,2000,4000,8000} poisson7:{40,60,90,130,175} ;;
     sparse) (enter_brackets && run --sparse "${definite[@]}" convection:160 mesh:45 rmat:16) ;;
     factors)
       (enter_brackets && run --triangular poisson7:200 poisson27:128 poisson5:3000 convection:160 \
@@ -100,8 +125,8 @@ measure() {
 [[ $# -gt 0 ]] ||
   set -- suite transposed types columns single-storage real others structures \
     structures-transposed fewer-values all-values growth classic problems problems-convection \
-    multigrid multigrid-convection multigrid-growth automatic sparse factors solvers eigen eigen-16 \
-    python mpi vectors dense tall
+    multigrid multigrid-convection multigrid-growth automatic direct direct-growth sparse factors \
+    solvers eigen eigen-16 python mpi vectors dense tall
 for part in "$@"; do
   # A part that fails leaves its old results in place.
   measure "$part" >"$scratch/part.json"

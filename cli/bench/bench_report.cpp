@@ -30,6 +30,14 @@ Json toJson(const std::optional<bench::PeerTime>& time) {
           {"setup_microseconds", rounded(time->setupMicroseconds)}};
 }
 
+Json toJson(const bench::DirectSteps& steps) {
+  return {{"total_microseconds", rounded(steps.total)},
+          {"refactoring_microseconds", rounded(steps.refactoring)},
+          {"microseconds", rounded(steps.solve)},
+          {"block_microseconds", rounded(steps.blockSolve)},
+          {"factor_entries", steps.entries}};
+}
+
 }  // namespace
 
 BenchReport::BenchReport(const Device& device, const bench::Runner& runner,
@@ -200,6 +208,14 @@ void BenchReport::measured(const bench::SolveResult& result) {
                  {"peak_bytes", result.peakBytes},
                  {"solver", factsAsJson(result.facts)},
                  {"history", Json::array()}});
+  if (result.direct) {
+    record["direct"] = toJson(result.direct->ours);
+    record["direct"]["peak_bytes"] = result.direct->peakBytes;
+    if (result.direct->peer) {
+      record["cudss"] = toJson(*result.direct->peer);
+      record["cudss"]["version"] = result.direct->peerVersion;
+    }
+  }
   for (const auto& [iteration, residual] : result.history)
     record["history"].push_back({iteration, withThreeDigits(residual)});
   add("solves", record);

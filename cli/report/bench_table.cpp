@@ -22,6 +22,19 @@ std::optional<double> ratioOf(const Json& record, const char* theirs,
   return time ? std::optional(*time / record.at(ours).get<double>()) : std::nullopt;
 }
 
+void printDirectSteps(const Json& record) {
+  const Json& ours = record.at("direct");
+  const auto step = [&](const char* key) {
+    const std::string time = asMilliseconds(ours, key) + " ms";
+    if (!record.contains("cudss")) return time;
+    const double ratio = record.at("cudss").at(key).get<double>() / ours.at(key).get<double>();
+    return fmt::format("{} ({} cuDSS)", time, asRatio(ratio));
+  };
+  fmt::print("    the factor alone: in all {}, again {}, a solve {}, 16 columns {}\n",
+             step("total_microseconds"), step("refactoring_microseconds"), step("microseconds"),
+             step("block_microseconds"));
+}
+
 }  // namespace
 
 std::array<std::string, 2> describeRun(const Json& document) {
@@ -158,6 +171,7 @@ void BenchTable::printSolve(const Json& record) {
       asResidual(record),
       peers(ratioTo("peer_iteration_microseconds"), ratioTo("peer_graph_iteration_microseconds")),
       failure.empty() ? "ok" : failure);
+  if (record.contains("direct")) printDirectSteps(record);
 }
 
 void BenchTable::printSummary(const Json& document) {
