@@ -18,11 +18,21 @@ struct OrderingPolicy {
     const double mean = static_cast<double>(graph.arcs()) / greater(graph.size(), 1);
     return greater(10 * std::sqrt(graph.size()), 10 * mean);
   }
-  /// A 3-D mesh has a first separator of about n^(2/3) vertices, or twice that with higher orders.
-  /// Where it is far larger, the graph is no mesh, and minimum degree often does better.
+  /// On a graph that is no mesh, minimum degree often does better. A 3-D mesh has a first separator
+  /// of about n^(2/3) vertices, or twice that with higher orders, and its degrees are much alike.
   static bool isUnlikeMesh(const Graph& graph, const Ordering& dissection) {
-    return dissection.separatorShare * std::cbrt(graph.size()) > 1.5;
+    const double most = mostNeighbours(graph);
+    double sum = 0;
+    double squares = 0;
+    for (const double degree : graph.degrees) {
+      sum += degree > most ? 0 : degree;
+      squares += degree > most ? 0 : degree * degree;
+    }
+    return dissection.separatorShare * std::cbrt(graph.size()) > 1.5 ||
+           squares * graph.size() > 2.5 * sum * sum;
   }
+  /// With fewer for each arc, a second ordering takes longer than the factorisation.
+  static constexpr double flopsWorthAnother = 100;
 };
 
 Ordering orderSparse(const Graph& graph, Order order) {
@@ -62,7 +72,10 @@ OrderedGraph orderRows(const Queue& queue, const PatternView& pattern, Order ord
   const Graph& graph = result.compressed.graph;
   const Ordering first = orderWithDenseLast(graph, result.order);
   result.tree = treeOf(graph, first);
-  if (order != Order::automatic || !OrderingPolicy::isUnlikeMesh(graph, first)) return result;
+  if (order != Order::automatic ||
+      result.tree.flops < OrderingPolicy::flopsWorthAnother * static_cast<double>(graph.arcs()) ||
+      !OrderingPolicy::isUnlikeMesh(graph, first))
+    return result;
   EliminationTree other = treeOf(graph, orderWithDenseLast(graph, Order::minimumDegree));
   if (other.flops < result.tree.flops) {
     result.tree = std::move(other);

@@ -15,7 +15,6 @@ namespace {
 struct CoarseningPolicy {
   static constexpr int handshakes = 3;  ///< With 1 the factor takes 8% more flops, and with 2, 2%.
   static constexpr float noise = 0.5;   ///< In a rating, to break up long chains of preference.
-  static constexpr double leastShrinkage = 0.9;
   static constexpr int64_t arcsForThread = 4096;
 };
 
@@ -46,7 +45,8 @@ int favouriteOf(const Weighted& level, int vertex, const IsFree& isFree) {
   return best.second;
 }
 
-/// Returns the number of aggregates. A vertex that finds no mate follows its first favourite.
+/// Returns the number of aggregates. A vertex that finds no mate follows its first favourite, and
+/// those without neighbours pair up. So the graph shrinks by half at least.
 int aggregate(const Weighted& level, Array<int>& parents) {
   const int size = level.graph.size();
   const auto forEachVertex = [&](const auto& body) {
@@ -69,9 +69,15 @@ int aggregate(const Weighted& level, Array<int>& parents) {
 
   Array<int>& numbers = proposals;
   int count = 0;
-  for (int vertex = 0; vertex < size; ++vertex) {
-    numbers[vertex] = count;
-    count += static_cast<int>(mates[vertex] > vertex || favourites[vertex] == noVertex);
+  for (int vertex = 0, lonely = noVertex; vertex < size; ++vertex) {
+    if (favourites[vertex] != noVertex) {
+      numbers[vertex] = count;
+      count += static_cast<int>(mates[vertex] > vertex);
+    } else if (lonely != noVertex) {
+      numbers[vertex] = std::exchange(lonely, noVertex);
+    } else {
+      numbers[vertex] = lonely = count++;
+    }
   }
   parents.resize(size);
   forEachVertex([&](int vertex) {
@@ -140,7 +146,6 @@ std::vector<CoarseLevel> coarsen(const Graph& finest) {
   for (const Graph* fine = &finest; fine->size() > coarsestSize; fine = &levels.back().graph) {
     CoarseLevel level;
     const int count = aggregate({*fine, strengths}, level.parents);
-    if (count > CoarseningPolicy::leastShrinkage * fine->size()) break;
     Array<float> coarseStrengths;
     level.graph = contract({*fine, strengths}, level.parents, count, coarseStrengths);
     strengths = std::move(coarseStrengths);

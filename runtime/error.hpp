@@ -50,11 +50,11 @@ void writePart(std::ostream& stream, const void* value) {
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
-#define SPGPU_FOR_EACH_USUAL_PART(STAMP)                                                    \
-  STAMP(char)                                                                               \
-  STAMP(int) STAMP(long) STAMP(long long) STAMP(unsigned) STAMP(unsigned long) STAMP(float) \
-      STAMP(double) STAMP(char[]) STAMP(char*) STAMP(const char*) STAMP(std::string)        \
-          STAMP(std::string_view)
+// clang-format off
+#define SPGPU_FOR_EACH_USUAL_PART(STAMP) STAMP(char) STAMP(int) STAMP(long) STAMP(long long) \
+  STAMP(unsigned) STAMP(unsigned long) STAMP(float) STAMP(double) STAMP(char[]) STAMP(char*) \
+  STAMP(const char*) STAMP(std::string) STAMP(std::string_view)
+// clang-format on
 #define SPGPU_DECLARE_PART(T) extern template void writePart<T>(std::ostream&, const void*);
 SPGPU_FOR_EACH_USUAL_PART(SPGPU_DECLARE_PART)
 // NOLINTEND(bugprone-macro-parentheses)

@@ -31,7 +31,7 @@ TEST_P(CommandSolves, ADefiniteSystemGetsEveryMethodAndPreconditioner) {
       run(text("bench --solvers poisson7:5 --json --device ", queue().onHost() ? "host" : "0"));
   EXPECT_EQ(outcome.status, 0);
   const json records = json::parse(outcome.output)["solves"];
-  ASSERT_EQ(records.size(), 3 * 7 + 3);
+  ASSERT_EQ(records.size(), 3 * 7 + 4);
   for (const json& solve : records) {
     EXPECT_TRUE(solve["correct"] == true && solve["converged"] == true &&
                 solve["stop"] == "converged")
@@ -44,6 +44,18 @@ TEST_P(CommandSolves, ADefiniteSystemGetsEveryMethodAndPreconditioner) {
   }
   EXPECT_EQ(records[0]["history"].back()[0], records[0]["iterations"]);
   EXPECT_EQ(records[0].contains("peer_graph_iteration_microseconds"), !queue().onHost());
+}
+
+TEST_P(CommandSolves, TheDirectSolverHasItsStepsTimed) {
+  const std::string bench = text("bench --solvers poisson7:6 --preconditioner direct --device ",
+                                 queue().onHost() ? "host" : "0");
+  const json records = json::parse(run(bench + " --json").output)["solves"];
+  ASSERT_THAT(solversIn(records), testing::ElementsAre("auto direct"));
+  const json& steps = records[0]["direct"];
+  EXPECT_EQ(records[0]["correct"], true);
+  EXPECT_EQ(steps["factor_entries"], records[0]["solver"]["factor_entries"]);
+  EXPECT_GT(steps["peak_bytes"], 8 * steps["factor_entries"].get<int>());
+  EXPECT_THAT(run(bench).output, testing::HasSubstr("the factor alone: in all "));
 }
 
 INSTANTIATE_TEST_SUITE_P(, CommandSolves, bothBackends, backendName);
