@@ -129,9 +129,7 @@ int64_t layOut(AssemblyTree& tree) {
   return rows;
 }
 
-}  // namespace
-
-AssemblyTree assemblyTreeOf(const OrderedGraph& ordered) {
+AssemblyTree findFronts(const OrderedGraph& ordered) {
   AssemblyTree tree;
   Supernodes supernodes = amalgamate(ordered.tree);
   const Array<int> frontOf = arrangeByDepth(supernodes.parents, tree);
@@ -151,6 +149,12 @@ AssemblyTree assemblyTreeOf(const OrderedGraph& ordered) {
     }
   });
   return tree;
+}
+
+}  // namespace
+
+AssemblyTree assemblyTreeOf(const OrderedGraph& ordered) {
+  return withHostThreads([&] { return findFronts(ordered); });
 }
 
 }  // namespace spgpu::direct

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "graph/minimum_degree.hpp"
+#include "runtime/host_threads.hpp"
 #include "runtime/phases.hpp"
 
 namespace spgpu::direct {
@@ -63,25 +64,29 @@ EliminationTree treeOf(const Graph& graph, const Ordering& ordering) {
   return inPhase("elimination-tree", [&] { return eliminationTreeOf(graph, ordering); });
 }
 
+/// Sets `order` to what it has taken.
+EliminationTree chooseTree(const Graph& graph, Order& order) {
+  const bool chooses = order == Order::automatic;
+  if (chooses) order = Order::dissection;
+  const Ordering first = orderWithDenseLast(graph, order);
+  EliminationTree tree = treeOf(graph, first);
+  if (!chooses ||
+      tree.flops < OrderingPolicy::flopsWorthAnother * static_cast<double>(graph.arcs()) ||
+      !OrderingPolicy::isUnlikeMesh(graph, first))
+    return tree;
+  EliminationTree other = treeOf(graph, orderWithDenseLast(graph, Order::minimumDegree));
+  if (other.flops >= tree.flops) return tree;
+  order = Order::minimumDegree;
+  return other;
+}
+
 }  // namespace
 
 OrderedGraph orderRows(const Queue& queue, const PatternView& pattern, Order order) {
-  OrderedGraph result{inPhase("compression", [&] { return graph::compress(queue, pattern); }),
-                      {},
-                      order == Order::automatic ? Order::dissection : order};
-  const Graph& graph = result.compressed.graph;
-  const Ordering first = orderWithDenseLast(graph, result.order);
-  result.tree = treeOf(graph, first);
-  if (order != Order::automatic ||
-      result.tree.flops < OrderingPolicy::flopsWorthAnother * static_cast<double>(graph.arcs()) ||
-      !OrderingPolicy::isUnlikeMesh(graph, first))
-    return result;
-  EliminationTree other = treeOf(graph, orderWithDenseLast(graph, Order::minimumDegree));
-  if (other.flops < result.tree.flops) {
-    result.tree = std::move(other);
-    result.order = Order::minimumDegree;
-  }
-  return result;
+  graph::CompressedGraph compressed =
+      inPhase("compression", [&] { return graph::compress(queue, pattern); });
+  EliminationTree tree = withHostThreads([&] { return chooseTree(compressed.graph, order); });
+  return {std::move(compressed), std::move(tree), order};
 }
 
 }  // namespace spgpu::direct

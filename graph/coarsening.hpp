@@ -13,7 +13,7 @@ struct CoarseLevel {
   Graph graph;
 };
 
-/// From fine to coarse. It uses the host's threads, whose number does not change the result.
+/// From fine to coarse. The number of threads does not change the result.
 std::vector<CoarseLevel> coarsen(const Graph& finest);
 
 /// The same aggregates, among those vertices of the finest graph alone. Two of them stay joined

@@ -35,8 +35,7 @@ class Dissection {
       return std::move(ordering_);
     }
     auto root = std::make_shared<Part>(Part{identity(whole_.size()), {}, coarsen(whole_)});
-#pragma omp parallel
-#pragma omp single
+#pragma omp taskgroup
     failure_.attempt([&] { dissect(std::move(root), 0); });
     failure_.rethrow();
     std::sort(ordering_.subtrees.begin(), ordering_.subtrees.end());

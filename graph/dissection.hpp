@@ -13,7 +13,7 @@ struct Ordering {
   double separatorShare = 0;  ///< Of the first separator among the vertices.
 };
 
-/// It uses the host's threads, whose number does not change the result.
+/// Within `withHostThreads` it uses all of them, and their number does not change the result.
 Ordering orderByDissection(const Graph& graph);
 
 }  // namespace spgpu::graph

@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <exception>
+#include <optional>
 
 #include "runtime/portable.hpp"
 
@@ -31,24 +32,43 @@ class FirstFailure {
   std::exception_ptr failure_;
 };
 
-/// Calls body(first, end) for the stretches of that length below `count`, in no order. Within a
-/// parallel region they are tasks for its idle threads.
-template <class Index, class Body>
-void forEachStretch(Index count, int64_t length, const Body& body) {
-  if (count == 0) return;
-  if (count <= length) return body(Index{0}, count);
+/// The result of work(), on this thread. Meanwhile the others take the tasks that it makes. They
+/// meet at a barrier only once, which matters on a busy machine: there each barrier costs a time
+/// slice.
+template <class Work>
+auto withHostThreads(const Work& work) {
+  if (omp_get_level() > 0) return work();
+  std::optional<decltype(work())> result;
   FirstFailure failure;
-  const auto run = [&](int64_t first) {
-    failure.attempt([&] {
-      body(static_cast<Index>(first), static_cast<Index>(lesser<int64_t>(first + length, count)));
-    });
+#pragma omp parallel
+#pragma omp master
+  failure.attempt([&] { result.emplace(work()); });
+  failure.rethrow();
+  return std::move(*result);  // NOLINT(bugprone-unchecked-optional-access): or it has thrown.
+}
+
+/// Calls body(first, end) for the stretches of that length below `count`, in no order. Within
+/// `withHostThreads`, idle threads help.
+template <class Body>
+void forEachStretch(int count, int64_t length, const Body& body) {
+  if (count == 0) return;
+  if (count <= length) return body(0, count);
+  FirstFailure failure;
+  std::atomic<int64_t> next{0};
+  const auto work = [&] {
+    for (int64_t first = 0; (first = next.fetch_add(length)) < count;)
+      failure.attempt([&] {
+        body(static_cast<int>(first), static_cast<int>(lesser<int64_t>(first + length, count)));
+      });
   };
-  if (omp_in_parallel() != 0) {
-#pragma omp taskloop grainsize(1) shared(run)
-    for (int64_t first = 0; first < count; first += length) run(first);
-  } else {
-#pragma omp parallel for schedule(dynamic)
-    for (int64_t first = 0; first < count; first += length) run(first);
+  const int64_t helpers = lesser<int64_t>(omp_get_num_threads(), divideUp(count, length)) - 1;
+#pragma omp taskgroup
+  {
+    for (int64_t helper = 0; helper < helpers; ++helper) {
+#pragma omp task shared(work)
+      work();
+    }
+    work();
   }
   failure.rethrow();
 }

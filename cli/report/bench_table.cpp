@@ -25,7 +25,7 @@ std::optional<double> ratioOf(const Json& record, const char* theirs,
 void printDirectSteps(const Json& record) {
   const Json& ours = record.at("direct");
   const auto step = [&](const char* key) {
-    const std::string time = asMilliseconds(ours, key) + " ms";
+    std::string time = asMilliseconds(ours, key) + " ms";
     if (!record.contains("cudss")) return time;
     const double ratio = record.at("cudss").at(key).get<double>() / ours.at(key).get<double>();
     return fmt::format("{} ({} cuDSS)", time, asRatio(ratio));

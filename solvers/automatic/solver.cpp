@@ -51,6 +51,7 @@ std::string AutomaticSolver::advice() const {
   if (!choosesMethod || !options().choosesPreconditioner())
     return "try method=auto preconditioner=auto";
   if (isGiven || !ladder_) return "try a stronger preconditioner, or none of your own";
+  if (traits().mayBeDefinite() && !ladder_->hasRun("minres")) return "try preconditioner=direct";
   if (options().preconditioner.klu.factoriser == nullptr)
     return "allow a direct factorisation with spgpuEnableKlu, which needs SuiteSparse";
   if (!ladder_->hasRun("klu"))

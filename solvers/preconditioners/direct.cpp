@@ -53,7 +53,7 @@ class Direct : public Preconditioner {
     if (!factor_) return {};
     const direct::Analysis& analysis = factor_->analysis();
     const double flops = (isComplexType(matrix_.type()) ? 4 : 1) * analysis.sizes().flops;
-    const std::string facts =
+    std::string facts =
         fact("factor-kind", "cholesky") + fact("factor-ordering", nameOf(analysis.order())) +
         fact("factor-entries", analysis.sizes().entries) +
         fact("factor-flops", std::llround(flops)) + fact("fronts", analysis.tree().count) +

@@ -1,0 +1,74 @@
+"""The tables of the direct solver."""
+
+from math import log2
+from statistics import geometric_mean
+
+from cells import Table, micro, times
+from runs import Record, Run, load, name_of
+
+STEPS = {
+    "In all": "total_microseconds",
+    "Factoring again": "refactoring_microseconds",
+    "A solve": "microseconds",
+    "16 columns": "block_microseconds",
+}
+ANALYSIS = ("compression", "ordering", "elimination_tree", "fronts", "schedule")
+
+
+def gain(solve: Record, key: str) -> float:
+    return float(solve["cudss"][key] / solve["direct"][key])
+
+
+def direct() -> Table:
+    solves = Run("direct").select("solves", converged=True)
+
+    def line(solve: Record) -> list[str]:
+        ours = solve["direct"]
+        entries = ours["factor_entries"]
+        return [
+            name_of(solve),
+            *(f"{micro(ours[key] / 1000)} ({times(gain(solve, key))})" for key in STEPS.values()),
+            f"{entries / 1e6:.1f} M ({1 / gain(solve, 'factor_entries'):.2f})",
+            f"{ours['peak_bytes'] / (8 * entries):.2f}",
+            micro(solve["total_microseconds"] / 1000),
+        ]
+
+    def mean(key: str) -> float:
+        return geometric_mean(gain(solve, key) for solve in solves)
+
+    means = [*(times(mean(key)) for key in STEPS.values()), f"{1 / mean('factor_entries'):.2f}"]
+    return [
+        ["System", *STEPS, "Entries", "Peak memory", "As a solver"],
+        *map(line, solves),
+        ["Mean", *means, "", ""],
+    ]
+
+
+def direct_headline() -> Table:
+    solves = Run("direct").select("solves", converged=True)
+    names = {"In all": "Analysis, factorisation and a solve"}
+
+    def line(step: str) -> list[str]:
+        gains = [gain(solve, STEPS[step]) for solve in solves]
+        return [names.get(step, step), *(times(of(gains)) for of in (geometric_mean, min, max))]
+
+    return [["Speed against cuDSS, fp64", "Mean", "Least", "Most"], *map(line, list(STEPS)[:3])]
+
+
+def direct_growth() -> Table:
+    def line(solve: Record) -> list[str]:
+        facts, rows = solve["solver"], solve["rows"]
+        analysis = sum(facts[f"phase_{phase}_microseconds"] for phase in ANALYSIS)
+        return [
+            name_of(solve),
+            f"{rows / 1e6:.2f} M",
+            f"{facts['factor_entries'] / 1e6:.0f} M",
+            micro(analysis / 1000),
+            f"{1000 * analysis / (rows * log2(rows)):.0f}",
+            micro(facts["phase_factorisation_microseconds"] / 1000),
+        ]
+
+    return [
+        ["Problem", "Rows", "Entries", "Analysis", "Over n·log₂ n, in ns", "Factorisation"],
+        *map(line, load("direct-growth")["solves"]),
+    ]
