@@ -102,7 +102,7 @@ void Cholesky::solve(Context& context, Operation operation, const SolveColumns& 
   const Queue& queue = context.queue();
   const FrontsView tree = analysis_.tree();
   const int64_t width = lesser(columns.count, widestFrontalSolve);
-  const int64_t elements = (tree.columns + analysis_.sizes().updateRows) * width;
+  const int64_t elements = (int64_t{2} * tree.columns + analysis_.sizes().updateRows) * width;
   const int64_t counters = FrontProgress::sizeFor(tree);
   const int64_t counterBytes = 2 * counters * int64_t{sizeof(int)};
   const Scratch::Lease lease(context.scratch(), queue,
@@ -127,11 +127,13 @@ void Cholesky::solve(Context& context, Operation operation, const SolveColumns& 
                                    outer,
                                    lesser(columns.count - first, widestFrontalSolve),
                                    y,
-                                   y + tree.columns * width};
+                                   y + tree.columns * width,
+                                   y + 2 * width * tree.columns};
       queue.onHost() ? host::substitute(job, direction) : cuda::substitute(context, job, direction);
     };
     for (int first = 0; first < columns.count; first += widestFrontalSolve) {
       fillBytes(queue, progress, 0, counterBytes);
+      if (!queue.onHost()) fillBytes(queue, y, 0xff, elements * int64_t{sizeof(T)});
       pass(first, Direction::forward);
       pass(first, Direction::backward);
     }

@@ -21,7 +21,9 @@ struct OrderingPolicy {
   }
   /// On a graph that is no mesh, minimum degree often does better. A 3-D mesh has a first separator
   /// of about n^(2/3) vertices, or twice that with higher orders, and its degrees are much alike.
-  static bool isUnlikeMesh(const Graph& graph, const Ordering& dissection) {
+  /// But minimum degree can take a step for the square of each degree, so the factorisation must
+  /// cost far more than that.
+  static bool isWorthAnother(const Graph& graph, const Ordering& dissection, double flops) {
     const double most = mostNeighbours(graph);
     double sum = 0;
     double squares = 0;
@@ -29,11 +31,10 @@ struct OrderingPolicy {
       sum += degree > most ? 0 : degree;
       squares += degree > most ? 0 : degree * degree;
     }
-    return dissection.separatorShare * std::cbrt(graph.size()) > 1.5 ||
-           squares * graph.size() > 2.5 * sum * sum;
+    const bool isMesh = dissection.separatorShare * std::cbrt(graph.size()) <= 1.5 &&
+                        squares * graph.size() <= 2.5 * sum * sum;
+    return !isMesh && flops > 100 * squares;
   }
-  /// With fewer for each arc, a second ordering takes longer than the factorisation.
-  static constexpr double flopsWorthAnother = 100;
 };
 
 Ordering orderSparse(const Graph& graph, Order order) {
@@ -70,10 +71,7 @@ EliminationTree chooseTree(const Graph& graph, Order& order) {
   if (chooses) order = Order::dissection;
   const Ordering first = orderWithDenseLast(graph, order);
   EliminationTree tree = treeOf(graph, first);
-  if (!chooses ||
-      tree.flops < OrderingPolicy::flopsWorthAnother * static_cast<double>(graph.arcs()) ||
-      !OrderingPolicy::isUnlikeMesh(graph, first))
-    return tree;
+  if (!chooses || !OrderingPolicy::isWorthAnother(graph, first, tree.flops)) return tree;
   EliminationTree other = treeOf(graph, orderWithDenseLast(graph, Order::minimumDegree));
   if (other.flops >= tree.flops) return tree;
   order = Order::minimumDegree;

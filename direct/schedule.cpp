@@ -133,17 +133,21 @@ class FactorisationOrder {
     ++fronts_[front].tasks;
   }
 
-  /// A column takes two turns: its diagonal tile, and then those below.
+  /// All of a column waits for its diagonal tile. So that is started ahead, as soon as the column
+  /// before has the two tasks that it needs. Returns whether there are more turns.
   bool addPivotTasks(int index, int turn) {
     const Front& front = fronts_[index];
-    const int column = turn / 2;
-    if (column >= front.pivotTiles()) return false;
-    if (turn % 2 == 0) {
-      addTask(index, column, column);
-    } else {
-      for (int row = column + 1; row < front.tiles(); row += tilesPerTask)
-        addTask(index, row, column);
-    }
+    const int column = turn / 3;
+    if (column > front.pivotTiles()) return false;
+    const auto addRows = [&](int tileColumn, int firstTask, int endOfTasks) {
+      if (tileColumn < 0 || tileColumn >= front.pivotTiles()) return;
+      for (int task = firstTask;
+           task < endOfTasks && tileColumn + task * tilesPerTask < front.tiles(); ++task)
+        addTask(index, tileColumn + task * tilesPerTask, tileColumn);
+    };
+    if (turn % 3 == 0) addRows(column, 0, 1);
+    if (turn % 3 == 1) addRows(column - 1, 2, front.tiles());
+    if (turn % 3 == 2) addRows(column, 1, 2);
     return true;
   }
 

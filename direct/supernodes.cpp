@@ -17,8 +17,20 @@ struct AmalgamationPolicy {
                       60.0, 2000.0);
   }
   static constexpr double zeroShare = 0.05;  ///< Of its entries, beyond those.
-  /// A front adds its children one after another.
-  static constexpr int mostChildren = 8;
+  /// A front adds its children one after another, so it has few. But siblings that share no rows
+  /// make a dense update matrix of all theirs, up to their parent's order, and then many must share
+  /// one.
+  static constexpr int usualChildren = 8;
+  static int childrenOfGroup(double rowsEach, double orderOfParent) {
+    const auto bytesEach = [&](int children) {
+      const double rows = lesser(children * rowsEach, orderOfParent);
+      return sizeof(int) * rows + sizeof(double) * rows * rows / 2 / children;
+    };
+    constexpr int most = 4096;
+    int children = usualChildren;
+    while (children < most && bytesEach(children) > 2 * bytesEach(most)) children *= 2;
+    return children;
+  }
   static constexpr int mostPivotsOfTiny = 2;
   static constexpr int nodesForThread = 8192;
 };
@@ -64,31 +76,28 @@ Array<Candidate> mergeUpward(const EliminationTree& tree) {
   return candidates;
 }
 
-/// Puts new supernodes between very many siblings and their parent. These take in the tiny ones.
+/// Puts new supernodes between very many siblings and their parent. Small groups take in tiny
+/// siblings.
 class Crowds {
  public:
-  explicit Crowds(Supernodes& supernodes)
-      : all_(supernodes), hosts_(graph::identity(static_cast<int>(supernodes.parents.size()))) {}
+  Crowds(Supernodes& supernodes, const Array<int>& otherRows)
+      : all_(supernodes),
+        otherRows_(otherRows),
+        hosts_(graph::identity(static_cast<int>(supernodes.parents.size()))) {}
 
-  void breakUp(const Array<int>& otherRows) {
-    constexpr int most = AmalgamationPolicy::mostChildren;
+  void breakUp() {
+    constexpr size_t usual = AmalgamationPolicy::usualChildren;
     const auto count = static_cast<int>(hosts_.size());
     const graph::Groups children(all_.parents, count);
-    std::vector<int> queue;
+    std::vector<int> roots;
     for (int root = 0; root < count; ++root) {
-      if (all_.parents[root] == noVertex && isTiny(root)) queue.push_back(root);
+      if (all_.parents[root] == noVertex && isTiny(root)) roots.push_back(root);
     }
-    for (size_t first = 0; first + most <= queue.size(); first += most)
-      gather(&queue[first], noVertex);
-
+    for (size_t first = 0; first + usual <= roots.size(); first += usual)
+      gather({&roots[first], &roots[first] + usual}, noVertex);
     for (int parent = 0; parent < count; ++parent) {
-      if (children[parent].size() <= most + 2) continue;
-      queue.assign(children[parent].begin(), children[parent].end());
-      std::stable_sort(queue.begin(), queue.end(),
-                       [&](int one, int other) { return otherRows[one] < otherRows[other]; });
-      queue.resize(queue.size() - 2);  // The largest are not worth copying once more.
-      for (size_t first = 0; queue.size() - first > most; first += most)
-        queue.push_back(gather(&queue[first], parent));
+      if (children[parent].size() > AmalgamationPolicy::usualChildren + 2)
+        thinOut({children[parent].begin(), children[parent].end()}, parent);
     }
     if (static_cast<int>(hosts_.size()) > count) renumber();
   }
@@ -99,11 +108,30 @@ class Crowds {
            all_.pivots[supernode] <= AmalgamationPolicy::mostPivotsOfTiny;
   }
 
-  int gather(const int* siblings, int parent) {
+  void thinOut(std::vector<int> crowd, int parent) {
+    std::stable_sort(crowd.begin(), crowd.end(),
+                     [&](int one, int other) { return otherRows_[one] < otherRows_[other]; });
+    crowd.resize(crowd.size() - 2);  // The largest are not worth copying once more.
+    double rowsEach = 0;
+    for (const int child : crowd) rowsEach += static_cast<double>(otherRows_[child]) / crowd.size();
+    for (;;) {
+      const size_t size =
+          AmalgamationPolicy::childrenOfGroup(rowsEach, all_.pivots[parent] + otherRows_[parent]);
+      if (crowd.size() <= size) return;
+      std::vector<int> groups;
+      for (size_t first = 0; first < crowd.size(); first += size)
+        groups.push_back(
+            gather({&crowd[first], crowd.data() + lesser(first + size, crowd.size())}, parent));
+      crowd = std::move(groups);
+      rowsEach *= static_cast<double>(size);
+    }
+  }
+
+  int gather(graph::Span<int> siblings, int parent) {
     const auto group = static_cast<int>(hosts_.size());
-    for (const int sibling :
-         graph::Span<int>{siblings, siblings + AmalgamationPolicy::mostChildren})
-      (isTiny(sibling) ? hosts_ : all_.parents)[sibling] = group;
+    const bool takesIn = siblings.size() <= AmalgamationPolicy::usualChildren;
+    for (const int sibling : siblings)
+      (takesIn && isTiny(sibling) ? hosts_ : all_.parents)[sibling] = group;
     hosts_.push_back(group);
     all_.parents.push_back(parent);
     all_.pivots.push_back(0);
@@ -129,6 +157,7 @@ class Crowds {
   }
 
   Supernodes& all_;
+  const Array<int>& otherRows_;
   Array<int> hosts_;  ///< What each has been taken into, or itself.
 };
 
@@ -148,7 +177,7 @@ Supernodes amalgamate(const EliminationTree& tree) {
     supernodes.pivots.push_back(candidates[node].pivots);
     otherRows.push_back(candidates[node].otherRows);
   }
-  Crowds(supernodes).breakUp(otherRows);
+  Crowds(supernodes, otherRows).breakUp();
   return supernodes;
 }
 

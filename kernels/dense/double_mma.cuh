@@ -40,6 +40,20 @@ struct DoubleTile {
   double imaginary[perLane]{};
 
  private:
+  /// Older GPUs have no such cores, so the lanes hand their elements round. Inlined, that would
+  /// take minutes to compile.
+  __device__ __noinline__ static Packet<double, perLane> emulate(Packet<double, perLane> sums,
+                                                                 double upper, double lower,
+                                                                 double factor) {
+    unrolled<depth * perLane>([&](int index) {
+      const int inner = index / perLane;
+      const int sum = index % perLane;
+      sums[sum] = fma(__shfl_sync(~0U, sum < 2 ? upper : lower, inner, depth),
+                      __shfl_sync(~0U, factor, depth * columnOf(sum) + inner), sums[sum]);
+    });
+    return sums;
+  }
+
   __device__ __forceinline__ static void accumulate(double (&sums)[perLane], double upper,
                                                     double lower, double factor) {
 #if __CUDA_ARCH__ >= 900
@@ -53,13 +67,9 @@ struct DoubleTile {
         : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
         : "d"(upper), "d"(lower), "d"(factor));
 #else
-    // Older GPUs have no such cores, so the lanes hand their elements round.
-    for (int inner = 0; inner < depth; ++inner) {
-      for (int sum = 0; sum < perLane; ++sum) {
-        sums[sum] = fma(__shfl_sync(~0U, sum < 2 ? upper : lower, inner, depth),
-                        __shfl_sync(~0U, factor, depth * columnOf(sum) + inner), sums[sum]);
-      }
-    }
+    const Packet<double, perLane> found =
+        emulate({{sums[0], sums[1], sums[2], sums[3]}}, upper, lower, factor);
+    unrolled<perLane>([&](int sum) { sums[sum] = found[sum]; });
 #endif
   }
 };

@@ -21,7 +21,7 @@ __device__ __forceinline__ void startFreshCopy(T* target, const T* source, bool 
 #endif
 }
 
-/// The first columns of a packed lower triangle, in shared memory.
+/// The first columns of a packed lower triangle, in shared memory. Its diagonal holds reciprocals.
 template <class T>
 struct PackedTile {
   static constexpr int mostElements = trapezoid(tileSide, tileSide);
@@ -34,10 +34,18 @@ struct PackedTile {
       startFreshCopy(data + place, source + place);
     closeCopies();
   }
+  /// Zero on and above the diagonal, and beyond its edges.
   __device__ __forceinline__ T operator()(int row, int column) const {
-    const bool exists = row >= column && row < rows && column < columns;
-    const T value = data[exists ? packedPlace(rows, row, column) : 0];
-    return exists ? value : T{};
+    return row > column && row < rows && column < columns ? data[packedPlace(rows, row, column)]
+                                                          : T{};
+  }
+  /// 1 beyond its columns.
+  [[nodiscard]] __device__ __forceinline__ double reciprocal(int pivot) const {
+    return pivot < columns ? realPart(data[trapezoid(rows, pivot)]) : 1;
+  }
+  /// What lies below and to the right of a diagonal element.
+  [[nodiscard]] __device__ PackedTile from(int pivot) const {
+    return {data + trapezoid(rows, pivot), rows - pivot, columns - pivot};
   }
 
   T* data;
@@ -122,110 +130,120 @@ class Panel {
     });
   }
 
-  /// C = C·Mᴴ, where M is lower triangular, and the identity beyond those columns.
-  __device__ __forceinline__ void trsm(const PackedTile<T>& inverse) {
-    unrolled<steps>([&](int fromRight) {
-      const int block = steps - 1 - fromRight;
-      if (block * step >= inverse.rows) return;
-      Tile sums;
-      unrolled<Tile::perLane>([&](int sum) {
-        if (columnOf(2 * block + sum % 2) >= inverse.columns) sums.set(sum, tiles_[block][sum]);
+  /// C = C·L⁻ᴴ, where L is the identity beyond those columns. A product with an inverse would be
+  /// sooner, but loses as many digits as L is ill-conditioned.
+  __device__ __forceinline__ void trsm(const PackedTile<T>& l) {
+    unrolled<steps>([&](int block) {
+      if (block * step >= l.columns) return;
+      solveBlock(block, l.from(block * step));
+      updateRightOf(block, l.rows, [&](int row, int slot) {
+        return -conjugateIf(true, l(row, columnOf(2 * block + slot)));
       });
-      unrolled<steps>([&](int source) {
-        if (source > block || source * step >= inverse.columns) return;
-        addProduct(sums, source, [&](int slot) {
-          return conjugateIf(
-              true, inverse(block * step + Tile::outerOfLane(), columnOf(2 * source + slot)));
-        });
-      });
-      tiles_[block] = sums;
     });
   }
 
   /// What the warps hand each other in `potrf`.
   struct Exchange {
-    T inverse[step][step];
     T columns[tileSide][step];
+    T diagonal[trapezoid(step, step)];
+    double pivots[tileSide];
   };
 
   /// Eliminates the first pivots of the upper tile, of which only the lower triangle counts, and
-  /// leaves their Schur complement beside them. The other tile is solved with them: C = C·L⁻ᴴ. The
-  /// whole block calls it, and a warp that has no rows of interest says so.
-  __device__ __forceinline__ void potrf(int order, int count, bool hasRows, Exchange& exchange,
-                                        double* pivots) {
-    const int outer = Tile::outerOfLane();
+  /// leaves their Schur complement beside them. The other tile is solved with them, as by `trsm`.
+  /// The whole block calls it, and a warp that has no rows says so.
+  __device__ __forceinline__ void potrf(int order, int count, bool hasRows, Exchange& exchange) {
     const bool isUpper = tileOfWarp() == 0;
     unrolled<steps>([&](int block) {
-      const int left = count - block * step;
-      if (left <= 0) return;
+      const PackedTile<T> diagonal{exchange.diagonal, step, lesser(count - block * step, +step)};
+      if (diagonal.columns <= 0) return;
       const int row = block % rowSlots;
-      const bool hasDiagonal = isUpper && top() == block / rowSlots * rowsOfWarp;
-      Packet<T, 2> diagonal{{at(row, 2 * block), at(row, 2 * block + 1)}};
-      if (hasDiagonal)
-        diagonal = eliminate(diagonal, lesser(left, +step), exchange, pivots + block * step);
+      if (isUpper && top() == block / rowSlots * rowsOfWarp)
+        factorBlock({{at(row, 2 * block), at(row, 2 * block + 1)}}, diagonal,
+                    exchange.pivots + block * step);
       __syncthreads();
-      if (hasRows) {
-        Tile solved;
-        addProduct(solved, block,
-                   [&](int slot) { return exchange.inverse[columnOf(slot)][outer]; });
-        tiles_[block] = solved;
-      }
-      if (hasDiagonal) unrolled<2>([&](int slot) { set(row, 2 * block + slot, diagonal[slot]); });
+      const bool works = hasRows && (!isUpper || top() + rowsOfWarp > block * step);
+      if (works) solveBlock(block, diagonal);
       if (isUpper) {
         unrolled<2 * rowSlots>([&](int slot) {
           exchange.columns[rowOf(slot / 2)][columnOf(slot % 2)] =
-              columnOf(slot % 2) < left ? -conjugateIf(true, at(slot / 2, 2 * block + slot % 2))
-                                        : T{};
+              columnOf(slot % 2) < diagonal.columns
+                  ? -conjugateIf(true, at(slot / 2, 2 * block + slot % 2))
+                  : T{};
         });
       }
       __syncthreads();
-      unrolled<steps>([&](int later) {
-        if (later <= block || later * step >= order || !hasRows) return;
-        addProduct(tiles_[later], block, [&](int slot) {
-          return exchange.columns[later * step + outer][columnOf(slot)];
-        });
-      });
+      if (works)
+        updateRightOf(block, order,
+                      [&](int from, int slot) { return exchange.columns[from][columnOf(slot)]; });
     });
   }
 
  private:
-  /// sums += (8 of its own columns)·B. factor(slot) is B's element in the row of that column slot.
+  /// Adds (that block of columns)·B to the later ones. factor(column, slot) is B's element in the
+  /// row of that column slot of the block.
   template <class Factor>
-  __device__ __forceinline__ void addProduct(Tile& sums, int block, const Factor& factor) const {
-    unrolled<2>(
-        [&](int slot) { sums.add(tiles_[block][slot], tiles_[block][2 + slot], factor(slot)); });
-  }
-
-  /// Cholesky on 8 × 8 elements within a warp. The same steps turn the identity into L⁻ᴴ.
-  __device__ __noinline__ static Packet<T, 2> eliminate(Packet<T, 2> a, int count,
-                                                        Exchange& exchange, double* pivots) {
-    const int row = Tile::outerOfLane();
-    Packet<T, 2> inverse{};
-    unrolled<2>([&](int slot) { inverse[slot] = fromParts<T>(columnOf(slot) == row ? 1 : 0, 0); });
-    unrolled<step>([&](int pivot) {
-      if (pivot >= count) return;
-      const auto inPivotColumn = [&](const Packet<T, 2>& matrix, int wantedRow) {
-        return valueOfLane(matrix[pivot % 2], wantedRow * Tile::depth + pivot / 2);
-      };
-      const double value = realPart(inPivotColumn(a, pivot));
-      const T ofA = inPivotColumn(a, row);
-      const T ofInverse = inPivotColumn(inverse, row);
-      const T across[2] = {inPivotColumn(a, columnOf(0)), inPivotColumn(a, columnOf(1))};
-      if (threadIdx.x % warpLanes == 0) pivots[pivot] = value;
-      const double scale = rsqrt(value);
+  __device__ __forceinline__ void updateRightOf(int block, int columns, const Factor& factor) {
+    unrolled<steps>([&](int later) {
+      if (later <= block || later * step >= columns) return;
       unrolled<2>([&](int slot) {
-        const T factor = -conjugateIf(true, scaled(across[slot], scale));
-        if (columnOf(slot) == pivot) {
-          a[slot] = scaled(ofA, scale);
-          inverse[slot] = scaled(ofInverse, scale);
-        } else if (columnOf(slot) > pivot) {
-          a[slot] = multiplyAdd(scaled(ofA, scale), factor, a[slot]);
-          inverse[slot] = multiplyAdd(scaled(ofInverse, scale), factor, inverse[slot]);
-        }
+        tiles_[later].add(tiles_[block][slot], tiles_[block][2 + slot],
+                          factor(later * step + Tile::outerOfLane(), slot));
       });
     });
-    unrolled<2>([&](int slot) { exchange.inverse[row][columnOf(slot)] = inverse[slot]; });
-    return a;
+  }
+
+  __device__ __forceinline__ void solveBlock(int block, const PackedTile<T>& l) {
+    Packet<T, Tile::perLane> elements;
+    unrolled<Tile::perLane>([&](int sum) { elements[sum] = tiles_[block][sum]; });
+    elements = substitute(elements, l);
+    unrolled<Tile::perLane>([&](int sum) { tiles_[block].set(sum, elements[sum]); });
+  }
+
+  /// The element that the lanes with that row have in the pivot's column.
+  __device__ __forceinline__ static T inPivotColumn(T even, T odd, int pivot, int row) {
+    return valueOfLane(pivot % 2 == 0 ? even : odd, row * Tile::depth + pivot / 2);
+  }
+
+  __device__ __noinline__ static Packet<T, Tile::perLane> substitute(Packet<T, Tile::perLane> c,
+                                                                     PackedTile<T> l) {
+    // The loads come first, and the scaling last, so that each step waits only for the one before.
+    T factors[step - 1][2];
+    double reciprocals[step - 1];
+    unrolled<step - 1>([&](int pivot) {
+      reciprocals[pivot] = l.reciprocal(pivot);
+      unrolled<2>(
+          [&](int slot) { factors[pivot][slot] = -conjugateIf(true, l(columnOf(slot), pivot)); });
+    });
+    unrolled<(step - 1) * rowSlots>([&](int index) {
+      const int pivot = index / rowSlots;
+      T* row = &c[index % rowSlots * 2];
+      const T own =
+          scaled(inPivotColumn(row[0], row[1], pivot, Tile::outerOfLane()), reciprocals[pivot]);
+      unrolled<2>([&](int slot) { row[slot] = multiplyAdd(own, factors[pivot][slot], row[slot]); });
+    });
+    unrolled<Tile::perLane>(
+        [&](int sum) { c[sum] = scaled(c[sum], l.reciprocal(columnOf(sum % 2))); });
+    return c;
+  }
+
+  /// Cholesky on 8 × 8 elements within a warp. `substitute` finds the same bits for those rows.
+  __device__ __noinline__ static void factorBlock(Packet<T, 2> a, PackedTile<T> l, double* pivots) {
+    const int row = Tile::outerOfLane();
+    unrolled<step>([&](int pivot) {
+      if (pivot >= l.columns) return;
+      const auto unscaled = [&](int wanted) { return inPivotColumn(a[0], a[1], pivot, wanted); };
+      const double value = realPart(unscaled(pivot));
+      const T others[] = {unscaled(columnOf(0)), unscaled(columnOf(1)), unscaled(row)};
+      const double reciprocal = rsqrt(value);
+      const T own = scaled(others[2], reciprocal);
+      unrolled<2>([&](int slot) {
+        a[slot] = multiplyAdd(own, -conjugateIf(true, scaled(others[slot], reciprocal)), a[slot]);
+      });
+      if (Tile::innerOfLane() > 0 || row < pivot) return;
+      l.data[packedPlace(+step, row, pivot)] = row == pivot ? fromParts<T>(reciprocal, 0.0) : own;
+      if (row == pivot) pivots[pivot] = value;
+    });
   }
 
   Tile tiles_[steps];

@@ -1,4 +1,4 @@
-// The dense steps of a tiled factorisation on the host: syrk, potrf and trtri, for one thread.
+// The dense steps of a tiled factorisation on the host: syrk, potrf and trsm, for one thread.
 #pragma once
 
 #include <algorithm>
@@ -31,7 +31,7 @@ void axpy(int count, T factor, const T* x, T* y) {
 /// complex rows count as two real ones (Goto and van de Geijn, 2008).
 template <class T, int Width>
 struct alignas(64) Strips {
-  static constexpr int parts = sizeof(T) / sizeof(double);
+  static constexpr int parts = isComplex<T> ? 2 : 1;
 
   void pack(const T* matrix, int pitch, int rows, int inners) {
     const int whole = rows * parts / Width;
@@ -51,19 +51,19 @@ struct alignas(64) Strips {
 /// C -= A·Bᴴ, from sums that fill the vector registers.
 template <class T, int Lanes>
 class TileProduct {
-  static constexpr int parts = sizeof(T) / sizeof(double);
+  static constexpr int parts = isComplex<T> ? 2 : 1;
   static constexpr int down = 2 * Lanes;
   static constexpr int across = Lanes == 8 ? 8 : 4;
   using Vector = typename Register<Lanes>::Type;
 
  public:
-  enum class Shape { full, lowerResult, lowerFactor };
+  enum class Shape { full, lower };
 
   void setRight(const T* b, int pitch, int columns, int inners) {
     b_.pack(b, pitch, columns_ = columns, inners_ = inners);
   }
 
-  /// A shape lets it skip what lies above the diagonal of C or of B. Meanwhile it brings the
+  /// A shape lets it skip what lies above the diagonal of C. Meanwhile it brings the
   /// tile at `next` into the cache.
   void subtractFrom(HostTile<T>& c, const T* a, int pitch, int rows, Shape shape = Shape::full,
                     const T* next = nullptr) {
@@ -71,14 +71,12 @@ class TileProduct {
     const auto* line = reinterpret_cast<const char*>(next);
     for (int top = 0; top < rows * parts; top += down) {
       const int end =
-          shape == Shape::lowerResult ? lesser(columns_ * parts, top + down) : columns_ * parts;
+          shape == Shape::lower ? lesser(columns_ * parts, top + down) : columns_ * parts;
       for (int left = 0; left < end; left += across) {
         for (int count = 0; next != nullptr && count < down * across / 8 / parts;
              ++count, line += 64)
           __builtin_prefetch(line, 0, 2);
-        const int inners =
-            shape == Shape::lowerFactor ? lesser(inners_, (left + across) / parts) : inners_;
-        subtractStrip(a_.strips[top / down][0], b_.strips[left / across][0], inners,
+        subtractStrip(a_.strips[top / down][0], b_.strips[left / across][0], inners_,
                       c.column(left / parts) + top / parts);
       }
     }
@@ -115,7 +113,8 @@ class TileProduct {
   int inners_;
 };
 
-/// The first columns of L, from the lower triangle. The later columns are left as they are.
+/// The first columns of L, from the lower triangle, with reciprocals on the diagonal. The later
+/// columns are left as they are.
 template <class T>
 void potrf(HostTile<T>& tile, int order, int count, double* pivots) {
   for (int column = 0; column < count; ++column) {
@@ -124,25 +123,30 @@ void potrf(HostTile<T>& tile, int order, int count, double* pivots) {
       const T* earlier = tile.column(left) + column;
       axpy(order - column, -conjugateIf(true, *earlier), earlier, own);
     }
-    const double scale = 1 / std::sqrt(pivots[column] = realPart(*own));
-    for (int row = 0; row < order - column; ++row) own[row] = scaled(own[row], scale);
+    const double reciprocal = 1 / std::sqrt(pivots[column] = realPart(*own));
+    for (int row = 1; row < order - column; ++row) own[row] = scaled(own[row], reciprocal);
+    *own = fromParts<T>(reciprocal, 0.0);
   }
 }
 
-/// Packs the first columns of the inverse of that L, which is the identity beyond them.
-template <class T>
-void trtri(const HostTile<T>& tile, int order, int count, T* packed) {
-  for (int column = count - 1; column >= 0; --column) {
-    T* own = packed + packedPlace(order, 0, column);
-    const T* factor = tile.column(column);
-    const double scale = 1 / realPart(factor[column]);
-    for (int row = column; row < order; ++row)
-      own[row] = row == column ? fromParts<T>(scale, 0.0)
-                 : row < count ? T{}
-                               : scaled(factor[row], -scale);
-    for (int later = column + 1; later < count; ++later)
-      axpy(order - later, scaled(factor[later], -scale), packed + packedPlace(order, later, later),
-           own + later);
+/// C = C·L⁻ᴴ for such an L, which is the identity beyond those columns.
+template <int Lanes, class T>
+void trsm(HostTile<T>& c, int rows, const HostTile<T>& l, int order, int count) {
+  constexpr int strip = (isComplex<T> ? 2 : 4) * Lanes;
+  for (int top = 0; top < rows; top += strip) {
+    for (int column = 0; column < order; ++column) {
+      std::array<T, strip> sums;
+      std::copy_n(c.column(column) + top, strip, sums.begin());
+      for (int left = 0; left < lesser(column, count); ++left) {
+        const T factor = -conjugateIf(true, l.column(left)[column]);
+#pragma GCC unroll 32
+        for (int row = 0; row < strip; ++row)
+          sums[row] = multiplyAdd(c.column(left)[top + row], factor, sums[row]);
+      }
+      const double reciprocal = column < count ? realPart(l.column(column)[column]) : 1;
+      for (int row = 0; row < strip; ++row)
+        c.column(column)[top + row] = scaled(sums[row], reciprocal);
+    }
   }
 }
 

@@ -34,21 +34,21 @@ class TileTask {
       : job_(job), front_(claim.front), task_(claim.task) {}
 
   __device__ __forceinline__ void run() {
-    const auto tasksOf = [](const Front& front) { return front.tasks; };
-    awaitFronts(job_, front_.firstChild, front_.firstChild + front_.children, tasksOf);
-    if (pivots() < columns()) awaitFronts(job_, front_.firstReader, front_.endOfReaders, tasksOf);
+    awaitFronts(job_, front_.firstChild, front_.firstChild + front_.children);
+    if (pivots() < columns()) awaitFronts(job_, front_.firstReader, front_.endOfReaders);
     if (rows() > Sums::top()) loadOwnEntries();
     __syncthreads();
     for (int child = 0; child < front_.children && rows() > Sums::top(); ++child)
       extendAdd(job_.tree.fronts[front_.firstChild + child]);
     subtractProductsFromLeft();
-    if (pivots() > 0) isDiagonal() ? factorDiagonal() : solveWithDiagonal();
+    if (pivots() > 0) task_.tileRow == task_.tileColumn ? factorDiagonal() : solveWithDiagonal();
     store();
-    finishTask([&] {
-      for (int tile = 0; tile < tilesPerTask && pivots() > 0 && rowsIn(tile) > 0; ++tile)
-        publish(job_.progress.tilesOf(front_, task_.tileRow + tile), task_.tileColumn + 1);
-      atomicAdd(job_.progress.tasksOf(task_.front), 1);
-    });
+    __syncthreads();
+    if (threadIdx.x != 0) return;
+    __threadfence();
+    for (int tile = 0; tile < tilesPerTask && pivots() > 0 && rowsIn(tile) > 0; ++tile)
+      publish(job_.progress.tilesOf(front_, task_.tileRow + tile), task_.tileColumn + 1);
+    atomicAdd(job_.progress.tasksOf(task_.front), 1);
   }
 
  private:
@@ -60,28 +60,39 @@ class TileTask {
 
   __device__ int columns() const { return front_.rowsIn(task_.tileColumn); }
   __device__ int pivots() const { return front_.pivotsIn(task_.tileColumn); }
-  /// A diagonal tile with pivots comes alone, and finds its inverse in the place of the second.
-  __device__ bool isDiagonal() const { return task_.tileRow == task_.tileColumn && pivots() > 0; }
-  __device__ int rowsIn(int tile) const {
-    return tile > 0 && isDiagonal() ? 0 : front_.rowsIn(task_.tileRow + tile);
-  }
-  /// These two are of this warp's tile.
+  __device__ int rowsIn(int tile) const { return front_.rowsIn(task_.tileRow + tile); }
+  /// The next three are of this warp's tile.
   __device__ int tileRow() const { return task_.tileRow + Sums::tileOfWarp(); }
   __device__ int rows() const { return rowsIn(Sums::tileOfWarp()); }
+  __device__ bool isPacked() const { return tileRow() == task_.tileColumn; }
 
-  __device__ __forceinline__ void loadOwnEntries() {
-    const bool isPacked = isDiagonal();
+  struct Place {
+    bool exists;
+    T* element;
+  };
+
+  /// Returns a function from a row slot and a column slot to their Place.
+  __device__ __forceinline__ auto placesInFactor(bool withDiagonal) const {
+    const bool packed = isPacked();
     const int height = rows();
     const int width = pivots();
     const int pitch = front_.pitchOf(tileRow());
-    const T* tile = job_.factor + (isPacked ? front_.diagonalTile(tileRow())
-                                            : front_.tile(tileRow(), task_.tileColumn));
-    sums_.add(width, [&](int rowSlot, int columnSlot) {
+    const int gap = withDiagonal ? 0 : 1;
+    T* tile = job_.factor +
+              (packed ? front_.diagonalTile(tileRow()) : front_.tile(tileRow(), task_.tileColumn));
+    return [=](int rowSlot, int columnSlot) {
       const int row = Sums::rowOf(rowSlot);
       const int column = Sums::columnOf(columnSlot);
-      return loadIf<Access::coherent>(
-          row < height && column < width && (!isPacked || row >= column),
-          tile + (isPacked ? packedPlace(height, row, column) : column * pitch + row));
+      return Place{row < height && column < width && (!packed || row >= column + gap),
+                   tile + (packed ? packedPlace(height, row, column) : column * pitch + row)};
+    };
+  }
+
+  __device__ __forceinline__ void loadOwnEntries() {
+    const auto placeOf = placesInFactor(true);
+    sums_.add(pivots(), [&](int row, int column) {
+      const Place place = placeOf(row, column);
+      return loadIf<Access::coherent>(place.exists, place.element);
     });
   }
 
@@ -166,49 +177,33 @@ class TileTask {
   }
 
   __device__ __forceinline__ void factorDiagonal() {
-    const bool findsInverse = Sums::tileOfWarp() > 0;
-    if (findsInverse) {
-      sums_.forEachSlot(tileSide, [&](int row, int column) {
-        sums_.set(row, column, fromParts<T>(Sums::rowOf(row) == Sums::columnOf(column) ? 1 : 0, 0));
-      });
-    }
-    const int order = columns();
-    const int count = pivots();
-    sums_.potrf(order, count, Sums::top() < (findsInverse ? count : order),
-                *shared<typename Sums::Exchange>(),
-                job_.pivots + front_.firstColumn + task_.tileColumn * tileSide);
-    if (!findsInverse) return;
-    T* tile = job_.factor + front_.diagonalTile(task_.tileColumn);
-    sums_.forEachSlot(order, [&](int rowSlot, int columnSlot) {
-      const int column = Sums::rowOf(rowSlot);
-      const int row = Sums::columnOf(columnSlot);
-      if (column < count && row >= column && row < order)
-        tile[packedPlace(order, row, column)] = conjugateIf(true, sums_.at(rowSlot, columnSlot));
-    });
+    auto& exchange = *shared<typename Sums::Exchange>();
+    sums_.potrf(columns(), pivots(), rows() > Sums::top(), exchange);
+    const int pivot = threadIdx.x;
+    if (pivot >= pivots()) return;
+    job_.pivots[front_.firstColumn + task_.tileColumn * tileSide + pivot] = exchange.pivots[pivot];
+    job_.factor[front_.diagonalTile(task_.tileColumn) + trapezoid(columns(), pivot)] =
+        fromParts<T>(rsqrt(exchange.pivots[pivot]), 0.0);
   }
 
   __device__ __forceinline__ void solveWithDiagonal() {
-    const PackedTile<T> inverse{shared<T>(), columns(), pivots()};
+    const PackedTile<T> diagonal{shared<T>(), columns(), pivots()};
     awaitCount(job_.progress.tilesOf(front_, task_.tileColumn), task_.tileColumn + 1);
-    inverse.startLoading(job_.factor + front_.diagonalTile(task_.tileColumn));
+    diagonal.startLoading(job_.factor + front_.diagonalTile(task_.tileColumn));
     awaitCopies<0>();
     __syncthreads();
-    if (rows() > Sums::top()) sums_.trsm(inverse);
+    if (rows() > Sums::top()) sums_.trsm(diagonal);
   }
 
   /// Pivot columns go to the factor, and the others to the update matrix.
   __device__ __forceinline__ void store() {
-    const int height = rows();
-    if (height <= Sums::top()) return;
+    if (rows() <= Sums::top()) return;
     const int width = columns();
     const int count = pivots();
-    const int pitch = front_.pitchOf(tileRow());
-    T* tile = job_.factor + front_.tile(tileRow(), task_.tileColumn);
-    sums_.forEachSlot(isDiagonal() ? 0 : count, [&](int rowSlot, int columnSlot) {
-      const int row = Sums::rowOf(rowSlot);
-      const int column = Sums::columnOf(columnSlot);
-      if (row < height && column < count)
-        tile[column * pitch + row] = sums_.at(rowSlot, columnSlot);
+    const auto placeOf = placesInFactor(false);
+    sums_.forEachSlot(count, [&](int row, int column) {
+      const Place place = placeOf(row, column);
+      if (place.exists) *place.element = sums_.at(row, column);
     });
     T* update = job_.ring + front_.update;
     const int64_t order = front_.updateOrder();

@@ -13,7 +13,7 @@ class TileTask {
   /// One thread's.
   struct Workspace {
     std::array<HostTile<T>, tilesPerTask> sums;
-    HostTile<T> spare;
+    HostTile<T> diagonal;
     Product product;
   };
 
@@ -24,15 +24,14 @@ class TileTask {
         work_(workspace),
         columns_(front_.rowsIn(task.tileColumn)),
         pivots_(front_.pivotsIn(task.tileColumn)),
-        isDiagonal_(task.tileRow == task.tileColumn && pivots_ > 0),
-        tiles_(isDiagonal_ ? 1 : lesser(tilesPerTask, front_.tiles() - task.tileRow)) {}
+        tiles_(lesser(tilesPerTask, front_.tiles() - task.tileRow)) {}
 
   void run() {
     awaitFronts(front_.firstChild, front_.firstChild + front_.children);
     if (pivots_ < columns_) awaitFronts(front_.firstReader, front_.endOfReaders);
     forEachTile([&](HostTile<T>& sums, int tileRow) { assemble(sums, tileRow); });
     subtractProductsFromLeft();
-    if (pivots_ > 0) isDiagonal_ ? factorDiagonal() : solveWithDiagonal();
+    if (pivots_ > 0) task_.tileRow == task_.tileColumn ? factorDiagonal() : solveWithDiagonal();
     forEachTile([&](const HostTile<T>& sums, int tileRow) { store(sums, tileRow); });
     countOne(job_.progress.tasksOf(task_.front));
   }
@@ -102,7 +101,7 @@ class TileTask {
       forEachTile([&](HostTile<T>& sums, int tileRow) {
         work_.product.subtractFrom(
             sums, finished(tileRow, left), front_.pitchOf(tileRow), front_.rowsIn(tileRow),
-            tileRow == task_.tileColumn ? Product::Shape::lowerResult : Product::Shape::full,
+            tileRow == task_.tileColumn ? Product::Shape::lower : Product::Shape::full,
             left + 1 < count ? job_.factor + front_.tile(tileRow, left + 1) : nullptr);
       });
     }
@@ -111,34 +110,33 @@ class TileTask {
   void factorDiagonal() {
     HostTile<T>& sums = work_.sums[0];
     potrf(sums, columns_, pivots_, job_.pivots + front_.firstColumn + task_.tileColumn * tileSide);
-    trtri(sums, columns_, pivots_, job_.factor + front_.diagonalTile(task_.tileColumn));
+    if (tiles_ > 1)
+      trsm<Lanes>(work_.sums[1], front_.rowsIn(task_.tileRow + 1), sums, columns_, pivots_);
     if (pivots_ == columns_) return;
-    work_.product.setRight(sums.column(0), tileSide, columns_, pivots_);
-    work_.product.subtractFrom(sums, sums.column(0), tileSide, columns_,
-                               Product::Shape::lowerResult);
+    // The product would change the pivot columns too, were their rows not zeros in its factor.
+    for (int column = 0; column < pivots_; ++column) {
+      std::fill_n(work_.diagonal.column(column), pivots_, T{});
+      std::copy_n(sums.column(column) + pivots_, columns_ - pivots_,
+                  work_.diagonal.column(column) + pivots_);
+    }
+    work_.product.setRight(work_.diagonal.column(0), tileSide, columns_, pivots_);
+    work_.product.subtractFrom(sums, work_.diagonal.column(0), tileSide, columns_,
+                               Product::Shape::lower);
   }
 
-  /// C·Mᴴ = C - C·(I - M)ᴴ would cancel, so the pivot columns start afresh from zero.
   void solveWithDiagonal() {
     awaitCount(job_.progress.tilesOf(front_, task_.tileColumn), task_.tileColumn + 1);
-    HostTile<T>& spare = work_.spare;
-    for (int column = 0; column < pivots_; ++column) {
-      const T* inverse = inFactor(task_.tileColumn, column) - column;
-      std::fill_n(spare.column(column), column, T{});
-      for (int row = column; row < columns_; ++row) spare.column(column)[row] = -inverse[row];
-    }
-    work_.product.setRight(spare.column(0), tileSide, columns_, pivots_);
+    for (int column = 0; column < pivots_; ++column)
+      std::copy_n(inFactor(task_.tileColumn, column), columns_ - column,
+                  work_.diagonal.column(column) + column);
     forEachTile([&](HostTile<T>& sums, int tileRow) {
-      std::copy_n(sums.column(0), pivots_ * tileSide, spare.column(0));
-      std::fill_n(sums.column(0), pivots_ * tileSide, T{});
-      work_.product.subtractFrom(sums, spare.column(0), tileSide, front_.rowsIn(tileRow),
-                                 Product::Shape::lowerFactor);
+      trsm<Lanes>(sums, front_.rowsIn(tileRow), work_.diagonal, columns_, pivots_);
     });
   }
 
   void store(const HostTile<T>& sums, int tileRow) const {
     const int rows = front_.rowsIn(tileRow);
-    for (int column = isDiagonal_ ? pivots_ : 0; column < columns_; ++column) {
+    for (int column = 0; column < columns_; ++column) {
       const int top = topOf(tileRow, column);
       T* target = column < pivots_
                       ? inFactor(tileRow, column)
@@ -155,7 +153,6 @@ class TileTask {
   Workspace& work_;
   int columns_;
   int pivots_;
-  bool isDiagonal_;
   int tiles_;
 };
 

@@ -1,8 +1,6 @@
 // The numeric factorisation on fronts, and its solves. T is double or ComplexDouble.
 //
-// The factor holds the inverse of each diagonal tile in place of that tile, so that a triangular
-// solve with it is one more product. A tile with fewer pivots than rows, [L₁₁; L₂₁], counts as
-// [L₁₁ 0; L₂₁ I], and only the pivot columns of that inverse are stored.
+// The factor is L, but for its diagonal, which holds the reciprocals.
 #pragma once
 
 #include "formats/fronts.hpp"
@@ -21,7 +19,7 @@ struct FrontProgress {
   [[nodiscard]] SPGPU_INLINE int* ticket() const { return counters; }
   /// The finished tasks of a front.
   [[nodiscard]] SPGPU_INLINE int* tasksOf(int front) const { return counters + ticketRoom + front; }
-  /// The finished pivot tiles in a row of tiles. A solve counts those of all rows in the first.
+  /// The finished pivot tiles in a row of tiles. The host's solves count those of all in the first.
   [[nodiscard]] SPGPU_INLINE int* tilesOf(const Front& front, int tileRow = 0) const {
     return tasksOf(fronts) + front.firstTile + tileRow;
   }
@@ -76,8 +74,10 @@ struct SubstitutionJob {
   const double* sign;
   OuterColumns<T> outer;  ///< r or z.
   int count;
-  T* y;        ///< Row-major. The backward pass turns it into the solution.
-  T* updates;  ///< Row-major: what each front's update rows carry forward to its parent.
+  /// These three are row-major. On a GPU they start with all bits set.
+  T* y;
+  T* x;        ///< L⁻ᴴ·y
+  T* updates;  ///< What each front's update rows carry forward to its parent.
 };
 
 enum class Direction { forward, backward };

@@ -1,5 +1,6 @@
 // Forward and backward substitution on fronts, with one kernel each. A task finds a tile's 64 rows
 // of the vectors. It loads each tile of the factor before it waits for the rows that go with it.
+// The elements of the vectors are their own flags, which saves a fence and two trips to memory.
 #include "kernels/common/launch.cuh"
 #include "kernels/dense/panel.cuh"
 #include "kernels/frontal/tasks.cuh"
@@ -15,7 +16,7 @@ struct SubstitutionPolicy {
   static constexpr int tilesAhead = 2;  ///< That are asked into the L2 cache.
 
   struct Shared {
-    T inverse[PackedTile<T>::mostElements];
+    T diagonal[PackedTile<T>::mostElements];
     T vectors[tileSide][width + 2];  ///< The padding spreads the rows over the banks.
   };
 };
@@ -34,10 +35,9 @@ class Substitution {
   __device__ Substitution(const SubstitutionJob<T>& job, const Claim& claim)
       : job_(job),
         front_(claim.front),
-        index_(claim.task.front),
         tile_(claim.task.tileRow),
-        inverse_{shared().inverse, front_.rowsIn(tile_), front_.pivotsIn(tile_)} {
-    inverse_.startLoading(job.factor + front_.diagonalTile(tile_));
+        diagonal_{shared().diagonal, front_.rowsIn(tile_), front_.pivotsIn(tile_)} {
+    diagonal_.startLoading(job.factor + front_.diagonalTile(tile_));
   }
 
   __device__ __forceinline__ void forward() {
@@ -47,16 +47,13 @@ class Substitution {
       if (left < count) prefetchTile(tile_, left);
     };
     unrolled<Policy::tilesAhead>(prefetchLeft);
-    forEachSum(inverse_.columns, [&](int row, int column, T /*sum*/) {
-      return -job_.outer.read(job_.tree.rowOfColumn[firstColumn() + row], column);
+    startSums([&](int row, int column) {
+      return job_.outer.read(job_.tree.rowOfColumn[firstColumn() + row], column);
     });
-    awaitFronts(job_, front_.firstChild, front_.firstChild + front_.children,
-                [](const Front& front) { return front.tiles(); });
-    __syncthreads();
     for (int child = 0; child < front_.children; ++child)
       subtractUpdates(job_.tree.fronts[front_.firstChild + child], height);
 
-    for (int left = 0, ready = 0; left < count; ++left) {
+    for (int left = 0; left < count; ++left) {
       prefetchLeft(left + Policy::tilesAhead);
       const T* tile = job_.factor + front_.tile(tile_, left) + rowOf(0);
       const int pitch = front_.pitchOf(tile_);
@@ -66,45 +63,31 @@ class Substitution {
         strip[inner / 2][inner % 2] =
             loadPair(rowOf(0) < height && innerOf(inner) < width, tile + innerOf(inner) * pitch);
       });
-      if (left >= ready) ready = awaitCount(job_.progress.tilesOf(front_), left + 1);
-      loadVectors(0, width, [&](int row) { return front_.firstColumn + left * tileSide + row; });
+      loadVectors(job_.y, 0, width,
+                  [&](int row) { return front_.firstColumn + left * tileSide + row; });
       multiply(height, width, [&](int row, int inner) { return strip[inner / 2][inner % 2][row]; });
     }
 
-    forEachSum(tileSide, [](int /*row*/, int /*column*/, T sum) { return -sum; });
-    if (inverse_.columns > 0) {
-      shareSums();
-      multiply(height, inverse_.columns,
-               [&](int row, int inner) { return inverse_(rowOf(row), innerOf(inner)); });
-    }
-    forEachSum(height, [&](int row, int column, T sum) {
+    substitute<Direction::forward>([&](int row, int column, T value) {
       const int place = tile_ * tileSide + row;
       T* target = place < front_.pivots
                       ? rowOf(job_.y, front_.firstColumn + place)
                       : rowOf(job_.updates, front_.firstRow + place - front_.pivots);
-      return target[column] = sum;
-    });
-    finishTask([&] {
-      if (inverse_.columns > 0) publish(job_.progress.tilesOf(front_), tile_ + 1);
-      atomicAdd(job_.progress.tasksOf(index_), 1);
+      if (row < height) publish(target + column, neverPending(value));
     });
   }
 
   __device__ __forceinline__ void backward() {
-    const int width = inverse_.columns;
+    const int width = diagonal_.columns;
     const auto prefetchBelow = [&](int below) {
       if (below > tile_) prefetchTile(below, tile_);
     };
     unrolled<Policy::tilesAhead>([&](int ahead) { prefetchBelow(front_.tiles() - 1 - ahead); });
-    forEachSum(width, [&](int row, int column, T /*sum*/) {
-      return -load<Access::coherent>(rowOf(job_.y, firstColumn() + row) + column);
+    startSums([&](int row, int column) {
+      return load<Access::coherent>(rowOf(job_.y, firstColumn() + row) + column);
     });
-    if (front_.ancestor >= 0) {
-      const Front& ancestor = job_.tree.fronts[front_.ancestor];
-      awaitCount(job_.progress.tilesOf(ancestor), ancestor.pivotTiles());
-    }
 
-    for (int below = front_.tiles() - 1, ready = 0; below > tile_; --below) {
+    for (int below = front_.tiles() - 1; below > tile_; --below) {
       prefetchBelow(below - Policy::tilesAhead);
       const T* tile = job_.factor + front_.tile(below, tile_);
       const int pitch = front_.pitchOf(below);
@@ -115,29 +98,27 @@ class Substitution {
         strip[index / 2][index % 2] =
             loadPair(column < width && inner < pitch, tile + column * pitch + inner);
       });
-      const int needed = front_.pivotTiles() - below;
-      if (needed > ready) ready = awaitCount(job_.progress.tilesOf(front_), needed);
-      loadVectors(0, front_.rowsIn(below),
+      loadVectors(job_.x, 0, front_.rowsIn(below),
                   [&](int row) { return job_.tree.columnOf(front_, below * tileSide + row); });
       multiply(width, pitch, [&](int row, int inner) {
         return conjugateIf(true, strip[inner / 2][row][inner % 2]);
       });
     }
 
-    forEachSum(tileSide, [](int /*row*/, int /*column*/, T sum) { return -sum; });
-    shareSums();
-    if (width < inverse_.rows)
-      loadVectors(width, inverse_.rows,
+    if (width < diagonal_.rows) {
+      awaitCopies<0>();
+      loadVectors(job_.x, width, diagonal_.rows,
                   [&](int row) { return job_.tree.columnOf(front_, tile_ * tileSide + row); });
-    multiply(width, inverse_.rows, [&](int row, int inner) {
-      return conjugateIf(true, inverse_(innerOf(inner), rowOf(row)));
+      multiply(width, diagonal_.rows, [&](int row, int inner) {
+        return conjugateIf(true, diagonal_(innerOf(inner), rowOf(row)));
+      });
+    }
+    substitute<Direction::backward>([&](int row, int column, T value) {
+      if (row >= width) return;
+      publish(rowOf(job_.x, firstColumn() + row) + column, neverPending(value));
+      job_.outer.write(job_.tree.rowOfColumn[firstColumn() + row], column,
+                       scaled(value, *job_.sign));
     });
-    forEachSum(width, [&](int row, int column, T sum) {
-      rowOf(job_.y, firstColumn() + row)[column] = sum;
-      job_.outer.write(job_.tree.rowOfColumn[firstColumn() + row], column, scaled(sum, *job_.sign));
-      return sum;
-    });
-    finishTask([&] { publish(job_.progress.tilesOf(front_), front_.pivotTiles() - tile_); });
   }
 
  private:
@@ -169,15 +150,15 @@ class Substitution {
                front_.pitchOf(row) * front_.pivotsIn(column) * sizeof(T));
   }
 
-  /// Each sum in the first rows becomes change(row, column, sum).
-  template <class Change>
-  __device__ __forceinline__ void forEachSum(int rows, const Change& change) {
+  /// The sums are the negative of what is left of the right-hand sides. The pivots' begin with
+  /// these.
+  template <class RightSide>
+  __device__ __forceinline__ void startSums(const RightSide& rightSide) {
     unrolled<Groups * Tile::perLane>([&](int index) {
       const int sum = index % Tile::perLane;
       const int column = index / Tile::perLane * Tile::columns + Tile::columnOf(sum);
-      Tile& sums = sums_[index / Tile::perLane];
-      if (rowOf(sum / 2) < rows && column < job_.count)
-        sums.set(sum, change(rowOf(sum / 2), column, sums[sum]));
+      if (rowOf(sum / 2) < diagonal_.columns && column < job_.count)
+        sums_[index / Tile::perLane].set(sum, -rightSide(rowOf(sum / 2), column));
     });
   }
 
@@ -185,55 +166,110 @@ class Substitution {
     const int* map = job_.tree.maps + child.map + tile_ * tileSide + rowOf(0);
     const int upper = loadIf<Access::reused>(rowOf(0) < height, map, -1);
     const int lower = loadIf<Access::reused>(rowOf(1) < height, map + 1, -1);
+    const auto theirRow = [&](int index) { return index % Tile::perLane < 2 ? upper : lower; };
+    const auto columnOf = [](int index) {
+      return index / Tile::perLane * Tile::columns + Tile::columnOf(index);
+    };
     T terms[Groups * Tile::perLane];
-    unrolled<Groups * Tile::perLane>([&](int index) {
-      const int row = index % Tile::perLane < 2 ? upper : lower;
-      const int column = index / Tile::perLane * Tile::columns + Tile::columnOf(index);
-      terms[index] = loadIf<Access::coherent>(row >= 0 && column < job_.count,
-                                              rowOf(job_.updates, child.firstRow + row) + column);
-    });
+    awaitElements(
+        terms, [&](int index) { return theirRow(index) >= 0 && columnOf(index) < job_.count; },
+        [&](int index) {
+          return rowOf(job_.updates, child.firstRow + theirRow(index)) + columnOf(index);
+        });
     unrolled<Groups * Tile::perLane>([&](int index) {
       Tile& sums = sums_[index / Tile::perLane];
       sums.set(index % Tile::perLane, sums[index % Tile::perLane] + -terms[index]);
     });
   }
 
-  /// Fills the shared rows from `first` on with those of y, and from `end` on with zeros.
+  /// Fills that range of the shared rows from those vectors, and the others with zeros.
   template <class Source>
-  __device__ __forceinline__ void loadVectors(int first, int end, const Source& sourceOf) const {
+  __device__ __forceinline__ void loadVectors(T* vectors, int first, int end,
+                                              const Source& sourceOf) const {
     constexpr int sharers = Policy::threads / tileSide;
     const int row = threadIdx.x / sharers;
     const bool exists = row >= first && row < end;
-    const T* source = rowOf(job_.y, exists ? sourceOf(row) : 0);
+    const T* source = rowOf(vectors, exists ? sourceOf(row) : 0);
     const auto columnOf = [](int slot) {
       return slot * sharers + static_cast<int>(threadIdx.x) % sharers;
     };
     T elements[Policy::width / sharers];
-    unrolled<Policy::width / sharers>([&](int slot) {
-      elements[slot] =
-          loadIf<Access::coherent>(exists && columnOf(slot) < job_.count, source + columnOf(slot));
-    });
+    awaitElements(
+        elements, [&](int slot) { return exists && columnOf(slot) < job_.count; },
+        [&](int slot) { return source + columnOf(slot); });
     __syncthreads();
-    if (row >= first)
-      unrolled<Policy::width / sharers>(
-          [&](int slot) { shared().vectors[row][columnOf(slot)] = elements[slot]; });
+    unrolled<Policy::width / sharers>(
+        [&](int slot) { shared().vectors[row][columnOf(slot)] = elements[slot]; });
     __syncthreads();
   }
 
-  /// The sums of the pivots become the shared vectors, and start again from zero.
-  __device__ __forceinline__ void shareSums() {
+  /// Solves with the diagonal tile, and calls deliver(row, column, value) for all its rows. The
+  /// warps share the columns, and a lane has a row in each half of the tile.
+  template <Direction direction, class Deliver>
+  __device__ __forceinline__ void substitute(const Deliver& deliver) const {
+    constexpr bool isForward = direction == Direction::forward;
+    constexpr int warps = Policy::threads / warpLanes;
+    constexpr int halves = tileSide / warpLanes;
     awaitCopies<0>();
     __syncthreads();
     unrolled<Groups * Tile::perLane>([&](int index) {
       const int sum = index % Tile::perLane;
-      const bool isPivot = rowOf(sum / 2) < inverse_.columns;
-      Tile& sums = sums_[index / Tile::perLane];
-      shared()
-          .vectors[rowOf(sum / 2)][index / Tile::perLane * Tile::columns + Tile::columnOf(sum)] =
-          isPivot ? sums[sum] : T{};
-      if (isPivot) sums.set(sum, T{});
+      const int group = index / Tile::perLane;
+      shared().vectors[rowOf(sum / 2)][group * Tile::columns + Tile::columnOf(sum)] =
+          -sums_[group][sum];
     });
     __syncthreads();
+    const int lane = threadIdx.x % warpLanes;
+    const int warp = threadIdx.x / warpLanes;
+    if (warp >= job_.count) return;
+    constexpr int columns = Policy::width / warps;
+    T values[halves][columns];
+    const auto forEachValue = [&](const auto& visit) {
+      unrolled<halves * columns>([&](int index) {
+        visit(values[index / columns][index % columns], index / columns * warpLanes + lane,
+              index % columns * warps + warp);
+      });
+    };
+    forEachValue([&](T& value, int row, int column) { value = shared().vectors[row][column]; });
+
+    // The loads come first, and the scaling last, so that each step waits only for the one before.
+    constexpr int together = isComplex<T> ? 4 : 8;
+    unrolled<halves>([&](int turn) {
+      const int source = isForward ? turn : halves - 1 - turn;
+      const int rounds = divideUp(
+          greater(0, lesser(diagonal_.columns - source * warpLanes, +warpLanes)), together);
+#pragma unroll 1
+      for (int round = 0; round < rounds; ++round) {
+        const int first = source * warpLanes + (isForward ? round : rounds - 1 - round) * together;
+        const auto pivotOf = [&](int step) {
+          return first + (isForward ? step : together - 1 - step);
+        };
+        const auto isReached = [&](int half) {
+          return isForward ? half >= source : half <= source;
+        };
+        T factors[together][halves];
+        unrolled<together * halves>([&](int index) {
+          const int pivot = pivotOf(index / halves);
+          const int row = index % halves * warpLanes + lane;
+          if (!isReached(index % halves)) return;
+          const T element = isForward                   ? diagonal_(row, pivot)
+                            : pivot < diagonal_.columns ? conjugateIf(true, diagonal_(pivot, row))
+                                                        : T{};
+          factors[index / halves][index % halves] = scaled(element, -diagonal_.reciprocal(pivot));
+        });
+        unrolled<together * columns>([&](int index) {
+          const int step = index / columns;
+          const T unscaled = valueOfLane(values[source][index % columns], pivotOf(step));
+          unrolled<halves>([&](int half) {
+            T& value = values[half][index % columns];
+            if (isReached(half)) value = multiplyAdd(factors[step][half], unscaled, value);
+          });
+        });
+      }
+    });
+    forEachValue([&](T value, int row, int column) {
+      if (column < job_.count) deliver(row, column, scaled(value, diagonal_.reciprocal(row)));
+    });
   }
 
   /// element(row, inner) takes slots. Two chains of sums halve the wait for the tensor cores.
@@ -263,9 +299,8 @@ class Substitution {
 
   const SubstitutionJob<T>& job_;
   const Front& front_;
-  int index_;
   int tile_;
-  PackedTile<T> inverse_;
+  PackedTile<T> diagonal_;
   Tile sums_[Groups];
 };
 

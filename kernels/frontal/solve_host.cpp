@@ -52,11 +52,12 @@ class Substitution {
              tile + inner * front_.pitchOf(tile_), sums_[column].data());
       });
     }
-    for (int pivot = pivots_ - 1; pivot >= 0; --pivot) {
-      for (int column = 0; column < job_.count; ++column)
-        axpy(rows_ - pivot, std::exchange(sums_[column][pivot], T{}), inverseFrom(pivot),
-             &sums_[column][pivot]);
-    }
+    forEachElement(pivots_, [&](int pivot, int column) {
+      const T* l = diagonalFrom(pivot);
+      T* sums = &sums_[column][pivot];
+      *sums = scaled(*sums, realPart(*l));
+      axpy(rows_ - pivot - 1, -*sums, l + 1, sums + 1);
+    });
     forEachElement(rows_, [&](int row, int column) {
       const int64_t place = front_.firstRow + tile_ * tileSide + row - front_.pivots;
       (row < pivots_ ? at(job_.y, columnOfRow(tile_, row), column)
@@ -82,9 +83,13 @@ class Substitution {
             -dot(front_.rowsIn(below), tile + pivot * front_.pitchOf(below), known_[column].data());
       });
     }
-    forEachElement(pivots_, [&](int pivot, int column) {
-      const T solution = dot(rows_ - pivot, inverseFrom(pivot), &sums_[column][pivot]);
-      at(job_.y, columnOfRow(tile_, pivot), column) = solution;
+    forEachElement(pivots_, [&](int done, int column) {
+      const int pivot = pivots_ - 1 - done;
+      const T* l = diagonalFrom(pivot);
+      T* sums = &sums_[column][pivot];
+      const T solution = *sums =
+          scaled(*sums + -dot(rows_ - pivot - 1, l + 1, sums + 1), realPart(*l));
+      at(job_.x, columnOfRow(tile_, pivot), column) = solution;
       job_.outer.write(rowOfMatrix(pivot), column, scaled(solution, *job_.sign));
     });
     countOne(job_.progress.tilesOf(front_));
@@ -107,13 +112,14 @@ class Substitution {
   [[nodiscard]] int rowOfMatrix(int pivot) const {
     return job_.tree.rowOfColumn[columnOfRow(tile_, pivot)];
   }
-  [[nodiscard]] const T* inverseFrom(int pivot) const {
+  [[nodiscard]] const T* diagonalFrom(int pivot) const {
     return job_.factor + front_.diagonalTile(tile_) + packedPlace(rows_, pivot, pivot);
   }
 
   void gather(Vectors& vectors, int tile) const {
     forEachElement(front_.rowsIn(tile), [&](int row, int column) {
-      vectors[column][row] = at(job_.y, columnOfRow(tile, row), column);
+      vectors[column][row] =
+          at(tile == tile_ && row < pivots_ ? job_.y : job_.x, columnOfRow(tile, row), column);
     });
   }
 

@@ -36,20 +36,26 @@ __device__ __forceinline__ int awaitCount(const int* counter, int least) {
   }
 }
 
-/// The threads share the fronts, so a barrier must follow. `tasksOf` gives the number for a front.
-template <class Job, class Tasks>
-__device__ __forceinline__ void awaitFronts(const Job& job, int first, int end, Tasks tasksOf) {
+/// The threads share the fronts, so a barrier must follow.
+template <class Job>
+__device__ __forceinline__ void awaitFronts(const Job& job, int first, int end) {
   for (int front = first + static_cast<int>(threadIdx.x); front < end; front += blockDim.x)
-    awaitCount(job.progress.tasksOf(front), tasksOf(job.tree.fronts[front]));
+    awaitCount(job.progress.tasksOf(front), job.tree.fronts[front].tasks);
 }
 
-/// Ends a task. One thread calls count(), once all that the block has written can be seen.
-template <class Count>
-__device__ __forceinline__ void finishTask(const Count& count) {
-  __syncthreads();
-  if (threadIdx.x != 0) return;
-  __threadfence();
-  count();
+/// Polls until none of the wanted elements is pending. The others become zeros.
+template <class T, int Count, class IsWanted, class Address>
+__device__ __forceinline__ void awaitElements(T (&elements)[Count], const IsWanted& isWanted,
+                                              const Address& addressOf) {
+  for (;;) {
+    unrolled<Count>([&](int index) {
+      elements[index] = loadIf<Access::coherent>(isWanted(index), addressOf(index));
+    });
+    bool isLate = false;
+    unrolled<Count>([&](int index) { isLate = isLate || isPending(elements[index]); });
+    if (!isLate) return;
+    __nanosleep(20);
+  }
 }
 
 }  // namespace spgpu::cuda

@@ -58,6 +58,29 @@ __device__ __forceinline__ void publish(Complex<Real>* target, Complex<Real> val
   publish(&target->imaginary, value.imaginary);
 }
 
+// An unknown can be its own flag. It starts with all bits set, a NaN that no result is allowed to
+// be.
+
+__device__ __forceinline__ bool isPending(float part) {
+  return __float_as_int(part) == -1;
+}
+__device__ __forceinline__ bool isPending(double part) {
+  return __double_as_longlong(part) == -1;
+}
+/// The parts may arrive one by one.
+template <class Real>
+__device__ __forceinline__ bool isPending(Complex<Real> value) {
+  return isPending(value.real) || isPending(value.imaginary);
+}
+
+template <class T>
+__device__ __forceinline__ T neverPending(T value) {
+  const auto tidy = [](RealOf<T> part) {
+    return isPending(part) ? static_cast<RealOf<T>>(NAN) : part;
+  };
+  return fromParts<T>(tidy(realPart(value)), tidy(imaginaryPart(value)));
+}
+
 /// Polls a word that says whether other data is ready, so that later loads see that data.
 __device__ __forceinline__ int acquire(const int* word) {
   int value = 0;

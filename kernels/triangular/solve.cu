@@ -38,26 +38,6 @@ struct RowSolver : Substitution<T> {
   }
 };
 
-__device__ __forceinline__ bool isPending(float part) {
-  return __float_as_int(part) == -1;
-}
-__device__ __forceinline__ bool isPending(double part) {
-  return __double_as_longlong(part) == -1;
-}
-/// The parts may arrive one by one.
-template <class Real>
-__device__ __forceinline__ bool isPending(Complex<Real> value) {
-  return isPending(value.real) || isPending(value.imaginary);
-}
-
-template <class T>
-__device__ __forceinline__ T neverPending(T value) {
-  const auto tidy = [](RealOf<T> part) {
-    return isPending(part) ? static_cast<RealOf<T>>(NAN) : part;
-  };
-  return fromParts<T>(tidy(realPart(value)), tidy(imaginaryPart(value)));
-}
-
 /// As many warps for each slice as there are columns. The teams of one row lie side by side, and so
 /// do its unknowns.
 template <class T>
@@ -92,13 +72,14 @@ struct SolveSlice : RowSolver<T> {
       }
       // Thousands of warps are ahead of their turn. Each polls one word, to leave L2 to the others.
       while (isEarly)
-        isEarly = isPending(cuda::load<cuda::Access::coherent>(allUnknowns + slice.gate * count));
+        isEarly =
+            cuda::isPending(cuda::load<cuda::Access::coherent>(allUnknowns + slice.gate * count));
       sum = addWhenReady(sources, values, sum);
     } while (team.goesOn(entry < end));
 
     const T result = this->finish(rightSide + -team.sum(sum), diagonal);
     if (!team.exists || !team.leads()) return;
-    cuda::publish(unknowns + team.position * count, neverPending(result));
+    cuda::publish(unknowns + team.position * count, cuda::neverPending(result));
     *this->x.at(row, team.column) = result;
   }
 
@@ -110,7 +91,8 @@ struct SolveSlice : RowSolver<T> {
     for (;;) {
       bool pending[inFlight];
       bool waits = false;
-      for (int step = 0; step < inFlight; ++step) waits |= pending[step] = isPending(found[step]);
+      for (int step = 0; step < inFlight; ++step)
+        waits |= pending[step] = cuda::isPending(found[step]);
       if (__any_sync(~0U, waits) == 0) break;
       for (int step = 0; step < inFlight; ++step)
         found[step] =

@@ -6,8 +6,8 @@
 
 namespace spgpu::solvers {
 
-DividedOperator::DividedOperator(const Queue& queue, std::shared_ptr<Matrix> own, EntryList border,
-                                 const Division& columns)
+DividedOperator::DividedOperator(const Queue& queue, const std::shared_ptr<Matrix>& own,
+                                 EntryList border, const Division& columns)
     : Operator(own->shape().rows, own->shape().cols), own_(makeOperator(own)) {
   // A division has the ghosts of a whole level, and one matrix needs only some.
   std::vector<int64_t> ghosts;

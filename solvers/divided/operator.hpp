@@ -11,7 +11,7 @@ namespace spgpu::solvers {
 class DividedOperator : public Operator {
  public:
   /// Collective. `border` has the entries in the ghosts' columns, row by row.
-  DividedOperator(const Queue& queue, std::shared_ptr<Matrix> own, EntryList border,
+  DividedOperator(const Queue& queue, const std::shared_ptr<Matrix>& own, EntryList border,
                   const Division& columns);
 
   [[nodiscard]] int64_t borderBytes() const { return border_->facts().bytes + product_->bytes(); }

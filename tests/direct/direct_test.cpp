@@ -219,6 +219,22 @@ TEST_P(DirectLimits, ASingularMatrixIsRefusedWhateverTheRounding) {
   }
 }
 
+TEST_P(DirectLimits, AnIllConditionedMatrixLosesNoMoreDigitsThanItMust) {
+  for (const double least : {1e-8, 1e-10, 1e-12}) {
+    const Problem problem(handle(), makeSmoothKernel(1500, least), real);
+    const Numbers ones(problem.rows(), 1);
+    const Numbers b = problem.times(ones);
+    const Numbers x = applied(handle(), problem.preconditioner(direct), real, b);
+    EXPECT_LT(problem.residualOf(b, x, 0), 2e-15) << least;
+    EXPECT_LT(distance(x, ones), 3e-14 / least) << least;
+  }
+}
+
+TEST_P(DirectLimits, ManySmallFrontsUnderOneBorderShareTheirMemory) {
+  const Problem problem(handle(), makeAwkward("border", 20000), real);
+  EXPECT_LT(std::stod(factOf(problem.preconditioner(direct).get(), "bytes")), 200e6);
+}
+
 TEST_P(DirectLimits, GoodValuesMendAFactorThatHasFailed) {
   const Problem problem(handle(), makeGrid(30), real);
   const OwnedPreconditioner factor = problem.preconditioner(direct);

@@ -24,21 +24,12 @@ class ReadFactor {
   std::vector<int> rowOfColumn;
 
  private:
-  /// Within the diagonal tile, it solves with the inverse that is stored there.
   void read(const Front& front, int column) {
-    const int endOfTile = std::min(front.order, (column / tileSide + 1) * tileSide);
-    Numbers own(front.order);
-    own[column] = 1;
-    for (int pivot = column; pivot < std::min(endOfTile, front.pivots); ++pivot) {
-      own[pivot] /= stored_.at(front.placeOf(pivot, pivot));
-      for (int row = pivot + 1; row < endOfTile; ++row)
-        own[row] -= stored_.at(front.placeOf(row, pivot)) * own[pivot];
-    }
     for (int row = column; row < front.order; ++row) {
       const int global = row < front.pivots ? front.firstColumn + row
                                             : updateRows_.at(front.firstRow + row - front.pivots);
-      l[global][front.firstColumn + column] =
-          row < endOfTile ? own[row] : stored_.at(front.placeOf(row, column));
+      const Number stored = stored_.at(front.placeOf(row, column));
+      l[global][front.firstColumn + column] = row == column ? 1.0 / stored : stored;
     }
   }
 
@@ -91,6 +82,12 @@ TEST_P(CholeskyFactor, EveryKernel) {
   // The first has fronts of several tiles that have both pivots and other rows.
   expectLTimesAdjointIsA(makeAwkward("expander", 420), direct::Order::natural);
   expectLTimesAdjointIsA(makeAwkward("stars", 130), direct::Order::automatic);
+}
+
+TEST_P(CholeskyFactor, IsAsAccurateWhereItsTilesAreIllConditioned) {
+  if (isSingle()) GTEST_SKIP() << "rounded to single precision, the matrix is not definite";
+  for (const direct::Order order : {direct::Order::natural, direct::Order::dissection})
+    expectLTimesAdjointIsA(makeSmoothKernel(500, 1e-12), order);
 }
 
 TEST_P(CholeskyFactor, OfEveryOrderAroundATile) {

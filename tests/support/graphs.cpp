@@ -30,6 +30,10 @@ const std::map<std::string, Rule>& rules() {
       {"expander", [](int row, int, auto& random, auto& join) {
          for (int edge = 0; edge < 3; ++edge) join(random() % (row + 1));
        }},
+      {"border", [](int row, int rows, auto& random, auto& join) {
+         const int border = 1 + rows / 25;
+         for (int edge = 0; edge < 12 && row >= border; ++edge) join(random() % border);
+       }},
       {"cliques", [](int row, int, auto&, auto& join) {
          for (int other = row / 150 * 150; other < row; ++other) join(other);
        }},
@@ -76,6 +80,17 @@ Triplets makeAwkward(const std::string& name, int rows) {
     }
   }
   for (int row = 0; row < rows; ++row) append(matrix, row, row, diagonal[row]);
+  return matrix;
+}
+
+Triplets makeSmoothKernel(int rows, double least) {
+  constexpr int reach = 45;
+  Triplets matrix{rows, rows};
+  for (int row = 0; row < rows; ++row) {
+    for (int column = std::max(row - reach, 0); column < std::min(row + reach + 1, rows); ++column)
+      append(matrix, row, column,
+             std::exp(-(row - column) * (row - column) / 36.0) + (row == column ? least : 0));
+  }
   return matrix;
 }
 
