@@ -1,10 +1,9 @@
 """The tables of the direct solver."""
 
-from math import log2
 from statistics import geometric_mean
 
 from cells import Table, micro, times
-from runs import Record, Run, load, name_of
+from runs import Record, Run, name_of
 
 STEPS = {
     "In all": "total_microseconds",
@@ -12,7 +11,6 @@ STEPS = {
     "A solve": "microseconds",
     "16 columns": "block_microseconds",
 }
-ANALYSIS = ("compression", "ordering", "elimination_tree", "fronts", "schedule")
 
 
 def gain(solve: Record, key: str) -> float:
@@ -53,22 +51,3 @@ def direct_headline() -> Table:
         return [names.get(step, step), *(times(of(gains)) for of in (geometric_mean, min, max))]
 
     return [["Speed against cuDSS, fp64", "Mean", "Least", "Most"], *map(line, list(STEPS)[:3])]
-
-
-def direct_growth() -> Table:
-    def line(solve: Record) -> list[str]:
-        facts, rows = solve["solver"], solve["rows"]
-        analysis = sum(facts[f"phase_{phase}_microseconds"] for phase in ANALYSIS)
-        return [
-            name_of(solve),
-            f"{rows / 1e6:.2f} M",
-            f"{facts['factor_entries'] / 1e6:.0f} M",
-            micro(analysis / 1000),
-            f"{1000 * analysis / (rows * log2(rows)):.0f}",
-            micro(facts["phase_factorisation_microseconds"] / 1000),
-        ]
-
-    return [
-        ["Problem", "Rows", "Entries", "Analysis", "Over n·log₂ n, in ns", "Factorisation"],
-        *map(line, load("direct-growth")["solves"]),
-    ]

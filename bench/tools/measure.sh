@@ -41,17 +41,6 @@ enter_everyday() {
   cd "$scratch"
 }
 
-# One solve of each, as a list. The largest take too long to be repeated.
-solve_once() {
-  local opening='{"solves": [' matrix
-  for matrix in "$@"; do
-    printf '%s' "$opening"
-    "$spgpu" solve --json --preconditioner direct "$matrix"
-    opening=,
-  done
-  echo ']}'
-}
-
 measure() {
   case $1 in
     suite) run --suite --columns 1,8,32 --layout col,row ;;
@@ -96,7 +85,6 @@ measure() {
     direct)
       (enter_everyday && run --solvers --preconditioner direct "${cholesky[@]/%/.mtx}" bcsstk18.mtx.gz)
       ;;
-    direct-growth) solve_once poisson5:{500,1000,2000,4000,8000} poisson7:{40,60,90,130,175} ;;
     sparse) (enter_brackets && run --sparse "${definite[@]}" convection:160 mesh:45 rmat:16) ;;
     factors)
       (enter_brackets && run --triangular poisson7:200 poisson27:128 poisson5:3000 convection:160 \
@@ -125,7 +113,7 @@ measure() {
 [[ $# -gt 0 ]] ||
   set -- suite transposed types columns single-storage real others structures \
     structures-transposed fewer-values all-values growth classic problems problems-convection \
-    multigrid multigrid-convection multigrid-growth automatic direct direct-growth sparse factors \
+    multigrid multigrid-convection multigrid-growth automatic direct sparse factors \
     solvers eigen eigen-16 python mpi vectors dense tall
 for part in "$@"; do
   # A part that fails leaves its old results in place.

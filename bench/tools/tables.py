@@ -4,7 +4,7 @@ from collections.abc import Callable
 from statistics import geometric_mean
 
 from cells import Table, micro, times
-from direct_tables import direct, direct_growth, direct_headline
+from direct_tables import direct, direct_headline
 from mpi_tables import mpi_cost
 from multigrid_tables import multigrid, multigrid_costs, multigrid_growth, multigrid_headline
 from runs import Record, Run, name_of, speedup, time_of
@@ -347,7 +347,6 @@ TABLES: dict[str, Callable[[], Table]] = {
         multigrid_growth,
         multigrid_headline,
         direct,
-        direct_growth,
         direct_headline,
         automatic,
         solvers,
