@@ -10,6 +10,10 @@ add_library(spgpu_sanitized OBJECT EXCLUDE_FROM_ALL ${instrumented})
 spgpu_apply_settings(spgpu_sanitized)
 set_target_properties(spgpu_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 set(flags -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all -g1 -O1)
+# With sanitizers GCC gives this warning for its own <regex>. The ordinary build keeps it.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  list(APPEND flags -Wno-maybe-uninitialized)
+endif()
 list(JOIN flags , for_nvcc)
 target_compile_options(spgpu_sanitized PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:${flags}>" $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${for_nvcc}>)
