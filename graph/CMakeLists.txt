@@ -1,7 +1,10 @@
 target_sources(spgpu_objects PRIVATE
+  bandwidth.cpp
   coarsening.cpp
   compression.cu
   dissection.cpp
   graph.cpp
+  matching.cpp
   minimum_degree.cpp
+  regrouping.cpp
   separator.cpp)

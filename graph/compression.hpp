@@ -8,11 +8,14 @@
 namespace spgpu::graph {
 
 struct CompressedGraph {
-  Graph graph;  ///< Its vertices are in the order of their first rows.
+  Graph graph;
   Groups rows;  ///< Of each vertex.
+  /// Whether a vertex is two rows that may only do as a 2 × 2 pivot. Empty if none is.
+  std::vector<bool> arePairs{};
 };
 
-/// Of A + Aᵀ, for a square pattern on the queue's device, where the work is done.
+/// Of A + Aᵀ, for a square pattern on the queue's device, where the work is done. The vertices are
+/// in the order of their first rows.
 CompressedGraph compress(const Queue& queue, const PatternView& pattern);
 
 }  // namespace spgpu::graph
