@@ -2,10 +2,18 @@ target_sources(spgpu_objects PRIVATE
   analysis.cu
   assembly.cu
   assembly_tree.cpp
+  band_batch.cu
+  band_host.cpp
   cholesky.cu
   elimination_tree.cpp
+  factor.cpp
   inverse_iteration.cu
   options.cpp
   ordering.cpp
+  pivot_plan.cpp
+  pivoted.cu
+  scaled_matrix.cu
   schedule.cpp
-  supernodes.cpp)
+  solver.cpp
+  supernodes.cpp
+  trial.cu)

@@ -59,16 +59,21 @@ void requireRoomForFactor(int device, int64_t entries, double bytes) {
               text("the factor of A would have ", entries, " entries, and finding it"));
 }
 
-Analysis::Analysis(const Queue& queue, const PatternView& pattern, Order order, int elementBytes) {
+std::shared_ptr<Analysis> analyse(Context& context, int elementBytes,
+                                  const std::function<OrderedGraph()>& order) {
+  const Pool::Scope scope(context.pool(), context.queue());
+  return std::make_shared<Analysis>(context.queue(), order(), elementBytes);
+}
+
+Analysis::Analysis(const Queue& queue, OrderedGraph ordered, int elementBytes)
+    : order_(ordered.order) {
   AssemblyTree tree;
   {
-    const OrderedGraph ordered = orderRows(queue, pattern, order);
-    order_ = ordered.order;
     const Phase phase("fronts");
     // Even the lists of a factor that is far too large might not fit.
     const int64_t entries = ordered.tree.entries;
     requireRoomForFactor(queue.device, entries, static_cast<double>(entries) * elementBytes);
-    tree = assemblyTreeOf(ordered);
+    tree = assemblyTreeOf(OrderedGraph(std::move(ordered)));
   }
   const Phase phase("schedule");
   const TaskOrder tasks = schedule(tree);
@@ -81,8 +86,8 @@ Analysis::Analysis(const Queue& queue, const PatternView& pattern, Order order, 
   forward_ = upload(queue, tasks.forward);
   backward_ = upload(queue, tasks.backward);
   maps_ = Buffer<int>::filled(queue, tree.mapSize, 0xff);
-  columnOfRow_ = {queue, pattern.rows};
-  frontOfColumn_ = {queue, pattern.rows};
+  columnOfRow_ = {queue, rowOfColumn_.size()};
+  frontOfColumn_ = {queue, rowOfColumn_.size()};
   findMaps(queue, placement(), maps_.data(), columnOfRow_.data(), frontOfColumn_.data());
 }
 

@@ -1,9 +1,12 @@
 // The symbolic half of a direct solver: all that depends on the pattern alone, on the device.
 #pragma once
 
-#include "direct/options.hpp"
+#include <functional>
+#include <memory>
+
+#include "direct/ordering.hpp"
 #include "formats/fronts.hpp"
-#include "formats/pattern.hpp"
+#include "runtime/context.hpp"
 #include "runtime/parallel.hpp"
 
 namespace spgpu::direct {
@@ -30,9 +33,9 @@ struct Placement {
 
 class Analysis {
  public:
-  /// Of a square pattern on the queue's device. If a factor with elements of so many bytes would
-  /// not fit there, it is refused with its size.
-  Analysis(const Queue& queue, const PatternView& pattern, Order order, int elementBytes);
+  /// For the queue's device. If a factor with elements of so many bytes would not fit there, it is
+  /// refused with its size.
+  Analysis(const Queue& queue, OrderedGraph ordered, int elementBytes);
 
   struct Sizes {
     int64_t entries = 0;  ///< Of L, with the zeros that fronts store.
@@ -76,6 +79,11 @@ class Analysis {
   Buffer<FrontTask> forward_;
   Buffer<FrontTask> backward_;
 };
+
+/// Its temporaries, and those of order(), come from the pool. The factor does not, since a pool is
+/// slow to grow.
+std::shared_ptr<Analysis> analyse(Context& context, int elementBytes,
+                                  const std::function<OrderedGraph()>& order);
 
 /// Refuses, with their size, factors that the device has no room for.
 void requireRoomForFactor(int device, int64_t entries, double bytes);

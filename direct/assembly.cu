@@ -5,9 +5,6 @@
 namespace spgpu::direct {
 namespace {
 
-/// In roundings: by how much a program's own assembly may leave a(i,j) and a(j,i) apart.
-constexpr double mostAsymmetry = 256;
-
 template <class T>
 struct Scatter : AssemblyTarget {
   PatternView a;
@@ -19,16 +16,6 @@ struct Scatter : AssemblyTarget {
   /// Zero for an entry that is missing.
   [[nodiscard]] SPGPU_INLINE T valueOf(int64_t entry) const {
     return entry < 0 ? T{} : convert<T>(stored[slots != nullptr ? slots[entry] : entry]);
-  }
-
-  /// Terms that cancel leave errors in proportion to the two diagonal entries. But a penalty on one
-  /// of those must not excuse a real difference.
-  [[nodiscard]] SPGPU_INLINE bool isRounding(T difference, T value, int64_t row, int column) const {
-    if (isZero(difference)) return true;
-    const double lighter = greater(lesser(diagonal[row], diagonal[column]), modulus(value));
-    return modulus(difference) <=
-           lesser(tolerance * std::sqrt(diagonal[row]) * std::sqrt(diagonal[column]),
-                  std::sqrt(tolerance) * lighter);
   }
 
   /// The first pass.
@@ -48,8 +35,8 @@ struct Scatter : AssemblyTarget {
     if (!isFinite(value)) atomicRaise(&findings->notFinite, a.rows - row);
     const int64_t mirror = entryAt(a, column, static_cast<int>(row));
     if (own < other && mirror >= 0) return;
-    const bool isHermitian =
-        isRounding(value + -conjugateIf(true, valueOf(mirror)), value, row, column);
+    const bool isHermitian = isRounding(value + -conjugateIf(true, valueOf(mirror)), value,
+                                        diagonal + row, diagonal + column, tolerance);
     if (!isHermitian) atomicRaise(&findings->unsymmetric, a.rows - lesser<int64_t>(row, column));
     if (own < other && isHermitian) return;
     static_cast<T*>(factor)[placement.placeOf(greater(own, other), lesser(own, other))] =
@@ -69,16 +56,20 @@ void assembleHermitian(const Queue& queue, const Matrix& matrix, const CsrSource
         source.feed().slotMap.entries.data(),
         EntryReader({source.feed().inputMap, matrix.storedValues()}),
         placement,
-        mostAsymmetry * epsilonOfType(matrix.storedType())};
+        asymmetryToleranceOf(matrix)};
     forEach(queue, source.pattern().rows, scatter);
     forEachEntry(queue, source.pattern(), scatter);
   });
 }
 
+void requireFinite(int rows, int64_t notFinite) {
+  require(notFinite == 0, "A has a value that is not finite in row ", rows - notFinite,
+          " (counted from 0), so it cannot be factored");
+}
+
 Findings requireHermitian(const Queue& queue, int rows, const Findings* findings) {
   const Findings found = fetch(queue, findings);
-  require(found.notFinite == 0, "A has a value that is not finite in row ", rows - found.notFinite,
-          " (counted from 0), so it cannot be factored");
+  requireFinite(rows, found.notFinite);
   require(found.unsymmetric == 0, "A is not Hermitian: row ", rows - found.unsymmetric,
           " (counted from 0) differs from its column, so A has no Cholesky factor");
   return found;

@@ -6,6 +6,22 @@
 
 namespace spgpu::direct {
 
+/// By how much a program's own assembly may leave a(i,j) and a(j,i) apart.
+inline double asymmetryToleranceOf(const Matrix& matrix) {
+  return 256 * epsilonOfType(matrix.storedType());
+}
+
+/// Terms that cancel leave errors in proportion to the sizes of the two rows. But a penalty on one
+/// of those must not excuse a real difference.
+template <class T>
+SPGPU_INLINE bool isRounding(T difference, T value, const double* oneSize, const double* otherSize,
+                             double tolerance) {
+  if (isZero(difference)) return true;
+  const double lighter = greater(lesser(*oneSize, *otherSize), modulus(value));
+  return modulus(difference) <= lesser(tolerance * std::sqrt(*oneSize) * std::sqrt(*otherSize),
+                                       std::sqrt(tolerance) * lighter);
+}
+
 /// What the assembly has seen. Rows count down from their number, so that 0 is none.
 struct Findings {
   double sign;  ///< Of most of the diagonal.
@@ -24,6 +40,9 @@ struct AssemblyTarget {
 /// Queues it. An entry that differs from its mirror image becomes NaN.
 void assembleHermitian(const Queue& queue, const Matrix& matrix, const CsrSource& source,
                        const Placement& placement, const AssemblyTarget& target);
+
+/// For a finding of that name.
+void requireFinite(int rows, int64_t notFinite);
 
 /// Waits for that, and throws, naming a row, unless the matrix is finite and Hermitian.
 Findings requireHermitian(const Queue& queue, int rows, const Findings* findings);

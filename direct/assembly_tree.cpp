@@ -55,12 +55,18 @@ Columns numberColumns(const OrderedGraph& ordered, const Groups& nodes, Assembly
   tree.rowOfColumn.resize(total);
   forEachInStretches(static_cast<int>(tree.fronts.size()), frontsForThread, [&](int index) {
     int column = tree.fronts[index].firstColumn;
-    for (const int node : nodes[index]) {
-      const int vertex = ordered.tree.vertices[node];
-      columns.ofVertex[vertex] = column;
-      columns.weights[column] = ordered.tree.weights[node];
-      for (const int row : ordered.compressed.rows[vertex]) tree.rowOfColumn[column++] = row;
-    }
+    const std::vector<bool>& arePairs = ordered.compressed.arePairs;
+    const auto number = [&](bool pairs) {
+      for (const int node : nodes[index]) {
+        const int vertex = ordered.tree.vertices[node];
+        if (!arePairs.empty() && arePairs[vertex] != pairs) continue;
+        columns.ofVertex[vertex] = column;
+        columns.weights[column] = ordered.tree.weights[node];
+        for (const int row : ordered.compressed.rows[vertex]) tree.rowOfColumn[column++] = row;
+      }
+    };
+    if (!arePairs.empty()) number(true);  // At the start, no edge of a tile can part a pair.
+    number(false);
   });
   return columns;
 }

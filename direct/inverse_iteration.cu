@@ -16,10 +16,6 @@ struct Sums {
   int row;
 };
 
-SPGPU_INLINE double startAt(int64_t row) {
-  return static_cast<double>(scramble(row) >> 11) * 0x1p-52 - 1;
-}
-
 template <class T>
 struct Probe {
   int rows;
@@ -29,7 +25,7 @@ struct Probe {
 
   SPGPU_INLINE void operator()(int64_t index) const {
     if (parts == nullptr) {
-      x[index] = fromParts<T>(std::sqrt(diagonal[index]) * startAt(index), 0.0);
+      x[index] = fromParts<T>(std::sqrt(diagonal[index]) * randomFor(index), 0.0);
       return;
     }
     Sums sums{};
@@ -37,7 +33,7 @@ struct Probe {
          ++row) {
       const T value = scaled(x[row], std::sqrt(diagonal[row]));
       const double square = addSquare(value);
-      sums.dot += startAt(row) * realPart(value);
+      sums.dot += randomFor(row) * realPart(value);
       sums.squares += square;
       if (square > sums.largest) sums = {sums.dot, sums.squares, square, static_cast<int>(row)};
     }

@@ -1,20 +1,28 @@
 // The options of the direct solver.
 #pragma once
 
+#include <cmath>
+
 #include "runtime/option_table.hpp"
 
 namespace spgpu::direct {
 
-enum class Kind { automatic, cholesky };
+enum class Kind { automatic, cholesky, ldl, lu };
 enum class Order { automatic, dissection, minimumDegree, natural };
 
 struct Options {
   Kind kind = Kind::automatic;
   Order order = Order::automatic;
+  /// These have no keys. A solver looks for a constant null vector, so that A may have one; and
+  /// `auto` limits the pivoted factors that it tries unasked.
+  bool knowsConstants = false;
+  double mostFlops = INFINITY;
+  bool isBalanced = false;  ///< Whether the sizes of A's entries were chosen to steer the pivoting.
 };
 
 const OptionTable<Options>& optionTable();
 
+std::string_view nameOf(Kind kind);
 std::string_view nameOf(Order order);
 
 }  // namespace spgpu::direct

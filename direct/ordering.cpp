@@ -81,8 +81,11 @@ EliminationTree chooseTree(const Graph& graph, Order& order) {
 }  // namespace
 
 OrderedGraph orderRows(const Queue& queue, const PatternView& pattern, Order order) {
-  graph::CompressedGraph compressed =
-      inPhase("compression", [&] { return graph::compress(queue, pattern); });
+  return orderVertices(inPhase("compression", [&] { return graph::compress(queue, pattern); }),
+                       order);
+}
+
+OrderedGraph orderVertices(graph::CompressedGraph compressed, Order order) {
   EliminationTree tree = withHostThreads([&] { return chooseTree(compressed.graph, order); });
   return {std::move(compressed), std::move(tree), order};
 }

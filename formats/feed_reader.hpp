@@ -32,6 +32,13 @@ class EntryReader {
         groupStarts_(values.map.groupStarts.data()),
         input_(values.input) {}
 
+  /// For other values in the same order, which begin so many bytes later.
+  [[nodiscard]] SPGPU_INLINE EntryReader after(int64_t bytes) const {
+    EntryReader other = *this;
+    other.input_.data = static_cast<const char*>(input_.data) + bytes;
+    return other;
+  }
+
   [[nodiscard]] SPGPU_INLINE int64_t firstInputOf(int64_t entry) const {
     if (order_ == nullptr) return entry;
     return order_[groupStarts_ != nullptr ? groupStarts_[entry] : entry];

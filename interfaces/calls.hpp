@@ -36,6 +36,7 @@ struct Calls;
     SPGPU_CALL(X, maxpbyDevice) SPGPU_CALL(X, rscalDevice) SPGPU_CALL(X, mrscalDevice)    \
     SPGPU_CALL(X, precondition) SPGPU_CALL(X, matrixAdd) SPGPU_CALL(X, spsv)              \
     SPGPU_CALL(X, spsm) SPGPU_CALL(X, eigen) SPGPU_CALL(X, solveOp)                       \
+    SPGPU_CALL(X, solveBatch)                                                             \
   };
 // clang-format on
 // NOLINTEND(bugprone-macro-parentheses)

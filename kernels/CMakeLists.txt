@@ -1,7 +1,7 @@
 target_sources(spgpu_objects PRIVATE
   dense/dispatch.cpp
   dense/host.cpp
-  frontal/cholesky_host.cpp
+  frontal/factor_host.cpp
   frontal/solve_host.cpp
   product/block_host.cpp
   product/host.cpp
@@ -20,7 +20,7 @@ add_library(spgpu_kernels OBJECT
   dense/tiled.cu
   dense/vector.cu
   frontal/cholesky.cu
-  frontal/solve.cu
+  frontal/pivoted.cu
   product/block.cu
   product/blocked.cu
   product/csr.cu

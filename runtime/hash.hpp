@@ -12,4 +12,9 @@ SPGPU_INLINE constexpr uint64_t scramble(uint64_t value) {
   return value ^ (value >> 31);
 }
 
+/// From -1 to 1.
+SPGPU_INLINE constexpr double randomFor(uint64_t key) {
+  return static_cast<double>(scramble(key) >> 11) * 0x1p-52 - 1;
+}
+
 }  // namespace spgpu

@@ -1,5 +1,6 @@
 target_sources(spgpu_basics PRIVATE divided/packed_rows.cu divided/product.cpp)
 target_sources(spgpu_objects PRIVATE
+  automatic/batch.cpp
   automatic/candidates.cpp
   automatic/cost.cpp
   automatic/eigen.cpp
@@ -40,6 +41,7 @@ target_sources(spgpu_objects PRIVATE
   krylov/refinement.cu
   krylov/rounding.cpp
   krylov/solver.cpp
+  preconditioners/augmented.cu
   preconditioners/chebyshev.cu
   preconditioners/direct.cpp
   preconditioners/identity.cpp

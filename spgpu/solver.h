@@ -22,6 +22,7 @@ typedef int spgpuSolverStop_t;
 /* SPGPU_SUCCESS: rounding errors keep the residual above the default tolerance, but the estimated
  * relative error of X is below 1e-4, or 1e-2 in single precision. */
 #define SPGPU_STOP_ROUNDING 9
+#define SPGPU_STOP_SINGULAR 10 /* SPGPU_BREAKDOWN: a system of a batch is singular. */
 
 #ifdef __cplusplus
 extern "C" {
@@ -52,7 +53,7 @@ extern "C" {
  *   schur-form=auto|diagonal|triangular   auto is triangular where the method allows
  *   amg-ilu-*              an option of ilu, for the smoother of amg alone
  *   schur-amg-*            an option of amg, for the Schur complement
- *   direct-kind=auto|cholesky
+ *   direct-kind=auto|cholesky|ldl|lu
  *   direct-ordering=auto|dissection|minimum-degree|natural
  *   refresh=auto|manual    whether a solve rebuilds the preconditioner after new values
  *   check-every=256        the most iterations that are queued before the host synchronises
@@ -157,7 +158,7 @@ spgpuStatus_t spgpuSolverGetResult(spgpuSolver_t S, int64_t column, spgpuSolverS
                                    int64_t* iterations, double* residual, double* relativeResidual);
 
 /* One word for it: "converged", "iterations", "stagnation", "monitor", "breakdown", "indefinite",
- * "not-finite", "divergence", "inconsistent" or "rounding". */
+ * "not-finite", "divergence", "inconsistent", "rounding" or "singular". */
 const char* spgpuSolverStopString(spgpuSolverStop_t stop);
 
 #ifdef __cplusplus

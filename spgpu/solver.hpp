@@ -252,6 +252,20 @@ void precondition(const Handle& handle, const Preconditioner<T>& M, spgpuOperati
   precondition(handle, M, op, 1, r.data(), r.size(), z.data(), z.size());
 }
 
+/// It returns a result for each system, and does not throw because some of them have failed.
+template <class T>
+[[nodiscard]] std::vector<spgpuBatchResult_t> solveBatch(
+    const Handle& handle, const Matrix<T>& A, std::int64_t count, const detail::Given<T>* values,
+    std::int64_t ldv, const detail::Given<T>* B, std::int64_t ldb, T* X, std::int64_t ldx,
+    detail::Text options = {}) {
+  std::vector<spgpuBatchResult_t> results(static_cast<std::size_t>(count > 0 ? count : 0));
+  const spgpuStatus_t status = detail::statusOf<T>(
+      std::make_tuple(spgpuSsolveBatch, spgpuDsolveBatch, spgpuCsolveBatch, spgpuZsolveBatch),
+      handle.get(), A.get(), count, values, ldv, B, ldb, X, ldx, options.get(), results.data());
+  if (status != SPGPU_NOT_CONVERGED && status != SPGPU_BREAKDOWN) check(status);
+  return results;
+}
+
 }  // namespace v1
 }  // namespace spgpu
 

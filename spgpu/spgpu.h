@@ -19,6 +19,7 @@
 
 #include "algebra.h"
 #include "arrays.h"
+#include "batch.h"
 #include "dense.h"
 #include "eigen.h"
 #include "handle.h"

@@ -13,9 +13,10 @@ add_library(test_support STATIC
   support/laid_out.cpp
   support/problem.cpp
   support/shapes.cpp
-  support/subject.cpp)
+  support/subject.cpp
+  support/systems.cpp)
 spgpu_apply_settings(test_support)
-target_link_libraries(test_support PUBLIC spgpu_client spgpu_matrices GTest::gmock)
+target_link_libraries(test_support PUBLIC spgpu_client spgpu_matrices BLAS::BLAS GTest::gmock)
 
 add_library(test_objects OBJECT
   bench/operands_test.cpp
@@ -26,8 +27,11 @@ add_library(test_objects OBJECT
   cli/command_test.cpp
   cli/eigen_test.cpp
   cli/solve_test.cpp
+  direct/augmented_test.cpp
+  direct/batch_test.cpp
   direct/direct_test.cpp
   direct/factor_test.cpp
+  direct/pivoting_test.cpp
   docs/options_test.cpp
   eigen/calls_test.cpp
   eigen/spectra_test.cpp
@@ -36,6 +40,7 @@ add_library(test_objects OBJECT
   engine/rules_test.cpp
   formats/csr_test.cpp
   formats/layout_test.cpp
+  graph/matching_test.cpp
   graph/ordering_test.cpp
   io/archive_test.cpp
   io/array_test.cpp

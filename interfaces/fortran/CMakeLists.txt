@@ -2,8 +2,8 @@ set(kinds s d c z)
 set(stamped)
 spgpu_stamp(stamped typed_array.f90.in ${kinds} int8 int16 int32 int64)
 spgpu_stamp(stamped indexed.f90.in ${kinds} int32)
-foreach(part classic converters dense eigen file matrix matrix_add near_null_space precondition
-             product reductions solve triangular updates)
+foreach(part batch classic converters dense eigen file matrix matrix_add near_null_space
+             precondition product reductions solve triangular updates)
   spgpu_stamp(stamped ${part}.f90.in ${kinds})
 endforeach()
 

@@ -12,7 +12,7 @@ module spgpu_matrices
   public :: spgpu_matrix, spgpu_matrix_read, spgpu_matrix_prepare, spgpu_matrix_get_size
   public :: spgpu_matrix_get_type, spgpu_matrix_get_format, spgpu_matrix_get_bytes
   public :: create_matrix, set_matrix_values, export_matrix, export_diagonal, is_unfit
-  public :: spgpu_matrix_set_coordinates, take_matrix
+  public :: spgpu_matrix_set_coordinates, take_matrix, inputs_of
   public :: spgpu_matrix_set_constraint_rows
 
   type, extends(shared_object) :: spgpu_matrix
@@ -31,6 +31,11 @@ contains
     call share(self, other)
     self%inputs = other%inputs
   end subroutine
+
+  integer(c_int64_t) function inputs_of(a)
+    type(spgpu_matrix), intent(in) :: a
+    inputs_of = a%inputs
+  end function
 
   subroutine destroy_matrix(a) bind(c, name="")
     type(c_ptr), value :: a

@@ -3,6 +3,7 @@
 module spgpu_solver_states
   use, intrinsic :: iso_c_binding
   use spgpu_c_calls
+  use spgpu_constants
   use spgpu_errors
   use spgpu_objects
   use spgpu_preconditioners
@@ -10,13 +11,18 @@ module spgpu_solver_states
   private
   public :: spgpu_solve_result, spgpu_monitor, callback, c_functions, solver_state, any_solver
   public :: share_solver, keep, state_of, set_operator_of, set_object_of, set_monitor_of
-  public :: describe, get_result
+  public :: describe, get_result, has_iterate, spgpu_batch_result
 
   ! Of one column or pair. The residuals are the true ones.
   type :: spgpu_solve_result
     integer :: stop = 0
     integer :: iterations = 0
     real(c_double) :: residual = 0, relative_residual = 0
+  end type
+
+  type, bind(c) :: spgpu_batch_result
+    integer(c_int) :: stop = 0
+    real(c_double) :: relative_residual = 0, error_estimate = 0
   end type
 
   ! Extend it to hear of every iteration.
@@ -67,6 +73,11 @@ module spgpu_solver_states
   end type
 
 contains
+
+  logical function has_iterate(stat)
+    integer, intent(in), optional :: stat
+    has_iterate = any(given_or(0, stat) == [0, spgpu_status_not_converged, spgpu_status_breakdown])
+  end function
 
   ! In all that follows, `name` is the call and its argument, as in "spgpu_solve: s".
 

@@ -114,8 +114,9 @@ class Panel {
     });
   }
 
-  /// C -= A·Bᴴ
-  __device__ __forceinline__ void syrk(const PanelSlab<T>& slab) {
+  /// C -= A·Bᴴ, where B has change(element, column) for each element of the slab's last tile.
+  template <class Change>
+  __device__ __forceinline__ void syrk(const PanelSlab<T>& slab, const Change& change) {
     constexpr int pitch = PanelSlab<T>::pitch;
     const T* a = slab.tiles[tileOfWarp()][Tile::innerOfLane()] + rowOf(0);
     const T* b = slab.tiles[tilesPerTask][Tile::innerOfLane()] + Tile::outerOfLane();
@@ -124,8 +125,9 @@ class Panel {
       const T upper = load<Access::plain>(a + offset);
       const T lower = load<Access::plain>(a + offset + step);
       unrolled<steps>([&](int block) {
-        tiles_[block].add(upper, lower,
-                          -conjugateIf(true, load<Access::plain>(b + offset + block * step)));
+        const T right = change(load<Access::plain>(b + offset + block * step),
+                               part * Tile::depth + Tile::innerOfLane());
+        tiles_[block].add(upper, lower, -conjugateIf(true, right));
       });
     });
   }

@@ -5,9 +5,8 @@
 #include <array>
 #include <cstring>
 
-#include "formats/fronts.hpp"
+#include "kernels/dense/pivoting.hpp"
 #include "runtime/host_vectors.hpp"
-#include "runtime/scalar.hpp"
 
 namespace spgpu::host {
 
@@ -25,6 +24,28 @@ template <class T>
 void axpy(int count, T factor, const T* x, T* y) {
 #pragma omp simd
   for (int index = 0; index < count; ++index) y[index] = multiplyAdd(x[index], factor, y[index]);
+}
+
+/// y = x·factor, or the same with the conjugate of x.
+template <class T>
+void scale(int count, T factor, const T* x, bool conjugates, T* y) {
+#pragma omp simd
+  for (int index = 0; index < count; ++index)
+    y[index] = times(conjugateIf(conjugates, x[index]), factor);
+}
+
+/// C = C·Uᴴ in the first columns.
+template <class T>
+void interchangeColumns(HostTile<T>& c, int rows, const Interchange* u, int count,
+                        HostTile<T>& spare) {
+  for (int column = 0; column < count; ++column)
+    std::copy_n(c.column(u[column].source), rows, spare.column(column));
+  for (int column = 0; column < count; ++column) {
+    const Interchange own = u[column];
+    for (int row = 0; row < rows; ++row)
+      c.column(column)[row] =
+          own.mix(spare.column(column)[row], spare.column(column + own.partner)[row], true);
+  }
 }
 
 /// A factor of a product, cut into strips of so many doubles, each of which lies in one piece. So

@@ -1,19 +1,22 @@
 // The numeric factorisation on fronts, and its solves. T is double or ComplexDouble.
 //
-// The factor is L, but for its diagonal, which holds the reciprocals.
+// Cholesky's method finds A = L·Lᴴ. With pivoting it is A = L·S·Vᴴ, and each diagonal tile of L and
+// V is a triangle with reordered rows (kernels/dense/pivoting.hpp). Where V is a factor of its own,
+// everything has two sides: the first finds L from A's lower triangle, and the second V from Aᴴ's.
+// The stored diagonal holds the reciprocals.
 #pragma once
 
 #include "formats/fronts.hpp"
 #include "kernels/common/launcher.hpp"
-#include "runtime/scalar.hpp"
+#include "kernels/dense/pivoting.hpp"
 
 namespace spgpu {
 
 /// How far the tasks of one pass have come. It starts as zeros.
 struct FrontProgress {
   static constexpr int ticketRoom = 32;  ///< A cache line, which those who wait do not poll.
-  static int64_t sizeFor(const FrontsView& tree) {
-    return ticketRoom + int64_t{tree.count} + tree.tiles;
+  static int64_t sizeFor(const FrontsView& tree, int sides = 1) {
+    return ticketRoom + int64_t{tree.count} + int64_t{sides} * tree.tiles;
   }
 
   [[nodiscard]] SPGPU_INLINE int* ticket() const { return counters; }
@@ -30,13 +33,52 @@ struct FrontProgress {
 
 template <class T>
 struct CholeskyJob {
+  using Value = T;
+  static constexpr bool isPivoted = false;
+
+  [[nodiscard]] SPGPU_INLINE static constexpr int sides() { return 1; }
+  [[nodiscard]] SPGPU_INLINE T* factorOf(int /*side*/) const { return factor; }
+  [[nodiscard]] SPGPU_INLINE T* ringOf(int /*side*/) const { return ring; }
+
   FrontsView tree;
-  TaskList tasks;
+  TaskList tasks;  ///< Each is run once for each side.
   FrontProgress progress;
   T* factor;  ///< At the start it holds the lower triangle of the matrix, and zeros.
   T* ring;
-  double*
-      pivots;  ///< The squares of L's diagonal. One that is not positive makes its ancestors NaN.
+  /// The squares of L's diagonal. Without pivoting, one that is not positive makes its ancestors
+  /// NaN.
+  double* pivots;
+};
+
+template <class T>
+struct PivotedJob : CholeskyJob<T> {
+  static constexpr bool isPivoted = true;
+
+  [[nodiscard]] SPGPU_INLINE int sides() const { return form == Form::general ? 2 : 1; }
+  [[nodiscard]] SPGPU_INLINE T* factorOf(int side) const {
+    return this->factor + side * factorSize;
+  }
+  [[nodiscard]] SPGPU_INLINE T* ringOf(int side) const { return this->ring + side * ringSize; }
+  [[nodiscard]] SPGPU_INLINE Interchange* interchangesOf(int side) const {
+    return interchanges + int64_t{side} * this->tree.columns;
+  }
+  /// What takes the place of S on that side, conjugated.
+  [[nodiscard]] SPGPU_INLINE T inversePhase(int side, int column) const {
+    return conjugateIf(side == 0, phases[column]);
+  }
+  SPGPU_INLINE void record(const TilePivots<T>& found, int pivot, int column) const {
+    this->pivots[column] = found.moduli[pivot];
+    phases[column] = found.phases[pivot];
+    interchanges[column] = found.rows[pivot];
+    if (form == Form::general) interchangesOf(1)[column] = found.columns[pivot];
+  }
+
+  Form form;
+  PivotBounds bounds;
+  int64_t factorSize;  ///< Of one side, as is the next.
+  int64_t ringSize;
+  T* phases;
+  Interchange* interchanges;
 };
 
 /// A caller's columns, in the factor's precision or in single.
@@ -67,6 +109,18 @@ constexpr int widestFrontalSolve = 16;
 /// One pass: forward, y = L⁻¹·r, or backward, z = sign·L⁻ᴴ·y.
 template <class T>
 struct SubstitutionJob {
+  using Value = T;
+  static constexpr bool isPivoted = false;
+
+  [[nodiscard]] SPGPU_INLINE static constexpr int sides() { return 1; }
+  /// An element of r or z, by the matrix's row.
+  [[nodiscard]] SPGPU_INLINE T read(int row, int column) const { return outer.read(row, column); }
+  SPGPU_INLINE void write(int row, int column, T value) const {
+    outer.write(row, column, scaled(value, *sign));
+  }
+  /// What the backward pass starts from, for an element of y.
+  [[nodiscard]] SPGPU_INLINE static T turned(T value, int /*row*/) { return value; }
+
   FrontsView tree;
   TaskList tasks;
   FrontProgress progress;
@@ -80,20 +134,45 @@ struct SubstitutionJob {
   T* updates;  ///< What each front's update rows carry forward to its parent.
 };
 
+/// The same with one side of a pivoted factor, and without a sign.
+template <class T>
+struct PivotedSubstitutionJob : SubstitutionJob<T> {
+  static constexpr bool isPivoted = true;
+
+  [[nodiscard]] SPGPU_INLINE double scaleOf(int row) const {
+    return scales != nullptr ? scales[row] : 1;
+  }
+  [[nodiscard]] SPGPU_INLINE T read(int row, int column) const {
+    return scaled(this->outer.read(row, column), scaleOf(row));
+  }
+  SPGPU_INLINE void write(int row, int column, T value) const {
+    this->outer.write(row, column, scaled(value, scaleOf(row)));
+  }
+  [[nodiscard]] SPGPU_INLINE T turned(T value, int row) const {
+    return times(conjugateIf(conjugatesY, value), conjugateIf(conjugatesPhases, phases[row]));
+  }
+
+  const Interchange* interchanges;
+  const double* scales;  ///< Of r or z. Null stands for ones.
+  const T* phases;
+  bool conjugatesPhases;
+  bool conjugatesY;
+};
+
 enum class Direction { forward, backward };
 
 namespace host {
-template <class T>
-void factorFronts(const CholeskyJob<T>& job);
-template <class T>
-void substitute(const SubstitutionJob<T>& job, Direction direction);
+template <class Job>
+void factorFronts(const Job& job);
+template <class Job>
+void substitute(const Job& job, Direction direction);
 }  // namespace host
 
 namespace cuda {
-template <class T>
-void factorFronts(const Context& context, const CholeskyJob<T>& job);
-template <class T>
-void substitute(const Context& context, const SubstitutionJob<T>& job, Direction direction);
+template <class Job>
+void factorFronts(const Context& context, const Job& job);
+template <class Job>
+void substitute(const Context& context, const Job& job, Direction direction);
 }  // namespace cuda
 
 }  // namespace spgpu

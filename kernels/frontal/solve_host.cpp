@@ -1,4 +1,4 @@
-// The tasks of solve.cu, on the host.
+// The tasks of solve.cuh, on the host.
 #include "kernels/dense/panel_host.hpp"
 #include "kernels/frontal/tasks_host.hpp"
 
@@ -19,10 +19,12 @@ T dot(int count, const T* x, const T* y) {
   return fromParts<T>(real, imaginary);
 }
 
-template <class T>
+template <class Job>
 class Substitution {
+  using T = typename Job::Value;
+
  public:
-  Substitution(const SubstitutionJob<T>& job, FrontTask task)
+  Substitution(const Job& job, FrontTask task)
       : job_(job),
         index_(task.front),
         front_(job.tree.fronts[task.front]),
@@ -32,7 +34,7 @@ class Substitution {
 
   void forward() {
     forEachElement(rows_, [&](int row, int column) {
-      sums_[column][row] = row < pivots_ ? job_.outer.read(rowOfMatrix(row), column) : T{};
+      sums_[column][row] = row < pivots_ ? job_.read(rowOfMatrix(row), column) : T{};
     });
     for (int index = front_.firstChild; index < front_.firstChild + front_.children; ++index) {
       const Front& child = job_.tree.fronts[index];
@@ -52,6 +54,7 @@ class Substitution {
              tile + inner * front_.pitchOf(tile_), sums_[column].data());
       });
     }
+    if constexpr (Job::isPivoted) interchange();
     forEachElement(pivots_, [&](int pivot, int column) {
       const T* l = diagonalFrom(pivot);
       T* sums = &sums_[column][pivot];
@@ -87,10 +90,18 @@ class Substitution {
       const int pivot = pivots_ - 1 - done;
       const T* l = diagonalFrom(pivot);
       T* sums = &sums_[column][pivot];
-      const T solution = *sums =
-          scaled(*sums + -dot(rows_ - pivot - 1, l + 1, sums + 1), realPart(*l));
-      at(job_.x, columnOfRow(tile_, pivot), column) = solution;
-      job_.outer.write(rowOfMatrix(pivot), column, scaled(solution, *job_.sign));
+      *sums = scaled(*sums + -dot(rows_ - pivot - 1, l + 1, sums + 1), realPart(*l));
+    });
+    forEachElement(pivots_, [&](int pivot, int column) {
+      int row = pivot;
+      T solution = sums_[column][pivot];
+      if constexpr (Job::isPivoted) {
+        const Interchange own = interchanges()[pivot];
+        row = own.source;
+        solution = own.mix(solution, sums_[column][pivot + own.partner]);
+      }
+      at(job_.x, columnOfRow(tile_, row), column) = solution;
+      job_.write(rowOfMatrix(row), column, solution);
     });
     countOne(job_.progress.tilesOf(front_));
   }
@@ -118,12 +129,26 @@ class Substitution {
 
   void gather(Vectors& vectors, int tile) const {
     forEachElement(front_.rowsIn(tile), [&](int row, int column) {
-      vectors[column][row] =
-          at(tile == tile_ && row < pivots_ ? job_.y : job_.x, columnOfRow(tile, row), column);
+      const int place = columnOfRow(tile, row);
+      vectors[column][row] = tile == tile_ && row < pivots_
+                                 ? job_.turned(at(job_.y, place, column), place)
+                                 : at(job_.x, place, column);
     });
   }
 
-  const SubstitutionJob<T>& job_;
+  [[nodiscard]] const Interchange* interchanges() const {
+    return job_.interchanges + front_.firstColumn + tile_ * tileSide;
+  }
+  void interchange() {
+    for (int column = 0; column < job_.count; ++column) {
+      std::copy_n(sums_[column].begin(), pivots_, known_[0].begin());
+      for (int pivot = 0; pivot < pivots_; ++pivot)
+        sums_[column][pivot] =
+            interchanged(interchanges(), pivot, [&](int row) { return known_[0][row]; });
+    }
+  }
+
+  const Job& job_;
   int index_;
   const Front& front_;
   int tile_;
@@ -135,15 +160,18 @@ class Substitution {
 
 }  // namespace
 
-template <class T>
-void substitute(const SubstitutionJob<T>& job, Direction direction) {
-  forEachTask(job, threadsFor(job.tree), [&](auto /*lanes*/, int /*thread*/, FrontTask task) {
-    Substitution<T> substitution(job, task);
+template <class Job>
+void substitute(const Job& job, Direction direction) {
+  const auto run = [&](auto /*lanes*/, int /*thread*/, FrontTask task, int /*side*/) {
+    Substitution<Job> substitution(job, task);
     direction == Direction::forward ? substitution.forward() : substitution.backward();
-  });
+  };
+  forEachTask(job, threadsFor(job.tree), run);
 }
 
 template void substitute(const SubstitutionJob<double>&, Direction);
 template void substitute(const SubstitutionJob<ComplexDouble>&, Direction);
+template void substitute(const PivotedSubstitutionJob<double>&, Direction);
+template void substitute(const PivotedSubstitutionJob<ComplexDouble>&, Direction);
 
 }  // namespace spgpu::host

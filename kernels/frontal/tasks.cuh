@@ -15,12 +15,25 @@ struct Claim {
   Front front;
 };
 
-/// With the whole block, of which there is one for each task.
+/// Of the task at hand, in a job that may have two.
+__device__ __forceinline__ int& claimedSide() {
+  __shared__ int side;
+  return side;
+}
+
+template <class Job>
+__device__ __forceinline__ int drawTask(const Job& job) {
+  const int ticket = atomicAdd(job.progress.ticket(), 1);
+  if constexpr (Job::isPivoted) claimedSide() = ticket % job.sides();
+  return ticket / job.sides();
+}
+
+/// With the whole block, of which there is one for each task and side.
 template <class Job>
 __device__ __forceinline__ const Claim& claimTask(const Job& job) {
   __shared__ Claim claim;
   if (threadIdx.x == 0) {
-    claim.task = job.tasks.tasks[atomicAdd(job.progress.ticket(), 1)];
+    claim.task = job.tasks.tasks[drawTask(job)];
     claim.front = job.tree.fronts[claim.task.front];
   }
   __syncthreads();
@@ -40,7 +53,7 @@ __device__ __forceinline__ int awaitCount(const int* counter, int least) {
 template <class Job>
 __device__ __forceinline__ void awaitFronts(const Job& job, int first, int end) {
   for (int front = first + static_cast<int>(threadIdx.x); front < end; front += blockDim.x)
-    awaitCount(job.progress.tasksOf(front), job.tree.fronts[front].tasks);
+    awaitCount(job.progress.tasksOf(front), job.sides() * job.tree.fronts[front].tasks);
 }
 
 /// Polls until none of the wanted elements is pending. The others become zeros.

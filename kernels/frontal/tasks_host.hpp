@@ -16,15 +16,16 @@ inline int threadsFor(const FrontsView& tree) {
   return tree.columns < fewestColumnsForThreads ? 1 : omp_get_max_threads();
 }
 
-/// Calls body(lanes, thread, task), as `withWidestVectors` does.
+/// Calls body(lanes, thread, task, side), as `withWidestVectors` does.
 template <class Job, class Body>
 void forEachTask(const Job& job, int threads, const Body& body) {
 #pragma omp parallel num_threads(threads)
   withWidestVectors([&](auto lanes) {
     for (;;) {
       const int ticket = __atomic_fetch_add(job.progress.ticket(), 1, __ATOMIC_RELAXED);
-      if (ticket >= job.tasks.count) return;
-      body(lanes, omp_get_thread_num(), job.tasks.tasks[ticket]);
+      if (ticket / job.sides() >= job.tasks.count) return;
+      body(lanes, omp_get_thread_num(), job.tasks.tasks[ticket / job.sides()],
+           ticket % job.sides());
     }
   });
 }

@@ -132,6 +132,10 @@ std::vector<Candidate> candidatesFor(Purpose purpose, const SolverOptions& optio
     const PreconditionerKind* named =
         restricted({&methodNamed("cg"), {}}, options, system).preconditioner;
     candidates.push_back({&methodNamed("refinement"), named, 0, 0, oneStep});
+    if (purpose != definite) {
+      candidates.push_back(restricted({&methodNamed("fgmres"), named}, options, system));
+      return candidates;
+    }
   }
   for (const TableRow& row : table) {
     if (!suits(row, purpose, system.traits)) continue;

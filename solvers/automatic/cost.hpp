@@ -32,6 +32,8 @@ struct FactorBudget {
   /// A core factors this in about ten seconds, and in under 2 GB.
   static constexpr double entries = 3e7;
   static constexpr double operations = 2e10;
+  /// The direct solver takes about as long for this.
+  static constexpr double directOperations = 3e11;
 };
 
 }  // namespace spgpu::solvers

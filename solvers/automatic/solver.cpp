@@ -13,12 +13,30 @@ struct FallbackPolicy {
   static double mostBlamedOnRounding(Type type) { return 10 * std::sqrt(epsilonOfType(type)); }
 };
 
+/// Whether it only rules out one candidate.
+bool isObstacle(const Error& error) {
+  return error.status() == Status::invalidArgument || error.status() == Status::outOfMemory;
+}
+
 }  // namespace
 
 AutomaticSolver::AutomaticSolver(const Space& space, const std::shared_ptr<Operator>& matrix,
                                  const SolverOptions& options)
-    : Solver(space, matrix, options) {
+    : Solver(space, matrix, options), system_(matrix) {
   setUpEarly(space, [this] { return nextChoice(); });
+  if (!namesAugmented()) return;
+  makeAugmented(INFINITY);
+  if (!matrix->localMatrix()->isUpdatable()) refresh(space.context);
+}
+
+void AutomaticSolver::startOver() {
+  ladder_.reset();
+  if (options().choosesPreconditioner()) augmented_.reset();
+}
+
+void AutomaticSolver::refresh(Context& context) {
+  if (!usesAugmented()) return Solver::refresh(context);
+  augmented_->refresh({context, type(), matrix().rows(), nullptr});
 }
 
 Ladder& AutomaticSolver::ladder() {
@@ -29,6 +47,12 @@ Ladder& AutomaticSolver::ladder() {
 }
 
 std::string AutomaticSolver::describe() const {
+  if (usesAugmented()) {
+    SolverOptions shown = options();
+    shown.method = &methodNamed("refinement");
+    return describeMethod(shown) + fact("system", "augmented") + augmented_->describe() +
+           describeLastSolve();
+  }
   const bool chooses = options().choosesMethod() || options().choosesPreconditioner();
   return Solver::describe() +
          (chooses && ladder_ ? fact("reason", ladder_->reason()) + traits().facts() : "");
@@ -51,22 +75,25 @@ std::string AutomaticSolver::advice() const {
   if (!choosesMethod || !options().choosesPreconditioner())
     return "try method=auto preconditioner=auto";
   if (isGiven || !ladder_) return "try a stronger preconditioner, or none of your own";
-  if (traits().mayBeDefinite() && !ladder_->hasRun("minres")) return "try preconditioner=direct";
-  if (options().preconditioner.klu.factoriser == nullptr)
-    return "allow a direct factorisation with spgpuEnableKlu, which needs SuiteSparse";
-  if (!ladder_->hasRun("klu"))
-    return "try preconditioner=klu, which auto takes only for modest fill";
+  if (!ladder_->hasRun("klu")) return "try preconditioner=direct";
   return ladder_->hasRun("lsqr") ? "" : "use method=lsqr if A is singular";
 }
 
 void AutomaticSolver::search(Job& job, const Columns& b, const Columns& x) {
-  if (ladder().isFixed()) {
+  if (ladder().isFixed() && !usesAugmented()) {
     prepare(job, nextChoice());
     return iterate(job, b, x, 0);
   }
   for (int64_t first = 0; first < b.count; first += job.width) {
     const auto count = static_cast<int>(lesser<int64_t>(job.width, b.count - first));
-    climb(job, job.space.columnOf(b, first, count), job.space.columnOf(x, first, count), first);
+    const Columns groupB = job.space.columnOf(b, first, count);
+    const Columns groupX = job.space.columnOf(x, first, count);
+    if (usesAugmented()) {
+      solveAugmented(job, groupB, groupX, first);
+    } else {
+      climb(job, groupB, groupX, first);
+      tryAugmented(job, groupB, groupX, first);
+    }
   }
 }
 
@@ -83,9 +110,8 @@ bool AutomaticSolver::prepareOrSkip(Job& job, int64_t first) {
       prepare(job, next);
       return true;
     } catch (const Error& error) {
-      const bool isObstacle =
-          error.status() == Status::invalidArgument || error.status() == Status::outOfMemory;
-      if (!isObstacle || !options().choosesPreconditioner() || given() != Given::nothing) throw;
+      if (!isObstacle(error) || !options().choosesPreconditioner() || given() != Given::nothing)
+        throw;
       abandon(lastRun);
       if (ladder().skip(error.what())) continue;
       if (job.results.at(first).outcome == Outcome::running) throw;
@@ -140,6 +166,64 @@ void AutomaticSolver::tryLeastSquares(Job& job, const Columns& b, const Columns&
   } else if (result.outcome != Outcome::atFloor) {
     result.outcome = before.outcome == Outcome::atFloor ? Outcome::stagnated : before.outcome;
   }
+}
+
+bool AutomaticSolver::namesAugmented() const {
+  return options().meansLeastSquares(isSquare()) &&
+         options().preconditioner.kind->make == makeDirect && matrix().rows() > 0 &&
+         matrix().cols() > 0;
+}
+
+void AutomaticSolver::makeAugmented(double mostFlops) {
+  PreconditionerOptions own = options().preconditioner;
+  own.kind = &preconditionerNamed("direct");
+  own.direct.mostFlops = mostFlops;
+  augmented_ = std::make_unique<AugmentedInverse>(system_, own, options().damping);
+}
+
+/// For one column.
+void AutomaticSolver::solveAugmented(Job& job, const Columns& b, const Columns& x, int64_t first) {
+  augmented_->refreshIfStale(job.space.withRows(matrix().rows()));
+  const AugmentedInverse::Solution found = augmented_->solve(job.space, isAdjoint(), b, x);
+  // Without iterations, LSQR only measures the residuals.
+  Choice measuring{options()};
+  measuring.options.method = &methodNamed("lsqr");
+  measuring.options.preconditioner.kind = &preconditionerNamed("none");
+  measuring.options.mostIterations = 0;
+  prepare(job, measuring);
+  iterate(job, b, x, first);
+  ColumnResult& result = job.results.at(first);
+  if (result.outcome == Outcome::notFinite) return;
+  result.iterations += found.steps;
+  result.errorEstimate = greater(found.errorEstimate, epsilonOfType(type()));
+  result.isMinimal = result.residual > options().targetFor(result.rightSide);
+  result.outcome =
+      found.errorEstimate < mostAcceptedError(type()) ? Outcome::converged : Outcome::atFloor;
+}
+
+/// Where `auto` has failed at least squares, and not for a limit of the user's.
+void AutomaticSolver::tryAugmented(Job& job, const Columns& b, const Columns& x, int64_t first) {
+  const SolverOptions& own = options();
+  ColumnResult& result = job.results.at(first);
+  if (!own.meansLeastSquares(isSquare()) || !own.choosesMethod() || !own.choosesPreconditioner() ||
+      given() != Given::nothing || ranks() != nullptr || job.isInterrupted ||
+      isSuccess(result.outcome) || !std::isfinite(result.residual) ||
+      result.errorEstimate.value_or(INFINITY) < mostAcceptedError(type()) ||
+      own.mostIterations < SolverOptions{}.mostIterations)
+    return;
+  const ColumnResult before = result;
+  const OwnColumns fresh(job.space.withRows(unknowns()), 1);
+  makeAugmented(FactorBudget::directOperations);
+  try {
+    solveAugmented(job, b, fresh.all(), first);
+  } catch (const Error& error) {
+    augmented_.reset();
+    if (!isObstacle(error)) throw;
+  }
+  if (isSuccess(result.outcome))
+    return combine(job.space.withRows(unknowns()), 1, fresh.all(), 0, x);
+  result = before;
+  augmented_.reset();
 }
 
 }  // namespace spgpu::solvers

@@ -54,12 +54,15 @@ class Preconditioner : public Operator {
   [[nodiscard]] virtual int64_t bytes() const = 0;
   /// Whether it is the inverse itself, up to rounding.
   [[nodiscard]] virtual bool isExact() const { return false; }
+  /// If so, a bound on the relative error that rounding leaves in a solution for its system.
+  [[nodiscard]] virtual double errorOfApplication() const { return INFINITY; }
   [[nodiscard]] bool hasCallbacks() const override { return origin_.system->hasCallbacks(); }
 
  protected:
   enum class Arrays { kept, moved };
 
   [[nodiscard]] Operator& system() const { return *origin_.system; }
+  [[nodiscard]] bool followsValues() const { return origin_.refresh == Refresh::automatic; }
 
   /// Collective. It may fail on some ranks alone, so it waits for others only after an agreement.
   /// Each part of its work is a Phase.

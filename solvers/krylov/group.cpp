@@ -162,6 +162,7 @@ class Group {
     for (int index = 0; index < b_.count; ++index) {
       ColumnState& state = states_[index];
       state.assessment() = state.best = guesses[index];
+      state.hadGuess = state.residual != state.rightSide;
       state.firstNorm = state.leastNorm = state.leastEstimate = state.norm;
       state.review = {state.norm, 0, driver_.patience.interval};
       if (earlier[index].outcome == Outcome::running)

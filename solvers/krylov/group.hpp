@@ -15,9 +15,10 @@ namespace spgpu::solvers {
 struct ColumnResult : Assessment {
   Outcome outcome = Outcome::running;
   int64_t iterations = 0;
-  double rightSide = 0;  ///< ‖b‖
-  double rate = 0;       ///< -log of the gain in an iteration, at the last review.
-  double floor = 0;      ///< The error that rounding leaves, if that had to be found.
+  double rightSide = 0;   ///< ‖b‖
+  double rate = 0;        ///< -log of the gain in an iteration, at the last review.
+  double floor = 0;       ///< The error that rounding leaves, if that had to be found.
+  bool hadGuess = false;  ///< Rather than zeros.
   std::optional<double> errorEstimate{};  ///< Of x, relative to its norm.
 
   [[nodiscard]] double relativeResidual() const { return residual == 0 ? 0 : residual / rightSide; }
@@ -29,6 +30,12 @@ using Monitor =
 
 /// Queues a copy of the iterate that a monitor is hearing of. Empty at other times.
 using IterateSource = std::function<void(const Columns& copy)>;
+
+/// A preconditioner that is the inverse itself, up to rounding.
+struct ExactInverse {
+  Operator* inverse = nullptr;  ///< Null if there is none.
+  double error = INFINITY;      ///< A bound on the relative error of one application.
+};
 
 /// What the groups of one solve share.
 struct Driver {
@@ -47,6 +54,7 @@ struct Driver {
   /// through this unless it is empty.
   std::function<void(int key, const std::function<void()>& work)> replay{};
   bool doubtsResiduals = false;  ///< Whether A has shown signs of being nearly singular.
+  ExactInverse exact{};
 };
 
 /// At most as many columns as the method has, which are the solve's from `first` on. One that has a

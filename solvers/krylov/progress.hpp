@@ -64,6 +64,9 @@ inline double mostAcceptedError(Type type) {
   return singleOf(type) == type ? 1e-2 : 1e-4;
 }
 
+/// With a greater relative error, a direct solve has failed however small its residual is.
+constexpr double mostErrorWithDigit = 0.1;
+
 /// Every so many iterations, a column's gain since the last review is judged.
 struct Patience {
   int interval = INT32_MAX;

@@ -23,6 +23,10 @@ struct RefinementPolicy {
   static double toleranceFor(int64_t rows) { return 0.02 / std::sqrt(static_cast<double>(rows)); }
   /// A correction that meets its own floor first is still about right with this relative residual.
   static constexpr double mostAtOwnFloor = 0.1;
+  /// A direct solve is left as it is, if its error is known to be this share of what is accepted.
+  static constexpr double trustedShare = 1e-4;
+  /// If not, its correction aims at the floor, but asks for no more than this.
+  static constexpr double leastTolerance = 1e-8;
 };
 
 class Refinement {
@@ -38,10 +42,16 @@ class Refinement {
         results_(results),
         earlier_(b.count) {
     for (int index = 0; index < b.count; ++index) {
-      const ColumnResult& result = results[first + index];
-      const bool isDoubted = driver.doubtsResiduals && result.outcome == Outcome::converged &&
-                             result.residual > 0 && !result.isMinimal;
-      if (result.outcome == Outcome::atFloor || isDoubted) open_.push_back(index);
+      ColumnResult& result = results[first + index];
+      const bool hasConverged = result.outcome == Outcome::converged && !result.isMinimal;
+      if (hasConverged && isTrusted(result)) {
+        result.errorEstimate =
+            result.rightSide == 0 ? 0 : greater(driver.exact.error, epsilonOfType(space_.type));
+      } else if (result.outcome == Outcome::atFloor ||
+                 (hasConverged &&
+                  (isDirect() || (driver.doubtsResiduals && result.residual > 0)))) {
+        open_.push_back(index);
+      }
     }
   }
 
@@ -51,15 +61,53 @@ class Refinement {
       r_ = {space_, b_.count};
       d_ = {unknowns_, b_.count};
     });
+    const std::vector<int> refined = open_;
     for (step_ = 0; step_ < RefinementPolicy::factors.size() && !open_.empty(); ++step_) {
       const std::vector<ColumnResult> corrections = solveForResiduals();
       keepOpenIf([&](int index) { return estimateError(index, corrections[first_ + index]); });
       const std::vector<ColumnResult> trials = assessCorrected();
       keepOpenIf([&](int index) { return judge(index, trials[first_ + index]); });
     }
+    if (isDirect()) allowForRounding(refined);
   }
 
  private:
+  [[nodiscard]] bool isDirect() const { return driver_.exact.inverse != nullptr; }
+
+  [[nodiscard]] bool isTrusted(const ColumnResult& result) const {
+    if (!isDirect()) return false;
+    const double most = RefinementPolicy::trustedShare * mostAcceptedError(space_.type);
+    return result.rightSide == 0 ||
+           (driver_.exact.error <= most && result.iterations == 1 && !result.hadGuess);
+  }
+
+  /// A residual's rounding errors can vanish by luck, and the correction with them. So the estimate
+  /// is raised to the effect on x of random errors of their size.
+  void allowForRounding(const std::vector<int>& indices) {
+    const double epsilon = epsilonOfType(space_.type);
+    const WorkColumns weights(unknowns_, 1);
+    fillRandomly(unknowns_, weights.all(), 0);
+    weigh(unknowns_, weights.all().data, x_, d_.all());
+    driver_.goal.matrix().apply(space_, d_.all(), r_.all());
+    for (const int index : indices)
+      signRandomly(space_, epsilon / 2, column(r_.all(), index), column(r_.all(), index));
+    driver_.exact.inverse->apply(space_, r_.all(), d_.all());
+    driver_.goal.tidy(unknowns_, d_.all());
+    for (const int index : indices) {
+      ColumnResult& result = results_[first_ + index];
+      const bool hasConverged = result.outcome == Outcome::converged;
+      if (!result.errorEstimate && !hasConverged) continue;
+      result.errorEstimate = std::max({epsilon, changeOf(index), result.errorEstimate.value_or(0)});
+      if (hasConverged && result.errorEstimate > mostErrorWithDigit &&
+          !driver_.options.isToleranceGiven)
+        result.outcome = Outcome::atFloor;
+    }
+  }
+
+  [[nodiscard]] double changeOf(int index) const {
+    return normOf(unknowns_, column(d_.all(), index)) / normOf(unknowns_, column(x_, index));
+  }
+
   template <class Predicate>
   void keepOpenIf(const Predicate& goesOn) {
     open_.erase(std::remove_if(open_.begin(), open_.end(), std::not_fn(goesOn)), open_.end());
@@ -96,6 +144,7 @@ class Refinement {
     combine(unknowns_, 0, {}, 0, d_.all());
     const WorkColumns scaled(unknowns_, 1);
     double reachable = 1;  // The share of the residual that is not in a null space.
+    double tolerance = RefinementPolicy::toleranceFor(joinOver(space_.ranks, space_.rows));
     for (const int index : open_) {
       const double factor = RefinementPolicy::factors.at(step_);
       combine(unknowns_, factor, column(x_, index), 0, scaled.all());
@@ -103,10 +152,12 @@ class Refinement {
       combine(space_, 1, column(b_, index), -1 / factor, column(r_.all(), index));
       const ColumnResult& result = results_[first_ + index];
       reachable = lesser(reachable, result.error / result.residual);
+      if (!isDirect()) continue;
+      tolerance = lesser(tolerance, greater(epsilonOfType(space_.type) / result.relativeResidual(),
+                                            RefinementPolicy::leastTolerance));
     }
     SolverOptions options = driver_.options;
-    options.relativeTolerance =
-        reachable * RefinementPolicy::toleranceFor(joinOver(space_.ranks, space_.rows));
+    options.relativeTolerance = reachable * tolerance;
     options.absoluteTolerance = 0;
     IterateSource correction;
     const auto tell = [&](int64_t index, int64_t iteration, double residual, double /*relative*/) {
@@ -132,14 +183,12 @@ class Refinement {
         (correction.outcome == Outcome::atFloor &&
          correction.error <= RefinementPolicy::mostAtOwnFloor * correction.rightSide);
     if (isFound) {
-      const double change =
-          normOf(unknowns_, column(d_.all(), index)) / normOf(unknowns_, column(x_, index));
       // Noise that least squares cannot reach may lie in a mode that is merely weak, and most of x.
       const bool leavesNoise =
           correction.isMinimal &&
           correction.residual <= RefinementPolicy::mostUndrifted * result.floor;
-      result.errorEstimate = std::max(
-          {change, earlier_[index], leavesNoise ? correction.residual / result.rightSide : 0});
+      result.errorEstimate = std::max({changeOf(index), earlier_[index],
+                                       leavesNoise ? correction.residual / result.rightSide : 0});
       if (result.error <= RefinementPolicy::mostUndrifted * result.floor)
         earlier_[index] = *result.errorEstimate;
     } else if (result.outcome == Outcome::converged) {

@@ -9,7 +9,8 @@ namespace spgpu::solvers {
 
 /// For a group that has just been solved. Its columns at the floor are refined, and become a
 /// success if their error is small and they have met any tolerance that the user gave. If the
-/// driver doubts residuals, those that have converged are refined too.
+/// driver doubts residuals, those that have converged are refined too. So they are after an
+/// exact preconditioner, unless that is known to be accurate; each then gets an estimate.
 void refineAtFloor(const Driver& driver, const Columns& b, const Columns& x, int64_t first,
                    std::vector<ColumnResult>& results);
 

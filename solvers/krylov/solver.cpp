@@ -49,7 +49,7 @@ bool areAlike(const PreconditionerOptions& one, const PreconditionerOptions& oth
           (one.schur.form == SchurForm::triangular) == (other.schur.form == SchurForm::triangular));
 }
 
-void requireSuitable(const Operator& matrix, const SolverOptions& options) {
+void requireSuitable(const Operator& matrix, const SolverOptions& options, const Ranks* ranks) {
   const bool isSquare = matrix.isSquare();
   const bool isLeastSquares = options.meansLeastSquares(isSquare);
   require(isSquare || isLeastSquares, "A has ", matrix.rows(), " rows and ", matrix.cols(),
@@ -57,10 +57,16 @@ void requireSuitable(const Operator& matrix, const SolverOptions& options) {
   if (!isLeastSquares) return;
   require(matrix.hasTranspose(),
           "options: least squares needs the transpose of A, which a callback does not have");
-  require(options.preconditioner.isNone() || options.choosesPreconditioner() ||
-              options.preconditioner.kind->make == makeJacobi,
-          "options: for least squares the preconditioner must be jacobi, which scales the columns, "
-          "none or auto; or give the solver an object that is built from the normal equations");
+  if (options.preconditioner.kind->make == makeDirect) {
+    require(ranks == nullptr,
+            "options: preconditioner=direct solves least squares on one rank only");
+    return;
+  }
+  require(
+      options.preconditioner.isNone() || options.choosesPreconditioner() ||
+          options.preconditioner.kind->make == makeJacobi,
+      "options: for least squares the preconditioner must be jacobi, which scales the columns, "
+      "direct, none or auto; or give the solver an object that is built from the normal equations");
 }
 
 std::string describeResults(const std::vector<ColumnResult>& results, const NullSpace* nullSpace,
@@ -100,7 +106,7 @@ Solver::Solver(const Space& space, const std::shared_ptr<Operator>& matrix,
       options_(options),
       analysis_(matrix, space.type, options.choosesMethod() || options.choosesPreconditioner()),
       choice_{options} {
-  collectively(ranks_, [&] { requireSuitable(*matrix, options); });
+  collectively(ranks_, [&] { requireSuitable(*matrix, options, ranks_); });
 }
 
 void Solver::setUpEarly(const Space& space, const std::function<Choice()>& firstChoice) {
@@ -177,7 +183,12 @@ std::string Solver::describe() const {
   } else {
     facts += fact("preconditioner", given_ ? "callback" : shown.preconditioner.kind->name);
   }
-  facts += describeResults(results_, side().nullSpace.get(), isLeastSquares);
+  return facts + describeLastSolve();
+}
+
+std::string Solver::describeLastSolve() const {
+  std::string facts = describeResults(results_, side().nullSpace.get(),
+                                      choice_.options.method->solvesLeastSquares());
   const Matrix* stored = matrix().localMatrix();
   if (stored != nullptr && stored->storedType() != type_) facts += fact("residual-of", "rounded");
   return facts;
@@ -194,10 +205,10 @@ void Solver::analyse(const Space& space) {
 /// Unless it is there. It is not built yet.
 void Solver::createPreconditioner(const Space& space) {
   if (builtIn_ || !needsBuilding(choice_.options, matrix())) return;
-  collectively(ranks_, [&] {
-    builtIn_ =
-        makePreconditioner(space, analysis_.side(false).matrix, choice_.options.preconditioner);
-  });
+  PreconditionerOptions options = choice_.options.preconditioner;
+  options.direct.knowsConstants = options_.choosesMethod();
+  collectively(
+      ranks_, [&] { builtIn_ = makePreconditioner(space, analysis_.side(false).matrix, options); });
 }
 
 void Solver::refresh(Context& context) {
@@ -256,6 +267,12 @@ std::shared_ptr<Operator> Solver::preconditionerOfSide() const {
   return adjointOf(std::move(preconditioner), type_);
 }
 
+/// Its own bound holds only for the system that it was built from, and for rows of even scale.
+std::optional<double> Solver::errorOfStep() const {
+  if (!hasExactPreconditioner() || inUse() == nullptr) return {};
+  return given_ || side().rowWeights ? INFINITY : builtIn_->errorOfApplication();
+}
+
 Task Solver::taskOf(Job& job) {
   return {job.space,
           choice_.options,
@@ -264,6 +281,7 @@ Task Solver::taskOf(Job& job) {
           iterate_,
           choice_.patience,
           choice_.doubtsUnevenRows && side().rowWeights,
+          errorOfStep(),
           job.isInterrupted,
           job.results};
 }

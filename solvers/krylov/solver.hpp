@@ -55,7 +55,7 @@ class Solver : public Operator {
   [[nodiscard]] int64_t unknowns() const { return side().matrix->cols(); }
 
   /// Rebuilds the preconditioner in use, unless that is a callback.
-  void refresh(Context& context);
+  virtual void refresh(Context& context);
 
   /// Throws unless it can solve with op(A).
   void requireSolvable(Operation operation) const;
@@ -96,6 +96,9 @@ class Solver : public Operator {
   /// Frees all that a choice has left which could not be built.
   void abandon(const Choice& lastRun);
   [[nodiscard]] const Choice& choice() const { return choice_; }
+  /// Whether the solve that is under way, or else the last, is with Aᴴ.
+  [[nodiscard]] bool isAdjoint() const { return operation_ != Operation::plain; }
+  [[nodiscard]] std::string describeLastSolve() const;
 
  private:
   /// For A or for Aᴴ.
@@ -109,7 +112,6 @@ class Solver : public Operator {
                 const Columns& x) override;
   void solveSide(const Space& space, const Columns& b, const Columns& x);
 
-  [[nodiscard]] bool isAdjoint() const { return operation_ != Operation::plain; }
   [[nodiscard]] bool conjugates() const {
     return operation_ == Operation::transposed && isComplexType(type_);
   }
@@ -118,6 +120,7 @@ class Solver : public Operator {
   [[nodiscard]] int widthOf(const Job& job) const {
     return choice_.options.method->takes == MethodKind::Takes::blocks ? job.width : 1;
   }
+  [[nodiscard]] std::optional<double> errorOfStep() const;
   [[nodiscard]] Task taskOf(Job& job);
   [[nodiscard]] std::unique_ptr<Goal> makeGoal(const Space& space) const;
   [[nodiscard]] std::shared_ptr<Operator> preconditionerOfSide() const;

@@ -1,6 +1,7 @@
 target_sources(spgpu_objects PRIVATE
   algebra.cpp
   array_product.cpp
+  batch.cpp
   classic_product.cpp
   converters.cpp
   dense.cpp

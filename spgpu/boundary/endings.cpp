@@ -87,6 +87,23 @@ Ending endingOf(Outcome outcome) {
   fail(Status::unspecified, "the solve ended without an outcome");
 }
 
+Ending endingInBatch(Outcome outcome) {
+  if (outcome == Outcome::singular)
+    return {SPGPU_STOP_SINGULAR, Status::breakdown, "the matrix is singular within rounding"};
+  if (outcome == Outcome::notFinite)
+    return {SPGPU_STOP_NOT_FINITE, Status::breakdown, "NaN or infinity is in the values, b or x"};
+  return endingOf(outcome);
+}
+
+/// The first of the worst kind, or null if all have succeeded.
+const ColumnResult* worstOf(const std::vector<ColumnResult>& results, Ending (*ending)(Outcome)) {
+  const auto severity = [&](const ColumnResult& result) { return ending(result.outcome).status; };
+  const auto worst = std::max_element(
+      results.begin(), results.end(),
+      [&](const auto& left, const auto& right) { return severity(left) < severity(right); });
+  return worst == results.end() || severity(*worst) == Status::success ? nullptr : &*worst;
+}
+
 /// What helps depends on how good x is.
 std::string remedyAtFloor(const ColumnResult& result, Type type) {
   if (result.errorEstimate.value_or(INFINITY) < mostAcceptedError(type))
@@ -103,11 +120,8 @@ spgpuSolverStop_t spgpu::stopOf(Outcome outcome) {
 
 void spgpu::requireConvergence(const AutomaticSolver& solver) {
   const std::vector<ColumnResult>& results = solver.results();
-  const auto severity = [](const ColumnResult& result) { return endingOf(result.outcome).status; };
-  const auto worst = std::max_element(
-      results.begin(), results.end(),
-      [&](const auto& left, const auto& right) { return severity(left) < severity(right); });
-  if (worst == results.end() || severity(*worst) == Status::success) return;
+  const ColumnResult* worst = worstOf(results, endingOf);
+  if (worst == nullptr) return;
   const Ending ending = endingOf(worst->outcome);
   std::string advice = ending.remedy;
   const auto advise = [&](const std::string& more) {
@@ -118,15 +132,32 @@ void spgpu::requireConvergence(const AutomaticSolver& solver) {
   if (ending.suitsOtherSolvers && std::isfinite(worst->residual)) advise(solver.advice());
   const std::string story = ending.suitsOtherSolvers ? solver.story() : "";
   fail(ending.status,
-       results.size() > 1 ? text("in column ", worst - results.begin(), " (counted from 0), ") : "",
+       results.size() > 1 ? text("in column ", worst - results.data(), " (counted from 0), ") : "",
        ending.cause, " (the relative residual is ", worst->relativeResidual(), " after ",
        worst->iterations, " iterations",
        worst->errorEstimate ? text(", and the error of x about ", *worst->errorEstimate) : "", ')',
        story.empty() ? "" : ". ", story, advice.empty() ? "" : ". Next, ", advice);
 }
 
+spgpuSolverStop_t spgpu::stopInBatch(Outcome outcome) {
+  return endingInBatch(outcome).stop;
+}
+
+void spgpu::requireAllSolved(const std::vector<ColumnResult>& results, Type type) {
+  const ColumnResult* worst = worstOf(results, endingInBatch);
+  if (worst == nullptr) return;
+  const Ending ending = endingInBatch(worst->outcome);
+  const auto failed = std::count_if(results.begin(), results.end(), [](const ColumnResult& one) {
+    return !isSuccess(one.outcome);
+  });
+  fail(ending.status, failed, " of ", results.size(), " systems failed. In system ",
+       worst - results.data(), " (counted from 0), ", ending.cause,
+       worst->outcome == Outcome::atFloor ? ". Next, " + remedyAtFloor(*worst, type) : "");
+}
+
 const char* spgpuSolverStopString(spgpuSolverStop_t stop) {
-  constexpr std::array names{"converged",  "iterations", "stagnation", "monitor",      "breakdown",
-                             "indefinite", "not-finite", "divergence", "inconsistent", "rounding"};
+  constexpr std::array names{"converged",    "iterations", "stagnation", "monitor",
+                             "breakdown",    "indefinite", "not-finite", "divergence",
+                             "inconsistent", "rounding",   "singular"};
   return stop >= 0 && static_cast<size_t>(stop) < names.size() ? names[stop] : "unknown";
 }

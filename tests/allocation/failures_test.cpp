@@ -3,6 +3,7 @@
 #include "matrices/generators.hpp"
 #include "tests/allocation/allocators.hpp"
 #include "tests/support/eigenpairs.hpp"
+#include "tests/support/systems.hpp"
 
 namespace spgpu::test {
 namespace {
@@ -167,15 +168,33 @@ TEST_P(FailedAllocations, InAutoAndItsSpecialSystems) {
 }
 
 TEST_P(FailedAllocations, InTheDirectSolver) {
-  const Problem problem(handle(), makeGrid(21), type);  // Large enough to be dissected.
+  // The first is large enough to be dissected. The others are matched, and have pivots delayed.
+  for (const Triplets& triplets : {makeGrid(21), RandomSystem{90, Form::hermitian, 1, 2}.make(),
+                                   RandomSystem{30, Form::general, 1, 3, 1}.make()}) {
+    const Problem problem(handle(), triplets, type);
+    failEach([&](const auto& spoil) {
+      const client::Handle own = newHandle();
+      spgpuPreconditioner_t made = nullptr;
+      const spgpuStatus_t status = spoil([&] {
+        return spgpuPreconditionerCreate(own, &made, problem.matrix(), "preconditioner=direct");
+      });
+      EXPECT_EQ(made != nullptr, status == SPGPU_SUCCESS);
+      spgpuPreconditionerDestroy(made);
+    });
+  }
+}
+
+TEST_P(FailedAllocations, InABatch) {
+  const Problem problem(handle(), makeGrid(3), type);
+  const Columns values(queue(), type, 1, {}, problem.triplets().values);
+  const Columns b(queue(), type, 1, {}, problem.randomColumns(1));
+  const Columns x(queue(), type, 1, {}, Numbers(9));
   failEach([&](const auto& spoil) {
     const client::Handle own = newHandle();
-    spgpuPreconditioner_t made = nullptr;
-    const spgpuStatus_t status = spoil([&] {
-      return spgpuPreconditionerCreate(own, &made, problem.matrix(), "preconditioner=direct");
+    spoil([&] {
+      return spgpuDsolveBatch(own, problem.matrix(), 1, values, values.pitch(), b, 9, x, 9, nullptr,
+                              nullptr);
     });
-    EXPECT_EQ(made != nullptr, status == SPGPU_SUCCESS);
-    spgpuPreconditionerDestroy(made);
   });
 }
 

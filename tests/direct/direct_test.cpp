@@ -6,21 +6,13 @@
 
 #include "bench/graph.hpp"
 #include "tests/support/graphs.hpp"
+#include "tests/support/systems.hpp"
 
 namespace spgpu::test {
 namespace {
 
 const std::string direct = "preconditioner=direct";
 constexpr Type real = Type::realDouble;
-
-Numbers applied(const client::Handle& handle, const OwnedPreconditioner& factor, Type type,
-                const Numbers& r, int count = 1, spgpuOperation_t op = SPGPU_OP_N) {
-  const Columns z(handle.queue(), type, count, {}, r);
-  EXPECT_TRUE(succeeds(client::withCalls(type, [&](auto calls) {
-    return calls.precondition(handle, factor.get(), op, count, z, z.pitch(), z, z.pitch());
-  })));
-  return z.now();
-}
 
 class DirectSolver : public TypedTest {
  protected:
@@ -173,7 +165,8 @@ INSTANTIATE_TEST_SUITE_P(, DirectSolver, TypedTest::all(), TypedTest::name);
 
 class DirectLimits : public BackendTest {
  protected:
-  spgpuStatus_t create(const Triplets& triplets, const std::string& options = "") {
+  spgpuStatus_t create(const Triplets& triplets,
+                       const std::string& options = " direct-kind=cholesky") {
     const Problem problem(handle(), triplets, real);
     spgpuPreconditioner_t made = nullptr;
     const spgpuStatus_t status =
@@ -189,7 +182,7 @@ class DirectLimits : public BackendTest {
   }
 };
 
-TEST_P(DirectLimits, AMatrixWithoutAFactorNamesARow) {
+TEST_P(DirectLimits, AMatrixWithoutACholeskyFactorNamesARow) {
   for (const int row : {0, 517}) {
     EXPECT_TRUE(isRefused(create(gridWith(row, row, -1)), text("not definite: row ", row, " (")));
     EXPECT_TRUE(isRefused(create(gridWith(row, row, 0)), text("not definite: row ", row, " (")));
@@ -214,6 +207,7 @@ TEST_P(DirectLimits, ASingularMatrixIsRefusedWhateverTheRounding) {
       append(laplacian, laplacian.rowIndices[entry], laplacian.rowIndices[entry],
              -laplacian.values[entry]);
     EXPECT_TRUE(isRefused(create(laplacian), "not definite")) << rows;
+    EXPECT_TRUE(isRefused(create(laplacian, ""), "singular within rounding")) << rows;
     append(laplacian, 0, 0, 1e-9);
     EXPECT_TRUE(succeeds(create(laplacian))) << rows;
   }

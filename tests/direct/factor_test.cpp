@@ -10,10 +10,10 @@ namespace {
 class ReadFactor {
  public:
   ReadFactor(const Queue& queue, const direct::Cholesky& cholesky, Type type) {
-    const FrontsView tree = cholesky.analysis().tree();
+    const FrontsView tree = cholesky.analysis()->tree();
     stored_ = decode(workTypeOf(type), download(queue, cholesky.elements()));
     rowOfColumn = toHost(queue, tree.rowOfColumn, tree.columns);
-    updateRows_ = toHost(queue, tree.updateRows, cholesky.analysis().sizes().updateRows);
+    updateRows_ = toHost(queue, tree.updateRows, cholesky.analysis()->sizes().updateRows);
     l.assign(tree.columns, Numbers(tree.columns));
     for (const Front& front : toHost(queue, tree.fronts, tree.count)) {
       for (int column = 0; column < front.pivots; ++column) read(front, column);
@@ -42,10 +42,10 @@ class CholeskyFactor : public TypedTest {
   void expectLTimesAdjointIsA(const Triplets& triplets, direct::Order order) {
     const Problem problem(handle(), triplets, type());
     Context& context = handleOf(handle()).context;
-    direct::Cholesky cholesky(context, *problem.matrix()->matrix, order);
-    cholesky.factor(context);
-    cholesky.check(context);
-    const ReadFactor factor(queue(), cholesky, type());
+    const auto cholesky = direct::Cholesky::of(context, *problem.matrix()->matrix, order);
+    cholesky->factor(context);
+    cholesky->check(context);
+    const ReadFactor factor(queue(), *cholesky, type());
     const Triplets& a = problem.triplets();
     std::vector<Numbers> dense(a.rows, Numbers(a.rows));
     for (int64_t entry = 0; entry < a.size(); ++entry)

@@ -30,6 +30,18 @@ TEST_P(MpiSolves, FactorsActOnEachRanksOwnRows) {
   }
 }
 
+TEST_P(MpiSolves, TheDirectSolverPivotsInEachRanksBlock) {
+  for (const Triplets& triplets : {makeGrid(12, false), makeStokes(5, -0.1)}) {
+    const Problem whole(handle(), triplets, type());
+    const Numbers b = whole.randomColumns(1);
+    for (const auto division : allDivisions) {
+      const Divided divided(handle(), {whole.triplets(), type(), division});
+      const auto solver = divided.solver("method=gmres restart=100 preconditioner=direct");
+      EXPECT_TRUE(whole.isSolved(b, divided.solve(solver.get(), b, 1)));
+    }
+  }
+}
+
 TEST_P(MpiSolves, EveryMethodAndPreconditionerDoesAsInOneProcess) {
   const Problem whole(handle(), makeGrid(7), type());
   int turn = 0;

@@ -133,7 +133,7 @@ TEST_P(Automatic, EndsWithADirectFactorisationIfThatIsEnabled) {
   const Solution without =
       problem.solve(automatic + " max-iterations=400", problem.randomColumns(1));
   EXPECT_NE(without.status, SPGPU_SUCCESS);
-  EXPECT_THAT(spgpuErrorMessage(), HasSubstr("spgpuEnableKlu"));
+  EXPECT_THAT(spgpuErrorMessage(), HasSubstr("try preconditioner=direct"));
   EXPECT_LE(without.worst.relativeResidual, 1);
   if (!handle().enableKlu()) GTEST_SKIP() << "this build has no KLU";
   EXPECT_EQ(choiceFor(problem.triplets()), "gmres klu");

@@ -88,10 +88,8 @@ TEST_P(Preconditioners, EachKindHasItsTransposeAndItsAdjoint) {
   const Problem definite(handle(), makeGrid(5), type());
   for (const std::string& kind : allKinds) {
     SCOPED_TRACE(kind);
-    expectTransposes(
-        (kind == "preconditioner=ic" || kind == "preconditioner=direct" ? definite : general)
-            .preconditioner(kind),
-        order);
+    expectTransposes((kind == "preconditioner=ic" ? definite : general).preconditioner(kind),
+                     order);
   }
   const Problem saddle(handle(), makeStokes(2), type());
   for (const char* form : {"diagonal", "triangular"})

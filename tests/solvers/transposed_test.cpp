@@ -35,6 +35,7 @@ TEST_P(TransposedSolves, EveryPreconditionerServesWithoutANewBuild) {
   expectAllSides(makeStokes(8, -0.1), "method=gmres restart=200 preconditioner=schur");
   expectAllSides(makeGrid(20, false), "");
   expectAllSides(makeGrid(20), "preconditioner=direct", 2);
+  expectAllSides(makeGrid(20, false), "preconditioner=direct", 2);
 }
 
 TEST_P(TransposedSolves, EveryMethodTakesThem) {

@@ -105,6 +105,8 @@ void Arguments::sweepProducts(spgpuMatrix_t A, spgpuSolver_t S) {
   SWEEP_TYPED(spmm, "handle op layout count -alpha A X ldx -beta Y ldy", h, 0, 0, 2, one, A, x, 2,
               one, y, 2);
   SWEEP_TYPED(solve, "handle S count B ldb X ldx", h, S, 2, x, 2, y, 2);
+  SWEEP_TYPED(solveBatch, "handle A count values ldv B ldb X ldx ?options ?results", h, A, 2, x, 2,
+              x, 2, y, 2, "", nullptr);
   const char* outer = "handle m n -alpha x incx y incy A lda";
   SWEEP_TYPED(geru, outer, h, 2, 2, one, x, 1, y, 1, z, 2);
   SWEEP_TYPED(gerc, outer, h, 2, 2, one, x, 1, y, 1, z, 2);

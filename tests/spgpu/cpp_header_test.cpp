@@ -216,6 +216,26 @@ TYPED_TEST(CppHeader, SolvesWithATriangle) {
       spgpu::Error);
 }
 
+TYPED_TEST(CppHeader, SolvesABatchWithoutThrowingForOneSystem) {
+  using T = TypeParam;
+  const spgpu::Handle& handle = this->handle;
+  const std::vector<int64_t> offsets{0, 2, 3};
+  const std::vector columns{0, 1, 1};
+  const std::vector<T> all{2, this->unit(), 4, 1, 1, 0};
+  const auto A = spgpu::Matrix<T>::fromCsr(handle, 2, 2, 3, offsets.data(), columns.data(),
+                                           all.data(), 0, "updatable=yes");
+  const spgpu::Array<T> values(handle, all);
+  const spgpu::Array<T> B(handle, {0, 8, 1, 1});
+  spgpu::Array<T> X(handle, 4);
+  const auto results = spgpu::solveBatch(handle, A, 2, values.data(), 3, B.data(), 2, X.data(), 2);
+  EXPECT_EQ(results.at(0).stop, SPGPU_STOP_CONVERGED);
+  EXPECT_EQ(results.at(1).stop, SPGPU_STOP_SINGULAR);
+  EXPECT_LT(std::abs(X.download()[0] + this->unit()), 1e-6);
+  EXPECT_THROW(static_cast<void>(
+                   spgpu::solveBatch(handle, A, 2, values.data(), 2, B.data(), 2, X.data(), 2)),
+               spgpu::Error);
+}
+
 TYPED_TEST(CppHeader, FindsEigenpairs) {
   using T = TypeParam;
   const spgpu::Handle& handle = this->handle;

@@ -407,6 +407,38 @@ module spgpu_c_calls
       integer(c_int64_t), value :: n, count, pitch
     end function
 
+    integer(c_int) function spgpuSsolveBatch(handle, A, count, values, ldv, B, ldb, X, ldx, &
+        options, results) bind(c, name="spgpuSsolveBatch")
+      import
+      type(c_ptr), value :: handle, A, values, B, X, results
+      integer(c_int64_t), value :: count, ldv, ldb, ldx
+      character(kind=c_char), intent(in) :: options(*)
+    end function
+
+    integer(c_int) function spgpuDsolveBatch(handle, A, count, values, ldv, B, ldb, X, ldx, &
+        options, results) bind(c, name="spgpuDsolveBatch")
+      import
+      type(c_ptr), value :: handle, A, values, B, X, results
+      integer(c_int64_t), value :: count, ldv, ldb, ldx
+      character(kind=c_char), intent(in) :: options(*)
+    end function
+
+    integer(c_int) function spgpuCsolveBatch(handle, A, count, values, ldv, B, ldb, X, ldx, &
+        options, results) bind(c, name="spgpuCsolveBatch")
+      import
+      type(c_ptr), value :: handle, A, values, B, X, results
+      integer(c_int64_t), value :: count, ldv, ldb, ldx
+      character(kind=c_char), intent(in) :: options(*)
+    end function
+
+    integer(c_int) function spgpuZsolveBatch(handle, A, count, values, ldv, B, ldb, X, ldx, &
+        options, results) bind(c, name="spgpuZsolveBatch")
+      import
+      type(c_ptr), value :: handle, A, values, B, X, results
+      integer(c_int64_t), value :: count, ldv, ldb, ldx
+      character(kind=c_char), intent(in) :: options(*)
+    end function
+
     integer(c_int) function computeBcooSize(blockRows, blockCols, rows, cols, nonZeros) bind(c, &
         name="computeBcooSize")
       import

@@ -39,6 +39,7 @@ module spgpu_constants
   integer, parameter :: spgpu_stop_divergence = 7
   integer, parameter :: spgpu_stop_inconsistent = 8
   integer, parameter :: spgpu_stop_rounding = 9
+  integer, parameter :: spgpu_stop_singular = 10
   integer, parameter :: spgpu_version_major = 1
   integer, parameter :: spgpu_version_minor = 1
   integer, parameter :: spgpu_version_patch = 0

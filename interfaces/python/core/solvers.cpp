@@ -159,9 +159,26 @@ class Eigensolver {
   Owned<spgpuEigensolver_t> owned_;
 };
 
+/// Returns the complaint, if some system has failed.
+std::string solveBatch(const Matrix& a, Address stream, int64_t count, Address values,
+                       int64_t valuesEach, Address b, Address x, const std::string& options,
+                       Address results) {
+  const spgpuStatus_t status = Call(a.device, stream).attempt([&](spgpuHandle_t handle) {
+    return client::withCalls(static_cast<Type>(a.type), [&](auto calls) {
+      return calls.solveBatch(handle, a, count, at(values), valuesEach, at(b), a.rows, at(x),
+                              a.rows, options.c_str(), at(results));
+    });
+  });
+  if (status == SPGPU_NOT_CONVERGED || status == SPGPU_BREAKDOWN) return spgpuErrorMessage();
+  check(status);
+  return {};
+}
+
 }  // namespace
 
 void bindSolvers(nb::module_& module) {
+  module.def("solve_batch", solveBatch);
+  module.def("stop_word", spgpuSolverStopString);
   const nb::arg given;
   const auto orNone = nb::arg().none();
   nb::class_<Preconditioner>(module, "Preconditioner")

@@ -8,6 +8,7 @@ spgpu.linalg has SciPy's iterative solvers, with their signatures.
 """
 
 from . import _core, linalg
+from ._batch import BatchResult, solve_batch
 from ._devices import Device, device
 from ._eigen import eigen
 from ._files import read, read_array, write
@@ -19,6 +20,7 @@ from ._solver import Solver, solve
 
 __version__ = _core.version
 __all__ = [
+    "BatchResult",
     "ConvergenceError",
     "Device",
     "Matrix",
@@ -33,6 +35,7 @@ __all__ = [
     "read",
     "read_array",
     "solve",
+    "solve_batch",
     "solve_triangular",
     "write",
 ]

@@ -86,6 +86,20 @@ class Solver:
     def copy_iterate(self, x: int, /) -> None: ...
     def facts(self) -> str: ...
 
+def solve_batch(
+    a: Matrix,
+    stream: int,
+    count: int,
+    values: int,
+    values_each: int,
+    b: int,
+    x: int,
+    options: str,
+    results: int,
+    /,
+) -> str: ...
+def stop_word(stop: int, /) -> str: ...
+
 class Eigensolver:
     def __init__(
         self,

@@ -1,12 +1,13 @@
 // Forward and backward substitution on fronts, with one kernel each. A task finds a tile's 64 rows
 // of the vectors. It loads each tile of the factor before it waits for the rows that go with it.
 // The elements of the vectors are their own flags, which saves a fence and two trips to memory.
+#pragma once
+
 #include "kernels/common/launch.cuh"
 #include "kernels/dense/panel.cuh"
 #include "kernels/frontal/tasks.cuh"
 
 namespace spgpu::cuda {
-namespace {
 
 template <class T, int Groups>
 struct SubstitutionPolicy {
@@ -23,8 +24,9 @@ struct SubstitutionPolicy {
 
 /// Both passes multiply 64 × 64 matrices by the vectors in shared memory. A lane brings two
 /// neighbouring rows of each such matrix, in pairs of neighbouring columns.
-template <class T, int Groups>
+template <class Job, int Groups>
 class Substitution {
+  using T = typename Job::Value;
   using Policy = SubstitutionPolicy<T, Groups>;
   using Tile = DoubleTile<T>;
   static constexpr int pairs = tileSide / (2 * Tile::depth);
@@ -32,12 +34,19 @@ class Substitution {
   using Strip = Pair[pairs][2];
 
  public:
-  __device__ Substitution(const SubstitutionJob<T>& job, const Claim& claim)
+  __device__ Substitution(const Job& job, const Claim& claim)
       : job_(job),
         front_(claim.front),
         tile_(claim.task.tileRow),
         diagonal_{shared().diagonal, front_.rowsIn(tile_), front_.pivotsIn(tile_)} {
     diagonal_.startLoading(job.factor + front_.diagonalTile(tile_));
+    if constexpr (Job::isPivoted) {
+      const int row = threadIdx.x;
+      if (row < tileSide)
+        interchanges()[row] = row < diagonal_.columns
+                                  ? job.interchanges[firstColumn() + row]
+                                  : Interchange{static_cast<uint8_t>(row), 0, 0, false};
+    }
   }
 
   __device__ __forceinline__ void forward() {
@@ -48,7 +57,7 @@ class Substitution {
     };
     unrolled<Policy::tilesAhead>(prefetchLeft);
     startSums([&](int row, int column) {
-      return job_.outer.read(job_.tree.rowOfColumn[firstColumn() + row], column);
+      return job_.read(job_.tree.rowOfColumn[firstColumn() + row], column);
     });
     for (int child = 0; child < front_.children; ++child)
       subtractUpdates(job_.tree.fronts[front_.firstChild + child], height);
@@ -84,7 +93,8 @@ class Substitution {
     };
     unrolled<Policy::tilesAhead>([&](int ahead) { prefetchBelow(front_.tiles() - 1 - ahead); });
     startSums([&](int row, int column) {
-      return load<Access::coherent>(rowOf(job_.y, firstColumn() + row) + column);
+      return job_.turned(load<Access::coherent>(rowOf(job_.y, firstColumn() + row) + column),
+                         firstColumn() + row);
     });
 
     for (int below = front_.tiles() - 1; below > tile_; --below) {
@@ -116,8 +126,7 @@ class Substitution {
     substitute<Direction::backward>([&](int row, int column, T value) {
       if (row >= width) return;
       publish(rowOf(job_.x, firstColumn() + row) + column, neverPending(value));
-      job_.outer.write(job_.tree.rowOfColumn[firstColumn() + row], column,
-                       scaled(value, *job_.sign));
+      job_.write(job_.tree.rowOfColumn[firstColumn() + row], column, value);
     });
   }
 
@@ -125,6 +134,11 @@ class Substitution {
   __device__ static typename Policy::Shared& shared() {
     extern __shared__ ulonglong2 memory[];
     return *reinterpret_cast<typename Policy::Shared*>(memory);
+  }
+
+  __device__ static Interchange* interchanges() {
+    __shared__ Interchange rows[tileSide];
+    return rows;
   }
 
   __device__ static int top() { return threadIdx.x / warpLanes * Tile::rows; }
@@ -230,7 +244,10 @@ class Substitution {
               index % columns * warps + warp);
       });
     };
-    forEachValue([&](T& value, int row, int column) { value = shared().vectors[row][column]; });
+    forEachValue([&](T& value, int row, int column) {
+      const auto read = [&](int source) { return shared().vectors[source][column]; };
+      value = Job::isPivoted && isForward ? interchanged(interchanges(), row, read) : read(row);
+    });
 
     // The loads come first, and the scaling last, so that each step waits only for the one before.
     constexpr int together = isComplex<T> ? 4 : 8;
@@ -267,9 +284,23 @@ class Substitution {
         });
       }
     });
-    forEachValue([&](T value, int row, int column) {
-      if (column < job_.count) deliver(row, column, scaled(value, diagonal_.reciprocal(row)));
-    });
+    if constexpr (Job::isPivoted && !isForward) {
+      forEachValue([&](T value, int row, int column) {
+        shared().vectors[row][column] = scaled(value, diagonal_.reciprocal(row));
+      });
+      __syncwarp();
+      forEachValue([&](T /*value*/, int row, int column) {
+        const Interchange own = interchanges()[row];
+        if (column >= job_.count) return;
+        deliver(
+            own.source, column,
+            own.mix(shared().vectors[row][column], shared().vectors[row + own.partner][column]));
+      });
+    } else {
+      forEachValue([&](T value, int row, int column) {
+        if (column < job_.count) deliver(row, column, scaled(value, diagonal_.reciprocal(row)));
+      });
+    }
   }
 
   /// element(row, inner) takes slots. Two chains of sums halve the wait for the tensor cores.
@@ -297,45 +328,41 @@ class Substitution {
     });
   }
 
-  const SubstitutionJob<T>& job_;
+  const Job& job_;
   const Front& front_;
   int tile_;
   PackedTile<T> diagonal_;
   Tile sums_[Groups];
 };
 
-template <class T, int Groups, Direction direction>
-__global__ void __launch_bounds__(SubstitutionPolicy<T, Groups>::threads,
-                                  SubstitutionPolicy<T, Groups>::resident)
-    substitutionKernel(const __grid_constant__ SubstitutionJob<T> job) {
+template <class Job, int Groups, Direction direction,
+          class Policy = SubstitutionPolicy<typename Job::Value, Groups>>
+__global__ void __launch_bounds__(Policy::threads, Policy::resident)
+    substitutionKernel(const __grid_constant__ Job job) {
   awaitEarlierKernels();
-  Substitution<T, Groups> task(job, claimTask(job));
+  Substitution<Job, Groups> task(job, claimTask(job));
   direction == Direction::forward ? task.forward() : task.backward();
 }
 
-template <int Groups, class T>
-void launchSubstitution(const Launcher& launcher, const SubstitutionJob<T>& job,
-                        Direction direction) {
-  using Policy = SubstitutionPolicy<T, Groups>;
+template <int Groups, class Job>
+void launchSubstitution(const Launcher& launcher, const Job& job, Direction direction) {
+  using Policy = SubstitutionPolicy<typename Job::Value, Groups>;
   launch(launcher,
-         direction == Direction::forward ? substitutionKernel<T, Groups, Direction::forward>
-                                         : substitutionKernel<T, Groups, Direction::backward>,
+         direction == Direction::forward ? substitutionKernel<Job, Groups, Direction::forward>
+                                         : substitutionKernel<Job, Groups, Direction::backward>,
          {job.tasks.count, Policy::threads, sizeof(typename Policy::Shared)}, job);
 }
 
-}  // namespace
-
-template <class T>
-void substitute(const Context& context, const SubstitutionJob<T>& job, Direction direction) {
-  constexpr int group = DoubleTile<T>::columns;
-  ifBuilt<T>([&](auto zero) {
-    using Built = decltype(zero);
-    if (job.count <= group) return launchSubstitution<1, Built>(Launcher(context), job, direction);
-    launchSubstitution<widestFrontalSolve / group, Built>(Launcher(context), job, direction);
-  });
+template <class Job>
+void substitute(const Context& context, const Job& job, Direction direction) {
+  using T = typename Job::Value;
+  if constexpr (isBuilt<T>) {
+    constexpr int group = DoubleTile<T>::columns;
+    if (job.count <= group) return launchSubstitution<1>(Launcher(context), job, direction);
+    launchSubstitution<widestFrontalSolve / group>(Launcher(context), job, direction);
+  } else {
+    refuseTypeThatIsNotBuilt();
+  }
 }
-
-template void substitute(const Context&, const SubstitutionJob<double>&, Direction);
-template void substitute(const Context&, const SubstitutionJob<ComplexDouble>&, Direction);
 
 }  // namespace spgpu::cuda
