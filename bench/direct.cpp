@@ -27,9 +27,10 @@ bool timeSolves(const client::UploadedCsr& workload, const client::LinearSystem&
   return system.worstResidual() <= std::sqrt(epsilonOfType(storedType));
 }
 
-void timeOurs(const client::Handle& handle, const client::UploadedCsr& workload,
-              const std::string& matrixOptions, const client::LinearSystem& system,
-              DirectResult& result) {
+/// Returns the kind of factor.
+direct::Kind timeOurs(const client::Handle& handle, const client::UploadedCsr& workload,
+                      const std::string& matrixOptions, const client::LinearSystem& system,
+                      DirectResult& result) {
   client::OwnedMatrix matrix;
   client::OwnedPreconditioner factor;
   const auto create = [&](const std::string& options) {
@@ -54,7 +55,9 @@ void timeOurs(const client::Handle& handle, const client::UploadedCsr& workload,
     result.peakBytes = create(matrixOptions);
     solve(1);
   });
+  direct::Kind kind{};
   for (const auto& [key, value] : client::factsOf(factor.get())) {
+    if (key == "factor-kind") kind = direct::optionTable().parse(text("kind=", value).c_str()).kind;
     if (key == "factor-entries") result.ours.entries = std::stoll(value);
   }
   destroy();
@@ -68,11 +71,12 @@ void timeOurs(const client::Handle& handle, const client::UploadedCsr& workload,
   const bool isRounded = parseMatrixOptions(matrixOptions).singleStorage;
   result.correct = timeSolves(workload, system, solve,
                               isRounded ? singleOf(workload.type) : workload.type, result.ours);
+  return kind;
 }
 
 /// Nothing if its factor would have more entries than that, or its solutions are wrong.
 std::optional<DirectSteps> timePeer(const client::UploadedCsr& workload,
-                                    const client::LinearSystem& system,
+                                    const client::LinearSystem& system, direct::Kind kind,
                                     PeerDirect::Ordering ordering, double mostEntries) {
   std::unique_ptr<PeerDirect> peer;
   const Solve solve = [&](int count) { peer->solve(count, system.b(), system.x()); };
@@ -80,7 +84,7 @@ std::optional<DirectSteps> timePeer(const client::UploadedCsr& workload,
   // Its first run may compile kernels.
   for (int run = 0; run < 2; ++run) {
     peer.reset();
-    peer = makePeerDirect(workload, ordering);
+    peer = makePeerDirect(workload, kind, ordering);
     const double analysis = timeOnce(workload.queue, [&] { steps.entries = peer->analyse(); });
     if (static_cast<double>(steps.entries) > mostEntries) return {};
     steps.total = lesser(steps.total, analysis + timeOnce(workload.queue, [&] {
@@ -109,18 +113,18 @@ DirectResult measureDirect(const client::Handle& handle, const client::UploadedC
   const client::LinearSystem system(workload,
                                     client::knownRightSides(workload, DirectSteps::blockColumns));
   DirectResult result;
-  timeOurs(handle, workload, matrixOptions, system, result);
+  const direct::Kind kind = timeOurs(handle, workload, matrixOptions, system, result);
   if (!withPeer || workload.type != Type::realDouble || workload.wideOffsets ||
       workload.host.rows == 0)
     return result;
-  const std::unique_ptr<PeerDirect> peer = makePeerDirect(workload, Ordering::byDefault);
+  const std::unique_ptr<PeerDirect> peer = makePeerDirect(workload, kind, Ordering::byDefault);
   if (!peer) return result;
   result.peerVersion = peer->version();
   for (const Ordering ordering : {Ordering::byDefault, Ordering::minimumDegree}) {
     try {
       const double most =
           result.peer ? hopelessFill * static_cast<double>(result.peer->entries) : INFINITY;
-      if (const auto steps = timePeer(workload, system, ordering, most))
+      if (const auto steps = timePeer(workload, system, kind, ordering, most))
         result.peer = bestOf(result.peer.value_or(*steps), *steps);
     } catch (const Error& error) {
       if (error.status() != Status::outOfMemory) throw;

@@ -211,7 +211,7 @@ std::vector<SolveCase> solveCasesFor(const Csr& matrix, const std::vector<std::s
                          isBlock ? SolvePolicy::blockColumns : 1});
     }
   }
-  if (methods.empty() && isWanted(preconditioners, "direct", isDefinite))
+  if (methods.empty() && isWanted(preconditioners, "direct", true))
     cases.push_back({"auto", "direct"});
   if (methods.empty() && preconditioners.empty()) cases.push_back({"auto", "auto"});
   // What a block gains over its columns one by one.

@@ -27,17 +27,22 @@ Held<Handle> hold(Destroy destroy, Create create, Arguments... arguments) {
   return {handle, destroy};
 }
 
+cudssMatrixType_t typeFor(direct::Kind kind) {
+  if (kind == direct::Kind::cholesky) return CUDSS_MTYPE_SPD;
+  return kind == direct::Kind::ldl ? CUDSS_MTYPE_SYMMETRIC : CUDSS_MTYPE_GENERAL;
+}
+
 class Cudss : public PeerDirect {
  public:
-  Cudss(const client::UploadedCsr& workload, Ordering ordering)
+  Cudss(const client::UploadedCsr& workload, direct::Kind kind, Ordering ordering)
       : rows_(workload.host.rows),
         handle_(hold<cudssHandle_t>(cudssDestroy, cudssCreate)),
         config_(hold<cudssConfig_t>(cudssConfigDestroy, cudssConfigCreate)),
-        matrix_(hold<cudssMatrix_t>(cudssMatrixDestroy, cudssMatrixCreateCsr, rows_, rows_,
-                                    workload.host.entries, workload.offsets.data(), nullptr,
-                                    workload.columns.data(), workload.values.data(), CUDA_R_32I,
-                                    CUDA_R_32I, CUDA_R_64F, CUDSS_MTYPE_SPD, CUDSS_MVIEW_LOWER,
-                                    CUDSS_BASE_ZERO)) {
+        matrix_(hold<cudssMatrix_t>(
+            cudssMatrixDestroy, cudssMatrixCreateCsr, rows_, rows_, workload.host.entries,
+            workload.offsets.data(), nullptr, workload.columns.data(), workload.values.data(),
+            CUDA_R_32I, CUDA_R_32I, CUDA_R_64F, typeFor(kind),
+            kind == direct::Kind::lu ? CUDSS_MVIEW_FULL : CUDSS_MVIEW_LOWER, CUDSS_BASE_ZERO)) {
     check(cudssSetStream(handle_.get(), workload.queue.stream));
     check(cudssSetThreadingLayer(handle_.get(), SPGPU_CUDSS_THREADS));
     const cudssReorderingAlg_t algorithm =
@@ -90,10 +95,10 @@ class Cudss : public PeerDirect {
 #endif
 
 std::unique_ptr<spgpu::bench::PeerDirect> spgpu::bench::makePeerDirect(
-    [[maybe_unused]] const client::UploadedCsr& workload,
+    [[maybe_unused]] const client::UploadedCsr& workload, [[maybe_unused]] direct::Kind kind,
     [[maybe_unused]] PeerDirect::Ordering ordering) {
 #ifdef SPGPU_CUDSS_THREADS
-  return std::make_unique<Cudss>(workload, ordering);
+  return std::make_unique<Cudss>(workload, kind, ordering);
 #else
   return nullptr;
 #endif

@@ -1,10 +1,11 @@
-// The direct solver's peer: cuDSS, in a build that has found it. It is told that the matrix is
-// definite, and gets all of the host's threads.
+// The direct solver's peer: cuDSS, in a build that has found it. It is told what kind of factor
+// the matrix has, and gets all of the host's threads.
 #pragma once
 
 #include <memory>
 
 #include "client/uploaded_csr.hpp"
+#include "direct/options.hpp"
 
 namespace spgpu::bench {
 
@@ -22,7 +23,7 @@ class PeerDirect {
 };
 
 /// For a matrix in double precision on a GPU, which must outlive it. Null in a build without cuDSS.
-std::unique_ptr<PeerDirect> makePeerDirect(const client::UploadedCsr& workload,
+std::unique_ptr<PeerDirect> makePeerDirect(const client::UploadedCsr& workload, direct::Kind kind,
                                            PeerDirect::Ordering ordering);
 
 }  // namespace spgpu::bench

@@ -64,10 +64,11 @@ TEST_F(BenchOutput, OnlySolversThatSuitRunUnlessOthersAreNamed) {
   const auto solversWith = [&](const char* arguments) {
     return solversIn(json::parse(inFolder(solves(arguments)).output)["solves"]);
   };
-  EXPECT_THAT(solversWith("convection:4 --json"),
-              ElementsAre("bicgstab none", "bicgstab jacobi", "bicgstab block-jacobi",
-                          "bicgstab amg", "bicgstab ilu", "gmres none", "gmres jacobi",
-                          "gmres block-jacobi", "gmres amg", "gmres ilu", "auto auto"));
+  EXPECT_THAT(
+      solversWith("convection:4 --json"),
+      ElementsAre("bicgstab none", "bicgstab jacobi", "bicgstab block-jacobi", "bicgstab amg",
+                  "bicgstab ilu", "gmres none", "gmres jacobi", "gmres block-jacobi", "gmres amg",
+                  "gmres ilu", "auto direct", "auto auto"));
   EXPECT_THAT(solversWith("convection:4 --json --method block-gmres --preconditioner chebyshev"),
               ElementsAre("block-gmres chebyshev"));
   EXPECT_EQ(inFolder(solves("convection:4 --method lu 2>&1")).status, 2);
