@@ -17,7 +17,8 @@ struct Options {
   /// `auto` limits the pivoted factors that it tries unasked.
   bool knowsConstants = false;
   double mostFlops = INFINITY;
-  bool isBalanced = false;  ///< Whether the sizes of A's entries were chosen to steer the pivoting.
+  /// The balance of such a system steers the pivoting, and another is tried if it fails.
+  bool isAugmented = false;
 };
 
 const OptionTable<Options>& optionTable();

@@ -11,14 +11,18 @@ namespace {
 
 /// What a trial means.
 struct StabilityPolicy {
-  /// A step or two of refinement make up for the rest.
-  static bool isGood(const Trial& trial) { return trial.contraction <= 1e-2 && isFair(trial); }
+  /// A step or two of refinement make up for the rest, at far less cost than a delay.
+  static bool isGood(const Trial& trial) {
+    return convergesFast(trial) && trial.backwardError <= 1e-5 &&
+           trial.backwardError * trial.contraction <= 1e-11;
+  }
+  static bool convergesFast(const Trial& trial) { return trial.contraction <= 1e-2; }
   static bool isFair(const Trial& trial) { return trial.backwardError <= 1e-9; }
   /// No other pivots would do much better.
   static bool isStable(const Trial& trial) { return trial.backwardError <= 1e-14; }
   static bool converges(const Trial& trial) { return trial.contraction <= 0.25; }
   static bool isSingular(const Trial& trial) {
-    return !(trial.contraction <= 1e-2) && trial.nullResidual <= 32 * DBL_EPSILON;
+    return !convergesFast(trial) && trial.nullResidual <= 32 * DBL_EPSILON;
   }
 
   /// The first of these that some pivots exceed decides which are delayed.
@@ -26,6 +30,8 @@ struct StabilityPolicy {
   /// Of delays, before a matching is tried and after it.
   static constexpr int firstRounds = 3;
   static constexpr int laterRounds = 12;
+  /// Delays can fill an augmented system's factors without end.
+  static double mostFlopsIfAugmented(double undelayed) { return greater(8 * undelayed, 1e9); }
   /// Where more pivots fail, delays take many rounds, and a matching mostly mends them at once.
   static size_t mostDelaysUnmatched(int64_t rows) { return 8 + rows / 1000; }
 };
@@ -109,7 +115,7 @@ class Search {
 
   [[nodiscard]] PivotPlan match(const ScaledMatrix& matrix, Form form) const {
     PivotPlan plan = PivotPlan::byMatching(queue_, matrix, form);
-    if (request_.options.isBalanced) plan.scales = {};
+    if (request_.options.isAugmented) plan.scales = {};
     if (plan.unmatchedRow < 0 || request_.mayBeSingular()) return plan;
     throw SingularMatrix(text("by where it has zeros, which leave no pivot for row ",
                               plan.unmatchedRow, " (counted from 0)"));
@@ -155,13 +161,19 @@ class Search {
 
   /// After an attempt that has left tiny pivots out. Says whether the last attempt will do.
   bool delaysUntilStable() {
+    const auto flops = [this] { return factor_->analysis()->sizes().flops; };
+    const double mostFlops =
+        request_.options.isAugmented ? Policy::mostFlopsIfAugmented(flops()) : INFINITY;
     for (int round = 0;; ++round) {
       if (Policy::isGood(trial_)) return true;
+      if (Policy::convergesFast(trial_) && !reserve_)
+        reserve_ = {pivoted().plan(), factor_->analysis()};
       if (Policy::isSingular(trial_) && Policy::isFair(trial_)) {
         if (request_.mayBeSingular()) return true;
         break;
       }
-      if (round == (hasMatched_ ? Policy::laterRounds : Policy::firstRounds)) break;
+      if (round == (hasMatched_ ? Policy::laterRounds : Policy::firstRounds) || flops() > mostFlops)
+        break;
       const std::vector<FailedPivot> failed = failures();
       if (failed.empty()) break;
       if (!hasMatched_ && failed.size() > Policy::mostDelaysUnmatched(request_.matrix.shape().rows))
@@ -191,12 +203,19 @@ class Search {
       isFound = delaysUntilStable();
     }
     if (!isFound && !makesDo()) return false;
+    if (request_.options.isAugmented && !Policy::converges(trial_))
+      throw SingularMatrix("or all but");
     pivoted().accept(trial_, Policy::isSingular(trial_));
     return true;
   }
 
   /// With what a Krylov method can mend.
   bool makesDo() {
+    if (reserve_) {
+      follow(reserve_->plan, makeWayFor(reserve_->plan, true), reserve_->analysis);
+      attempt(TinyPivots::leftOut);
+      return true;
+    }
     if (!Policy::isSingular(trial_)) attempt(TinyPivots::perturbed);
     if (!Policy::isSingular(trial_))
       return Policy::converges(trial_) || factor_->kind() == Kind::lu ||
@@ -209,13 +228,20 @@ class Search {
     return true;
   }
 
+  /// The first that has shown refinement to converge fast. Delays may make things worse.
+  struct Reserve {
+    PivotPlan plan;
+    std::shared_ptr<Analysis> analysis;
+  };
+
   Context& context_;
   const Queue& queue_;
   const Request& request_;
   std::unique_ptr<Factor>& factor_;
   bool hasMatched_ = false;  ///< With the present values.
   bool isNew_ = false;       ///< Whether this search has made the factor.
-  Trial trial_{};            ///< The last.
+  std::optional<Reserve> reserve_;
+  Trial trial_{};  ///< The last.
 };
 
 }  // namespace

@@ -96,8 +96,9 @@ Trial judge(const Measures& measures, int steps, int rows) {
   const Norms& last = measures.steps[steps];
   const double byRounding = DBL_EPSILON * greater(measures.inverse.value(), 1.0);
   const double bound = std::sqrt(rows) * greater(first.error.value(), byRounding);
-  // Where rounding errors decide, each step's gain is a random number.
-  double contraction = steps == 1 ? bound : byRounding;
+  // The error starts near 1, and may grow before it falls. Where rounding errors decide, each
+  // step's gain is a random number.
+  double contraction = steps == 1 ? bound : greater(last.error.value(), byRounding);
   for (int step = 2; step <= steps; ++step) {
     const double gain =
         quotient(measures.steps[step].error.value(), measures.steps[step - 1].error.value());

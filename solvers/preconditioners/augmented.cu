@@ -14,9 +14,8 @@ namespace {
 
 struct AugmentedPolicy {
   /// For α, beside a typical row. K is best conditioned with A's least singular value, but so small
-  /// a diagonal delays many pivots. So the next is tried only if the last was not this accurate.
+  /// a diagonal delays many pivots. So the next is tried only if the last has failed.
   static constexpr std::array balances{1.0, 0x1p-20, 0x1p-36};
-  static constexpr double accurate = 1e-9;
   static constexpr int mostSteps = 12;
   static constexpr int mostOctaves = 250;  ///< Between a row and a typical one.
 };
@@ -116,7 +115,8 @@ AugmentedInverse::AugmentedInverse(std::shared_ptr<Operator> system,
                       preconditionerOptionTable().facts(options, options.kind->name)}),
       options_(options),
       damping_(damping) {
-  options_.direct.isBalanced = true;
+  options_.direct.isAugmented = true;
+  options_.direct.kind = direct::Kind::ldl;
 }
 
 Preconditioner::Arrays AugmentedInverse::build(const Space& space) {
@@ -127,7 +127,6 @@ Preconditioner::Arrays AugmentedInverse::build(const Space& space) {
   const std::vector<double> weights = weightsOf(queue, a);
   const CsrSource source(queue, a);
   const CsrSource::Reading entries = source.read(queue, whole.type);
-  double leastError = INFINITY;
   withWorkType(a.type(), [&](auto zero) {
     using T = decltype(zero);
     std::vector<T> typed(weights.size());
@@ -146,30 +145,19 @@ Preconditioner::Arrays AugmentedInverse::build(const Space& space) {
       } catch (const direct::SingularMatrix&) {
         continue;
       }
-      const double error = errorOf(whole, tried);
-      if (!(error < leastError)) continue;
       system_ = std::move(tried);
-      if ((leastError = error) <= AugmentedPolicy::accurate) return;
+      return;
     }
   });
   require(system_.factor != nullptr,
-          "A does not have full rank within rounding; give some lsqr-damping, or use another "
+          "A does not have full rank, or all but; give some lsqr-damping, or use another "
           "preconditioner, with which lsqr finds the solution of least norm");
   return Arrays::moved;
 }
 
-/// In the solution for a random right-hand side.
-double AugmentedInverse::errorOf(const Space& space, const System& system) const {
-  const OwnColumns vectors(space, 2);
-  fillRandomly(space.withRows(cols()), space.columnOf(vectors.all(), 0), 1);
-  return refine(space, system, false, space.columnOf(vectors.all(), 0),
-                space.columnOf(vectors.all(), 1))
-      .errorEstimate;
-}
-
 /// From zero. Only the part that is wanted is judged.
-AugmentedInverse::Solution AugmentedInverse::refine(const Space& space, const System& system,
-                                                    bool isAdjoint, const Columns& rightSide,
+AugmentedInverse::Solution AugmentedInverse::refine(const Space& space, bool isAdjoint,
+                                                    const Columns& rightSide,
                                                     const Columns& solution) const {
   const WorkColumns work(space, 2);
   const Columns r = space.columnOf(work.all(), 0);
@@ -183,8 +171,8 @@ AugmentedInverse::Solution AugmentedInverse::refine(const Space& space, const Sy
     // A multiple rounds otherwise, so that the solution cannot fit itself to the errors.
     const double multiple = 1 - 0.03 * found.steps;
     combine(space, multiple, solution, 0, d);
-    system.matrix->apply(space, d, r, {Operation::plain, -1 / multiple, 1, rightSide});
-    system.factor->apply(space, r, d);
+    system_.matrix->apply(space, d, r, {Operation::plain, -1 / multiple, 1, rightSide});
+    system_.factor->apply(space, r, d);
     combine(space, 1, d, 1, solution);
     const double change = sizeOfWanted(d);
     const double relative = change == 0 ? 0 : change / sizeOfWanted(solution);
@@ -205,7 +193,7 @@ AugmentedInverse::Solution AugmentedInverse::solve(const Space& space, bool isAd
   convertColumn(queue, isAdjoint ? rows() : cols(), {space.type, b.data}, whole.type,
                 partOf(whole, rightSide, isAdjoint ? cols() : 0).data);
   weigh(upper, weights_.data(), rightSide, rightSide);
-  const Solution found = refine(whole, system_, isAdjoint, rightSide, solution);
+  const Solution found = refine(whole, isAdjoint, rightSide, solution);
   weigh(upper, weights_.data(), solution, solution);
   convertColumn(queue, isAdjoint ? cols() : rows(),
                 {whole.type, partOf(whole, solution, isAdjoint ? 0 : cols()).data}, space.type,

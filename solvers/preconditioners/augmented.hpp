@@ -33,9 +33,8 @@ class AugmentedInverse final : public Preconditioner {
   Arrays build(const Space& space) override;
   void multiply(const Space& space, Operation operation, const Columns& r,
                 const Columns& z) override;
-  [[nodiscard]] Solution refine(const Space& space, const System& system, bool isAdjoint,
-                                const Columns& rightSide, const Columns& solution) const;
-  [[nodiscard]] double errorOf(const Space& space, const System& system) const;
+  [[nodiscard]] Solution refine(const Space& space, bool isAdjoint, const Columns& rightSide,
+                                const Columns& solution) const;
 
   PreconditionerOptions options_;
   double damping_;

@@ -97,6 +97,20 @@ TEST_P(AugmentedLimits, DependentColumnsAreRefusedUnlessThereIsDamping) {
   EXPECT_TRUE(succeeds(problem.solve(direct + " lsqr-damping=0.01", b).status));
 }
 
+TEST_P(AugmentedLimits, ARepeatedColumnIsRefusedWithEveryBalance) {
+  for (const int rows : {200, 1000, 3000}) {
+    const Triplets regular = makeOblong(rows, rows / 10);
+    Triplets a = regular;
+    for (int64_t entry = 0; entry < regular.size(); ++entry) {
+      if (regular.colIndices[entry] == 3)
+        append(a, regular.rowIndices[entry], regular.cols, regular.values[entry]);
+    }
+    ++a.cols;
+    const Problem problem(handle(), a, real);
+    EXPECT_TRUE(isRefused(problem.solve(direct, problem.randomColumns(1)).status, "full rank"));
+  }
+}
+
 TEST_P(AugmentedLimits, AutoTurnsToThemWhenLsqrFails) {
   // Fourth differences.
   constexpr int cols = 700;
