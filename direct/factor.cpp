@@ -8,7 +8,7 @@ Factor::Factor(const Queue& queue, std::shared_ptr<Analysis> analysis, Type work
   const int elementBytes = sides * sizeOf(workType);
   requireRoomForFactor(queue.device, sides * sizes.entries,
                        static_cast<double>(sizes.factor + sizes.ring) * elementBytes);
-  factor_ = {queue, sizes.factor * elementBytes};
+  factor_ = {queue, (sizes.factor + hostChunk) * elementBytes};
   pivots_ = {queue, analysis_->tree().columns};
   counters_ = {queue, FrontProgress::sizeFor(analysis_->tree(), sides)};
 }

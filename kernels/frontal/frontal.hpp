@@ -159,6 +159,9 @@ struct PivotedSubstitutionJob : SubstitutionJob<T> {
   bool conjugatesY;
 };
 
+/// The host's substitution reads up to so many elements beyond a factor's end.
+constexpr int hostChunk = 8;
+
 enum class Direction { forward, backward };
 
 namespace host {

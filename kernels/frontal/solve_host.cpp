@@ -5,18 +5,30 @@
 namespace spgpu::host {
 namespace {
 
-/// xᴴ·y
+// Most columns of a tile are short, so these two take whole chunks of rows from the one that has
+// `first`. They thus read a few elements of the factor's neighbouring columns.
+
+/// y += x·factor. It spoils the other rows of those chunks.
 template <class T>
-T dot(int count, const T* x, const T* y) {
-  double real = 0;
-  double imaginary = 0;
-#pragma omp simd reduction(+ : real, imaginary)
-  for (int index = 0; index < count; ++index) {
-    const T term = times(conjugateIf(true, x[index]), y[index]);
-    real += realPart(term);
-    imaginary += imaginaryPart(term);
+void addChunks(int first, int end, T factor, const T* x, T* y) {
+  for (int top = first & -hostChunk; top < end; top += hostChunk)
+    axpy(hostChunk, factor, x + top, y + top);
+}
+
+/// xᴴ·y, where y has zeros in the other rows of those chunks.
+template <class T>
+T dotOfChunks(int first, int end, const T* x, const T* y) {
+  std::array<T, hostChunk> sums{};
+  for (int top = first & -hostChunk; top < end; top += hostChunk) {
+#pragma omp simd
+    for (int lane = 0; lane < hostChunk; ++lane)
+      sums[lane] = multiplyAdd(conjugateIf(true, x[top + lane]), y[top + lane], sums[lane]);
   }
-  return fromParts<T>(real, imaginary);
+#pragma GCC unroll 4
+  for (int half = hostChunk / 2; half > 0; half /= 2) {
+    for (int lane = 0; lane < half; ++lane) sums[lane] = sums[lane] + sums[lane + half];
+  }
+  return sums[0];
 }
 
 template <class Job>
@@ -30,11 +42,13 @@ class Substitution {
         front_(job.tree.fronts[task.front]),
         tile_(task.tileRow),
         rows_(front_.rowsIn(tile_)),
-        pivots_(front_.pivotsIn(tile_)) {}
+        pivots_(front_.pivotsIn(tile_)),
+        diagonal_(pivots_ > 0 ? job.factor + front_.diagonalTile(tile_) : nullptr) {}
 
   void forward() {
-    forEachElement(rows_, [&](int row, int column) {
-      sums_[column][row] = row < pivots_ ? job_.read(rowOfMatrix(row), column) : T{};
+    clear(sums_);
+    forEachElement(pivots_, [&](int row, int column) {
+      sums_[column][row] = job_.read(rowOfMatrix(row), column);
     });
     for (int index = front_.firstChild; index < front_.firstChild + front_.children; ++index) {
       const Front& child = job_.tree.fronts[index];
@@ -50,21 +64,21 @@ class Substitution {
       awaitCount(job_.progress.tilesOf(front_), left + 1);
       const T* tile = job_.factor + front_.tile(tile_, left);
       forEachElement(front_.pivotsIn(left), [&](int inner, int column) {
-        axpy(rows_, -at(job_.y, columnOfRow(left, inner), column),
-             tile + inner * front_.pitchOf(tile_), sums_[column].data());
+        addChunks(0, rows_, -at(job_.y, columnOfRow(left, inner), column),
+                  tile + inner * front_.pitchOf(tile_), sums_[column].data());
       });
     }
     if constexpr (Job::isPivoted) interchange();
     forEachElement(pivots_, [&](int pivot, int column) {
-      const T* l = diagonalFrom(pivot);
-      T* sums = &sums_[column][pivot];
-      *sums = scaled(*sums, realPart(*l));
-      axpy(rows_ - pivot - 1, -*sums, l + 1, sums + 1);
+      const T* l = diagonalColumn(pivot);
+      const T solution = scaled(sums_[column][pivot], realPart(l[pivot]));
+      at(job_.y, columnOfRow(tile_, pivot), column) = solution;
+      addChunks(pivot + 1, rows_, -solution, l, sums_[column].data());
     });
-    forEachElement(rows_, [&](int row, int column) {
-      const int64_t place = front_.firstRow + tile_ * tileSide + row - front_.pivots;
-      (row < pivots_ ? at(job_.y, columnOfRow(tile_, row), column)
-                     : at(job_.updates, place, column)) = sums_[column][row];
+    forEachElement(rows_ - pivots_, [&](int below, int column) {
+      const int row = pivots_ + below;
+      at(job_.updates, front_.firstRow + tile_ * tileSide + row - front_.pivots, column) =
+          sums_[column][row];
     });
     if (pivots_ > 0) countOne(job_.progress.tilesOf(front_));
     countOne(job_.progress.tasksOf(index_));
@@ -75,30 +89,35 @@ class Substitution {
       const Front& ancestor = job_.tree.fronts[front_.ancestor];
       awaitCount(job_.progress.tilesOf(ancestor), ancestor.pivotTiles());
     }
-    gather(sums_, tile_);
+    forEachElement(pivots_, [&](int pivot, int column) {
+      const int place = columnOfRow(tile_, pivot);
+      sums_[column][pivot] = job_.turned(at(job_.y, place, column), place);
+    });
     for (int below = front_.tiles() - 1; below > tile_; --below) {
       awaitCount(job_.progress.tilesOf(front_), front_.pivotTiles() - below);
-      gather(known_, below);
+      gatherKnown(below, 0);
       const T* tile = job_.factor + front_.tile(below, tile_);
       forEachElement(pivots_, [&](int pivot, int column) {
         sums_[column][pivot] =
-            sums_[column][pivot] +
-            -dot(front_.rowsIn(below), tile + pivot * front_.pitchOf(below), known_[column].data());
+            sums_[column][pivot] + -dotOfChunks(0, front_.rowsIn(below),
+                                                tile + pivot * front_.pitchOf(below),
+                                                known_[column].data());
       });
     }
+    gatherKnown(tile_, pivots_);
     forEachElement(pivots_, [&](int done, int column) {
       const int pivot = pivots_ - 1 - done;
-      const T* l = diagonalFrom(pivot);
-      T* sums = &sums_[column][pivot];
-      *sums = scaled(*sums + -dot(rows_ - pivot - 1, l + 1, sums + 1), realPart(*l));
+      const T* l = diagonalColumn(pivot);
+      const T sum = sums_[column][pivot] + -dotOfChunks(pivot + 1, rows_, l, known_[column].data());
+      known_[column][pivot] = scaled(sum, realPart(l[pivot]));
     });
     forEachElement(pivots_, [&](int pivot, int column) {
       int row = pivot;
-      T solution = sums_[column][pivot];
+      T solution = known_[column][pivot];
       if constexpr (Job::isPivoted) {
         const Interchange own = interchanges()[pivot];
         row = own.source;
-        solution = own.mix(solution, sums_[column][pivot + own.partner]);
+        solution = own.mix(solution, known_[column][pivot + own.partner]);
       }
       at(job_.x, columnOfRow(tile_, row), column) = solution;
       job_.write(rowOfMatrix(row), column, solution);
@@ -111,6 +130,10 @@ class Substitution {
 
   template <class Visit>
   void forEachElement(int rows, const Visit& visit) const {
+    if (job_.count == 1) {
+      for (int row = 0; row < rows; ++row) visit(row, 0);
+      return;
+    }
     for (int row = 0; row < rows; ++row) {
       for (int column = 0; column < job_.count; ++column) visit(row, column);
     }
@@ -123,16 +146,19 @@ class Substitution {
   [[nodiscard]] int rowOfMatrix(int pivot) const {
     return job_.tree.rowOfColumn[columnOfRow(tile_, pivot)];
   }
-  [[nodiscard]] const T* diagonalFrom(int pivot) const {
-    return job_.factor + front_.diagonalTile(tile_) + packedPlace(rows_, pivot, pivot);
+  /// Indexed by the tile's rows.
+  [[nodiscard]] const T* diagonalColumn(int pivot) const {
+    return diagonal_ + packedPlace(rows_, 0, pivot);
   }
 
-  void gather(Vectors& vectors, int tile) const {
-    forEachElement(front_.rowsIn(tile), [&](int row, int column) {
-      const int place = columnOfRow(tile, row);
-      vectors[column][row] = tile == tile_ && row < pivots_
-                                 ? job_.turned(at(job_.y, place, column), place)
-                                 : at(job_.x, place, column);
+  void clear(Vectors& vectors) const {
+    for (int column = 0; column < job_.count; ++column) vectors[column].fill(T{});
+  }
+  /// A tile's rows of x from that one on, and zeros elsewhere.
+  void gatherKnown(int tile, int first) {
+    clear(known_);
+    forEachElement(front_.rowsIn(tile) - first, [&](int row, int column) {
+      known_[column][first + row] = at(job_.x, columnOfRow(tile, first + row), column);
     });
   }
 
@@ -154,6 +180,7 @@ class Substitution {
   int tile_;
   int rows_;
   int pivots_;
+  const T* diagonal_;
   alignas(64) Vectors sums_;
   alignas(64) Vectors known_;
 };
