@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "graph/minimum_degree.hpp"
 #include "runtime/host_threads.hpp"
@@ -19,21 +20,36 @@ struct OrderingPolicy {
     const double mean = static_cast<double>(graph.arcs()) / greater(graph.size(), 1);
     return greater(10 * std::sqrt(graph.size()), 10 * mean);
   }
-  /// On a graph that is no mesh, minimum degree often does better. A 3-D mesh has a first separator
-  /// of about n^(2/3) vertices, or twice that with higher orders, and its degrees are much alike.
-  /// But minimum degree can take a step for the square of each degree, so the factorisation must
-  /// cost far more than that.
-  static bool isWorthAnother(const Graph& graph, const Ordering& dissection, double flops) {
-    const double most = mostNeighbours(graph);
+  /// Minimum degree can take a step for the square of each degree.
+  struct Degrees {
     double sum = 0;
     double squares = 0;
+  };
+  static Degrees degreesOf(const Graph& graph) {
+    const double most = mostNeighbours(graph);
+    Degrees degrees;
     for (const double degree : graph.degrees) {
-      sum += degree > most ? 0 : degree;
-      squares += degree > most ? 0 : degree * degree;
+      degrees.sum += degree > most ? 0 : degree;
+      degrees.squares += degree > most ? 0 : degree * degree;
     }
+    return degrees;
+  }
+  static constexpr double flopsOfStep = 100;
+
+  /// A CPU does these in about twice the time of a dissection, which seldom saves more than half.
+  /// Minimum degree takes a tenth of that time. A GPU needs a dissection's shallow tree anyway.
+  static double flopsNotWorthDissecting(const Graph& graph, bool isForHost) {
+    const double flops = 1e4 * static_cast<double>(graph.arcs());
+    return isForHost && flops > flopsOfStep * degreesOf(graph).squares ? flops : 0;
+  }
+
+  /// On a graph that is no mesh, minimum degree often does better. A 3-D mesh has a first separator
+  /// of about n^(2/3) vertices, or twice that with higher orders, and its degrees are much alike.
+  static bool isWorthAnother(const Graph& graph, const Ordering& dissection, double flops) {
+    const auto [sum, squares] = degreesOf(graph);
     const bool isMesh = dissection.separatorShare * std::cbrt(graph.size()) <= 1.5 &&
                         squares * graph.size() <= 2.5 * sum * sum;
-    return !isMesh && flops > 100 * squares;
+    return !isMesh && flops > flopsOfStep * squares;
   }
 };
 
@@ -66,27 +82,35 @@ EliminationTree treeOf(const Graph& graph, const Ordering& ordering) {
 }
 
 /// Sets `order` to what it has taken.
-EliminationTree chooseTree(const Graph& graph, Order& order) {
-  const bool chooses = order == Order::automatic;
-  if (chooses) order = Order::dissection;
-  const Ordering first = orderWithDenseLast(graph, order);
-  EliminationTree tree = treeOf(graph, first);
-  if (!chooses || !OrderingPolicy::isWorthAnother(graph, first, tree.flops)) return tree;
-  EliminationTree other = treeOf(graph, orderWithDenseLast(graph, Order::minimumDegree));
-  if (other.flops >= tree.flops) return tree;
+EliminationTree chooseTree(const Graph& graph, Order& order, bool isForHost) {
+  if (order != Order::automatic) return treeOf(graph, orderWithDenseLast(graph, order));
+  std::optional<EliminationTree> byDegree;
+  const auto tryMinimumDegree = [&] {
+    if (!byDegree) byDegree = treeOf(graph, orderWithDenseLast(graph, Order::minimumDegree));
+    return byDegree->flops;
+  };
+  const double few = OrderingPolicy::flopsNotWorthDissecting(graph, isForHost);
+  if (few == 0 || tryMinimumDegree() > few) {
+    order = Order::dissection;
+    const Ordering dissection = orderWithDenseLast(graph, order);
+    EliminationTree tree = treeOf(graph, dissection);
+    const bool hasRival = byDegree || OrderingPolicy::isWorthAnother(graph, dissection, tree.flops);
+    if (!hasRival || tryMinimumDegree() >= tree.flops) return tree;
+  }
   order = Order::minimumDegree;
-  return other;
+  return std::move(*byDegree);
 }
 
 }  // namespace
 
 OrderedGraph orderRows(const Queue& queue, const PatternView& pattern, Order order) {
-  return orderVertices(inPhase("compression", [&] { return graph::compress(queue, pattern); }),
-                       order);
+  return orderVertices(
+      queue, inPhase("compression", [&] { return graph::compress(queue, pattern); }), order);
 }
 
-OrderedGraph orderVertices(graph::CompressedGraph compressed, Order order) {
-  EliminationTree tree = withHostThreads([&] { return chooseTree(compressed.graph, order); });
+OrderedGraph orderVertices(const Queue& queue, graph::CompressedGraph compressed, Order order) {
+  EliminationTree tree =
+      withHostThreads([&] { return chooseTree(compressed.graph, order, queue.onHost()); });
   return {std::move(compressed), std::move(tree), order};
 }
 

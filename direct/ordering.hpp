@@ -15,6 +15,6 @@ struct OrderedGraph {
 
 /// For A + Aᵀ, from a square pattern on the queue's device.
 OrderedGraph orderRows(const Queue& queue, const PatternView& pattern, Order order);
-OrderedGraph orderVertices(graph::CompressedGraph compressed, Order order);
+OrderedGraph orderVertices(const Queue& queue, graph::CompressedGraph compressed, Order order);
 
 }  // namespace spgpu::direct

@@ -166,7 +166,7 @@ OrderedGraph PivotPlan::order(const Queue& queue, const PatternView& pattern, Or
     }
     return graph::regroup(plain, rows, mates);
   };
-  return orderVertices(inPhase("compression", compress), how);
+  return orderVertices(queue, inPhase("compression", compress), how);
 }
 
 OrderedGraph PivotPlan::keepOrder(const Queue& queue, const PatternView& pattern,
@@ -174,7 +174,7 @@ OrderedGraph PivotPlan::keepOrder(const Queue& queue, const PatternView& pattern
   const auto compress = [&] {
     return graph::regroup(graphOf(queue, pattern, columnOfRow), rows, mates);
   };
-  OrderedGraph ordered = orderVertices(inPhase("compression", compress), Order::natural);
+  OrderedGraph ordered = orderVertices(queue, inPhase("compression", compress), Order::natural);
   ordered.order = how;
   return ordered;
 }

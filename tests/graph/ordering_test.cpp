@@ -7,6 +7,7 @@
 
 #include "formats/canonical.hpp"
 #include "tests/support/graphs.hpp"
+#include "tests/support/problem.hpp"
 
 namespace spgpu::test {
 namespace {
@@ -107,6 +108,13 @@ TEST_P(Orderings, WithoutSmallSeparatorsAutoTakesTheBetter) {
   EXPECT_EQ(ordered(queue(), a, Order::automatic).tree.flops,
             std::min(ordered(queue(), a, Order::dissection).tree.flops,
                      ordered(queue(), a, Order::minimumDegree).tree.flops));
+}
+
+TEST_P(Orderings, TheHostDissectsOnlyWhereThatPays) {
+  EXPECT_EQ(ordered(queue(), makeProblem("poisson5:100"), Order::automatic).order,
+            queue().onHost() ? Order::minimumDegree : Order::dissection);
+  EXPECT_EQ(ordered(queue(), makeProblem("poisson7:30"), Order::automatic).order,
+            Order::dissection);
 }
 
 INSTANTIATE_TEST_SUITE_P(, Orderings, bothBackends, backendName);
