@@ -21,26 +21,38 @@ struct Norms {
   int64_t place;  ///< The leading bits of `error`, and then its row.
 };
 
+struct Spread {
+  SPGPU_INLINE void note(double scale) {
+    largest.raise(scale);
+    largestReciprocal.raise(1 / scale);
+  }
+  [[nodiscard]] double ratio() const { return largest.value() * largestReciprocal.value(); }
+
+  Largest largest;
+  Largest largestReciprocal;
+};
+
 struct Measures {
   Norms steps[TrialPolicy::mostSteps + 1];
   /// M⁻¹·e for the first e. Unlike rounding errors, that cannot vanish by luck.
   Largest inverse;
-  Largest scale;         ///< Of a column,
-  Largest inverseScale;  ///< and of its reciprocal.
+  Spread rowScales;
+  Spread columnScales;
 };
 
 template <class T>
 struct StartError {
   T* error;
   T* probe;
+  const double* rowScales;
   const double* columnScales;
   Measures* measures;
 
   SPGPU_INLINE void operator()(int64_t row) const {
     const double random = randomFor(row) / 2;
     error[row] = probe[row] = fromParts<T>(random + (random < 0 ? -0.5 : 0.5), 0.0);
-    measures->scale.raise(columnScales[row]);
-    measures->inverseScale.raise(1 / columnScales[row]);
+    measures->rowScales.note(rowScales[row]);
+    measures->columnScales.note(columnScales[row]);
   }
 };
 
@@ -106,7 +118,7 @@ Trial judge(const Measures& measures, int steps, int rows) {
   }
   return {quotient(first.image.value(),
                    greater(sizeOfProduct(measures.steps[0]), sizeOfProduct(first))),
-          bound * measures.scale.value() * measures.inverseScale.value(), contraction,
+          bound * greater(measures.rowScales.ratio(), measures.columnScales.ratio()), contraction,
           last.error.value() == 0 ? 1 : last.image.value() / sizeOfProduct(last),
           static_cast<int>(last.place & INT32_MAX)};
 }
@@ -130,7 +142,8 @@ Trial tryFactor(Context& context, const ScaledMatrix& a,
                  MultiplyError<T>{a.entries().as<T>(), error, image, measures->steps + step});
     };
     fillBytes(queue, measures, 0, sizeof(Measures));
-    forEach(queue, rows, StartError<T>{error, probe, a.columnScales().data(), measures});
+    forEach(queue, rows,
+            StartError<T>{error, probe, a.rowScales().data(), a.columnScales().data(), measures});
     multiply(0);
     for (int step = 1;; ++step) {
       solve(image, step == 1 ? 2 : 1);

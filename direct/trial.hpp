@@ -13,7 +13,7 @@ namespace spgpu::direct {
 /// All of the scaled matrix. NaN stands for the worst.
 struct Trial {
   double backwardError;  ///< Of one solve,
-  double forwardError;   ///< and a bound on its relative error without the scales.
+  double forwardError;   ///< and a bound on its relative error without the scales, for A or Aᴴ.
   double contraction;    ///< What a step of refinement leaves of the error.
   /// ‖A·e‖ / (‖A‖·‖e‖) for what is left, and the row where that is largest.
   double nullResidual;

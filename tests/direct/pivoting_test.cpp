@@ -315,6 +315,18 @@ TEST_P(PivotLimits, TheErrorEstimateShowsANearlySingularSystem) {
   }
 }
 
+TEST_P(PivotLimits, TheErrorEstimateOfATransposeKnowsTheScalesOfTheRows) {
+  const Triplets a = changed(makeGrid(7, false), [](int row, int /*column*/, Number value) {
+    return row % 2 == 0 ? 1e10 * value : value;
+  });
+  const Problem problem(handle(), a, real);
+  const Problem transposed(handle(), operated(a, SPGPU_OP_T), real);
+  const Numbers x = problem.randomColumns(1);
+  const client::OwnedSolver solver = problem.solver(direct);
+  const Solution found = problem.solve(solver.get(), SPGPU_OP_T, transposed.times(x));
+  EXPECT_GT(std::stod(factOf(solver.get(), "error-estimate")), distance(found.x, x) / 100);
+}
+
 TEST_P(PivotLimits, TheBitsDoNotDependOnTheThreads) {
   const int usual = omp_get_max_threads();
   for (const Triplets& triplets : {makeCells(40), makeProblem("convection:16")}) {
