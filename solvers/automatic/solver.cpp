@@ -177,6 +177,8 @@ bool AutomaticSolver::namesAugmented() const {
 void AutomaticSolver::makeAugmented(double mostFlops) {
   PreconditionerOptions own = options().preconditioner;
   own.kind = &preconditionerNamed("direct");
+  own.refresh = Refresh::automatic;  // Its residuals are those of its own copy of A.
+  if (own.direct.kind == direct::Kind::automatic) own.direct.kind = direct::Kind::ldl;
   own.direct.mostFlops = mostFlops;
   augmented_ = std::make_unique<AugmentedInverse>(system_, own, options().damping);
 }

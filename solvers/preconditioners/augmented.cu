@@ -17,6 +17,8 @@ struct AugmentedPolicy {
   /// a diagonal delays many pivots. So the next is tried only if the last has failed.
   static constexpr std::array balances{1.0, 0x1p-20, 0x1p-36};
   static constexpr int mostSteps = 12;
+  /// A solution may be zero but for rounding. So it counts as no less than this share of ‖b‖/‖A‖.
+  static constexpr double leastShare = 1e-8;
   static constexpr int mostOctaves = 250;  ///< Between a row and a typical one.
 };
 
@@ -116,7 +118,6 @@ AugmentedInverse::AugmentedInverse(std::shared_ptr<Operator> system,
       options_(options),
       damping_(damping) {
   options_.direct.isAugmented = true;
-  options_.direct.kind = direct::Kind::ldl;
 }
 
 Preconditioner::Arrays AugmentedInverse::build(const Space& space) {
@@ -125,6 +126,7 @@ Preconditioner::Arrays AugmentedInverse::build(const Space& space) {
   const Space whole{space.context, workTypeOf(a.type()), rows() + cols(), nullptr};
   system_ = {};
   const std::vector<double> weights = weightsOf(queue, a);
+  leastWeight_ = *std::min_element(weights.begin(), weights.end());
   const CsrSource source(queue, a);
   const CsrSource::Reading entries = source.read(queue, whole.type);
   withWorkType(a.type(), [&](auto zero) {
@@ -166,6 +168,8 @@ AugmentedInverse::Solution AugmentedInverse::refine(const Space& space, bool isA
     return isAdjoint ? weightedNorm(space.withRows(cols()), weights_.data(), column)
                      : normOf(space.withRows(rows()), partOf(space, column, cols()));
   };
+  const double leastSize =
+      AugmentedPolicy::leastShare * normOf(space, rightSide) * (isAdjoint ? leastWeight_ : 1);
   Solution found{0, INFINITY};
   for (bool gains = true; gains && found.steps < AugmentedPolicy::mostSteps;) {
     // A multiple rounds otherwise, so that the solution cannot fit itself to the errors.
@@ -175,7 +179,7 @@ AugmentedInverse::Solution AugmentedInverse::refine(const Space& space, bool isA
     system_.factor->apply(space, r, d);
     combine(space, 1, d, 1, solution);
     const double change = sizeOfWanted(d);
-    const double relative = change == 0 ? 0 : change / sizeOfWanted(solution);
+    const double relative = change == 0 ? 0 : change / greater(sizeOfWanted(solution), leastSize);
     gains = relative < found.errorEstimate / 2 && relative > 16 * DBL_EPSILON;
     found = {found.steps + 1, relative};
   }

@@ -39,6 +39,7 @@ class AugmentedInverse final : public Preconditioner {
   PreconditionerOptions options_;
   double damping_;
   Bytes weights_;  ///< W
+  double leastWeight_ = 1;
   System system_;
 };
 

@@ -32,18 +32,29 @@ TEST_P(AugmentedSystems, EveryKernel) {
   }
 }
 
-TEST_P(AugmentedSystems, FollowNewValues) {
+TEST_P(AugmentedSystems, FollowNewValuesEvenUnasked) {
   const Problem problem(handle(), makeOblong(50, 20), type());
   const Problem next(
       handle(),
       changed(problem.triplets(),
               [](int row, int /*column*/, Number value) { return value * (1.0 + row % 3); }),
       type());
-  const client::OwnedSolver solver = problem.solver(direct);
+  const client::OwnedSolver solver = problem.solver(direct + " refresh=manual");
   const Numbers b = problem.randomColumns(2);
   EXPECT_TRUE(succeeds(problem.solve(solver.get(), b).status));
   problem.setValuesOf(next);
   EXPECT_EQ(problem.solve(solver.get(), b).x, next.solve(direct, b).x);
+}
+
+TEST_P(AugmentedSystems, AResidualHasTheSolutionZero) {
+  const Problem problem(handle(), makeOblong(30, 10), type());
+  const Numbers b = problem.randomColumns(1);
+  const Numbers fitted = problem.times(problem.solve(direct, b).x);
+  const Solution found = problem.solve(direct, tabulate(b.size(), [&](size_t row) {
+                                         return roundTo(type(), b[row] - fitted[row]);
+                                       }));
+  EXPECT_TRUE(succeeds(found.status));
+  for (const Number element : found.x) EXPECT_LT(std::abs(element), 100 * epsilonOfType(type()));
 }
 
 INSTANTIATE_TEST_SUITE_P(, AugmentedSystems, TypedTest::all(), TypedTest::name);
