@@ -61,8 +61,7 @@ std::vector<ColumnResult> solveInTurn(const Space& space, const Matrix& pattern,
       solver.solve(space.context, Operation::plain, space.columnOf(b, system),
                    space.columnOf(x, system));
       ColumnResult& result = results.emplace_back(solver.results()[0]);
-      if (result.outcome == Outcome::inconsistent || result.errorEstimate > mostErrorWithDigit)
-        result.outcome = Outcome::singular;
+      if (result.errorEstimate > mostErrorWithDigit) result.outcome = Outcome::singular;
     } catch (const direct::SingularMatrix&) {
       results.push_back(failure(Outcome::singular));
     } catch (const Error& error) {
@@ -78,7 +77,8 @@ std::vector<ColumnResult> solveInTurn(const Space& space, const Matrix& pattern,
 SolverOptions parseBatchOptions(const char* words, Type type) {
   const std::string given = words != nullptr ? words : "";
   static_cast<void>(splitOptions(given, {"rtol", "atol"}));
-  return parseSolverOptions(given + " preconditioner=direct", type);
+  // With a method named, a constant null vector counts as singular, as it does in a band.
+  return parseSolverOptions(given + " method=fgmres preconditioner=direct", type);
 }
 
 std::vector<ColumnResult> solveBatch(Context& context, const Matrix& pattern, const Columns& values,

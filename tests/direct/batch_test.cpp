@@ -94,6 +94,14 @@ TEST_P(Batches, EveryKernel) {
   }
 }
 
+TEST_P(Batches, AConstantNullVectorIsSingularAtAnySize) {
+  for (const int rows : {50, 20002}) {
+    const Problem chain(handle(), makeFreeChain(rows), type());
+    EXPECT_EQ(solve(chain, {chain.triplets()}, chain.times(wholes(rows))).results[0].stop,
+              SPGPU_STOP_SINGULAR);
+  }
+}
+
 TEST_P(Batches, FailuresSpoilNoOtherSmallSystem) {
   expectFailuresSpoilNoOthers(makeGrid(6, false));
 }

@@ -88,3 +88,14 @@ def test_a_batch_checks_its_shapes(rng):
         spgpu.solve_batch(a, a.data, np.ones((1, 9)))
     with pytest.raises(ValueError, match=r"must have \(1, 9\)"):
         spgpu.solve_batch(a, [a.data], np.ones(9))
+
+
+def test_a_batch_refuses_values_whose_order_is_in_doubt():
+    unsorted = sp.csr_array(([1.0, 2.0, 3.0], [1, 0, 1], [0, 2, 3]))
+    a = spgpu.Matrix(unsorted, updatable=True)
+    np.testing.assert_allclose(spgpu.solve_batch(a, [unsorted.data], [[3.0, 3.0]]).x, 1)
+    unsorted.sort_indices()
+    with pytest.raises(ValueError, match="has since been sorted"):
+        spgpu.solve_batch(a, [unsorted.data], [[3.0, 3.0]])
+    with pytest.raises(ValueError, match="updatable=True"):
+        spgpu.solve_batch(spgpu.Matrix(unsorted), [unsorted.data], [[3.0, 3.0]])

@@ -50,13 +50,17 @@ def solve_batch(
     entries, right = block_of(values), block_of(b)
     if isinstance(a, Matrix) and a._op != OP_N:
         raise ValueError("a must be the matrix itself, since its transpose has no order of values")
-    if not isinstance(a, Matrix) or not a._stored.is_updatable:
+    if not isinstance(a, Matrix):
         dtype = value_type(entries.dtype, right.dtype)
         home = max(entries.kind.device, right.kind.device)
         chosen = home if device is None and home != HOST else device
         a = Matrix(a, device=chosen, dtype=dtype, updatable=True)
+    elif not a._stored.is_updatable:
+        raise ValueError("a Matrix keeps the order of its values only with updatable=True")
     elif device is not None and number_of(device, HOST) != a.device:
         raise ValueError("a is an updatable Matrix, which keeps its own device")
+    if a._stored.order is not None:
+        a._stored.order.resolve(values)  # It refuses them if their order is in doubt.
     each, rows = a._stored.value_count, a.shape[0]
     if len(entries.shape) != 2 or entries.shape[1] != each:
         raise ValueError(f"values has the shape {entries.shape}, but each system needs {each}")
