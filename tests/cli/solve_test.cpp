@@ -36,7 +36,10 @@ TEST_P(CommandSolve, ShowsTheFactorAndItsProgress) {
   const nlohmann::json document = runJson(solve);
   EXPECT_EQ(document["iterations"], 1);
   EXPECT_EQ(document["solver"]["inertia"], "1000,0,0");
-  EXPECT_THAT(run(solve).output, HasSubstr("Factor: cholesky, ordered by dissection; "));
+  for (const char* order : {"dissection", "minimum-degree"}) {
+    EXPECT_THAT(run(text(solve, " --direct-ordering ", order)).output,
+                HasSubstr(text("Factor: cholesky, ordered by ", order, "; ")));
+  }
   if (runInShell("command -v script").status != 0)
     GTEST_SKIP() << "there is no script, to be a terminal";
   EXPECT_THAT(
