@@ -23,7 +23,7 @@ struct IsNotIn {
   PatternView other;
 
   SPGPU_INLINE bool operator()(int row, int64_t entry) const {
-    return findEntry(other, row, columns[entry]) == noEntry;
+    return entryAt(other, row, columns[entry]) == noEntry;
   }
 };
 
@@ -40,7 +40,7 @@ struct FillLevel {
 
 std::optional<Pattern> withWholeDiagonal(const Queue& queue, const PatternView& a, Type type) {
   const auto lacksIt = [=] SPGPU_HOST_DEVICE(int64_t row) {
-    return findEntry(a, static_cast<int>(row), static_cast<int>(row)) == noEntry;
+    return entryAt(a, row, static_cast<int>(row)) == noEntry;
   };
   if (findFirst(queue, a.rows, lacksIt) == a.rows) return {};
   return addPatterns(queue, a, diagonalPattern(queue, a.rows).view(), type);

@@ -37,7 +37,7 @@ struct ShiftRow : Factors<T> {
     row.each([&](int64_t entry) { largest = greater(largest, modulus(this->values[entry])); });
     largest = row.greatest(largest);
     if (!row.leads()) return;
-    const int64_t entry = this->diagonals[row.index] = findEntry(*this, row.index, row.index);
+    const int64_t entry = this->diagonals[row.index] = entryAt(*this, row.index, row.index);
     T& diagonal = this->values[entry];
     const double own = modulus(diagonal);
     const bool isLu = this->kind == Factorisation::lu;
@@ -240,7 +240,7 @@ struct FindFaults {
   }
 
   [[nodiscard]] SPGPU_INLINE T at(int row, int column) const {
-    const int64_t entry = findEntry(a, row, column);
+    const int64_t entry = entryAt(a, row, column);
     return entry != noEntry ? a.values[entry] : T{};
   }
 };

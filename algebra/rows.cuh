@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/csr.hpp"
+#include "formats/entries.hpp"
 #include "runtime/primitives.hpp"
 #include "runtime/team.hpp"
 
@@ -107,12 +108,5 @@ struct Flagged {
 
   SPGPU_INLINE bool operator()(int /*row*/, int64_t entry) const { return flags[entry] != 0; }
 };
-
-/// `noEntry` if the row has no such column.
-SPGPU_INLINE int64_t findEntry(const PatternView& pattern, int row, int column) {
-  const int64_t end = pattern.offsets[row + 1];
-  const int64_t entry = lowerBound(pattern.columns, pattern.offsets[row], end, column);
-  return entry < end && pattern.columns[entry] == column ? entry : noEntry;
-}
 
 }  // namespace spgpu

@@ -23,7 +23,7 @@ struct AddEntry {
   SPGPU_HOST_DEVICE void operator()(int64_t row, int64_t entry) const {
     T sum{};
     const auto add = [&](T factor, const TypedCsr<T>& term) {
-      const int64_t found = findEntry(term, static_cast<int>(row), columns[entry]);
+      const int64_t found = entryAt(term, row, columns[entry]);
       if (found != noEntry && !isZero(factor)) sum = multiplyAdd(factor, term.values[found], sum);
     };
     add(alpha, a);
@@ -39,7 +39,7 @@ Pattern addPatterns(const Queue& queue, const PatternView& a, const PatternView&
   const Buffer<int64_t> ranks(queue, b.entries + 1);
   int64_t* onlyInB = ranks.data();
   forEachEntry(queue, b, [=] SPGPU_HOST_DEVICE(int64_t row, int64_t entry) {
-    onlyInB[entry] = findEntry(a, static_cast<int>(row), b.columns[entry]) == noEntry ? 1 : 0;
+    onlyInB[entry] = entryAt(a, row, b.columns[entry]) == noEntry ? 1 : 0;
   });
   const int64_t entries = a.entries + sizesToOffsets(queue, onlyInB, b.entries);
   requireRoom(queue.device, static_cast<double>(entries) * (sizeOf(type) + sizeof(int)),

@@ -1,6 +1,7 @@
 // A parallel loop over a pattern's entries that stays balanced whatever the row lengths.
 #pragma once
 
+#include "formats/feed.hpp"
 #include "formats/pattern.hpp"
 #include "runtime/hash.hpp"
 #include "runtime/parallel.hpp"
@@ -12,11 +13,11 @@ SPGPU_INLINE int64_t rowOfEntry(const PatternView& pattern, int64_t entry, int64
   return lowerBound(pattern.offsets, firstRow + 1, int64_t{pattern.rows}, entry + 1) - 1;
 }
 
-/// The entry in that row and column, or -1.
+/// The entry in that row and column, or `noEntry`.
 SPGPU_INLINE int64_t entryAt(const PatternView& pattern, int64_t row, int column) {
   const int64_t end = pattern.offsets[row + 1];
   const int64_t entry = lowerBound(pattern.columns, pattern.offsets[row], end, column);
-  return entry < end && pattern.columns[entry] == column ? entry : -1;
+  return entry < end && pattern.columns[entry] == column ? entry : noEntry;
 }
 
 /// Queues body(row, entry) for every entry.

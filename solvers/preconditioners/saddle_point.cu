@@ -51,7 +51,7 @@ struct DivideByDiagonal {
   T* values;
 
   SPGPU_INLINE void operator()(const Row& row) const {
-    const T own = k.values[findEntry(k, row.index, row.index)];
+    const T own = k.values[entryAt(k, row.index, row.index)];
     row.each([&](int64_t entry) { values[entry] = divide(values[entry], own); });
     if (row.leads()) diagonal[row.index] = own;
   }

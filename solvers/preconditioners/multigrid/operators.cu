@@ -84,7 +84,7 @@ struct InvertLevel {
   SPGPU_INLINE void operator()(const Team& team, int64_t /*index*/) const {
     const int order = a.rows;
     team.each(0, order * order, [&](int place) {
-      const int64_t entry = findEntry(a, place / order, place % order);
+      const int64_t entry = entryAt(a, place / order, place % order);
       dense[place] = entry == noEntry ? T{}
                                       : scaled(scaled(a.values[entry], scaleOf(place / order)),
                                                scaleOf(place % order));

@@ -127,7 +127,7 @@ struct WeighTake {
   [[nodiscard]] SPGPU_INLINE double shareOf(int row, int64_t entry) const {
     const int other = a.columns[entry];
     if (picks.roles[other] >= 0) return a.values[entry];
-    const int64_t back = findEntry(a, other, row);
+    const int64_t back = entryAt(a, other, row);
     const bool isMutual = back != noEntry && picks.isStrong[back] != 0;
     const double total = beta[other] + (isMutual ? a.values[back] : 0);
     return total != 0 ? a.values[entry] / total : 0;
