@@ -36,10 +36,11 @@ TEST_P(CommandSolve, ShowsTheFactorAndItsProgress) {
   const nlohmann::json document = runJson(solve);
   EXPECT_EQ(document["iterations"], 1);
   EXPECT_EQ(document["solver"]["inertia"], "1000,0,0");
-  for (const char* order : {"dissection", "minimum-degree"}) {
-    EXPECT_THAT(run(text(solve, " --direct-ordering ", order)).output,
-                HasSubstr(text("Factor: cholesky, ordered by ", order, "; ")));
-  }
+  // On the host, a matrix this small is not worth dissecting.
+  const char* order = GetParam() == Backend::gpu ? "dissection" : "minimum-degree";
+  EXPECT_THAT(run(solve).output, HasSubstr(text("Factor: cholesky, ordered by ", order, "; ")));
+  EXPECT_THAT(run(solve + " --direct-ordering dissection").output,
+              HasSubstr("Factor: cholesky, ordered by dissection; "));
   if (runInShell("command -v script").status != 0)
     GTEST_SKIP() << "there is no script, to be a terminal";
   EXPECT_THAT(
