@@ -9,6 +9,7 @@
 namespace spgpu::bench {
 namespace {
 
+using Structure = PeerDirect::Structure;
 using Solve = std::function<void(int count)>;
 
 /// An ordering whose factor is so many times as large as the other's is not timed further.
@@ -27,10 +28,10 @@ bool timeSolves(const client::UploadedCsr& workload, const client::LinearSystem&
   return system.worstResidual() <= std::sqrt(epsilonOfType(storedType));
 }
 
-/// Returns the kind of factor.
-direct::Kind timeOurs(const client::Handle& handle, const client::UploadedCsr& workload,
-                      const std::string& matrixOptions, const client::LinearSystem& system,
-                      DirectResult& result) {
+/// Returns what the factor has shown the matrix to be.
+Structure timeOurs(const client::Handle& handle, const client::UploadedCsr& workload,
+                   const std::string& matrixOptions, const client::LinearSystem& system,
+                   DirectResult& result) {
   client::OwnedMatrix matrix;
   client::OwnedPreconditioner factor;
   const auto create = [&](const std::string& options) {
@@ -55,9 +56,11 @@ direct::Kind timeOurs(const client::Handle& handle, const client::UploadedCsr& w
     result.peakBytes = create(matrixOptions);
     solve(1);
   });
-  direct::Kind kind{};
+  std::string kind;
+  bool hasInertia = false;
   for (const auto& [key, value] : client::factsOf(factor.get())) {
-    if (key == "factor-kind") kind = direct::optionTable().parse(text("kind=", value).c_str()).kind;
+    if (key == "factor-kind") kind = value;
+    if (key == "inertia") hasInertia = true;
     if (key == "factor-entries") result.ours.entries = std::stoll(value);
   }
   destroy();
@@ -71,12 +74,14 @@ direct::Kind timeOurs(const client::Handle& handle, const client::UploadedCsr& w
   const bool isRounded = parseMatrixOptions(matrixOptions).singleStorage;
   result.correct = timeSolves(workload, system, solve,
                               isRounded ? singleOf(workload.type) : workload.type, result.ours);
-  return kind;
+  if (kind == "cholesky") return Structure::definite;
+  if (kind == "lu") return Structure::general;
+  return hasInertia ? Structure::hermitian : Structure::symmetric;
 }
 
 /// Nothing if its factor would have more entries than that, or its solutions are wrong.
 std::optional<DirectSteps> timePeer(const client::UploadedCsr& workload,
-                                    const client::LinearSystem& system, direct::Kind kind,
+                                    const client::LinearSystem& system, Structure structure,
                                     PeerDirect::Ordering ordering, double mostEntries) {
   std::unique_ptr<PeerDirect> peer;
   const Solve solve = [&](int count) { peer->solve(count, system.b(), system.x()); };
@@ -84,7 +89,7 @@ std::optional<DirectSteps> timePeer(const client::UploadedCsr& workload,
   // Its first run may compile kernels.
   for (int run = 0; run < 2; ++run) {
     peer.reset();
-    peer = makePeerDirect(workload, kind, ordering);
+    peer = makePeerDirect(workload, structure, ordering);
     const double analysis = timeOnce(workload.queue, [&] { steps.entries = peer->analyse(); });
     if (static_cast<double>(steps.entries) > mostEntries) return {};
     steps.total = lesser(steps.total, analysis + timeOnce(workload.queue, [&] {
@@ -113,18 +118,18 @@ DirectResult measureDirect(const client::Handle& handle, const client::UploadedC
   const client::LinearSystem system(workload,
                                     client::knownRightSides(workload, DirectSteps::blockColumns));
   DirectResult result;
-  const direct::Kind kind = timeOurs(handle, workload, matrixOptions, system, result);
-  if (!withPeer || workload.type != Type::realDouble || workload.wideOffsets ||
+  const Structure structure = timeOurs(handle, workload, matrixOptions, system, result);
+  if (!withPeer || workload.type == singleOf(workload.type) || workload.wideOffsets ||
       workload.host.rows == 0)
     return result;
-  const std::unique_ptr<PeerDirect> peer = makePeerDirect(workload, kind, Ordering::byDefault);
+  const std::unique_ptr<PeerDirect> peer = makePeerDirect(workload, structure, Ordering::byDefault);
   if (!peer) return result;
   result.peerVersion = peer->version();
   for (const Ordering ordering : {Ordering::byDefault, Ordering::minimumDegree}) {
     try {
       const double most =
           result.peer ? hopelessFill * static_cast<double>(result.peer->entries) : INFINITY;
-      if (const auto steps = timePeer(workload, system, kind, ordering, most))
+      if (const auto steps = timePeer(workload, system, structure, ordering, most))
         result.peer = bestOf(result.peer.value_or(*steps), *steps);
     } catch (const Error& error) {
       if (error.status() != Status::outOfMemory) throw;

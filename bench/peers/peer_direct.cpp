@@ -27,22 +27,27 @@ Held<Handle> hold(Destroy destroy, Create create, Arguments... arguments) {
   return {handle, destroy};
 }
 
-cudssMatrixType_t typeFor(direct::Kind kind) {
-  if (kind == direct::Kind::cholesky) return CUDSS_MTYPE_SPD;
-  return kind == direct::Kind::ldl ? CUDSS_MTYPE_SYMMETRIC : CUDSS_MTYPE_GENERAL;
+cudssMatrixType_t typeFor(PeerDirect::Structure structure, bool isReal) {
+  using Structure = PeerDirect::Structure;
+  if (structure == Structure::general) return CUDSS_MTYPE_GENERAL;
+  if (structure == Structure::definite) return isReal ? CUDSS_MTYPE_SPD : CUDSS_MTYPE_HPD;
+  return structure == Structure::symmetric || isReal ? CUDSS_MTYPE_SYMMETRIC
+                                                     : CUDSS_MTYPE_HERMITIAN;
 }
 
 class Cudss : public PeerDirect {
  public:
-  Cudss(const client::UploadedCsr& workload, direct::Kind kind, Ordering ordering)
+  Cudss(const client::UploadedCsr& workload, Structure structure, Ordering ordering)
       : rows_(workload.host.rows),
+        type_(workload.type == Type::realDouble ? CUDA_R_64F : CUDA_C_64F),
         handle_(hold<cudssHandle_t>(cudssDestroy, cudssCreate)),
         config_(hold<cudssConfig_t>(cudssConfigDestroy, cudssConfigCreate)),
         matrix_(hold<cudssMatrix_t>(
             cudssMatrixDestroy, cudssMatrixCreateCsr, rows_, rows_, workload.host.entries,
             workload.offsets.data(), nullptr, workload.columns.data(), workload.values.data(),
-            CUDA_R_32I, CUDA_R_32I, CUDA_R_64F, typeFor(kind),
-            kind == direct::Kind::lu ? CUDSS_MVIEW_FULL : CUDSS_MVIEW_LOWER, CUDSS_BASE_ZERO)) {
+            CUDA_R_32I, CUDA_R_32I, type_, typeFor(structure, type_ == CUDA_R_64F),
+            structure == Structure::general ? CUDSS_MVIEW_FULL : CUDSS_MVIEW_LOWER,
+            CUDSS_BASE_ZERO)) {
     check(cudssSetStream(handle_.get(), workload.queue.stream));
     check(cudssSetThreadingLayer(handle_.get(), SPGPU_CUDSS_THREADS));
     const cudssReorderingAlg_t algorithm =
@@ -76,13 +81,14 @@ class Cudss : public PeerDirect {
   void execute(cudssPhase_t phase, int count = 1, const void* b = nullptr, void* x = nullptr) {
     const auto columns = [&](const void* values) {
       return hold<cudssMatrix_t>(cudssMatrixDestroy, cudssMatrixCreateDn, rows_, count, rows_,
-                                 values, CUDA_R_64F, CUDSS_LAYOUT_COL_MAJOR);
+                                 values, type_, CUDSS_LAYOUT_COL_MAJOR);
     };
     check(cudssExecute(handle_.get(), phase, config_.get(), data_.get(), matrix_.get(),
                        columns(x).get(), columns(b).get()));
   }
 
   int64_t rows_;
+  cudaDataType_t type_;
   Held<cudssHandle_t> handle_;
   Held<cudssConfig_t> config_;
   Held<cudssMatrix_t> matrix_;
@@ -95,10 +101,11 @@ class Cudss : public PeerDirect {
 #endif
 
 std::unique_ptr<spgpu::bench::PeerDirect> spgpu::bench::makePeerDirect(
-    [[maybe_unused]] const client::UploadedCsr& workload, [[maybe_unused]] direct::Kind kind,
+    [[maybe_unused]] const client::UploadedCsr& workload,
+    [[maybe_unused]] PeerDirect::Structure structure,
     [[maybe_unused]] PeerDirect::Ordering ordering) {
 #ifdef SPGPU_CUDSS_THREADS
-  return std::make_unique<Cudss>(workload, kind, ordering);
+  return std::make_unique<Cudss>(workload, structure, ordering);
 #else
   return nullptr;
 #endif

@@ -1,17 +1,17 @@
-// The direct solver's peer: cuDSS, in a build that has found it. It is told what kind of factor
-// the matrix has, and gets all of the host's threads.
+// The direct solver's peer: cuDSS, in a build that has found it. It is told the matrix's
+// structure, and gets all of the host's threads.
 #pragma once
 
 #include <memory>
 
 #include "client/uploaded_csr.hpp"
-#include "direct/options.hpp"
 
 namespace spgpu::bench {
 
 class PeerDirect {
  public:
   enum class Ordering { byDefault, minimumDegree };
+  enum class Structure { definite, hermitian, symmetric, general };
 
   virtual ~PeerDirect() = default;
 
@@ -23,7 +23,8 @@ class PeerDirect {
 };
 
 /// For a matrix in double precision on a GPU, which must outlive it. Null in a build without cuDSS.
-std::unique_ptr<PeerDirect> makePeerDirect(const client::UploadedCsr& workload, direct::Kind kind,
+std::unique_ptr<PeerDirect> makePeerDirect(const client::UploadedCsr& workload,
+                                           PeerDirect::Structure structure,
                                            PeerDirect::Ordering ordering);
 
 }  // namespace spgpu::bench

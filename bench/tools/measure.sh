@@ -12,6 +12,8 @@ definite=(poisson7:200 poisson27:128 poisson5:3000 anisotropic:160 jumps:160 sol
 structures=(wide:2000000 tall:6000000 long-rows:100000 web:4000000 bracket-{poisson,solid-fine}.mtx mesh:50:block3)
 cholesky=(beam shell rubber_4999 morley grad_div boundary_layer maxwell_definite steel rollers rubber_49
   poisson_p2 poisson_p4 penalty sipg volumes)
+pivoted=(eddy_current maxwell_harmonic helmholtz_2d helmholtz_3d stokes kkt_late kkt_early
+  navier_stokes_1000 supg power_flow upwind_dg navier_stokes_100 volumes_scaled)
 grids=(stencil7:200:spd stencil27:128:spd stencil5:3000:spd poisson7:200 poisson27:128 poisson5:3000)
 
 run() {
@@ -20,6 +22,10 @@ run() {
 
 multigrid() {
   run --solvers --preconditioner amg --method "$@"
+}
+
+direct() {
+  run --solvers --preconditioner direct "$@"
 }
 
 bracket() {
@@ -33,11 +39,11 @@ enter_brackets() {
   cd "$scratch"
 }
 
-# The same for the everyday systems that have a Cholesky factor.
+# The same for the everyday systems with these names.
 enter_everyday() {
-  printf '%s\n' "${cholesky[@]}" | OPENBLAS_NUM_THREADS=1 xargs -P "$(nproc)" -n 1 \
+  printf '%s\n' "$@" | OPENBLAS_NUM_THREADS=1 xargs -P "$(nproc)" -n 1 \
     python3 "${SPGPU_TEST_DATA:?}/hard_systems.py" 500000 "$scratch" >&2
-  cp "$SPGPU_TEST_DATA/matrices/bcsstk18.mtx.gz" "$scratch"
+  cp "$SPGPU_TEST_DATA"/matrices/{bcsstk18,OPF_6000,bayer10,epb1}.mtx.gz "$scratch"
   cd "$scratch"
 }
 
@@ -82,9 +88,11 @@ measure() {
         convection:160 poisson7:48)
       ;;
     multigrid-growth) multigrid cg poisson7:{32,64,128,256,400} ;;
-    direct)
-      (enter_everyday && run --solvers --preconditioner direct "${cholesky[@]/%/.mtx}" bcsstk18.mtx.gz)
+    direct) (enter_everyday "${cholesky[@]}" && direct "${cholesky[@]/%/.mtx}" bcsstk18.mtx.gz) ;;
+    pivoted)
+      (enter_everyday "${pivoted[@]}" && direct "${pivoted[@]/%/.mtx}" {OPF_6000,bayer10,epb1}.mtx.gz)
       ;;
+    batches) python3 "$tools/batch_cost.py" ;;
     sparse) (enter_brackets && run --sparse "${definite[@]}" convection:160 mesh:45 rmat:16) ;;
     factors)
       (enter_brackets && run --triangular poisson7:200 poisson27:128 poisson5:3000 convection:160 \
@@ -113,8 +121,8 @@ measure() {
 [[ $# -gt 0 ]] ||
   set -- suite transposed types columns single-storage real others structures \
     structures-transposed fewer-values all-values growth classic problems problems-convection \
-    multigrid multigrid-convection multigrid-growth automatic direct sparse factors \
-    solvers eigen eigen-16 python mpi vectors dense tall
+    multigrid multigrid-convection multigrid-growth automatic direct pivoted batches sparse \
+    factors solvers eigen eigen-16 python mpi vectors dense tall
 for part in "$@"; do
   # A part that fails leaves its old results in place.
   measure "$part" >"$scratch/part.json"
