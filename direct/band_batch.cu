@@ -12,7 +12,9 @@ struct BandPolicy {
   static constexpr double mostFlops = 4e7;
   static constexpr int mostRows = 20000;
   static constexpr int teamsOnMultiprocessor = 32;
-  static constexpr int64_t mostWorkspaceBytes = int64_t{1} << 30;
+  static int64_t mostWorkspaceBytes(const Queue& queue) {
+    return queue.onHost() ? int64_t{1} << 30 : memoryBytesOf(queue.device) / 16;
+  }
 };
 
 BandShape shapeOf(const PatternView& a, const graph::Array<int>& positions) {
@@ -76,7 +78,7 @@ std::vector<BandResult> BandBatch::solve(Context& context, const BatchColumns& c
                    lesser(sides.count, mostTeams),
                    nullptr,
                    results.data()};
-    const int64_t room = BandPolicy::mostWorkspaceBytes / (job.elementsOfTeam() * sizeof(T));
+    const int64_t room = BandPolicy::mostWorkspaceBytes(queue) / (job.elementsOfTeam() * sizeof(T));
     job.teams = static_cast<int>(lesser<int64_t>(job.teams, room));
     const Buffer<T> workspaces(queue, job.teams * job.elementsOfTeam());
     job.workspaces = workspaces.data();

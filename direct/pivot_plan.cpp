@@ -33,26 +33,6 @@ std::vector<int> inverseOf(const std::vector<int>& permutation) {
   return inverse;
 }
 
-/// The least sum of these is the greatest product of the entries.
-std::vector<int> costsOf(const Queue& queue, const PatternView& onHost, const ValuesView& values) {
-  std::vector<int> costs(onHost.entries);
-  withWorkType(values.type, [&](auto zero) {
-    const auto all = toHost(queue, static_cast<const decltype(zero)*>(values.data), onHost.entries);
-    const auto findCosts = [&](int64_t row) {
-      for (int64_t entry = onHost.offsets[row]; entry < onHost.offsets[row + 1]; ++entry) {
-        const double size = sizeOfValue(all[entry]) *
-                            (onHost.columns[entry] == row ? MatchingPolicy::diagonalWeight : 1);
-        costs[entry] =
-            size > 0
-                ? static_cast<int>(std::lround(-MatchingPolicy::costsInOctave * std::log2(size)))
-                : graph::unusable;
-      }
-    };
-    forEachOnHost(onHost.rows, findCosts, 1 + onHost.entries / onHost.rows);
-  });
-  return costs;
-}
-
 /// Empty if the duals are of no use.
 Scales scalesFrom(const Queue& queue, const ScaledMatrix& a, const graph::Matching& matching,
                   Form form) {
@@ -108,8 +88,9 @@ PivotPlan PivotPlan::byMatching(const Queue& queue, const ScaledMatrix& a, Form 
   const std::vector<int64_t> offsets = toHost(queue, pattern.offsets, int64_t{pattern.rows} + 1);
   const std::vector<int> columns = toHost(queue, pattern.columns, pattern.entries);
   const PatternView onHost{pattern, offsets.data(), columns.data()};
-  graph::Matching matching =
-      graph::matchRows(onHost, costsOf(queue, onHost, a.entries().values).data());
+  const std::vector<int> costs =
+      a.matchingCosts(queue, MatchingPolicy::costsInOctave, MatchingPolicy::diagonalWeight);
+  graph::Matching matching = graph::matchRows(onHost, costs.data());
   PivotPlan plan{form};
   plan.isMatched = true;
   plan.unmatchedRow = matching.unmatchedRow;

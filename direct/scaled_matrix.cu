@@ -2,6 +2,7 @@
 #include "direct/assembly.hpp"
 #include "direct/scaled_matrix.hpp"
 #include "formats/entries.hpp"
+#include "graph/matching.hpp"
 #include "runtime/phases.hpp"
 
 namespace spgpu::direct {
@@ -113,6 +114,21 @@ struct CountWeakRow {
   }
 };
 
+template <class T>
+struct FindCost {
+  TypedCsr<T> a;
+  double costsInOctave;
+  double diagonalWeight;
+  int* costs;
+
+  SPGPU_INLINE void operator()(int64_t row, int64_t entry) const {
+    const double size =
+        sizeOfValue(a.values[entry]) * (a.columns[entry] == row ? diagonalWeight : 1);
+    costs[entry] = size > 0 ? static_cast<int>(std::lround(-costsInOctave * std::log2(size)))
+                            : graph::unusable;
+  }
+};
+
 }  // namespace
 
 ScaledMatrix::ScaledMatrix(const Queue& queue, const Matrix& matrix)
@@ -196,6 +212,17 @@ bool ScaledMatrix::needsMatching(const Queue& queue) const {
   });
   const WeakRows weak = fetch(queue, counts.data());
   return weak.stranded > 0 || 2 * weak.all > pattern().rows;
+}
+
+std::vector<int> ScaledMatrix::matchingCosts(const Queue& queue, double costsInOctave,
+                                             double diagonalWeight) const {
+  const Buffer<int> costs(queue, pattern().entries);
+  withWorkType(type(), [&](auto zero) {
+    using T = decltype(zero);
+    forEachEntry(queue, pattern(),
+                 FindCost<T>{entries().as<T>(), costsInOctave, diagonalWeight, costs.data()});
+  });
+  return toHost(queue, costs.data(), costs.size());
 }
 
 int64_t ScaledMatrix::bytes() const {

@@ -55,6 +55,9 @@ class ScaledMatrix {
 
   /// Whether so much of the diagonal is small that pivots must be sought far from it. It waits.
   [[nodiscard]] bool needsMatching(const Queue& queue) const;
+  /// For each entry, on the host. The least sum of these is the greatest product of the entries.
+  [[nodiscard]] std::vector<int> matchingCosts(const Queue& queue, double costsInOctave,
+                                               double diagonalWeight) const;
 
   [[nodiscard]] Type type() const { return workTypeOf(matrix_.type()); }
   [[nodiscard]] const PatternView& pattern() const { return source_->pattern(); }

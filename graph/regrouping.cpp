@@ -7,7 +7,7 @@
 namespace spgpu::graph {
 namespace {
 
-constexpr int64_t arcsForThread = 100000;
+constexpr int64_t arcsForThread = 10000;
 
 /// A vertex is joined to those that have a row of an old vertex at or beside one of its own.
 Graph quotient(const CompressedGraph& old, const Array<int>& oldOfRow, const Array<int>& newOfRow,

@@ -44,6 +44,13 @@ class Buffer {
     return buffer;
   }
 
+  /// Of one of the library's own arrays on the queue's device, without a wait.
+  static Buffer queuedCopyOf(const Queue& queue, const T* source, int64_t size) {
+    Buffer buffer(queue, size);
+    queueCopy(queue, buffer.data(), source, buffer.bytes());
+    return buffer;
+  }
+
   [[nodiscard]] T* data() const { return data_; }
   [[nodiscard]] int device() const { return device_; }
   [[nodiscard]] int64_t size() const { return size_; }

@@ -19,6 +19,7 @@ const CudaDriver& cudaDriver() {
     find(calls.popContext, "cuCtxPopCurrent_v2");
     find(calls.exchangeCaptureMode, "cuThreadExchangeStreamCaptureMode");
     find(calls.destroyStream, "cuStreamDestroy_v2");
+    find(calls.totalMemory, "cuDeviceTotalMem_v2");
     return calls;
   }();
   return driver;

@@ -15,6 +15,7 @@ struct CudaDriver {
   decltype(&cuCtxPopCurrent) popContext;
   decltype(&cuThreadExchangeStreamCaptureMode) exchangeCaptureMode;
   decltype(&cuStreamDestroy) destroyStream;
+  decltype(&cuDeviceTotalMem) totalMemory;
 };
 
 const CudaDriver& cudaDriver();

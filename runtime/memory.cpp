@@ -9,6 +9,7 @@
 #include <fstream>
 #include <optional>
 
+#include "runtime/cuda_driver.hpp"
 #include "runtime/error.hpp"
 #include "runtime/graph_builder.hpp"
 #include "runtime/pool.hpp"
@@ -119,6 +120,19 @@ int sharedBytesPerBlock(int device) {
 
 int cacheBytesOf(int device) {
   return attributeOf(device, cudaDevAttrL2CacheSize);
+}
+
+int64_t memoryBytesOf(int device) {
+  size_t bytes = 0;
+  checkCuda(static_cast<cudaError_t>(cudaDriver().totalMemory(&bytes, device)),
+            "describe the device");
+  return static_cast<int64_t>(bytes);
+}
+
+void queueCopy(const Queue& queue, void* destination, const void* source, int64_t bytes) {
+  if (queue.onHost() || bytes == 0) return copyBytes(queue, destination, source, bytes);
+  checkCuda(cudaMemcpyAsync(destination, source, bytes, cudaMemcpyDeviceToDevice, queue.stream),
+            "copy");
 }
 
 void copyBytes(const Queue& queue, void* destination, const void* source, int64_t bytes) {

@@ -21,8 +21,14 @@ int sharedBytesPerBlock(int device);
 /// The size of a GPU's L2 cache.
 int cacheBytesOf(int device);
 
+/// All of a GPU's memory.
+int64_t memoryBytesOf(int device);
+
 /// Copies between any two places, after the queue's earlier work, and waits for the copy.
 void copyBytes(const Queue& queue, void* destination, const void* source, int64_t bytes);
+
+/// Queues a copy between two of the library's own arrays on the queue's device.
+void queueCopy(const Queue& queue, void* destination, const void* source, int64_t bytes);
 
 /// Queues the setting of every byte.
 void fillBytes(const Queue& queue, void* destination, int byte, int64_t bytes);

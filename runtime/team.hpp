@@ -103,6 +103,11 @@ struct Team {
   }
   template <class T>
   [[nodiscard]] SPGPU_INLINE T greatest(T value) const {
+#if __CUDA_ARCH__ >= 800
+    if constexpr (std::is_same_v<T, int>) {
+      if (size == warpLanes) return __reduce_max_sync(~0U, value);
+    }
+#endif
     return reduce(value, [](T left, T right) { return greater(left, right); });
   }
 

@@ -33,6 +33,7 @@ struct SquareTile {
 
   /// With the whole block.
   __device__ __noinline__ void eliminate(int order, int count, Form form, PivotBounds bounds) {
+    __builtin_assume(__isShared(this));
     const Team block{static_cast<int>(threadIdx.x), Sums::threads, nullptr};
     TileElimination<T, pitch>(block, elements, order, count, form, pivots).run(bounds);
   }

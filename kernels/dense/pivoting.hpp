@@ -8,7 +8,7 @@
 
 #include "formats/feed_reader.hpp"
 #include "formats/fronts.hpp"
-#include "runtime/team.hpp"
+#include "kernels/small/outer_product.hpp"
 
 namespace spgpu {
 
@@ -215,23 +215,23 @@ class TileElimination {
     const double found = modulus(value);
     const bool isReplaced = found <= bounds.least;
     const double size = isReplaced ? bounds.substitute : found;
-    const T phase = isZero(value)
-                        ? fromParts<T>(1.0, 0.0)
-                        : fromParts<T>(realPart(value) / found, imaginaryPart(value) / found);
+    T phase = fromParts<T>(realPart(value) < 0 ? -1.0 : 1.0, 0.0);
+    if (imaginaryPart(value) != 0)
+      phase = fromParts<T>(realPart(value) / found, imaginaryPart(value) / found);
     if (team_.leads()) {
       pivots_.rows[step].isReplaced = isReplaced;
       pivots_.phases[step] = phase;
       pivots_.moduli[step] = size;
     }
     const T reciprocal = scaled(conjugateIf(true, phase), -1 / size);
-    const T* __restrict__ left = &at(0, step);
-    warps().each(step + 1, order_, [&](int column) {
-      const bool isGeneral = form_ == Form::general;
-      const T factor = times(isGeneral ? at(step, column) : mirrored(left[column]), reciprocal);
-      T* __restrict__ own = &at(0, column);
-      warp().each(isGeneral || column < count_ ? step + 1 : column, order_,
-                  [&](int row) { own[row] = multiplyAdd(left[row], factor, own[row]); });
-    });
+    addOuterProduct<4>(
+        {warp(), step + 1, order_}, {warps(), step + 1, order_}, &at(0, step),
+        [&](int column) { return &at(0, column); },
+        [&](int column) {
+          return times(form_ == Form::general ? at(step, column) : mirrored(at(column, step)),
+                       reciprocal);
+        },
+        form_ == Form::general ? order_ : count_);
     team_.synchronise();
   }
 

@@ -38,6 +38,12 @@ class TileTask {
   __device__ __forceinline__ void run() {
     // Pivoting needs the whole of a diagonal tile, so the first side's task does it for both.
     if (side() > 0 && hasPivotTile()) firstTile_ = 1;
+    if (!Job::isPivoted || rowsIn(firstTile_) > 0) compute();
+    if (threadIdx.x == 0) atomicAdd(job_.progress.tasksOf(task_.front), 1);
+  }
+
+ private:
+  __device__ __forceinline__ void compute() {
     awaitFronts(job_, front_.firstChild, front_.firstChild + front_.children);
     if (pivots() < columns()) awaitFronts(job_, front_.firstReader, front_.endOfReaders);
     if (hasRows()) loadOwnEntries();
@@ -58,10 +64,8 @@ class TileTask {
     for (int tile = 0; tile < tilesPerTask && pivots() > 0 && rowsIn(tile) > 0; ++tile) {
       if (isOwn(tile)) publish(progressOf(task_.tileRow + tile, side()), task_.tileColumn + 1);
     }
-    atomicAdd(job_.progress.tasksOf(task_.front), 1);
   }
 
- private:
   template <class Shared>
   __device__ static Shared* shared() {
     extern __shared__ ulonglong2 memory[];

@@ -41,6 +41,7 @@ class BandLu {
     const Team columns{team_.lane / down, team_.size / down, nullptr};
     for (int step = 0, right = 0; step < shape_.order; ++step) {
       const T* left = column(step);
+      prefetch(step + shape_.upper + ahead);
       const int pivotRow = largestFrom(step);
       if (isZero(left[pivotRow])) return false;
       const T reciprocal = divide(fromParts<T>(1.0, 0.0), left[pivotRow]);
@@ -61,9 +62,10 @@ class BandLu {
         pivotRows_[step] = pivotRow;
       }
       team_.synchronise();
-      columns.each(step + 1, right, [&](int index) {
-        subtract(rows, step + 1, bottomOf(step), column(step), column(index)[step], column(index));
-      });
+      addOuterProduct<8>(
+          {rows, step + 1, bottomOf(step)}, {columns, step + 1, right}, column(step),
+          [&](int index) { return column(index); },
+          [&](int index) { return -column(index)[step]; });
       team_.synchronise();
     }
     return true;
@@ -72,6 +74,7 @@ class BandLu {
   /// It spoils b.
   SPGPU_INLINE void solve(T* b, T* x) const {
     for (int step = 0; step < shape_.order; ++step) {
+      prefetch(step + ahead);
       const T pivot = b[pivotRows_[step]];
       const T displaced = b[step];
       team_.synchronise();
@@ -80,18 +83,30 @@ class BandLu {
         b[step] = pivot;
       }
       team_.synchronise();
-      subtract(team_, step + 1, bottomOf(step), column(step), pivot, b);
+      subtract(step + 1, bottomOf(step), column(step), pivot, b);
       team_.synchronise();
     }
     for (int step = shape_.order - 1; step >= 0; --step) {
+      prefetch(step - ahead);
       const T unknown = times(b[step], column(step)[step]);
       if (team_.leads()) x[step] = unknown;
-      subtract(team_, greater(step + 1 - width_, 0), step, column(step), unknown, b);
+      subtract(greater(step + 1 - width_, 0), step, column(step), unknown, b);
       team_.synchronise();
     }
   }
 
  private:
+  static constexpr int ahead = 4;
+
+  /// A column that is soon needed. The bands of all teams together outgrow a GPU's caches.
+  SPGPU_INLINE void prefetch([[maybe_unused]] int index) const {
+#ifdef __CUDA_ARCH__
+    const int row = greater(index - shape_.upper, 0) + team_.lane * int{32 / sizeof(T)};
+    if (index >= 0 && index < shape_.order && row < bottomOf(index))
+      asm volatile("prefetch.L2 [%0];" ::"l"(column(index) + row));
+#endif
+  }
+
   [[nodiscard]] SPGPU_INLINE int bottomOf(int index) const {
     return lesser(shape_.order, index + shape_.lower + 1);
   }
@@ -106,9 +121,9 @@ class BandLu {
     return INT32_MAX - static_cast<int>(team_.greatest(key) & INT32_MAX);
   }
 
-  SPGPU_INLINE static void subtract(const Team& team, int first, int end, const T* __restrict__ x,
-                                    T factor, T* __restrict__ y) {
-    team.each(first, end, [&](int row) { y[row] = multiplyAdd(x[row], -factor, y[row]); });
+  SPGPU_INLINE void subtract(int first, int end, const T* __restrict__ x, T factor,
+                             T* __restrict__ y) const {
+    team_.each(first, end, [&](int row) { y[row] = multiplyAdd(x[row], -factor, y[row]); });
   }
 
   Team team_;
