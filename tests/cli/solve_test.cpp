@@ -48,6 +48,12 @@ TEST_P(CommandSolve, ShowsTheFactorAndItsProgress) {
       testing::ContainsRegex("setting up: ordering.*setting up: factorisation"));
 }
 
+TEST_P(CommandSolve, ShowsFactorsThatHaveNoInertia) {
+  const auto shown = run("solve convection:6 --preconditioner direct");
+  EXPECT_EQ(shown.status, 0);
+  EXPECT_THAT(shown.output, testing::ContainsRegex("Factor: lu, .*\n  log-determinant "));
+}
+
 TEST_P(CommandSolve, ShowsMultigridsLevelsAndTakesHints) {
   const std::string solve = "solve --preconditioner amg --method cg ";
   const nlohmann::json facts = runJson(solve + "solid:6")["solver"];
