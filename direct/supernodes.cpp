@@ -14,7 +14,7 @@ struct AmalgamationPolicy {
   /// the fronts for a tenth more entries, and a solve on an H100 takes a third less time.
   static double freeZeros(const EliminationTree& tree) {
     return std::clamp(4 * static_cast<double>(tree.entries) / static_cast<double>(tree.rows + 1),
-                      60.0, 2000.0);
+                      200.0, 2000.0);
   }
   static constexpr double zeroShare = 0.05;  ///< Of its entries, beyond those.
   /// A front adds its children one after another, so it has few. But siblings that share no rows

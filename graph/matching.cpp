@@ -1,7 +1,6 @@
 #include "graph/matching.hpp"
 
 #include <algorithm>
-#include <queue>
 
 namespace spgpu::graph {
 namespace {
@@ -99,8 +98,9 @@ class Matcher {
     for (Reached next{0, none};;) {
       scan(next.second == none ? start : columns_[next.second].row, next.first);
       while (done == nearest_.size() && !heap_.empty()) {
-        const auto [distance, column] = heap_.top();
-        heap_.pop();
+        std::pop_heap(heap_.begin(), heap_.end(), std::greater<>());
+        const auto [distance, column] = heap_.back();
+        heap_.pop_back();
         if (distance == columns_[column].distance) nearest_.push_back(column);
       }
       if (done == nearest_.size() || columns_[nearest_[done]].distance >= end_.first) break;
@@ -113,7 +113,7 @@ class Matcher {
     for (const int column : touched_) columns_[column].distance = isFound ? far : -1;
     touched_.clear();
     nearest_.clear();
-    heap_ = {};
+    heap_.clear();
     return isFound;
   }
 
@@ -130,7 +130,8 @@ class Matcher {
       } else if (slack == 0) {
         nearest_.push_back(index);
       } else {
-        heap_.emplace(distance, index);
+        heap_.emplace_back(distance, index);
+        std::push_heap(heap_.begin(), heap_.end(), std::greater<>());
       }
     });
   }
@@ -159,7 +160,7 @@ class Matcher {
   Reached end_;               ///< The nearest free column so far.
   std::vector<int> nearest_;  ///< Those whose distance is final, in its order.
   std::vector<int> touched_;
-  std::priority_queue<Reached, std::vector<Reached>, std::greater<>> heap_;
+  std::vector<Reached> heap_;
 };
 
 }  // namespace
