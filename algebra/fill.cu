@@ -48,11 +48,11 @@ std::optional<Pattern> withWholeDiagonal(const Queue& queue, const PatternView& 
 
 Pattern productWithin(const Queue& queue, const Pattern& a, const Pattern& b, Type type,
                       std::optional<int64_t> mostEntries) {
-  if (!mostEntries) return multiplyPatterns(queue, a.view(), b.view(), type).pattern;
-  auto product = multiplyPatternsWithin(queue, a.view(), b.view(), type, {*mostEntries});
+  if (!mostEntries) return multiplyPatterns(queue, a.view(), b.view(), type).value();
+  auto product = multiplyPatterns(queue, a.view(), b.view(), type, {*mostEntries});
   require(product.has_value(), "the factors would have over ", *mostEntries,
           " entries, which is too much to try unasked");
-  return std::move(product->pattern);
+  return std::move(*product);
 }
 
 /// Of that level or an earlier one. Nothing if no two levels add up to it.

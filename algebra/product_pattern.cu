@@ -1,5 +1,7 @@
-// The symbolic half of a product: one pass counts each row's columns, and a second lists them.
-#include "algebra/product.hpp"
+// The symbolic half of a product: it chooses the way. With tables, one pass counts each row's
+// columns, and a second lists them.
+#include "algebra/product_blocks.hpp"
+#include "algebra/product_merge.hpp"
 #include "algebra/row_union.cuh"
 #include "runtime/hash.hpp"
 
@@ -16,7 +18,10 @@ struct PatternPolicy {
   static constexpr int largestTable = 2048;
   static constexpr int columnsPerLane = 8;   ///< Then the tables leave room for a GPU's threads.
   static constexpr int productsPerLane = 8;  ///< In one row of B.
-  static constexpr double leastShareOfRepeats = 0.4;  ///< It saves a fifth of a solid's set-up.
+  static constexpr double leastShareOfRepeats = 0.4;
+  /// Of a row of C over one of B. In multigrid that is 3 to 6.
+  static constexpr double mostGrowthInMerge = 12;
+  static constexpr int rowsForTeam = 512;  ///< Of the census of their lengths.
   static constexpr int64_t threadsToFillGpu = 250000;
   /// With more products than this, a bound on the size is found first, which takes none of them.
   static constexpr double productsWorthBounding = 4e9;
@@ -30,34 +35,49 @@ struct Sample {
   int64_t repeatsInB;
   /// The sampled rows of C, by the bits in their length.
   int64_t rowsByBits[bitsFor(Schedule::longestPiece) + 2];
+  int64_t lengthsInC;
+  // Of all rows:
+  LongerRows longerInA;
+  int64_t longestInB;
+
+  [[nodiscard]] SPGPU_INLINE bool showsBlocks() const {
+    return repeatsInB > PatternPolicy::leastShareOfRepeats * PatternPolicy::sampledEntries;
+  }
 };
 
-/// By its length and its ends.
-SPGPU_INLINE bool looksRepeated(const PatternView& b, int row) {
-  const int64_t length = b.length(row);
-  if (row == 0 || length < 2 || b.length(row - 1) != length) return false;
-  const int* columns = b.columns + b.offsets[row];
-  return columns[0] == columns[-length] && columns[length - 1] == columns[-1];
-}
+struct MeasureRows {
+  PatternView a;
+  PatternView b;
+  Sample* sample;
 
-Buffer<uint8_t> findRepeats(const Queue& queue, const PatternView& b) {
-  Buffer<uint8_t> flags(queue, b.rows);
-  uint8_t* repeats = flags.data();
-  forEachRow(queue, b, [=] SPGPU_HOST_DEVICE(const Row& row) {
-    int differences = looksRepeated(b, row.index) ? 0 : 1;
-    row.each([&](int64_t entry) {
-      if (differences == 0 && b.columns[entry] != b.columns[entry - (row.end - row.first)])
-        ++differences;
+  SPGPU_INLINE void operator()(const Team& team, int64_t index) const {
+    const int64_t first = index * PatternPolicy::rowsForTeam;
+    const auto eachLength = [&](const PatternView& factor, const auto& visit) {
+      team.each(first, lesser<int64_t>(first + PatternPolicy::rowsForTeam, factor.rows),
+                [&](int64_t row) { visit(factor.length(row)); });
+    };
+    int longer[LongerRows::ranks] = {};
+    eachLength(a, [&](int64_t length) {
+      for (int rank = 0; rank < LongerRows::ranks; ++rank)
+        longer[rank] += length > LongerRows::capacityOf(rank);
     });
-    differences = row.sum(differences);
-    if (row.leads()) repeats[row.index] = differences == 0 ? 1 : 0;
-  });
-  return flags;
-}
+    for (int rank = 0; rank < LongerRows::ranks; ++rank) {
+      const int count = team.sum(longer[rank]);
+      if (count > 0 && team.leads()) atomicIncrease(sample->longerInA.counts + rank, count);
+    }
+    int64_t longest = 0;
+    eachLength(b, [&](int64_t length) { longest = greater(longest, length); });
+    longest = team.greatest(longest);
+    if (team.leads()) atomicRaise(&sample->longestInB, longest);
+  }
+};
 
-Sample takeSample(const Queue& queue, const PatternView& a, const PatternView& b) {
+Sample takeSample(const Queue& queue, const PatternView& a, const PatternView& b,
+                  bool mayHaveBlocks) {
   const auto totals = Buffer<Sample>::filled(queue, 1, 0);
   Sample* sample = totals.data();
+  forEachTeam(queue, divideUp(greater(a.rows, b.rows), PatternPolicy::rowsForTeam), {warpLanes},
+              MeasureRows{a, b, sample});
   forEach(queue, PatternPolicy::sampledEntries, [=] SPGPU_HOST_DEVICE(int64_t index) {
     const int picked = a.columns[scramble(index) % a.entries];
     atomicIncrease(&sample->lengthsInB, b.length(picked));
@@ -67,8 +87,13 @@ Sample takeSample(const Queue& queue, const PatternView& a, const PatternView& b
   const Factors factors{a, b, 2};
   forEachTeam(queue, lesser(a.rows, PatternPolicy::sampledRows), {256, table.bytes(false)},
               [=] SPGPU_HOST_DEVICE(const Team& team, int64_t index) {
-                const int count = table(team, factors, scramble(index) % a.rows, nullptr);
-                if (team.leads()) atomicIncrease(&sample->rowsByBits[bitsFor(count)], 1);
+                if (mayHaveBlocks && sample->showsBlocks()) return;
+                // Where a table overflows, its count depends on the order of the lanes.
+                const int count = lesser(table(team, factors, scramble(index) % a.rows, nullptr),
+                                         Schedule::longestPiece + 1);
+                if (!team.leads()) return;
+                atomicIncrease(&sample->rowsByBits[bitsFor(count)], 1);
+                atomicIncrease(&sample->lengthsInC, count);
               });
   return fetch(queue, sample);
 }
@@ -124,18 +149,18 @@ void runTier(const Queue& queue, const Factors& factors, const Tier& tier, const
   run(HashUnion(tier.capacity), lanesFor(wanted, lesser(tier.capacity, 256)));
 }
 
-/// Leaves each row's length in place of its offset.
+/// Leaves each row's length in place of its offset. Without a list, it takes all rows.
 std::vector<Tier> countRows(const Queue& queue, const Factors& factors, int capacity,
-                            const Pattern& c) {
-  const Buffer<int> overflow(queue, int64_t{c.rows} + 1);
+                            Buffer<int> rows, const Pattern& c) {
+  const Buffer<int> overflow(queue, (rows.size() > 0 ? rows.size() : c.rows) + 1);
   std::vector<Tier> tiers;
-  for (Buffer<int> rows;; capacity = nextCapacity(capacity, c.cols)) {
+  for (;; capacity = nextCapacity(capacity, c.cols)) {
     tiers.push_back({capacity, std::move(rows)});
     fillBytes(queue, overflow.data(), 0, sizeof(int));
     runTier(queue, factors, tiers.back(), c, overflow.data());
     const int left = fetch(queue, overflow.data());
     if (left == 0) return tiers;
-    rows = Buffer<int>::copyOf(queue, overflow.data() + 1, left);
+    rows = Buffer<int>::queuedCopyOf(queue, overflow.data() + 1, left);
   }
 }
 
@@ -151,18 +176,22 @@ int64_t fewestEntries(const Queue& queue, const PatternView& a, const PatternVie
   return sizesToOffsets(queue, sizes, a.rows);
 }
 
+/// Those rows of the list that are too long for a tier. Without a list, it looks at all rows.
 Buffer<RowPiece> cutIntoPieces(const Queue& queue, const PatternView& c, const Buffer<int>& list) {
-  const Buffer<int64_t> places(queue, list.size() + 1);
-  int64_t* place = places.data();
   const int* rows = list.data();
-  forEach(queue, list.size(), [=] SPGPU_HOST_DEVICE(int64_t index) {
-    place[index] = divideUp(c.length(rows[index]), Schedule::longestPiece);
+  const int64_t count = rows != nullptr ? list.size() : c.rows;
+  const Buffer<int64_t> places(queue, count + 1);
+  int64_t* place = places.data();
+  forEach(queue, count, [=] SPGPU_HOST_DEVICE(int64_t index) {
+    const int64_t length = c.length(rows != nullptr ? rows[index] : index);
+    place[index] = length > Schedule::longestPiece ? divideUp(length, Schedule::longestPiece) : 0;
   });
-  Buffer<RowPiece> pieces(queue, sizesToOffsets(queue, place, list.size()));
+  Buffer<RowPiece> pieces(queue, sizesToOffsets(queue, place, count));
   RowPiece* piece = pieces.data();
-  forEach(queue, list.size(), [=] SPGPU_HOST_DEVICE(int64_t index) {
+  forEach(queue, count, [=] SPGPU_HOST_DEVICE(int64_t index) {
+    const int row = rows != nullptr ? rows[index] : static_cast<int>(index);
     for (int rank = 0; rank < place[index + 1] - place[index]; ++rank)
-      piece[place[index] + rank] = {rows[index], rank * Schedule::longestPiece};
+      piece[place[index] + rank] = {row, rank * Schedule::longestPiece};
   });
   return pieces;
 }
@@ -172,53 +201,131 @@ void requireRoomFor(const Queue& queue, int64_t entries, Type type, const char* 
               text("the product has ", qualifier, entries, " entries, and"));
 }
 
+class Planner {
+ public:
+  Planner(const Queue& queue, const PatternView& a, const PatternView& b, Type type,
+          ProductLimits most)
+      : queue_(queue), a_(a), b_(b), type_(type), most_(most) {}
+
+  // NOLINTNEXTLINE(misc-no-recursion): once, for the blocks.
+  std::optional<ProductPattern> plan(bool mayHaveBlocks) {
+    c_ = {a_.rows, b_.cols, {queue_, int64_t{a_.rows} + 1}, {}};
+    if (a_.entries == 0 || b_.entries == 0) {
+      fillBytes(queue_, c_.offsets.data(), 0, c_.offsets.bytes());
+      return {{std::move(c_), {}}};
+    }
+    sample_ = takeSample(queue_, a_, b_, mayHaveBlocks);
+    if (!mayFit()) return {};
+    const bool hasBlocks = mayHaveBlocks && sample_.showsBlocks();
+    if (!(hasBlocks ? planBlocks() : planRows())) return {};
+    const bool lacksColumns = !schedule_.merges.empty() && c_.columns.size() > 0;
+    return {{std::move(c_), std::move(schedule_), lacksColumns}};
+  }
+
+  // NOLINTNEXTLINE(misc-no-recursion)
+  std::optional<Pattern> findPattern(bool mayHaveBlocks) {
+    std::optional<ProductPattern> c = plan(mayHaveBlocks);
+    if (!c) return {};
+    if (c->lacksColumns) {
+      fillMerges(queue_, {a_, {}}, {b_, {}}, c->pattern.view(), c->schedule,
+                 c->pattern.columns.data(), nullptr);
+    }
+    return std::move(c->pattern);
+  }
+
+ private:
+  [[nodiscard]] double lengthInB() const {
+    return static_cast<double>(sample_.lengthsInB) / PatternPolicy::sampledEntries;
+  }
+
+  [[nodiscard]] bool mayFit() const {
+    const double products = lengthInB() * static_cast<double>(a_.entries);
+    if (products > most_.products) return false;
+    if (products <= PatternPolicy::productsWorthBounding &&
+        products <= PatternPolicy::suspectProductsPerEntry * static_cast<double>(most_.entries))
+      return true;
+    const int64_t fewest = fewestEntries(queue_, a_, b_, c_.offsets.data());
+    if (fewest > most_.entries) return false;
+    requireRoomFor(queue_, fewest, type_, "at least ");
+    return true;
+  }
+
+  /// From the lengths of the rows. False if they are too many.
+  bool allocateColumns() {
+    const int64_t entries = sizesToOffsets(queue_, c_.offsets.data(), c_.rows);
+    if (entries > most_.entries) return false;
+    requireRoomFor(queue_, entries, type_, "");
+    c_.columns = {queue_, entries};
+    return true;
+  }
+
+  [[nodiscard]] bool suitsMerges() const {
+    const double lengthInC =
+        static_cast<double>(sample_.lengthsInC) / lesser(a_.rows, PatternPolicy::sampledRows);
+    return b_.entries < INT_MAX && sample_.longestInB <= longestMerge &&
+           lengthInC <= PatternPolicy::mostGrowthInMerge * lengthInB();
+  }
+
+  bool planRows() {
+    const int along = lanesFor(std::llround(lengthInB() / PatternPolicy::productsPerLane));
+    const Factors factors{a_, b_, bitsFor(along)};
+    std::vector<Tier>& tiers = schedule_.tiers;
+    Buffer<int> others;
+    schedule_.lanes = lanesFor(std::llround(lengthInB()));
+    if (suitsMerges())
+      schedule_.merges = countMerges(queue_, a_, b_, sample_.longerInA, c_, others);
+    if (schedule_.merges.empty() || others.size() > 0) {
+      tiers = countRows(queue_, factors, firstCapacity(sample_, a_.rows), std::move(others), c_);
+    }
+    if (!allocateColumns()) return false;
+    if (c_.columns.size() > 0) {
+      for (const Tier& tier : tiers) runTier(queue_, factors, tier, c_, nullptr);
+    }
+    // Sums take more room than columns, so the last tiers go in pieces.
+    const auto tooLong = std::find_if(tiers.begin(), tiers.end(), [](const Tier& tier) {
+      return tier.capacity > Schedule::longestPiece;
+    });
+    if (tooLong != tiers.end()) schedule_.pieces = cutIntoPieces(queue_, c_.view(), tooLong->rows);
+    tiers.erase(tooLong, tiers.end());
+    return true;
+  }
+
+  // NOLINTNEXTLINE(misc-no-recursion)
+  bool planBlocks() {
+    BlockFactors blocks(queue_, a_, b_);
+    const std::optional<Pattern> ofBlocks =
+        Planner(queue_, blocks.left(), blocks.right(), type_, most_).findPattern(false);
+    if (!ofBlocks) return false;
+    const int64_t longest =
+        blocks.count(queue_, ofBlocks->view(), c_.offsets.data(), schedule_.tiers);
+    if (!allocateColumns()) return false;
+    blocks.list(queue_, ofBlocks->view(), c_);
+    schedule_.lanes = warpLanes;
+    schedule_.runs = std::move(blocks.runs);
+    if (longest > Schedule::longestPiece) schedule_.pieces = cutIntoPieces(queue_, c_.view(), {});
+    return true;
+  }
+
+  const Queue& queue_;
+  PatternView a_;
+  PatternView b_;
+  Type type_;
+  ProductLimits most_;
+  Sample sample_{};
+  Pattern c_;
+  Schedule schedule_;
+};
+
 }  // namespace
 
-std::optional<ProductPattern> multiplyPatternsWithin(const Queue& queue, const PatternView& a,
-                                                     const PatternView& b, Type type,
-                                                     ProductLimits most) {
-  if (a.entries == 0 || b.entries == 0)
-    return {{{a.rows, b.cols, Buffer<int64_t>::filled(queue, int64_t{a.rows} + 1, 0), {}}, {}}};
-  Pattern c{a.rows, b.cols, {queue, int64_t{a.rows} + 1}, {}};
-  const Sample sample = takeSample(queue, a, b);
-  const double lengthInB = static_cast<double>(sample.lengthsInB) / PatternPolicy::sampledEntries;
-  const double products = lengthInB * static_cast<double>(a.entries);
-  if (products > most.products) return {};
-  if (products > PatternPolicy::productsWorthBounding ||
-      products > PatternPolicy::suspectProductsPerEntry * static_cast<double>(most.entries)) {
-    const int64_t fewest = fewestEntries(queue, a, b, c.offsets.data());
-    if (fewest > most.entries) return {};
-    requireRoomFor(queue, fewest, type, "at least ");
-  }
-
-  const int along = lanesFor(std::llround(lengthInB / PatternPolicy::productsPerLane));
-  const bool hasBlocks =
-      sample.repeatsInB > PatternPolicy::leastShareOfRepeats * PatternPolicy::sampledEntries;
-  const Buffer<uint8_t> repeats = hasBlocks ? findRepeats(queue, b) : Buffer<uint8_t>();
-  const Factors factors{a, b, bitsFor(along), repeats.data()};
-  Schedule schedule{lanesFor(std::llround(lengthInB)),
-                    countRows(queue, factors, firstCapacity(sample, a.rows), c)};
-  const int64_t entries = sizesToOffsets(queue, c.offsets.data(), c.rows);
-  if (entries > most.entries) return {};
-  requireRoomFor(queue, entries, type, "");
-  c.columns = {queue, entries};
-  if (entries > 0) {
-    for (const Tier& tier : schedule.tiers) runTier(queue, factors, tier, c, nullptr);
-  }
-
-  // Sums take more room than columns, so the last tiers go in pieces.
-  const auto tooLong =
-      std::find_if(schedule.tiers.begin(), schedule.tiers.end(),
-                   [](const Tier& tier) { return tier.capacity > Schedule::longestPiece; });
-  if (tooLong != schedule.tiers.end())
-    schedule.pieces = cutIntoPieces(queue, c.view(), tooLong->rows);
-  schedule.tiers.erase(tooLong, schedule.tiers.end());
-  return {{std::move(c), std::move(schedule)}};
+std::optional<ProductPattern> planProduct(const Queue& queue, const PatternView& a,
+                                          const PatternView& b, Type type, ProductLimits most) {
+  return Planner(queue, a, b, type, most).plan(true);
 }
 
-ProductPattern multiplyPatterns(const Queue& queue, const PatternView& a, const PatternView& b,
-                                Type type) {
-  return multiplyPatternsWithin(queue, a, b, type, {}).value();
+std::optional<Pattern> multiplyPatterns(const Queue& queue, const PatternView& a,
+                                        const PatternView& b, Type type, ProductLimits most) {
+  return Planner(queue, a, b, type, most).findPattern(true);
 }
 
 }  // namespace spgpu

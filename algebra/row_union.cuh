@@ -14,9 +14,6 @@ struct Factors {
   PatternView a;
   PatternView b;
   int alongBits;  ///< 2^alongBits lanes share a row of B, and the others take other entries of A.
-  /// Whether each row of B has the columns of the one before, as in a matrix of blocks. May be
-  /// null.
-  const uint8_t* repeats = nullptr;
 
   /// Calls visit(columns, length, first, step) for each row of B that the row of A picks, with this
   /// lane's share of it, until that returns false.
@@ -24,15 +21,8 @@ struct Factors {
   SPGPU_INLINE void forEachRowOfB(const Team& team, int row, const Visit& visit) const {
     const int along = lesser(1 << alongBits, team.size);
     const int across = greater(team.size >> alongBits, 1);
-    const int64_t start = a.offsets[row];
     const int64_t end = a.offsets[row + 1];
-    const auto addsNothing = [&](int64_t entry) {
-      return repeats[a.columns[entry]] != 0 && entry > start &&
-             a.columns[entry - 1] == a.columns[entry] - 1;
-    };
-    for (int64_t entry = start + (team.lane >> alongBits);; entry += across) {
-      while (repeats != nullptr && entry < end && addsNothing(entry)) entry += across;
-      if (entry >= end) return;
+    for (int64_t entry = a.offsets[row] + (team.lane >> alongBits); entry < end; entry += across) {
       const int picked = a.columns[entry];
       const int64_t first = b.offsets[picked];
       const auto length = static_cast<int>(b.offsets[picked + 1] - first);

@@ -24,7 +24,7 @@ struct Row : Team {
 template <class Body>
 struct WithRow {
   const int64_t* offsets;
-  const int* list;
+  const int* list;  ///< Null for all rows.
   Body body;
 
   SPGPU_INLINE void operator()(const Team& team, int64_t index) const {
@@ -33,20 +33,17 @@ struct WithRow {
   }
 };
 
-/// Queues body(row) for so many rows of a list, or from the first on if that is null. The size of
-/// the teams, and so the order of their sums, follows from the pattern alone.
-template <class Body>
-void forListedRows(const Queue& queue, const PatternView& pattern, const int* list, int count,
-                   const Body& body) {
+/// The size of the teams, and so the order of their sums, follows from the pattern alone.
+inline int lanesForRows(const PatternView& pattern) {
   constexpr int64_t entriesPerLane = 4;
-  if (count == 0) return;
-  forEachTeam(queue, count, {lanesFor(divideUp(pattern.entries, pattern.rows * entriesPerLane))},
-              WithRow<Body>{pattern.offsets, list, body});
+  return lanesFor(divideUp(pattern.entries, greater(pattern.rows, 1) * entriesPerLane));
 }
 
+/// Queues body(row) for every row.
 template <class Body>
 void forEachRow(const Queue& queue, const PatternView& pattern, const Body& body) {
-  forListedRows(queue, pattern, nullptr, pattern.rows, body);
+  forEachTeam(queue, pattern.rows, {lanesForRows(pattern)},
+              WithRow<Body>{pattern.offsets, nullptr, body});
 }
 
 /// Queues visit(row, entry, place) for the entries with keeps(row, entry). Their places are those
@@ -101,12 +98,5 @@ Pattern select(const Queue& queue, const PatternView& pattern, const Keeps& keep
                   CopyColumn{pattern.columns, newColumns, selected.columns.data()});
   return selected;
 }
-
-/// Keeps the entries whose flag is set.
-struct Flagged {
-  const uint8_t* flags;
-
-  SPGPU_INLINE bool operator()(int /*row*/, int64_t entry) const { return flags[entry] != 0; }
-};
 
 }  // namespace spgpu

@@ -181,6 +181,15 @@ void addPeers(const client::UploadedCsr& workload, const client::LinearSystem& s
   }
 }
 
+std::vector<SolveCase> withEachCount(const std::vector<SolveCase>& cases,
+                                     const std::vector<int>& counts) {
+  std::vector<SolveCase> all;
+  for (const SolveCase& solve : cases) {
+    for (const int count : counts) all.push_back({solve.method, solve.preconditioner, count});
+  }
+  return all;
+}
+
 }  // namespace
 
 std::vector<std::string> solverSuiteNames(const Queue& queue) {
@@ -189,7 +198,8 @@ std::vector<std::string> solverSuiteNames(const Queue& queue) {
 }
 
 std::vector<SolveCase> solveCasesFor(const Csr& matrix, const std::vector<std::string>& methods,
-                                     const std::vector<std::string>& preconditioners) {
+                                     const std::vector<std::string>& preconditioners,
+                                     const std::vector<int>& columns) {
   using solvers::MethodKind;
   using solvers::PreconditionerKind;
   const bool isDefinite = client::looksDefinite(matrix, SolvePolicy::roundingInAssembly);
@@ -214,7 +224,8 @@ std::vector<SolveCase> solveCasesFor(const Csr& matrix, const std::vector<std::s
   if (methods.empty() && isWanted(preconditioners, "direct", true))
     cases.push_back({"auto", "direct"});
   if (methods.empty() && preconditioners.empty()) cases.push_back({"auto", "auto"});
-  // What a block gains over its columns one by one.
+  if (!columns.empty()) return withEachCount(cases, columns);
+  // What a block gains over its columns side by side.
   if (isDefinite && methods.empty() && isWanted(preconditioners, "none", true)) {
     for (const char* method : {"cg", "block-cg"})
       cases.push_back({method, "none", SolvePolicy::blockColumns});
@@ -231,7 +242,7 @@ void measureSolves(const SolveSubject& subject, HostArray b, const std::vector<S
   std::optional<client::LinearSystem> block;
   for (const SolveCase& solve : cases) {
     try {
-      if (solve.columns > 1 && !block)
+      if (solve.columns > 1 && (!block || block->count() != solve.columns))
         block.emplace(workload, client::knownRightSides(workload, solve.columns));
       SolveResult result =
           SolveTimer(subject, solve.columns > 1 ? block.value() : single, solve).measure();

@@ -50,9 +50,11 @@ class SolveListener {
 /// The matrices that show the solvers on this device when none is named.
 std::vector<std::string> solverSuiteNames(const Queue& queue);
 
-/// Each method with each preconditioner. An empty list stands for those that suit the matrix.
+/// Each method with each preconditioner and count of columns. An empty list stands for those that
+/// suit the matrix.
 std::vector<SolveCase> solveCasesFor(const Csr& matrix, const std::vector<std::string>& methods,
-                                     const std::vector<std::string>& preconditioners);
+                                     const std::vector<std::string>& preconditioners,
+                                     const std::vector<int>& columns);
 
 /// A matrix, and how to create it.
 struct SolveSubject {

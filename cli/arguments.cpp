@@ -90,7 +90,8 @@ std::vector<Type> typesOf(const Arguments& arguments) {
 }
 
 std::vector<client::Form> formsOf(const Arguments& arguments) {
-  const std::vector<int> counts = countsOf("--columns", arguments.columns);
+  const std::vector<int> counts =
+      arguments.columns.empty() ? std::vector{1, 8} : countsOf("--columns", arguments.columns);
   std::vector<client::Form> forms;
   for (const std::string& operation : arguments.operations) {
     const spgpuOperation_t op = positionOf("--op", operation, operationNames);

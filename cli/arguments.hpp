@@ -43,7 +43,7 @@ struct Arguments {
   std::vector<std::string> sizes;
   std::vector<std::string> widths{"2", "4", "8", "16", "32"};
   std::vector<std::string> formats{formatWords.begin(), formatWords.end()};
-  std::vector<std::string> columns{"1", "8"};
+  std::vector<std::string> columns;
   std::vector<std::string> layouts{"col"};
   std::vector<std::string> operations{"n"};
   std::vector<std::string> methods;  ///< None, here and in the next: all that suit the matrix.

@@ -41,7 +41,7 @@ int blockSizeOf(const Csr& matrix) {
 Description describe(const Device& device, const Csr& matrix, Type type, const std::string& words) {
   const client::UploadedCsr uploaded(device.handle.queue(), matrix, type, false);
   Description description{type,
-                          measureRows(Queue{}, uploaded.host),
+                          measurePattern(Queue{}, uploaded.host).rows,
                           client::factsOf(uploaded.create(device.handle, words).get()),
                           {}};
   // A solver does not look at an updatable matrix before it solves.

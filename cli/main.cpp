@@ -24,7 +24,7 @@ constexpr const char* matrixHelp =
     ".tar.gz. Vectors may also be plain numbers, CSV or .npy. The kinds are stencil5, stencil7,\n"
     "stencil27, elasticity, mesh, circuit, rmat, uniform, spike, wide, tall, long-rows and web,\n"
     "with random values; and the problems poisson5, poisson7, poisson27, anisotropic, jumps,\n"
-    "convection and solid.";
+    "lognormal, convection, wind and solid.";
 
 /// A list is one word with commas, or the flag repeated, so that it never swallows a matrix.
 CLI::Option* addList(CLI::App& command, const char* flag, std::vector<std::string>& words,
@@ -202,7 +202,8 @@ void addBench(CLI::App& app, Arguments& arguments) {
   };
   bench.add_flag_callback("--classic", chooseClassic, "Time the calls on a caller's own arrays")
       ->excludes(format);
-  addList(bench, "--columns", arguments.columns, "Counts or ranges, as in 1,4-8 (default: 1,8)");
+  addList(bench, "--columns", arguments.columns,
+          "Counts or ranges, as in 1,4-8 (default: 1,8; solvers: 1)");
   addList(bench, "--layout", arguments.layouts, "col (default), row");
   addList(bench, "--op", arguments.operations, "n (default), t, c");
   bench.add_flag("--no-peer", arguments.noPeer, "Leave cuSPARSE and cuBLAS out");
@@ -256,7 +257,8 @@ void rejectIdleFlags(const CLI::App& bench) {
     if (bench.count("--sparse") > 0 && ofProducts.count(name) > 0)
       throw UsageError("--sparse times A times A as CSR, so it takes no " + name);
     for (const char* other : {"--solvers", "--triangular", "--eigen"}) {
-      if (bench.count(other) > 0 && ofProducts.count(name) > 0)
+      const bool countsSides = name == "--columns" && other == std::string_view("--solvers");
+      if (bench.count(other) > 0 && ofProducts.count(name) > 0 && !countsSides)
         throw UsageError(other + (" times no products, so it takes no " + name));
     }
   }

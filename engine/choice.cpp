@@ -74,10 +74,12 @@ std::string describe(const MixedLayout& layout, int64_t entries) {
 /// Measures a pattern by building its layouts, and keeps them for the one that is chosen.
 class LayoutBuilder : public Statistics {
  public:
-  LayoutBuilder(const Queue& queue, Pattern pattern, const EntryValues& values, int valueBytes,
-                const MatrixOptions& options, SlotMap& map)
-      : Statistics(pattern.shape(), measureLocality(queue, pattern.view())),
+  LayoutBuilder(const Queue& queue, const PatternStatistics& measured, Pattern pattern,
+                const EntryValues& values, int valueBytes, const MatrixOptions& options,
+                SlotMap& map)
+      : Statistics(pattern.shape(), measured.locality),
         queue_(queue),
+        rows_(measured.rows),
         pattern_(std::move(pattern)),
         values_(values),
         valueBytes_(valueBytes),
@@ -165,8 +167,7 @@ class LayoutBuilder : public Statistics {
   }
 
   Choice inCsr(const char* reason) {
-    const RowStatistics rows = measureRows(queue_, pattern_.view());
-    return {Format::csr, reason, locality, buildCsr(queue_, std::move(pattern_), rows, map_)};
+    return {Format::csr, reason, locality, buildCsr(queue_, std::move(pattern_), rows_, map_)};
   }
 
   Choice onWholeDiagonals(DiagonalLayout layout) {
@@ -217,6 +218,7 @@ class LayoutBuilder : public Statistics {
   }
 
   const Queue& queue_;
+  RowStatistics rows_;
   Pattern pattern_;
   const EntryValues& values_;
   int valueBytes_;
@@ -240,7 +242,8 @@ Decision decisionFor(Format named) {
 Choice chooseLayout(const Queue& queue, const Hardware& hardware, Pattern pattern,
                     const EntryValues& values, Type type, const MatrixOptions& options,
                     SlotMap& map) {
-  LayoutBuilder builder(queue, std::move(pattern), values,
+  const PatternStatistics measured = measurePattern(queue, pattern.view());
+  LayoutBuilder builder(queue, measured, std::move(pattern), values,
                         sizeOf(options.singleStorage ? singleOf(type) : type), options, map);
   return builder.build(options.format == Format::automatic
                            ? decideLayout(builder, hardware, sizeOf(type))

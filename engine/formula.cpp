@@ -12,11 +12,15 @@ class ProductFormula : public Formula {
       : Formula(queue, {a, b}) {}
 
  private:
-  Pattern findPattern(const Queue& queue) override {
+  Csr compute(const Queue& queue) override {
     ProductPattern product =
-        multiplyPatterns(queue, source(0).pattern(), source(1).pattern(), type());
+        planProduct(queue, source(0).pattern(), source(1).pattern(), type()).value();
+    Bytes values;
+    withValues(queue, [&](const CsrRef& a, const CsrRef& b) {
+      values = multiplyValues(queue, a, b, product);
+    });
     schedule_ = std::move(product.schedule);
-    return std::move(product.pattern);
+    return {std::move(product.pattern), type(), std::move(values)};
   }
   void findValues(const Queue& queue, const PatternView& pattern, void* values) const override {
     withValues(queue, [&](const CsrRef& a, const CsrRef& b) {
@@ -35,8 +39,8 @@ class SumFormula : public Formula {
       : Formula(queue, {a, b}), alpha_(alpha), beta_(beta) {}
 
  private:
-  Pattern findPattern(const Queue& queue) override {
-    return addPatterns(queue, source(0).pattern(), source(1).pattern(), type());
+  Csr compute(const Queue& queue) override {
+    return filled(queue, addPatterns(queue, source(0).pattern(), source(1).pattern(), type()));
   }
   void findValues(const Queue& queue, const PatternView& pattern, void* values) const override {
     withValues(queue, [&](const CsrRef& a, const CsrRef& b) {
@@ -53,8 +57,8 @@ class CopyFormula : public Formula {
   CopyFormula(const Queue& queue, const MatrixOperand& a) : Formula(queue, {a}) {}
 
  private:
-  Pattern findPattern(const Queue& queue) override {
-    return Pattern::copyOf(queue, source(0).pattern());
+  Csr compute(const Queue& queue) override {
+    return filled(queue, Pattern::copyOf(queue, source(0).pattern()));
   }
   void findValues(const Queue& queue, const PatternView& /*pattern*/, void* values) const override {
     source(0).readInto(queue, type(), values);
@@ -97,10 +101,15 @@ void Formula::withValues(const Queue& queue,
   body(a, source(1).read(queue, type()));
 }
 
-std::shared_ptr<Matrix> Formula::evaluate(const Queue& queue, const MatrixOptions& options) {
-  Csr csr{findPattern(queue), type(), {}};
+Csr Formula::filled(const Queue& queue, Pattern pattern) const {
+  Csr csr{std::move(pattern), type(), {}};
   csr.values = {queue, csr.shape().entries * sizeOf(type())};
   findValues(queue, csr.pattern.view(), csr.values.data());
+  return csr;
+}
+
+std::shared_ptr<Matrix> Formula::evaluate(const Queue& queue, const MatrixOptions& options) {
+  Csr csr = compute(queue);
   if (!options.updatable) sources_.clear();  // The layout may need their room.
   auto result = std::make_shared<Matrix>(queue, std::move(csr), options);
   if (options.updatable) result_.emplace(queue, *result).stopReading();

@@ -45,7 +45,11 @@ class Formula {
   void withValues(const Queue& queue,
                   const std::function<void(const CsrRef&, const CsrRef&)>& body) const;
 
-  virtual Pattern findPattern(const Queue& queue) = 0;
+  /// With the values that `findValues` gives.
+  [[nodiscard]] Csr filled(const Queue& queue, Pattern pattern) const;
+
+  /// The first time, with the pattern.
+  virtual Csr compute(const Queue& queue) = 0;
   virtual void findValues(const Queue& queue, const PatternView& pattern, void* values) const = 0;
   [[nodiscard]] virtual int64_t ownBytes() const { return 0; }
 

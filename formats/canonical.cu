@@ -59,11 +59,14 @@ Buffer<int64_t> importOffsets(const Queue& queue, const InputPattern& input) {
 bool rowsAscend(const Queue& queue, const PatternView& pattern) {
   const auto disorder = Buffer<int64_t>::filled(queue, 1, 0);
   int64_t* found = disorder.data();
-  forEachEntry(queue, pattern, [=] SPGPU_HOST_DEVICE(int64_t row, int64_t entry) {
-    if (entry > pattern.offsets[row] && pattern.columns[entry] <= pattern.columns[entry - 1]) {
-      atomicRaise(found, 1);
-    }
-  });
+  forEachEntry(
+      queue, pattern,
+      [=] SPGPU_HOST_DEVICE(int64_t row, int64_t entry) {
+        if (entry > pattern.offsets[row] && pattern.columns[entry] <= pattern.columns[entry - 1]) {
+          atomicRaise(found, 1);
+        }
+      },
+      columnsForThread);
   return fetch(queue, found) == 0;
 }
 

@@ -50,10 +50,13 @@ Pattern markDiagonals(const Queue& queue, const PatternView& pattern) {
   const int64_t possible = int64_t{pattern.rows} + pattern.cols;
   const auto ranks = Buffer<int64_t>::filled(queue, possible + 1, 0);
   int64_t* rank = ranks.data();
-  forEachEntry(queue, pattern, [=] SPGPU_HOST_DEVICE(int64_t row, int64_t entry) {
-    int64_t* mark = &rank[pattern.columns[entry] - row + pattern.rows];
-    if (isUnmarked(mark)) atomicRaise(mark, 1);
-  });
+  forEachEntry(
+      queue, pattern,
+      [=] SPGPU_HOST_DEVICE(int64_t row, int64_t entry) {
+        int64_t* mark = &rank[pattern.columns[entry] - row + pattern.rows];
+        if (isUnmarked(mark)) atomicRaise(mark, 1);
+      },
+      columnsForThread);
   Pattern found{1, 0, {}, {queue, sizesToOffsets(queue, rank, possible)}};
   int* offsets = found.columns.data();
   forEach(queue, possible, [=] SPGPU_HOST_DEVICE(int64_t place) {

@@ -20,10 +20,16 @@ SPGPU_INLINE int64_t entryAt(const PatternView& pattern, int64_t row, int column
   return entry < end && pattern.columns[entry] == column ? entry : noEntry;
 }
 
+/// A GPU's thread takes so many entries, which share one search for their row. More suit a body
+/// that reads only columns.
+constexpr int entriesForThread = 4;
+constexpr int columnsForThread = 16;
+
 /// Queues body(row, entry) for every entry.
 template <class Body>
-void forEachEntry(const Queue& queue, const PatternView& pattern, const Body& body) {
-  const int64_t chunk = queue.onHost() ? 4096 : 4;  // Entries that share one search for their row.
+void forEachEntry(const Queue& queue, const PatternView& pattern, const Body& body,
+                  int chunkOnGpu = entriesForThread) {
+  const int64_t chunk = queue.onHost() ? 4096 : chunkOnGpu;
   const auto visitChunk = [=] SPGPU_HOST_DEVICE(int64_t index) {
     const int64_t last = lesser(pattern.entries, (index + 1) * chunk);
     int64_t row = rowOfEntry(pattern, index * chunk);

@@ -3,6 +3,7 @@
 #include "formats/feed_reader.hpp"
 #include "runtime/lanes.hpp"
 #include "runtime/primitives.hpp"
+#include "runtime/team.hpp"
 
 namespace spgpu {
 namespace {
@@ -123,6 +124,49 @@ struct BandWalker {
   }
 };
 
+/// Each lane walks its own row, and would write it bit by bit. So the band's entries pass through a
+/// window of the team's memory. The places of long rows get rubbish.
+template <class View>
+struct CopyBand {
+  static constexpr int bytesOfEntry = sizeof(int64_t) + sizeof(int);
+
+  BandWalker<View> walk;
+  int rows;
+  int window;
+  const int64_t* offsets;
+  int* columns;
+  int64_t* slots;
+
+  SPGPU_INLINE void operator()(const Team& team, int64_t band) const {
+    auto* ownSlots = reinterpret_cast<int64_t*>(team.memory);
+    int* ownColumns = reinterpret_cast<int*>(ownSlots + window);
+    const int64_t top = band * bandRows;
+    const int64_t end = offsets[top + rowsInBand(rows, band)];
+    for (int64_t first = offsets[top]; first < end;) {
+      lanes::Own<int64_t> places;
+      lanes::Own<int64_t> beyond;
+      lanes::each([&](int lane) {
+        places[lane] = offsets[lesser<int64_t>(top + lane, rows)] - first;
+        beyond[lane] = end - first;
+      });
+      walk(band, [&](int lane, int column, int64_t slot) {
+        const int64_t place = places[lane]++;
+        if (place >= window) beyond[lane] = lesser(beyond[lane], place);
+        if (place < 0 || place >= window) return;
+        ownColumns[place] = column;
+        ownSlots[place] = slot;
+      });
+      team.synchronise();
+      team.each(0, static_cast<int>(lesser<int64_t>(window, end - first)), [&](int place) {
+        columns[first + place] = ownColumns[place];
+        slots[first + place] = ownSlots[place];
+      });
+      team.synchronise();
+      first += lanes::least([&](int lane) { return beyond[lane]; });
+    }
+  }
+};
+
 template <class View>
 Recovered recoverFrom(const Queue& queue, const Shape& shape, const BandWalker<View>& walk,
                       const LongRowsView& longRows = {}, int64_t pieceLength = 0) {
@@ -149,14 +193,6 @@ Recovered recoverFrom(const Queue& queue, const Shape& shape, const BandWalker<V
   });
   sizesToOffsets(queue, offsets, shape.rows);
 
-  const auto copyBand = [=] SPGPU_HOST_DEVICE(int64_t band) {
-    lanes::Own<int> taken;
-    walk(band, [&](int lane, int column, int64_t slot) {
-      const int64_t entry = offsets[band * bandRows + lane] + taken[lane]++;
-      columns[entry] = column;
-      slots[entry] = slot;
-    });
-  };
   const auto copyPiece = [=] SPGPU_HOST_DEVICE(int64_t index) {
     const Piece piece = longRows.pieces[index];
     const int64_t first = offsets[piece.row] + piece.rank * pieceLength;
@@ -165,15 +201,12 @@ Recovered recoverFrom(const Queue& queue, const Shape& shape, const BandWalker<V
       slots[first + entry] = longRows.firstSlot + piece.first + entry;
     }
   };
-  // Each lane writes its own row bit by bit, so the rows in progress must stay in a GPU's cache.
-  constexpr int64_t entriesInProgress = 1000000;
-  constexpr int64_t fewestWarps = 512;
-  const int64_t warps =
-      queue.onHost() ? bands
-                     : lesser(bands, fewestWarps + entriesInProgress * bands / (shape.entries + 1));
-  lanes::forEach(queue, warps, [=] SPGPU_HOST_DEVICE(int64_t warp) {
-    for (int64_t band = warp; band < bands; band += warps) copyBand(band);
-  });
+  const auto window = static_cast<int>(
+      queue.onHost()
+          ? TeamShape::mostBytes / CopyBand<View>::bytesOfEntry
+          : std::clamp<int64_t>(1.25 * shape.entries / greater<int64_t>(bands, 1), 256, 960));
+  forEachTeam(queue, bands, {warpLanes, window * CopyBand<View>::bytesOfEntry},
+              CopyBand<View>{walk, shape.rows, window, offsets, columns, slots});
   forEach(queue, longRows.count, copyPiece, bandRows);
   return recovered;
 }

@@ -50,6 +50,13 @@ struct Pattern {
   Buffer<int64_t> offsets;
   Buffer<int> columns;
 
+  /// Queues it, for one on the queue's device.
+  static Pattern queuedCopyOf(const Queue& queue, const PatternView& pattern) {
+    return {pattern.rows, pattern.cols,
+            Buffer<int64_t>::queuedCopyOf(queue, pattern.offsets, int64_t{pattern.rows} + 1),
+            Buffer<int>::queuedCopyOf(queue, pattern.columns, pattern.entries)};
+  }
+
   static Pattern copyOf(const Queue& queue, const PatternView& pattern) {
     return {pattern.rows, pattern.cols,
             Buffer<int64_t>::copyOf(queue, pattern.offsets, int64_t{pattern.rows} + 1),

@@ -5,6 +5,7 @@
 #include "formats/entries.hpp"
 #include "formats/feed_reader.hpp"
 #include "runtime/primitives.hpp"
+#include "runtime/team.hpp"
 
 namespace spgpu {
 namespace {
@@ -13,6 +14,7 @@ struct RepeatPolicy {
   static constexpr int samples = 1024;
   static constexpr int mostHashedEntries = 256;  ///< Longer rows are never coded.
   static constexpr int placesPerRow = 4;
+  static constexpr int entriesPerLane = 6;
 };
 
 struct RowHashes {
@@ -24,29 +26,31 @@ struct Rows {
   PatternView pattern;
   EntryReader values;
 
-  [[nodiscard]] SPGPU_INLINE RowHashes hash(int64_t row) const {
+  /// A sum over the entries, so that lanes can share them.
+  [[nodiscard]] SPGPU_INLINE RowHashes hash(const Team& team, int64_t row) const {
     const int64_t first = pattern.offsets[row];
     const int64_t end =
         first + lesser<int64_t>(pattern.length(row), RepeatPolicy::mostHashedEntries);
     RowHashes hashes{};
-    for (int64_t entry = first; entry < end; ++entry) {
+    team.each(first, end, [&](int64_t entry) {
       const ComplexDouble value = values[entry];
-      hashes.offsets = scramble(hashes.offsets ^ (pattern.columns[entry] - row));
-      hashes.values =
-          scramble(scramble(hashes.values ^ bitsOf(value.real)) ^ bitsOf(value.imaginary));
-    }
-    return {hashes.offsets, (hashes.values + hashes.offsets) | 1};
+      const uint64_t offset = scramble(pattern.columns[entry] - row);
+      hashes.offsets += offset;
+      hashes.values += scramble(offset ^ bitsOf(value.real) ^
+                                (value.imaginary != 0 ? scramble(bitsOf(value.imaginary)) : 0));
+    });
+    return {team.sum(hashes.offsets), team.sum(hashes.values) | 1};
   }
 
-  [[nodiscard]] SPGPU_INLINE bool areSame(int64_t row, int64_t other) const {
-    if (pattern.length(row) != pattern.length(other)) return false;
+  /// In this lane's share.
+  [[nodiscard]] SPGPU_INLINE bool areSame(const Team& team, int64_t row, int64_t other) const {
+    bool areSame = pattern.length(row) == pattern.length(other);
     const int64_t shift = pattern.offsets[other] - pattern.offsets[row];
-    for (int64_t entry = pattern.offsets[row]; entry < pattern.offsets[row + 1]; ++entry) {
-      if (pattern.columns[entry] - row != pattern.columns[entry + shift] - other ||
-          !haveSameBits(values[entry], values[entry + shift]))
-        return false;
-    }
-    return true;
+    team.each(pattern.offsets[row], areSame ? pattern.offsets[row + 1] : 0, [&](int64_t entry) {
+      areSame &= pattern.columns[entry] - row == pattern.columns[entry + shift] - other;
+      areSame &= haveSameBits(values[entry], values[entry + shift]);
+    });
+    return areSame;
   }
 };
 
@@ -122,7 +126,8 @@ Repetition measureRepetition(const Queue& queue, const PatternView& pattern,
   const Buffer<uint64_t> hashes(queue, int64_t{2} * samples);
   uint64_t* hash = hashes.data();
   const auto measure = [=] SPGPU_HOST_DEVICE(int64_t sample) {
-    const RowHashes found = rows.hash(static_cast<int64_t>(scramble(sample) % pattern.rows));
+    const RowHashes found =
+        rows.hash({0, 1, nullptr}, static_cast<int64_t>(scramble(sample) % pattern.rows));
     hash[sample] = found.offsets;
     hash[samples + sample] = found.values;
   };
@@ -138,8 +143,12 @@ std::optional<DistinctRows> findDistinctRows(const Queue& queue, const PatternVi
   const Rows rows{pattern, EntryReader(values)};
   const Buffer<uint64_t> hashes(queue, pattern.rows);
   uint64_t* hash = hashes.data();
-  forEach(queue, pattern.rows,
-          [=] SPGPU_HOST_DEVICE(int64_t row) { hash[row] = rows.hash(row).values; });
+  const TeamShape shape{
+      lanesFor(pattern.entries / greater(pattern.rows, 1) / RepeatPolicy::entriesPerLane)};
+  forEachTeam(queue, pattern.rows, shape, [=] SPGPU_HOST_DEVICE(const Team& team, int64_t row) {
+    const uint64_t found = rows.hash(team, row).values;
+    if (team.leads()) hash[row] = found;
+  });
 
   const int64_t size = int64_t{RepeatPolicy::placesPerRow} << bitsFor(most);
   const auto places = Buffer<FirstRows::Place>::filled(queue, size, 0);
@@ -157,13 +166,16 @@ std::optional<DistinctRows> findDistinctRows(const Queue& queue, const PatternVi
   DistinctRows distinct{{queue, sizesToOffsets(queue, rank, pattern.rows)}, {queue, pattern.rows}};
   int* firsts = distinct.firsts.data();
   uint16_t* codes = distinct.codes.data();
-  const auto code = [=] SPGPU_HOST_DEVICE(int64_t row, int64_t & collides) {
+  const auto collisions = Buffer<int>::filled(queue, 1, 0);
+  int* collides = collisions.data();
+  forEachTeam(queue, pattern.rows, shape, [=] SPGPU_HOST_DEVICE(const Team& team, int64_t row) {
     const int64_t first = firstOf[hash[row]];
+    if (!rows.areSame(team, row, first)) relaxedStore(collides, 1);
+    if (!team.leads()) return;
     codes[row] = static_cast<uint16_t>(rank[first]);
     if (first == row) firsts[rank[row]] = static_cast<int>(row);
-    if (!rows.areSame(row, first)) atomicRaise(&collides, 1);
-  };
-  if (tally<int64_t>(queue, pattern.rows, code) != 0) return {};
+  });
+  if (fetch(queue, collides) != 0) return {};
   return distinct;
 }
 

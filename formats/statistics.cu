@@ -2,6 +2,7 @@
 
 #include "formats/entries.hpp"
 #include "runtime/hash.hpp"
+#include "runtime/team.hpp"
 
 namespace spgpu {
 namespace {
@@ -24,42 +25,49 @@ struct LocalityTotals {
   int64_t distant;
 };
 
-}  // namespace
+struct Totals {
+  RowTotals rows;
+  LocalityTotals locality;
+};
 
-RowStatistics measureRows(const Queue& queue, const PatternView& pattern) {
-  if (pattern.rows == 0) return {};
-  const auto measure = [=] SPGPU_HOST_DEVICE(int64_t row, RowTotals & totals) {
-    const int64_t length = pattern.length(row);
-    atomicRaise(&totals.colsLessShortest, pattern.cols - length);
-    atomicRaise(&totals.longest, length);
-    if (length == 0) atomicIncrease(&totals.empty, 1);
-  };
-  const auto totals = tally<RowTotals>(queue, pattern.rows, measure);
-  return {pattern.cols - totals.colsLessShortest, totals.longest, totals.empty};
+SPGPU_INLINE void measureRow(const PatternView& pattern, int64_t row, RowTotals& totals) {
+  const int64_t length = pattern.length(row);
+  raiseShared(&totals.colsLessShortest, pattern.cols - length);
+  raiseShared(&totals.longest, length);
+  if (length == 0) atomicIncrease(&totals.empty, 1);
 }
 
-Locality measureLocality(const Queue& queue, const PatternView& pattern) {
-  if (pattern.entries == 0) return {};
-  const auto measure = [=] SPGPU_HOST_DEVICE(int64_t sample, LocalityTotals & totals) {
-    const auto entry = static_cast<int64_t>(scramble(sample) % pattern.entries);
-    const int64_t row = rowOfEntry(pattern, entry);
-    const int64_t twin = entry + pattern.length(row);
-    // Past the end of the next row, the entry before it in its own row is the nearest in time.
-    const bool hasTwin = row + 1 < pattern.rows && twin < pattern.offsets[row + 2];
-    const int64_t other = hasTwin ? twin : greater(pattern.offsets[row], entry - 1);
-    const int64_t step = int64_t{pattern.columns[entry]} - pattern.columns[other];
-    const int64_t distance = greater(step, -step);
-    if (!hasTwin || distance > LocalityPolicy::adjacentColumns) {
-      atomicIncrease(&totals.scattered, 1);
-    }
-    const int near = pattern.length(row) < LocalityPolicy::longRow
-                         ? LocalityPolicy::nearColumns
-                         : LocalityPolicy::adjacentColumns;
-    if (distance > near) atomicIncrease(&totals.distant, 1);
+SPGPU_INLINE void measureSample(const PatternView& pattern, int64_t sample,
+                                LocalityTotals& totals) {
+  const auto entry = static_cast<int64_t>(scramble(sample) % pattern.entries);
+  const int64_t row = rowOfEntry(pattern, entry);
+  const int64_t twin = entry + pattern.length(row);
+  // Past the end of the next row, the entry before it in its own row is the nearest in time.
+  const bool hasTwin = row + 1 < pattern.rows && twin < pattern.offsets[row + 2];
+  const int64_t other = hasTwin ? twin : greater(pattern.offsets[row], entry - 1);
+  const int64_t step = int64_t{pattern.columns[entry]} - pattern.columns[other];
+  const int64_t distance = greater(step, -step);
+  if (!hasTwin || distance > LocalityPolicy::adjacentColumns) {
+    atomicIncrease(&totals.scattered, 1);
+  }
+  const int near = pattern.length(row) < LocalityPolicy::longRow ? LocalityPolicy::nearColumns
+                                                                 : LocalityPolicy::adjacentColumns;
+  if (distance > near) atomicIncrease(&totals.distant, 1);
+}
+
+}  // namespace
+
+PatternStatistics measurePattern(const Queue& queue, const PatternView& pattern) {
+  if (pattern.rows == 0) return {};
+  const int64_t samples = pattern.entries > 0 ? LocalityPolicy::samples : 0;
+  const auto measure = [=] SPGPU_HOST_DEVICE(int64_t index, Totals & totals) {
+    if (index < samples) return measureSample(pattern, index, totals.locality);
+    measureRow(pattern, index - samples, totals.rows);
   };
-  const auto totals = tally<LocalityTotals>(queue, LocalityPolicy::samples, measure);
-  return {static_cast<double>(totals.scattered) / LocalityPolicy::samples,
-          static_cast<double>(totals.distant) / LocalityPolicy::samples};
+  const auto [rows, locality] = tally<Totals>(queue, samples + pattern.rows, measure);
+  return {{pattern.cols - rows.colsLessShortest, rows.longest, rows.empty},
+          {static_cast<double>(locality.scattered) / LocalityPolicy::samples,
+           static_cast<double>(locality.distant) / LocalityPolicy::samples}};
 }
 
 }  // namespace spgpu

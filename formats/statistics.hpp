@@ -11,8 +11,6 @@ struct RowStatistics {
   int64_t empty = 0;
 };
 
-RowStatistics measureRows(const Queue& queue, const PatternView& pattern);
-
 /// How an entry's column compares with that of the same entry in the next row, as shares of a
 /// fixed sample of the entries.
 struct Locality {
@@ -22,7 +20,13 @@ struct Locality {
   [[nodiscard]] bool isMostlyDistant() const { return distant > 0.5; }
 };
 
-Locality measureLocality(const Queue& queue, const PatternView& pattern);
+struct PatternStatistics {
+  RowStatistics rows;
+  Locality locality;
+};
+
+/// It waits once.
+PatternStatistics measurePattern(const Queue& queue, const PatternView& pattern);
 
 /// The shares of a fixed sample of the rows that repeat another of its rows.
 struct Repetition {

@@ -29,7 +29,7 @@ struct Generator {
   }
 };
 
-constexpr std::array<Generator, 20> generators{{
+constexpr std::array<Generator, 22> generators{{
     {"stencil5", stencil5Pattern, 46340, true, 5, 2},
     {"stencil7", stencil7Pattern, 1290, true, 7, 3},
     {"stencil27", stencil27Pattern, 1290, true, 27, 3},
@@ -48,6 +48,8 @@ constexpr std::array<Generator, 20> generators{{
     {"poisson27", poisson27Problem, 1290, false, 27, 3},
     {"anisotropic", anisotropicProblem, 1290, false, 7, 3},
     {"jumps", jumpsProblem, 1290, false, 7, 3},
+    {"lognormal", lognormalProblem, 1290, false, 7, 3},
+    {"wind", windProblem, 1290, false, 7, 3},
     {"convection", convectionProblem, 1290, false, 7, 3},
     {"solid", solidProblem, 894, false, 243, 3},
 }};

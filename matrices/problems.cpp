@@ -1,6 +1,9 @@
 #include "matrices/problems.hpp"
 
+#include <cmath>
+
 #include "matrices/lattice.hpp"
+#include "runtime/hash.hpp"
 
 namespace spgpu {
 namespace {
@@ -49,6 +52,51 @@ double evenWeight(const Point& /*point*/, const Point& /*step*/) {
   return 1;
 }
 
+/// Each face has the harmonic mean of its two points' conductivities.
+template <class Conductivity>
+Csr diffusionProblem(int side, const Conductivity& conductivity) {
+  return gridProblem(side, 3, 1, [&](const Point& point, const Point& step) {
+    Point other{};
+    for (int axis = 0; axis < 3; ++axis)
+      other[axis] = std::clamp(point[axis] + step[axis], 0, side - 1);
+    const double here = conductivity(point);
+    const double there = conductivity(other);
+    return 2 * here * there / (here + there);
+  });
+}
+
+/// A smooth function on the grid, with a mean near 0 and a deviation near 1. It adds products of a
+/// cosine along each axis, of random phases and up to four periods.
+class RandomField {
+ public:
+  RandomField(int side, int seed) : waves_(static_cast<size_t>(side) * 3) {
+    for (int axis = 0; axis < 3; ++axis) {
+      for (int mode = 0; mode < modes; ++mode) {
+        const int key = 2 * ((seed * modes + mode) * 3 + axis);
+        for (int place = 0; place < side; ++place) {
+          const double turns = 4 * randomFor(key) * (place + 0.5) / side + randomFor(key + 1);
+          waves_[place * 3 + axis][mode] = std::cos(2 * M_PI * turns);
+        }
+      }
+    }
+  }
+
+  double operator()(const Point& point) const {
+    double sum = 0;
+    for (int mode = 0; mode < modes; ++mode) {
+      double product = 1;
+      for (int axis = 0; axis < 3; ++axis) product *= waves_[point[axis] * 3 + axis][mode];
+      sum += product;
+    }
+    return sum;
+  }
+
+ private:
+  static constexpr int modes = 8;
+
+  std::vector<std::array<double, modes>> waves_;
+};
+
 /// Integrals over a line of unit elements, of the hat functions of two nodes and their derivatives.
 struct Hats {
   int nodes;
@@ -83,17 +131,24 @@ Csr anisotropicProblem(int side) {
 }
 
 Csr jumpsProblem(int side) {
-  const auto conductivity = [](const Point& point) {
+  return diffusionProblem(side, [](const Point& point) {
     const auto [x, y, z] = Point{point[0] / 8, point[1] / 8, point[2] / 8};
     return std::array{1e0, 1e1, 1e2, 1e3, 1e4}[(x * x + 3 * y * y + 7 * z * z + x * y + y * z) % 5];
-  };
+  });
+}
+
+Csr lognormalProblem(int side) {
+  const RandomField field(side, 0);
+  return diffusionProblem(side, [&](const Point& point) { return std::exp(2 * field(point)); });
+}
+
+Csr windProblem(int side) {
+  const std::array fields{RandomField(side, 1), RandomField(side, 2), RandomField(side, 3)};
   return gridProblem(side, 3, 1, [&](const Point& point, const Point& step) {
-    Point other{};
-    for (int axis = 0; axis < 3; ++axis)
-      other[axis] = std::clamp(point[axis] + step[axis], 0, side - 1);
-    const double here = conductivity(point);
-    const double there = conductivity(other);
-    return 2 * here * there / (here + there);
+    const int axis = std::abs(step[1]) + 2 * std::abs(step[2]);
+    Point across = point;
+    across[axis] = 0;  // So no cell gains or loses by the flow.
+    return 1 + std::max(-5 * fields[axis](across) * step[axis], 0.0);
   });
 }
 

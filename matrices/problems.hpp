@@ -12,6 +12,8 @@ Csr poisson27Problem(int side);
 Csr anisotropicProblem(int side);
 Csr jumpsProblem(int side);
 Csr convectionProblem(int side);
+Csr lognormalProblem(int side);
+Csr windProblem(int side);
 Csr solidProblem(int side);
 /// A row for each of its nodes.
 HostArray solidCoordinates(int side);

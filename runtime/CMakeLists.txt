@@ -7,12 +7,14 @@ target_sources(spgpu_basics PRIVATE
   launch.cpp
   phases.cpp
   pinned_buffer.cpp
+  readback.cpp
   memory.cpp
   option_words.cpp
   owned.cpp
   pool.cpp
   queue.cpp
-  residence.cpp)
+  residence.cpp
+  staging.cpp)
 target_sources(spgpu_objects PRIVATE
   context.cpp
   graph_holders.cpp

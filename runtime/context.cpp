@@ -117,6 +117,16 @@ Scratch& Context::scratch() {
   return queue_.stream == defaultStream_ ? defaultScratch_ : otherScratch_.of(queue_);
 }
 
+const Pool& Context::pool() {
+  return pool_ ? *pool_ : pool_.emplace(queue_.device, readbackKernel());
+}
+
+const Pool& Context::poolFor(int64_t elements) {
+  constexpr int64_t manyElements = 1000000;
+  static const Pool none(hostDevice);
+  return pool_ || elements >= manyElements ? pool() : none;
+}
+
 cudaStream_t createStream() {
   cudaStream_t stream = nullptr;
   checkCuda(cudaStreamCreate(&stream), "create a stream");

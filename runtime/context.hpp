@@ -76,7 +76,9 @@ class Context {
 
   PinnedBuffer& pinnedBuffer() { return pinned_; }
   /// Made at its first use.
-  const Pool& pool() { return pool_ ? *pool_ : pool_.emplace(queue_.device); }
+  const Pool& pool();
+  /// For work on so many elements. That of a small one is not worth making the pool for.
+  const Pool& poolFor(int64_t elements);
 
  private:
   Queue queue_;

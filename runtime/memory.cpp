@@ -13,6 +13,7 @@
 #include "runtime/error.hpp"
 #include "runtime/graph_builder.hpp"
 #include "runtime/pool.hpp"
+#include "runtime/staging.hpp"
 
 namespace spgpu {
 namespace {
@@ -147,8 +148,12 @@ void copyBytes(const Queue& queue, void* destination, const void* source, int64_
   }
   const DeviceScope scope(device);
   scope.check();
+  const Queue onGpu{device, queue.stream, queue.graph};
+  if (readBackInScope(onGpu, destination, source, bytes) ||
+      copyByStaging(onGpu, destination, source, bytes))
+    return;
   checkCuda(cudaMemcpyAsync(destination, source, bytes, cudaMemcpyDefault, queue.stream), "copy");
-  Queue{device, queue.stream, queue.graph}.wait();
+  onGpu.wait();
 }
 
 void fillBytes(const Queue& queue, void* destination, int byte, int64_t bytes) {

@@ -6,6 +6,7 @@
 
 #include "runtime/cuda_driver.hpp"
 #include "runtime/error.hpp"
+#include "runtime/memory.hpp"
 
 namespace spgpu {
 namespace {
@@ -40,7 +41,11 @@ cudaError_t letKeep(cudaMemPool_t pool, uint64_t bytes) {
 
 }  // namespace
 
-Pool::Pool(int device) {
+uint64_t Pool::warmBytes(int device) {
+  return memoryBytesOf(device) / 16;
+}
+
+Pool::Pool(int device, Readback::Kernel readback) : device_(device), readback_(readback) {
   if (device == hostDevice) return;
   int hasPools = 0;
   checkCuda(cudaDeviceGetAttribute(&hasPools, cudaDevAttrMemoryPoolsSupported, device),
@@ -54,22 +59,33 @@ Pool::Pool(int device) {
   pool_ = {pool, ReleaseOn{device}};
 }
 
+// What outlives it would otherwise keep the spare memory too.
+Pool::~Pool() {
+  if (!pool_) return;
+  const DeviceScope current(device_);
+  if (letKeep(pool_.get(), 0) != cudaSuccess || cudaMemPoolTrimTo(pool_.get(), 0) != cudaSuccess)
+    cudaGetLastError();
+}
+
 Pool::Scope::Scope(const Pool& pool, const Queue& queue)
-    : pool(pool.pool_.get()), queue(queue), outer_(scope) {
-  if (this->pool != nullptr) checkCuda(letKeep(this->pool, UINT64_MAX), "set up a memory pool");
+    : pool(pool.pool_.get()), queue(queue), readback(pool.readback_), outer_(scope) {
+  if (this->pool != nullptr) {
+    kept_ = warmBytes(queue.device);
+    checkCuda(letKeep(this->pool, UINT64_MAX), "set up a memory pool");
+  }
   scope = this;
 }
 
 Pool::Scope::~Scope() {
   scope = outer_;
   if (pool == nullptr || (outer_ != nullptr && outer_->pool == pool)) return;
-  if (cudaStreamSynchronize(queue.stream) != cudaSuccess ||
-      letKeep(pool, warmBytes) != cudaSuccess || cudaMemPoolTrimTo(pool, warmBytes) != cudaSuccess)
+  if (cudaStreamSynchronize(queue.stream) != cudaSuccess || letKeep(pool, kept_) != cudaSuccess ||
+      cudaMemPoolTrimTo(pool, kept_) != cudaSuccess)
     cudaGetLastError();
 }
 
 Pool::Clearance::Clearance(int device) noexcept : outer_(std::exchange(hasWaited, true)) {
-  if (device == hostDevice) return;
+  if (device == hostDevice || outer_) return;
   const DeviceScope current(device);
   awaitDevice();
 }
@@ -91,6 +107,11 @@ cudaError_t releaseOnGpu(int device, void* pointer) noexcept {
     if (!hasWaited) awaitDevice();  // For a pool's memory, cudaFree does not wait.
   }
   return cudaFree(pointer);
+}
+
+bool readBackInScope(const Queue& queue, void* destination, const void* source, int64_t bytes) {
+  return isInScope(queue.device) && queue.stream == scope->queue.stream &&
+         scope->readback.copy(queue, destination, source, bytes);
 }
 
 uint64_t spareBytesInPool() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/buffer.hpp"
+#include "runtime/readback.hpp"
 
 namespace spgpu {
 
@@ -17,6 +18,8 @@ Buffer<int64_t> sortKeys(const Queue& queue, Buffer<uint64_t>& keys, int bits, i
 /// Whether this build has code that the current GPU can run, and what that was written for: 90
 /// stands for sm_90.
 cudaError_t probeDeviceCode(int& architecture);
+
+Readback::Kernel readbackKernel();
 
 namespace host {
 void scan(int64_t* values, int64_t count);

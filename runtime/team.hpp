@@ -77,7 +77,7 @@ struct Team {
 #endif
   }
 
-  // The next five are for teams within a warp.
+  // The next six are for teams within a warp.
 
   /// The value that the lane of this number has.
   template <class T>
@@ -93,8 +93,19 @@ struct Team {
 
   /// All lanes get the result, so `combine` must commute.
   template <class T, class Combine>
-  [[nodiscard]] SPGPU_INLINE T reduce(T value, const Combine& combine) const {
-    for (int bit = 1; bit < size; bit *= 2) value = combine(value, from(lane ^ bit, value));
+  [[nodiscard]] SPGPU_INLINE T reduce(T value, [[maybe_unused]] const Combine& combine) const {
+#ifdef __CUDA_ARCH__
+#pragma unroll
+    for (int bit = 1; bit < warpLanes; bit *= 2) {
+      if (bit >= size) break;
+      int words[sizeof(T) / sizeof(int)];
+      memcpy(words, &value, sizeof value);
+      for (int& word : words) word = __shfl_xor_sync(~0U, word, bit);
+      T other;
+      memcpy(&other, words, sizeof other);
+      value = combine(value, other);
+    }
+#endif
     return value;
   }
   template <class T>
@@ -109,6 +120,10 @@ struct Team {
     }
 #endif
     return reduce(value, [](T left, T right) { return greater(left, right); });
+  }
+
+  [[nodiscard]] SPGPU_INLINE int least(int value) const {
+    return ~greatest(~value);
   }
 
   /// Calls visit(index, place) for the indices that are kept, whose places count up from `place`.
@@ -190,7 +205,17 @@ SPGPU_INLINE void relaxedStore(T* word, T value) {
 
 /// For a word that all threads raise. A GPU may look in its L1 cache first, or they would queue.
 SPGPU_INLINE void raiseShared(int64_t* target, int64_t value) {
-  if (relaxedLoad(target) < value) atomicRaise(target, value);
+  if (relaxedLoad(target) >= value) return;
+#if __CUDA_ARCH__ >= 800
+  // At first all threads come here, so only the best of a warp goes on.
+  const unsigned peers = __match_any_sync(__activemask(), reinterpret_cast<uint64_t>(target));
+  const auto high = static_cast<int>(value >> 32);
+  const bool isHighest = high == __reduce_max_sync(peers, high);
+  const uint32_t low = isHighest ? static_cast<uint32_t>(value) : 0;
+  const bool isBest = low == __reduce_max_sync(peers, low) && isHighest;
+  if (__ffs(__ballot_sync(peers, isBest)) - 1 != threadIdx.x % warpLanes) return;
+#endif
+  atomicRaise(target, value);
 }
 
 #ifdef __CUDACC__
@@ -218,7 +243,10 @@ void forEachTeam(const Queue& queue, int64_t count, TeamShape shape, const Body&
   }
   // An odd number of 16 bytes, so that teams at the same place in theirs use different banks.
   const int bytes = shape.bytes > 0 ? static_cast<int>(roundUp(shape.bytes, 16)) | 16 : 0;
-  const int threads = shape.lanes > warpLanes ? shape.lanes : 128;
+  int threads = shape.lanes > warpLanes ? shape.lanes : 128;
+  while (threads > greater(shape.lanes, +warpLanes) &&
+         threads / shape.lanes * bytes > TeamShape::mostBytes)
+    threads /= 2;
   const Grid grid{divideUp(count * shape.lanes, threads), threads, threads / shape.lanes * bytes};
   launchKernel(queue, teamKernel<Body>, grid, false, count, bitsFor(shape.lanes), bytes, body);
 }

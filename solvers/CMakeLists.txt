@@ -57,6 +57,7 @@ target_sources(spgpu_objects PRIVATE
   preconditioners/multigrid/coarsening/near_null_space.cu
   preconditioners/multigrid/coarsening/sample.cu
   preconditioners/multigrid/coarsening/splitting.cu
+  preconditioners/multigrid/coarsening/truncation.cu
   preconditioners/multigrid/coarsening/transfer.cpp
   preconditioners/multigrid/cycle.cpp
   preconditioners/multigrid/gathering.cpp
@@ -66,6 +67,7 @@ target_sources(spgpu_objects PRIVATE
   preconditioners/multigrid/operators.cu
   preconditioners/multigrid/options.cpp
   preconditioners/multigrid/report.cpp
+  preconditioners/multigrid/row_scaling.cu
   preconditioners/multigrid/setup.cpp
   preconditioners/multigrid/smoothers/ilu.cpp
   preconditioners/multigrid/smoothers/jacobi.cpp

@@ -3,7 +3,7 @@
 from statistics import geometric_mean
 
 from cells import Table, micro, times
-from runs import Record, Run, name_of
+from runs import Record, Run, load, name_of, time_of
 
 STEPS = {
     "In all": "total_microseconds",
@@ -11,14 +11,15 @@ STEPS = {
     "A solve": "microseconds",
     "16 columns": "block_microseconds",
 }
+BYTES = {"double": 8, "complex-double": 16}
 
 
 def gain(solve: Record, key: str) -> float:
     return float(solve["cudss"][key] / solve["direct"][key])
 
 
-def direct() -> Table:
-    solves = Run("direct").select("solves", converged=True)
+def table_of(part: str) -> Table:
+    solves = Run(part).select("solves", converged=True)
 
     def line(solve: Record) -> list[str]:
         ours = solve["direct"]
@@ -27,7 +28,7 @@ def direct() -> Table:
             name_of(solve),
             *(f"{micro(ours[key] / 1000)} ({times(gain(solve, key))})" for key in STEPS.values()),
             f"{entries / 1e6:.1f} M ({1 / gain(solve, 'factor_entries'):.2f})",
-            f"{ours['peak_bytes'] / (8 * entries):.2f}",
+            f"{ours['peak_bytes'] / (BYTES[solve['type']] * entries):.2f}",
             micro(solve["total_microseconds"] / 1000),
         ]
 
@@ -42,12 +43,39 @@ def direct() -> Table:
     ]
 
 
+def direct() -> Table:
+    return table_of("direct")
+
+
+def pivoted() -> Table:
+    return table_of("pivoted")
+
+
+def batches() -> Table:
+    return [
+        ["Systems", "Grid", "Time", "PyTorch's dense solver"],
+        *(
+            [
+                f"{batch['systems']:,}",
+                f"{batch['points']} × {batch['points']}",
+                micro(time_of(batch) / 1000),
+                f"{micro(batch['torch_microseconds'] / 1000)}"
+                f" ({times(batch['torch_microseconds'] / time_of(batch))})",
+            ]
+            for batch in load("batches")["batches"]
+        ),
+    ]
+
+
 def direct_headline() -> Table:
-    solves = Run("direct").select("solves", converged=True)
+    parts = [Run(part).select("solves", converged=True) for part in ("direct", "pivoted")]
     names = {"In all": "Analysis, factorisation and a solve"}
 
-    def line(step: str) -> list[str]:
+    def cell(solves: list[Record], step: str) -> str:
         gains = [gain(solve, STEPS[step]) for solve in solves]
-        return [names.get(step, step), *(times(of(gains)) for of in (geometric_mean, min, max))]
+        return f"{times(geometric_mean(gains))} ({times(min(gains))} to {times(max(gains))})"
 
-    return [["Speed against cuDSS, fp64", "Mean", "Least", "Most"], *map(line, list(STEPS)[:3])]
+    return [
+        ["Speed against cuDSS, fp64: mean (range)", "Cholesky", "LDLᵀ and LU"],
+        *([names.get(step, step), *(cell(one, step) for one in parts)] for step in list(STEPS)[:3]),
+    ]

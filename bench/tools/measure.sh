@@ -87,6 +87,9 @@ measure() {
       (enter_brackets && run --solvers --method auto --preconditioner auto "${definite[@]}" \
         convection:160 poisson7:48)
       ;;
+    multigrid-random) multigrid cg lognormal:{80,160} ;;
+    multigrid-wind) multigrid bicgstab wind:{80,160} ;;
+    multigrid-columns) multigrid cg,bicgstab,block-cg --columns 1,16 jumps:128 ;;
     multigrid-growth) multigrid cg poisson7:{32,64,128,256,400} ;;
     direct) (enter_everyday "${cholesky[@]}" && direct "${cholesky[@]/%/.mtx}" bcsstk18.mtx.gz) ;;
     pivoted)
@@ -121,7 +124,8 @@ measure() {
 [[ $# -gt 0 ]] ||
   set -- suite transposed types columns single-storage real others structures \
     structures-transposed fewer-values all-values growth classic problems problems-convection \
-    multigrid multigrid-convection multigrid-growth automatic direct pivoted batches sparse \
+    multigrid multigrid-convection multigrid-random multigrid-wind multigrid-columns \
+    multigrid-growth automatic direct pivoted batches sparse \
     factors solvers eigen eigen-16 python mpi vectors dense tall
 for part in "$@"; do
   # A part that fails leaves its old results in place.

@@ -72,12 +72,24 @@ def time_solve(points: int) -> Record:
     return record
 
 
+def time_upload(points: int) -> Record:
+    a = poisson7(points)
+    on_host = a.get()
+    return {
+        "matrix": f"poisson7:{points}",
+        "bytes": sum(array.nbytes for array in (a.data, a.indices, a.indptr)),
+        "microseconds": microseconds_of(lambda: spgpu.Matrix(on_host, device=0), 1),
+        "device_microseconds": microseconds_of(lambda: spgpu.Matrix(a), 1),
+    }
+
+
 def main() -> None:
     document = {
         "device": spgpu.device().name,
         "cupy": cupy.__version__,
         "products": [time_product(sys.argv[1], points) for points in (16, 200)],
         "solves": [time_solve(200)],
+        "uploads": [time_upload(132)],
     }
     print(json.dumps(document, indent=1))
 

@@ -143,4 +143,15 @@ def python() -> Table:
                 f"{micro(peer / 1000)} ms ({times(peer / ours)})",
             ]
         )
+    for upload in run["uploads"]:
+        ours, resident = time_of(upload), upload["device_microseconds"]
+        rate = upload["bytes"] / (ours - resident) / 1000
+        table.append(
+            [
+                f"`spgpu.Matrix` of SciPy's {upload['bytes'] / 1e6:.0f} MB",
+                f"{micro(ours / 1000)} ms ({rate:.0f} GB/s)",
+                "The same of CuPy's",
+                f"{micro(resident / 1000)} ms",
+            ]
+        )
     return table

@@ -4,9 +4,16 @@ from collections.abc import Callable
 from statistics import geometric_mean
 
 from cells import Table, micro, times
-from direct_tables import direct, direct_headline
+from direct_tables import batches, direct, direct_headline, pivoted
 from mpi_tables import mpi_cost
-from multigrid_tables import multigrid, multigrid_costs, multigrid_growth, multigrid_headline
+from multigrid_tables import (
+    multigrid,
+    multigrid_columns,
+    multigrid_costs,
+    multigrid_growth,
+    multigrid_headline,
+    multigrid_random,
+)
 from runs import Record, Run, name_of, speedup, time_of
 from solver_tables import automatic, eigen, factors, python, solver_peers, solvers, sparse_products
 
@@ -346,7 +353,11 @@ TABLES: dict[str, Callable[[], Table]] = {
         multigrid_costs,
         multigrid_growth,
         multigrid_headline,
+        multigrid_random,
+        multigrid_columns,
         direct,
+        pivoted,
+        batches,
         direct_headline,
         automatic,
         solvers,

@@ -140,7 +140,8 @@ class Benchmark {
     const client::Geometry geometry = geometryBeside(name);
     bench::measureSolves(
         {device_.handle, workload, arguments_.options, geometry}, std::move(b),
-        bench::solveCasesFor(file.matrix, arguments_.methods, arguments_.preconditioners),
+        bench::solveCasesFor(file.matrix, arguments_.methods, arguments_.preconditioners,
+                             countsOf("--columns", arguments_.columns)),
         runner_.hasPeer(), report_);
   }
 

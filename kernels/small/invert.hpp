@@ -1,8 +1,7 @@
 // The inverse of a small dense matrix, by one team.
 #pragma once
 
-#include "runtime/scalar.hpp"
-#include "runtime/team.hpp"
+#include "kernels/small/outer_product.hpp"
 
 namespace spgpu {
 
@@ -31,12 +30,12 @@ class Inversion {
     team.each(0, order, [&](int index) { columnOf_[index] = rowOf_[index] = bids[index] = open; });
     team.synchronise();
     for (int step = 0; step < order; ++step) {
-      team.raise(bids + step, bestBid(team));
+      const int bid = alongRow(team).greatest(bestBid(team));
+      if (alongRow(team).leads()) team.raise(bids + step, bid);
       team.synchronise();
       const int place = bids[step] & placeMask;
       eliminate(team, place / order, place % order, tolerance);
     }
-    team.synchronise();
   }
 
   /// Whether that row had no pivot.
@@ -54,17 +53,27 @@ class Inversion {
   static constexpr int singular = -2;
   static constexpr int placeMask = mostOrder * mostOrder - 1;
 
+  /// A warp's lanes share a row, and the warps share the rows.
+  [[nodiscard]] SPGPU_INLINE static Team alongRow(const Team& team) {
+    return {team.lane % warpLanes, lesser(team.size, +warpLanes), nullptr};
+  }
+  [[nodiscard]] SPGPU_INLINE static Team acrossRows(const Team& team) {
+    return {team.lane / warpLanes, greater(team.size / warpLanes, 1), nullptr};
+  }
+
   /// The leading bits of a candidate's size, then its place. The diagonal wins a close call.
   [[nodiscard]] SPGPU_INLINE int bestBid(const Team& team) const {
     int best = -1;
-    team.each(0, order_ * order_, [&](int place) {
-      const int row = place / order_;
-      const int column = place - row * order_;
-      if (columnOf_[row] != open || rowOf_[column] != open) return;
-      const double size = modulus(matrix_[place]) * (row == column ? 2.0 : 1.0);
-      uint64_t bits = 0;
-      memcpy(&bits, &size, sizeof bits);
-      best = greater(best, static_cast<int>(bits >> 32 & INT32_MAX & ~placeMask) | place);
+    alongRow(team).each(0, order_, [&](int column) {
+      if (rowOf_[column] != open) return;
+      acrossRows(team).each(0, order_, [&](int row) {
+        const int place = row * order_ + column;
+        const double size = modulus(matrix_[place]) * (row == column ? 2.0 : 1.0);
+        uint64_t bits = 0;
+        memcpy(&bits, &size, sizeof bits);
+        const int bid = static_cast<int>(bits >> 32 & INT32_MAX & ~placeMask) | place;
+        best = greater(best, columnOf_[row] == open ? bid : -1);
+      });
     });
     return best;
   }
@@ -78,10 +87,11 @@ class Inversion {
       pivotColumn_[index] = matrix_[index * order_ + column];
     });
     team.synchronise();
-    double squares = 1;
-    for (int index = 0; index < order_; ++index) {
+    double squares = 0;
+    alongRow(team).each(0, order_, [&](int index) {
       if (columnOf_[index] >= 0) squares = addSquare(pivotColumn_[index], squares);
-    }
+    });
+    squares = 1 + alongRow(team).sum(squares);
     // NaN goes on, to be reported as what it is.
     const bool isZero =
         modulus(pivot) <= tolerance * squares || (isFinite(pivot) && !isFinite(inverse));
@@ -90,15 +100,16 @@ class Inversion {
       columnOf_[row] = isZero ? +singular : column;
       rowOf_[column] = isZero ? +singular : row;
     }
-    team.synchronise();
-    if (isZero) return;
-    team.each(0, order_ * order_, [&](int place) {
-      const int down = place / order_;
-      const int across = place - down * order_;
-      matrix_[place] = down == row ? pivotRow_[across]
-                                   : multiplyAdd(pivotColumn_[down], pivotRow_[across],
-                                                 across == column ? T{} : matrix_[place]);
+    team.each(0, isZero ? 0 : order_, [&](int index) {
+      matrix_[row * order_ + index] = matrix_[index * order_ + column] = T{};
+      if (index == row) pivotColumn_[row] = fromParts<T>(1, 0);
     });
+    team.synchronise();
+    addOuterProduct<4>(
+        {alongRow(team), 0, order_}, {acrossRows(team), 0, isZero ? 0 : order_}, pivotRow_,
+        [&](int down) { return matrix_ + down * order_; },
+        [&](int down) { return pivotColumn_[down]; });
+    team.synchronise();
   }
 
   T* matrix_;

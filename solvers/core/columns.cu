@@ -27,9 +27,17 @@ template <class T>
 struct WeighRow {
   const T* weights;
   const T* x;
+  int64_t pitchOfX;
   T* y;
+  int64_t pitchOfY;
+  int count;
+  bool conjugates;
 
-  SPGPU_HOST_DEVICE void operator()(int64_t row) const { y[row] = times(weights[row], x[row]); }
+  SPGPU_HOST_DEVICE void operator()(int64_t row) const {
+    const T weight = conjugateIf(conjugates, weights[row]);
+    for (int column = 0; column < count; ++column)
+      y[column * pitchOfY + row] = times(weight, x[column * pitchOfX + row]);
+  }
 };
 
 template <class T>
@@ -111,15 +119,13 @@ double weightedNorm(const Space& space, const void* weights, const Columns& colu
   return fetch(space.queue(), static_cast<const double*>(result.data()));
 }
 
-void weigh(const Space& space, const void* weights, const Columns& x, const Columns& y) {
+void weigh(const Space& space, const void* weights, const Columns& x, const Columns& y,
+           bool conjugatesWeights) {
   withType(space.type, [&](auto zero) {
     using T = decltype(zero);
-    for (int column = 0; column < y.count; ++column) {
-      forEach(space.queue(), space.rows,
-              WeighRow<T>{static_cast<const T*>(weights),
-                          static_cast<const T*>(x.data) + column * x.pitch,
-                          static_cast<T*>(y.data) + column * y.pitch});
-    }
+    forEach(space.queue(), space.rows,
+            WeighRow<T>{static_cast<const T*>(weights), static_cast<const T*>(x.data), x.pitch,
+                        static_cast<T*>(y.data), y.pitch, y.count, conjugatesWeights});
   });
 }
 

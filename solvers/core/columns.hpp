@@ -25,7 +25,8 @@ double normOf(const Space& space, const Columns& column);
 double weightedNorm(const Space& space, const void* weights, const Columns& column);
 
 /// Queues y = weights·x for any columns, row by row. The weights have their type.
-void weigh(const Space& space, const void* weights, const Columns& x, const Columns& y);
+void weigh(const Space& space, const void* weights, const Columns& x, const Columns& y,
+           bool conjugatesWeights = false);
 
 /// Queues the filling of a column with real numbers from -1 to 1, which depend on the seed and on
 /// the row among those of all ranks.

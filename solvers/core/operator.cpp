@@ -13,16 +13,16 @@ class MatrixOperator : public Operator {
       : Operator(matrix->shape().rows, matrix->shape().cols), matrix_(std::move(matrix)) {}
 
   PartialDots applyWithDots(const Space& space, const Columns& x, const Columns& y,
-                            const void* w) override {
+                            const WantedDots& wanted, const Terms& terms) override {
     if (space.queue().onHost() || matrix_->shape().entries == 0)
-      return Operator::applyWithDots(space, x, y, w);
+      return Operator::applyWithDots(space, x, y, wanted, terms);
     const int64_t count = dotPartCount(*matrix_);
-    if (parts_.count() == 0) {
-      const int64_t doubles = isComplexType(space.type) ? 2 * count : count;
-      parts_ = {{space.context, Type::realDouble, doubles, nullptr}, 2};
-    }
-    run(space, {}, x, y, w, {parts_[0], parts_[1]});
-    return {parts_[0], parts_[1], count};
+    const int64_t doubles = isComplexType(space.type) ? 2 * count : count;
+    Vectors<double>& parts = wanted.room;
+    if (parts.count() == 0 || parts.pitch() < doubles)
+      parts = {{space.context, Type::realDouble, doubles, nullptr}, 2};
+    run(space, terms, x, y, wanted.w, {parts[0], parts[1]});
+    return {parts[0], parts[1], count};
   }
 
   [[nodiscard]] const Matrix* localMatrix() const override { return matrix_.get(); }
@@ -56,7 +56,6 @@ class MatrixOperator : public Operator {
   }
 
   std::shared_ptr<Matrix> matrix_;
-  Vectors<double> parts_;
 };
 
 class FunctionOperator : public Operator {

@@ -25,6 +25,11 @@ struct PartialDots {
   int64_t count;
 };
 
+struct WantedDots {
+  const void* w;
+  Vectors<double>& room;  ///< For their parts. The operator enlarges it if need be.
+};
+
 /// The entries that join a rank's rows to the unknowns of other ranks.
 struct Border {
   const Matrix* matrix;
@@ -50,10 +55,11 @@ class Operator {
     multiplyAndAdd(space, terms, x, y);
   }
 
-  /// y = A·x for one column, with this rank's dots if they come for free, and else none.
+  /// The same for one column and no transpose, with this rank's dots if they come for free, and
+  /// else none.
   virtual PartialDots applyWithDots(const Space& space, const Columns& x, const Columns& y,
-                                    const void* /*w*/) {
-    apply(space, x, y);
+                                    const WantedDots& /*wanted*/, const Terms& terms) {
+    apply(space, x, y, terms);
     return {};
   }
 

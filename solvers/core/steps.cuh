@@ -87,15 +87,27 @@ void measure(const Space& space, const T* w, const T* y, const Conclusion& concl
   runPass(space, TakeDots<Conclusion>{conclusion}, reads(w), reads(y));
 }
 
-/// y = A·x, and then the same as above.
-template <class T, class Conclusion>
+/// y = A·x for a few columns, and then the same as above for each, with conclusionOf(column).
+/// `room` is for the parts of the dots, where the product finds those.
+template <class T, class ConclusionOf>
 void applyAndMeasure(const Space& space, Operator& matrix, const Columns& x, const Columns& y,
-                     const T* w, const Conclusion& conclusion) {
-  const PartialDots parts = matrix.applyWithDots(space, x, y, w);
-  if (parts.count == 0) return measure(space, w, static_cast<const T*>(y.data), conclusion);
-  runPass(space.withRows(parts.count), AddParts<Conclusion>{conclusion},
-          reads(static_cast<const DoubleOf<T>*>(parts.dots)),
-          reads(static_cast<const DoubleOf<T>*>(parts.squares)));
+                     const Columns& w, Vectors<double>& room, const ConclusionOf& conclusionOf) {
+  PartialDots parts{};
+  if (y.count == 1) {
+    parts = matrix.applyWithDots(space, x, y, {w.data, room}, {});
+  } else {
+    matrix.apply(space, x, y);
+  }
+  if (parts.count > 0) {
+    return runPass(space.withRows(parts.count),
+                   AddParts<decltype(conclusionOf(0))>{conclusionOf(0)},
+                   reads(static_cast<const DoubleOf<T>*>(parts.dots)),
+                   reads(static_cast<const DoubleOf<T>*>(parts.squares)));
+  }
+  for (int column = 0; column < y.count; ++column) {
+    measure(space, static_cast<const T*>(w.data) + column * w.pitch,
+            static_cast<const T*>(y.data) + column * y.pitch, conclusionOf(column));
+  }
 }
 
 /// A diagonal preconditioner within a step, or none.

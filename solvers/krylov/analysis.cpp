@@ -29,6 +29,9 @@ void Analysis::update(const Space& space) {
   Operator& matrix = *plain_.matrix;
   const Matrix* stored = matrix.localMatrix();
 
+  // A callback might free memory, which must wait for other streams too.
+  std::optional<Pool::Scope> scope;
+  if (stored != nullptr) scope.emplace(space.context.poolFor(space.rows), space.queue());
   const RowScales scales(space, matrix);
   const bool wasWeighted = std::exchange(plain_.rowWeights, scales.weights(space)) != nullptr;
   // The fingerprint depends on the weights.

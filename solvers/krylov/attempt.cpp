@@ -35,6 +35,7 @@ void Attempt::prepare(const Task& task, int width) {
     if (!fits || hasCallbacks()) replay_.forget();  // A callback may do something else this time.
     if (fits) return;
     method_.reset();
+    const Pool::Scope scope(task.space.context.poolFor(task.space.rows), task.space.queue());
     const System system{goal_->methodMatrix(), adapted_.get(), progress_.data(),
                         goal_->columnWeights()};
     method_ = task.options.method->make(task.space, system, task.options, width);

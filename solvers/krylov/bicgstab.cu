@@ -19,10 +19,10 @@ struct Scalars {
 template <class Number>
 struct State {
   using Sums = Dots<Number>;
-  Progress* progress;
+  ProgressOf progress;
   Scalars<Number>* scalars;
 
-  SPGPU_INLINE bool begin() const { return progress->running > 0; }
+  SPGPU_INLINE bool begin() const { return progress.isRunning(); }
 };
 
 /// The shadow is the first residual.
@@ -39,10 +39,10 @@ struct FindAlpha : State<Number> {
   SPGPU_INLINE void conclude(const Dots<Number>& sums) const {
     Scalars<Number>& scalars = *this->scalars;
     // Later on, the method often lives through cosines that are no more than rounding errors.
-    const double leastCosine = this->progress->columns[0].steps == 0 ? epsilon : epsilon * epsilon;
-    if (!std::isfinite(sums.squares)) return this->progress->stop(Outcome::notFinite);
+    const double leastCosine = this->progress.own().steps == 0 ? epsilon : epsilon * epsilon;
+    if (!std::isfinite(sums.squares)) return this->progress.stop(Outcome::notFinite);
     if (modulus(sums.dot) <= leastCosine * std::sqrt(scalars.shadowSquares * sums.squares)) {
-      return this->progress->stop(Outcome::breakdown);
+      return this->progress.stop(Outcome::breakdown);
     }
     scalars.alpha = divide(scalars.rho, sums.dot);
   }
@@ -68,7 +68,7 @@ struct Step : State<DoubleOf<T>> {
     alpha = convert<T>(this->scalars->alpha);
     omega = convert<T>(this->scalars->omega);
     beta = convert<T>(this->scalars->beta);
-    return this->progress->running > 0;
+    return this->progress.isRunning();
   }
 
   Scaling scaling;
@@ -109,80 +109,94 @@ struct UpdateSolution : Step<T> {
     auto& scalars = *this->scalars;
     scalars.beta = times(divide(sums.dot, scalars.rho), divide(scalars.alpha, scalars.omega));
     scalars.rho = sums.dot;
-    this->progress->record(0, std::sqrt(sums.squares));
+    this->progress.record(std::sqrt(sums.squares));
     const T beta = convert<T>(scalars.beta);
-    if (isZero(beta) || !isFinite(beta)) this->progress->stop(Outcome::breakdown);
+    if (isZero(beta) || !isFinite(beta)) this->progress.stop(Outcome::breakdown);
   }
 };
 
 template <class T>
 class Bicgstab : public Method {
  public:
-  Bicgstab(const Space& space, const System& system)
+  Bicgstab(const Space& space, const System& system, int width)
       : system_(system),
-        vectors_(space, system.preconditioner != nullptr ? scaledS + 1 : scaledP),
-        scalars_(Buffer<Scalars<Number>>::filled(space.queue(), 1, 0)) {}
+        vectors_(space, system.preconditioner != nullptr ? scaledS + 1 : scaledP, width),
+        scalars_(Buffer<Scalars<Number>>::filled(space.queue(), width, 0)) {}
 
-  [[nodiscard]] Columns residual() const override { return vectors_.columns(r); }
+  [[nodiscard]] Columns residual() const override { return vectors_[r]; }
 
   void start(const Space& space) override {
     vectors_.clear(space, d, v + 1);
-    combine(space, 1, vectors_.columns(r), 0, vectors_.columns(shadow));
-    measure<T>(space, vectors_[shadow], vectors_[r], Begin<Number>{state()});
+    combine(space, 1, vectors_[r], 0, vectors_[shadow]);
+    for (int column = 0; column < vectors_.width(); ++column)
+      measure<T>(space, vectors_(shadow, column), vectors_(r, column),
+                 Begin<Number>{state(column)});
   }
 
   void iterate(const Space& space, int /*step*/) override {
     const T* inverse = system_.inverseDiagonal<T>();
-    const Step<T> step{state(), {inverse != nullptr}};
-    const auto ifScaling = [&](Vector vector) {
-      return writes(inverse != nullptr ? vectors_[vector] : nullptr);
+    // Calls pass(step, own), where own(vector) is the column's.
+    const auto eachColumn = [&](const auto& pass) {
+      for (int column = 0; column < vectors_.width(); ++column) {
+        pass(Step<T>{state(column), {inverse != nullptr}},
+             [&](Vector vector) { return vectors_(vector, column); });
+      }
     };
 
-    runPass(space, UpdateDirection<T>{step}, reads(vectors_[r]), reads(vectors_[v]),
-            updates(vectors_[p]), reads(inverse), ifScaling(scaledP));
+    eachColumn([&](const Step<T>& step, const auto& own) {
+      runPass(space, UpdateDirection<T>{step}, reads<T>(own(r)), reads<T>(own(v)), updates(own(p)),
+              reads(inverse), writes(inverse != nullptr ? own(scaledP) : nullptr));
+    });
     const Vector first = precondition(space, p, scaledP);
-    applyAndMeasure<T>(space, system_.matrix, vectors_.columns(first), vectors_.columns(v),
-                       vectors_[shadow], FindAlpha<Number>{state(), epsilonOf<T>});
+    applyAndMeasure<T>(space, system_.matrix, vectors_[first], vectors_[v], vectors_[shadow],
+                       parts_, [&](int column) {
+                         return FindAlpha<Number>{state(column), epsilonOf<T>};
+                       });
 
-    runPass(space, UpdateHalfResidual<T>{step}, reads(vectors_[v]), updates(vectors_[r]),
-            reads(inverse), ifScaling(scaledS));
+    eachColumn([&](const Step<T>& step, const auto& own) {
+      runPass(space, UpdateHalfResidual<T>{step}, reads<T>(own(v)), updates(own(r)), reads(inverse),
+              writes(inverse != nullptr ? own(scaledS) : nullptr));
+    });
     const Vector second = precondition(space, r, scaledS);
-    applyAndMeasure<T>(space, system_.matrix, vectors_.columns(second), vectors_.columns(t),
-                       vectors_[r], FindOmega<Number>{state()});
+    applyAndMeasure<T>(space, system_.matrix, vectors_[second], vectors_[t], vectors_[r], parts_,
+                       [&](int column) { return FindOmega<Number>{state(column)}; });
 
-    runPass(space, UpdateSolution<T>{step}, reads(vectors_[first]), reads(vectors_[second]),
-            reads(vectors_[t]), reads(vectors_[shadow]), updates(vectors_[d]),
-            updates(vectors_[r]));
+    eachColumn([&](const Step<T>& step, const auto& own) {
+      runPass(space, UpdateSolution<T>{step}, reads<T>(own(first)), reads<T>(own(second)),
+              reads<T>(own(t)), reads<T>(own(shadow)), updates(own(d)), updates(own(r)));
+    });
   }
 
   Columns finish(const Space& /*space*/, const Progress& /*progress*/) override {
-    return vectors_.columns(d);
+    return vectors_[d];
   }
 
  private:
   using Number = DoubleOf<T>;
   enum Vector { d, p, v, r, shadow, t, scaledP, scaledS };
 
-  [[nodiscard]] State<Number> state() const { return {system_.progress, scalars_.data()}; }
+  [[nodiscard]] State<Number> state(int column) const {
+    return {{system_.progress, column}, scalars_.data() + column};
+  }
 
   /// Returns where M⁻¹·plain is. A diagonal M has been applied by the pass before.
   Vector precondition(const Space& space, Vector plain, Vector result) const {
-    if (system_.preconditionsApart()) {
-      system_.preconditioner->apply(space, vectors_.columns(plain), vectors_.columns(result));
-    }
+    if (system_.preconditionsApart())
+      system_.preconditioner->apply(space, vectors_[plain], vectors_[result]);
     return system_.preconditioner != nullptr ? result : plain;
   }
 
   System system_;
-  Vectors<T> vectors_;
+  ColumnVectors<T> vectors_;
   Buffer<Scalars<Number>> scalars_;
+  Vectors<double> parts_;
 };
 
 }  // namespace
 
 std::unique_ptr<Method> makeBicgstab(const Space& space, const System& system,
-                                     const SolverOptions& /*options*/, int /*width*/) {
-  return makeTyped<Method, Bicgstab>(space, system);
+                                     const SolverOptions& /*options*/, int width) {
+  return makeTyped<Method, Bicgstab>(space, system, width);
 }
 
 }  // namespace spgpu::solvers

@@ -40,7 +40,7 @@ struct Task {
     double norms[widestBlock];
   };
 
-  Progress* progress;
+  ProgressOf progress;
   Coefficients<T>* state;
   int width;
 
@@ -60,7 +60,7 @@ struct Task {
     return isNegative ? -1 : 1;
   }
   SPGPU_INLINE void stop(Outcome outcome) const {
-    lanes::once([&] { progress->stop(outcome); });
+    lanes::once([&] { progress.stop(outcome); });
   }
 };
 
@@ -72,12 +72,12 @@ struct FindAlpha : Task<T> {
   using Task<T>::width;
 
   SPGPU_HOST_DEVICE void operator()(Room& room) const {
-    const bool moves = isRunning(*this->progress) && invert(room);
+    const bool moves = isRunning(this->progress) && invert(room);
     this->loadWeights(room);
     const Small<Number>& alpha = room.result;
     forEachElement(width, width, [&](int row, int column) {
       // A column that has converged keeps the solution that it had then.
-      const bool isWanted = moves && this->progress->isRunning(column);
+      const bool isWanted = moves && this->progress.all->isRunning(column);
       state->forSolution[column * width + row] =
           isWanted ? convert<T>(productAt(width, alpha, row, room.weights, column)) : T{};
       T* stacked = state->forResidual + column * 2 * width + row;
@@ -133,9 +133,9 @@ struct Orthonormalise : Task<T> {
       });
     } else {
       this->loadWeights(room);
-      if (isRunning(*this->progress)) record(room);
+      if (isRunning(this->progress)) record(room);
     }
-    const bool moves = isRunning(*this->progress) && factorise(room);
+    const bool moves = isRunning(this->progress) && factorise(room);
     const Cholesky<Number>& cholesky = room.cholesky;
     forEachElement(width, width, [&](int row, int column) {
       T* stacked = state->forDirection + column * 2 * width + row;
@@ -168,7 +168,7 @@ struct Orthonormalise : Task<T> {
     });
     lanes::once([&] {
       for (int column = 0; column < width; ++column)
-        this->progress->record(column, room.norms[column]);
+        this->progress.record(room.norms[column], column);
     });
   }
 
@@ -227,7 +227,9 @@ class BlockCg : public Method {
   [[nodiscard]] Columns block(int place, int count = 1) const {
     return vectors_.columns(place * width_, count * width_);
   }
-  [[nodiscard]] Task<T> task() const { return {system_.progress, state_.data(), width_}; }
+  [[nodiscard]] Task<T> task() const {
+    return {{system_.progress, 0, width_}, state_.data(), width_};
+  }
 
   void updateDirections(const Space& space, bool isStart) const {
     Coefficients<T>* state = state_.data();

@@ -8,7 +8,7 @@ namespace {
 
 struct Scalars {
   double rho;    ///< rᴴz, where z = M⁻¹r.
-  double alpha;  ///< 0 if this iteration is to do nothing.
+  double alpha;  ///< Of the step along p that d has yet to take.
   double beta;
   double curvature;  ///< pᴴAp, or 0 before the first step.
 };
@@ -19,7 +19,7 @@ SPGPU_INLINE bool keepsSign(double latest, double before) {
 }
 
 struct State {
-  Progress* progress;
+  ProgressOf progress;
   Scalars* scalars;
 };
 
@@ -28,39 +28,33 @@ template <class Number>
 struct FindAlpha : State {
   using Sums = Dots<Number>;
 
-  SPGPU_INLINE bool begin() {
-    rho = progress->running > 0 ? scalars->rho : 0;
-    return true;
-  }
+  SPGPU_INLINE bool begin() const { return progress.isRunning(); }
   SPGPU_INLINE void conclude(const Sums& sums) const {
     const double curvature = realPart(sums.dot);
     const bool isSound = keepsSign(curvature, scalars->curvature) && std::isfinite(curvature);
     scalars->curvature = curvature;
-    scalars->alpha = isSound ? rho / curvature : 0;
+    scalars->alpha = isSound ? scalars->rho / curvature : 0;
     if (!isSound)
-      progress->stop(std::isfinite(curvature) ? Outcome::indefiniteMatrix : Outcome::notFinite);
+      progress.stop(std::isfinite(curvature) ? Outcome::indefiniteMatrix : Outcome::notFinite);
   }
-
-  double rho = 0;
 };
 
-/// beta = rᴴz / rho, and the stopping test.
+/// beta = rᴴz / rho
 template <class Number>
 struct FindBeta : State {
   using Sums = Dots<Number>;
 
-  SPGPU_INLINE bool begin() const { return progress->running > 0; }
+  SPGPU_INLINE bool begin() const { return progress.isRunning(); }
   SPGPU_INLINE void conclude(const Sums& sums) const {
     const double rho = realPart(sums.dot);
-    // At the start p and d are not read, so any finite step sets them.
-    const Scalars old = isStart ? Scalars{0, 1, 0, 0} : *scalars;
-    *scalars = {rho, old.alpha, isStart ? 0 : rho / old.rho, old.curvature};
-    if (!isStart) progress->record(0, std::sqrt(sums.squares));
-    if (!std::isfinite(rho)) progress->stop(Outcome::notFinite);
-    if (!keepsSign(rho, old.rho)) progress->stop(Outcome::indefinitePreconditioner);
+    const Scalars old = *scalars;
+    *scalars = {rho, old.alpha, old.rho != 0 ? rho / old.rho : 0, old.curvature};
+    if (endsIteration) progress.record(std::sqrt(sums.squares));
+    if (!std::isfinite(rho)) progress.stop(Outcome::notFinite);
+    if (!keepsSign(rho, old.rho)) progress.stop(Outcome::indefinitePreconditioner);
   }
 
-  bool isStart = false;
+  bool endsIteration;  ///< With the stopping test. The squares are then those of r.
 };
 
 /// r -= alpha·q
@@ -70,11 +64,25 @@ struct UpdateResidual : State {
 
   SPGPU_INLINE bool begin() {
     step = fromParts<T>(-scalars->alpha, 0.0);
-    return progress->running > 0;
+    return progress.isRunning();
   }
   SPGPU_INLINE void operator()(Sums& /*sums*/, T q, T& r) const { r = multiplyAdd(step, q, r); }
 
   T step{};
+};
+
+/// The same, and the stopping test.
+template <class T>
+struct UpdateResidualAndTest : UpdateResidual<T> {
+  using Sums = DotsOf<T>;
+
+  SPGPU_INLINE void operator()(Sums& sums, T q, T& r) const {
+    r = multiplyAdd(this->step, q, r);
+    sums.squares = addSquare(r, sums.squares);
+  }
+  SPGPU_INLINE void conclude(const Sums& sums) const {
+    this->progress.record(std::sqrt(sums.squares));
+  }
 };
 
 /// The same, and FindBeta, with a preconditioner that is diagonal or absent.
@@ -87,7 +95,7 @@ struct UpdateResidualAndFindBeta : UpdateResidual<T> {
     sums.add(scaling(inverse, r), r);
   }
   SPGPU_INLINE void conclude(const Sums& sums) const {
-    FindBeta<DoubleOf<T>>{*this}.conclude(sums);
+    FindBeta<DoubleOf<T>>{*this, true}.conclude(sums);
   }
 
   Scaling scaling;
@@ -101,7 +109,7 @@ struct UpdateDirection : State {
   SPGPU_INLINE bool begin() {
     alpha = fromParts<T>(scalars->alpha, 0.0);
     beta = fromParts<T>(scalars->beta, 0.0);
-    return scalars->alpha != 0;  // Also in the iteration that has just converged.
+    return progress.isRunning();
   }
   SPGPU_INLINE void operator()(Sums& /*sums*/, T z, T inverse, T& p, T& d) const {
     d = multiplyAdd(alpha, p, d);
@@ -113,68 +121,118 @@ struct UpdateDirection : State {
   T beta{};
 };
 
+/// The correction so far, d + alpha·p.
+template <class T>
+struct TakeLastStep : State {
+  using Sums = NoSums;
+
+  SPGPU_INLINE bool begin() {
+    alpha = fromParts<T>(scalars->alpha, 0.0);
+    return true;
+  }
+  SPGPU_INLINE void operator()(Sums& /*sums*/, T d, T p, T& correction) const {
+    correction = isZero(alpha) ? d : multiplyAdd(alpha, p, d);
+  }
+
+  T alpha{};
+};
+
 template <class T>
 class Cg : public Method {
  public:
-  Cg(const Space& space, const System& system)
+  Cg(const Space& space, const System& system, int width)
       : system_(system),
-        vectors_(space, 4),
-        scalars_(Buffer<Scalars>::filled(space.queue(), 1, 0)) {}
+        // Across ranks that would cost a reduction.
+        testsBeforeTurning_(system.preconditionsApart() && space.ranks == nullptr),
+        spare_(system.preconditionsApart() && !testsBeforeTurning_ ? q + 1 : q),
+        vectors_(space, spare_ + 1, width),
+        scalars_(Buffer<Scalars>::filled(space.queue(), width, 0)) {}
 
-  [[nodiscard]] Columns residual() const override { return vectors_.columns(r); }
+  [[nodiscard]] Columns residual() const override { return vectors_[r]; }
 
   void start(const Space& space) override {
-    const T* preconditioned = system_.preconditioner != nullptr ? precondition(space) : vectors_[r];
-    measure<T>(space, preconditioned, vectors_[r], FindBeta<Number>{state(), true});
-    runPass(space, UpdateDirection<T>{state(), {false}}, reads(preconditioned), Stream<T>{},
-            writes(vectors_[p]), writes(vectors_[d]));
+    vectors_.clear(space, d, p + 1);
+    fillBytes(space.queue(), scalars_.data(), 0, scalars_.bytes());
+    if (!testsBeforeTurning_) precondition(space, false);
   }
 
+  /// It begins with the new direction, so that the last iteration does not pay for one.
   void iterate(const Space& space, int /*step*/) override {
     const T* inverse = system_.inverseDiagonal<T>();
     const Scaling scaling{inverse != nullptr};
-    const T* preconditioned = vectors_[r];
-    applyAndMeasure<T>(space, system_.matrix, vectors_.columns(p), vectors_.columns(q), vectors_[p],
-                       FindAlpha<Number>{state()});
-    if (system_.preconditionsApart()) {
-      runPass(space, UpdateResidual<T>{state()}, reads(vectors_[q]), updates(vectors_[r]));
-      preconditioned = precondition(space);
-      measure<T>(space, preconditioned, vectors_[r], FindBeta<Number>{state()});
-    } else {
-      runPass(space, UpdateResidualAndFindBeta<T>{{state()}, scaling}, reads(vectors_[q]),
-              updates(vectors_[r]), reads(inverse));
+    const bool isApart = system_.preconditionsApart();
+    if (testsBeforeTurning_) precondition(space, false);
+    for (int column = 0; column < vectors_.width(); ++column) {
+      runPass(space, UpdateDirection<T>{state(column), scaling},
+              reads<T>(vectors_(isApart ? z : r, column)), reads(inverse),
+              updates(vectors_(p, column)), updates(vectors_(d, column)));
     }
-    runPass(space, UpdateDirection<T>{state(), scaling}, reads(preconditioned), reads(inverse),
-            updates(vectors_[p]), updates(vectors_[d]));
+    applyAndMeasure<T>(space, system_.matrix, vectors_[p], vectors_[q], vectors_[p], partsOfA_,
+                       [&](int column) { return FindAlpha<Number>{state(column)}; });
+    for (int column = 0; column < vectors_.width(); ++column) {
+      const auto update = [&](const auto& step, auto... more) {
+        runPass(space, step, reads<T>(vectors_(q, column)), updates(vectors_(r, column)), more...);
+      };
+      if (testsBeforeTurning_) {
+        update(UpdateResidualAndTest<T>{{state(column)}});
+      } else if (isApart) {
+        update(UpdateResidual<T>{state(column)});
+      } else {
+        update(UpdateResidualAndFindBeta<T>{{state(column)}, scaling}, reads(inverse));
+      }
+    }
+    if (isApart && !testsBeforeTurning_) precondition(space, true);
   }
 
-  Columns finish(const Space& /*space*/, const Progress& /*progress*/) override {
-    return vectors_.columns(d);
+  Columns finish(const Space& space, const Progress& /*progress*/) override {
+    for (int column = 0; column < vectors_.width(); ++column) {
+      runPass(space, TakeLastStep<T>{state(column)}, reads<T>(vectors_(d, column)),
+              reads<T>(vectors_(p, column)), writes(vectors_(spare_, column)));
+    }
+    return vectors_[spare_];
   }
 
  private:
   using Number = DoubleOf<T>;
-  enum Vector { d, r, p, q };
+  enum Vector { d, p, r, q };
   // q = A·p is dead when z is needed. As an enumerator, nvcc 13 would lose this initialiser.
   static constexpr Vector z = q;
 
-  [[nodiscard]] State state() const { return {system_.progress, scalars_.data()}; }
+  [[nodiscard]] State state(int column) const {
+    return {{system_.progress, column}, scalars_.data() + column};
+  }
 
-  const T* precondition(const Space& space) const {
-    system_.preconditioner->apply(space, vectors_.columns(r), vectors_.columns(z));
-    return vectors_[z];
+  /// z = M⁻¹·r, and beta.
+  void precondition(const Space& space, bool endsIteration) {
+    const auto findBeta = [&](int column) {
+      return FindBeta<Number>{state(column), endsIteration};
+    };
+    Operator* preconditioner = system_.preconditioner;
+    if (testsBeforeTurning_) {
+      return applyAndMeasure<T>(space, *preconditioner, vectors_[r], vectors_[z], vectors_[r],
+                                partsOfM_, findBeta);
+    }
+    if (preconditioner != nullptr) preconditioner->apply(space, vectors_[r], vectors_[z]);
+    for (int column = 0; column < vectors_.width(); ++column) {
+      measure<T>(space, vectors_(preconditioner != nullptr ? z : r, column), vectors_(r, column),
+                 findBeta(column));
+    }
   }
 
   System system_;
-  Vectors<T> vectors_;
+  bool testsBeforeTurning_;  ///< Whether M is applied at the start of an iteration, or its end.
+  int spare_;                ///< A vector that is dead between iterations.
+  ColumnVectors<T> vectors_;
   Buffer<Scalars> scalars_;
+  Vectors<double> partsOfA_;
+  Vectors<double> partsOfM_;
 };
 
 }  // namespace
 
 std::unique_ptr<Method> makeCg(const Space& space, const System& system,
-                               const SolverOptions& /*options*/, int /*width*/) {
-  return makeTyped<Method, Cg>(space, system);
+                               const SolverOptions& /*options*/, int width) {
+  return makeTyped<Method, Cg>(space, system, width);
 }
 
 }  // namespace spgpu::solvers

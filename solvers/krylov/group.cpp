@@ -72,12 +72,13 @@ class Group {
       runRound();
       if (hasLeftPlateauFalsely()) {
         rewind(hostProgress_.plateau, Outcome::singular);
-      } else if (isWorthRewinding()) {
+      } else if (r_.count == 1 && isWorthRewinding(0)) {
         const ColumnProgress& round = hostProgress_.columns[0];
         rewind(round.best, round.outcome);
       }
       for (int index = 0; index < b_.count; ++index) {
         if (states_[index].outcome != Outcome::running) continue;
+        if (r_.count > 1 && isSideBySide() && leavesToSolveAlone(index)) continue;
         acceptOrDrop(index);
         findFloor(index);
       }
@@ -89,6 +90,10 @@ class Group {
  private:
   [[nodiscard]] Columns column(const Columns& columns, int index) const {
     return space_.columnOf(columns, index);
+  }
+
+  [[nodiscard]] bool isSideBySide() const {
+    return driver_.options.method->takes == MethodKind::Takes::sideBySide;
   }
 
   /// Copies the progress to the host, with so many numbers of its history.
@@ -268,7 +273,8 @@ class Group {
   void startRound(int mostSteps) {
     const double reach = epsilonOfType(space_.type);  // No recurrence is true for further.
     hostProgress_.running = 0;
-    hostProgress_.mostGrowth = r_.count > 1 ? RoundPolicy::mostGrowthInBlock : 1 / reach;
+    hostProgress_.mostGrowth =
+        r_.count > 1 && !isSideBySide() ? RoundPolicy::mostGrowthInBlock : 1 / reach;
     hostProgress_.patience = driver_.patience;
     hostProgress_.plateau = {};
     for (int index = 0; index < r_.count; ++index) {
@@ -352,14 +358,23 @@ class Group {
     }
   }
 
-  /// Whether a single column failed after it had passed a far better iterate.
-  [[nodiscard]] bool isWorthRewinding() const {
-    const ColumnProgress& round = hostProgress_.columns[0];
-    if (r_.count > 1 || round.outcome == Outcome::converged || driver_.isInterrupted) return false;
-    const double best = round.best.residual / states_[0].scale;
+  /// Whether the column failed after it had passed a far better iterate.
+  [[nodiscard]] bool isWorthRewinding(int index) const {
+    const ColumnProgress& round = hostProgress_.columns[index];
+    if (round.outcome == Outcome::converged || driver_.isInterrupted) return false;
+    const double best = round.best.residual / states_[index].scale;
     return round.best.step < round.steps &&
-           RoundPolicy::gainWorthRewinding * best < states_[0].norm &&
-           !(tried_[0].norm <= RoundPolicy::gainWorthRewinding * best);
+           RoundPolicy::gainWorthRewinding * best < states_[index].norm &&
+           !(tried_[index].norm <= RoundPolicy::gainWorthRewinding * best);
+  }
+
+  /// Only a single column can be rewound. So this round does not count, and the column fails for
+  /// now.
+  bool leavesToSolveAlone(int index) {
+    if (hostProgress_.columns[index].outcome != Outcome::singular && !isWorthRewinding(index))
+      return false;
+    states_[index].outcome = Outcome::breakdown;
+    return true;
   }
 
   [[nodiscard]] bool hasLeftPlateauFalsely() const {

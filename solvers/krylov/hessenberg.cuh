@@ -18,7 +18,7 @@ struct Orthogonalisation {
 template <class T>
 struct ArnoldiStep {
   using Number = DoubleOf<T>;
-  Progress* progress;
+  ProgressOf progress;
   Orthogonalisation<T>* state;
   T* passes[2];        ///< VᴴW above WᴴW, as each pass of Gram-Schmidt found them.
   Number* triangle;    ///< What has become of H,
@@ -49,7 +49,7 @@ struct Normalise : ArnoldiStep<T> {
   using ArnoldiStep<T>::width;
 
   SPGPU_HOST_DEVICE void operator()(Room& cholesky) const {
-    if (!isRunning(*this->progress)) return;
+    if (!isRunning(this->progress)) return;
     cholesky.factorise(
         width,
         [&](int row, int column) {
@@ -83,7 +83,7 @@ struct Extend : ArnoldiStep<T> {
   };
 
   SPGPU_HOST_DEVICE void operator()(Room& room) const {
-    if (!isRunning(*this->progress)) return;
+    if (!isRunning(this->progress)) return;
     const uint32_t keptBefore = state->kept;
     const auto findings = factorise(room.cholesky);
     this->leaveScaling(room.cholesky);
@@ -106,7 +106,7 @@ struct Extend : ArnoldiStep<T> {
 
  private:
   SPGPU_INLINE void stop(Outcome outcome) const {
-    lanes::once([&] { this->progress->stop(outcome); });
+    lanes::once([&] { this->progress.stop(outcome); });
   }
 
   /// What the second pass takes from W is small, so the Gram matrix after it follows from that
@@ -212,7 +212,7 @@ struct Extend : ArnoldiStep<T> {
     });
     lanes::once([&] {
       for (int column = 0; column < width; ++column)
-        this->progress->record(column, room.norms[column]);
+        this->progress.record(room.norms[column], column);
     });
   }
 };

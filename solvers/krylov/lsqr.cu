@@ -29,10 +29,10 @@ struct Scalars {
 constexpr double leastFall = 1e-2;
 
 struct State {
-  Progress* progress;
+  ProgressOf progress;
   Scalars* scalars;
 
-  SPGPU_INLINE bool begin() const { return progress->running > 0; }
+  SPGPU_INLINE bool begin() const { return progress.isRunning(); }
 };
 
 template <class Number>
@@ -68,7 +68,7 @@ struct ExtendLeft : State {
     now.phi = now.cosine * now.phiBar;
     now.phiBar *= now.sine;
     *scalars = now;
-    if (!std::isfinite(now.phi)) progress->stop(Outcome::notFinite);
+    if (!std::isfinite(now.phi)) progress.stop(Outcome::notFinite);
   }
 
   T ofProduct{};
@@ -127,17 +127,17 @@ struct FindAlpha : State {
     now.wSquared = 1 + now.thetaOverRho * now.thetaOverRho * now.wSquared;
     *scalars = now;
     if (!isStart) {
-      progress->record(0, now.phiBar);
+      progress.record(now.phiBar);
       // ‖P·r‖ ≤ ‖Aᴴr‖ / σ, where P projects on A's range and σ is its least singular value.
       const double withinRange = now.phiBar * std::fabs(now.rhoBar) * std::sqrt(now.inverseSquared);
       // With a margin, since the next round would have to build up its basis again.
       if (normal <= leastFall * now.firstNormal &&
-          progress->normalTest.accepts(2 * normal, now.phiBar, withinRange,
-                                       std::sqrt(now.imageSquared)))
-        progress->stop(Outcome::converged);
+          progress.all->normalTest.accepts(2 * normal, now.phiBar, withinRange,
+                                           std::sqrt(now.imageSquared)))
+        progress.stop(Outcome::converged);
     }
-    if (!std::isfinite(dot)) progress->stop(Outcome::notFinite);
-    if (dot <= 0) progress->stop(Outcome::indefinitePreconditioner);
+    if (!std::isfinite(dot)) progress.stop(Outcome::notFinite);
+    if (dot <= 0) progress.stop(Outcome::indefinitePreconditioner);
   }
 
   bool isStart;
@@ -176,7 +176,7 @@ class Lsqr : public Method {
   enum Left { u, t };
   enum Right { d, w, p, v, q };
 
-  [[nodiscard]] State state() const { return {system_.progress, scalars_.data()}; }
+  [[nodiscard]] State state() const { return {{system_.progress, 0}, scalars_.data()}; }
 
   void extendRight(const Space& space, bool isStart) const {
     const Space unknowns = space.withRows(system_.matrix.cols());

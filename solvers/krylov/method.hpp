@@ -25,6 +25,34 @@ struct System {
   }
 };
 
+/// The vectors of a method that runs several columns side by side. Those of a column lie together.
+template <class T>
+class ColumnVectors {
+ public:
+  ColumnVectors(const Space& space, int64_t each, int width)
+      : each_(each), width_(width), vectors_(space, each * width) {}
+
+  [[nodiscard]] int width() const { return width_; }
+  T* operator()(int64_t vector, int column) const { return vectors_[column * each_ + vector]; }
+  /// That vector of all columns.
+  [[nodiscard]] Columns operator[](int64_t vector) const {
+    return {vectors_[vector], each_ * vectors_.pitch(), width_};
+  }
+  /// Neighbouring vectors of one column.
+  [[nodiscard]] Columns ofColumn(int column, int64_t first, int count) const {
+    return vectors_.columns(column * each_ + first, count);
+  }
+  void clear(const Space& space, int64_t first, int64_t count) const {
+    for (int column = 0; column < width_; ++column)
+      vectors_.clear(space, column * each_ + first, count);
+  }
+
+ private:
+  int64_t each_;
+  int width_;
+  Vectors<T> vectors_;
+};
+
 class Method {
  public:
   virtual ~Method() = default;

@@ -58,11 +58,11 @@ struct SingularityWatch {
 };
 
 struct State {
-  Progress* progress;
+  ProgressOf progress;
   Scalars* scalars;
   SingularityWatch* watch;
 
-  SPGPU_INLINE bool begin() const { return progress->running > 0; }
+  SPGPU_INLINE bool begin() const { return progress.isRunning(); }
 };
 
 /// alpha = zᴴq / β²
@@ -108,15 +108,15 @@ struct Rotate : State {
     // All loads come first, so that a GPU waits for them once.
     const Scalars old = *scalars;
     SingularityWatch seen = *watch;
-    const ColumnProgress before = progress->columns[0];
-    const bool hasPlateau = progress->plateau.step > 0;
+    const ColumnProgress before = progress.own();
+    const bool hasPlateau = progress.all->plateau.step > 0;
     const double sign = isStart ? std::copysign(1.0, dot) : old.sign;
-    if (!std::isfinite(dot)) return progress->stop(Outcome::notFinite);
+    if (!std::isfinite(dot)) return progress.stop(Outcome::notFinite);
     // Once the Krylov space is exhausted, u is mere rounding error, and so is the sign of β².
     const bool isExhausted =
         !isStart && std::fabs(dot) <= std::sqrt(epsilon) * old.alpha * old.alpha;
     if (sign * dot <= 0 && sums.squares > 0 && !isExhausted)
-      return progress->stop(Outcome::indefinitePreconditioner);
+      return progress.stop(Outcome::indefinitePreconditioner);
     const double beta = std::sqrt(greater(sign * dot, 0.0));
     if (isStart) {
       *scalars = {sign, 0, beta, beta, -1, 0, beta, 0, 0, 0, 0, 0, 0};
@@ -127,7 +127,7 @@ struct Rotate : State {
     const double gammaBar = old.sine * old.nextDelta - old.cosine * old.alpha;
     const double gamma = std::sqrt(gammaBar * gammaBar + beta * beta);
     if (gamma <= 8 * epsilon * (std::fabs(delta) + std::fabs(old.nextEpsilon)))
-      return progress->stop(Outcome::breakdown);
+      return progress.stop(Outcome::breakdown);
     const double cosine = gammaBar / gamma;
     const double sine = beta / gamma;
     const Scalars now{sign,
@@ -144,9 +144,10 @@ struct Rotate : State {
                       delta,
                       old.nextEpsilon};
     if (seen.observe(now, old.alpha, before, epsilon) && !hasPlateau) {
+      if (progress.all->width > 1) return progress.stop(Outcome::singular);  // To be solved alone.
       // With a preconditioner, it is another norm of the residual that has levelled off.
       const bool isLowest = seen.plateau.residual <= 2 * before.least;
-      progress->plateau =
+      progress.all->plateau =
           isLowest ? seen.plateau : Plateau{greater(before.best.step, 1), before.best.residual};
       seen.lastStep = 2 * before.steps + 10;
     }
@@ -198,10 +199,10 @@ struct UpdateSolution : State {
     const double residual = std::sqrt(sums.squares);
     const bool isExhausted = scalars->beta == 0;
     // The driver checks a claim to have left the plateau.
-    const bool hasLeft = residual < progress->plateau.residual / 4;
-    const bool isLast = progress->columns[0].steps + 1 == watch->lastStep;
-    progress->record(0, residual);
-    if (isExhausted || hasLeft || isLast) progress->stop(Outcome::breakdown);
+    const bool hasLeft = residual < progress.all->plateau.residual / 4;
+    const bool isLast = progress.own().steps + 1 == watch->lastStep;
+    progress.record(residual);
+    if (isExhausted || hasLeft || isLast) progress.stop(Outcome::breakdown);
   }
 
   T ofZ{};
@@ -215,63 +216,75 @@ struct UpdateSolution : State {
 template <class T>
 class Minres : public Method {
  public:
-  Minres(const Space& space, const System& system)
+  Minres(const Space& space, const System& system, int width)
       : system_(system),
-        vectors_(space, r + 1),
-        scalars_(Buffer<Scalars>::filled(space.queue(), 1, 0)),
-        watch_(Buffer<SingularityWatch>::filled(space.queue(), 1, 0)) {}
+        vectors_(space, r + 1, width),
+        scalars_(Buffer<Scalars>::filled(space.queue(), width, 0)),
+        watches_(Buffer<SingularityWatch>::filled(space.queue(), width, 0)) {}
 
-  [[nodiscard]] Columns residual() const override { return vectors_.columns(r); }
+  [[nodiscard]] Columns residual() const override { return vectors_[r]; }
 
   void start(const Space& space) override {
     vectors_.clear(space, d, oldU + 1);
-    combine(space, 1, vectors_.columns(r), 0, vectors_.columns(u));
+    combine(space, 1, vectors_[r], 0, vectors_[u]);
     preconditionAndRotate(space, z, true);
   }
 
   void iterate(const Space& space, int /*step*/) override {
-    applyAndMeasure<T>(space, system_.matrix, vectors_.columns(z), vectors_.columns(q), vectors_[z],
-                       FindAlpha<Number>{state()});
-    runPass(space, ExtendBasis<T>{state()}, reads<T>(vectors_[q]), updates(vectors_[u]),
-            updates(vectors_[oldU]));
+    applyAndMeasure<T>(space, system_.matrix, vectors_[z], vectors_[q], vectors_[z], parts_,
+                       [&](int column) { return FindAlpha<Number>{state(column)}; });
+    for (int column = 0; column < vectors_.width(); ++column) {
+      runPass(space, ExtendBasis<T>{state(column)}, reads<T>(vectors_(q, column)),
+              updates(vectors_(u, column)), updates(vectors_(oldU, column)));
+    }
     preconditionAndRotate(space, q, false);  // q = A·z is dead by now.
-    runPass(space, UpdateSolution<T>{state()}, reads<T>(vectors_[u]), reads<T>(vectors_[q]),
-            updates(vectors_[z]), updates(vectors_[w]), updates(vectors_[oldW]),
-            updates(vectors_[d]), updates(vectors_[r]));
+    for (int column = 0; column < vectors_.width(); ++column) {
+      const auto own = [&](Vector vector) { return vectors_(vector, column); };
+      runPass(space, UpdateSolution<T>{state(column)}, reads<T>(own(u)), reads<T>(own(q)),
+              updates(own(z)), updates(own(w)), updates(own(oldW)), updates(own(d)),
+              updates(own(r)));
+    }
   }
 
   Columns finish(const Space& /*space*/, const Progress& /*progress*/) override {
-    return vectors_.columns(d);
+    return vectors_[d];
   }
 
  private:
   using Number = DoubleOf<T>;
   enum Vector { d, w, oldW, oldU, u, z, q, r };
 
-  [[nodiscard]] State state() const { return {system_.progress, scalars_.data(), watch_.data()}; }
+  [[nodiscard]] State state(int column) const {
+    return {{system_.progress, column}, scalars_.data() + column, watches_.data() + column};
+  }
 
   void preconditionAndRotate(const Space& space, Vector result, bool isStart) const {
-    const Rotate<Number> rotate{state(), isStart, epsilonOf<T>};
-    if (system_.preconditionsApart()) {
-      system_.preconditioner->apply(space, vectors_.columns(u), vectors_.columns(result));
-      return measure<T>(space, vectors_[result], vectors_[u], rotate);
-    }
+    const bool isApart = system_.preconditionsApart();
     const T* inverse = system_.inverseDiagonal<T>();
-    runPass(space, ScaleAndRotate<T>{rotate, inverse != nullptr}, reads<T>(vectors_[u]),
-            reads(inverse), writes(vectors_[result]));
+    if (isApart) system_.preconditioner->apply(space, vectors_[u], vectors_[result]);
+    for (int column = 0; column < vectors_.width(); ++column) {
+      const Rotate<Number> rotate{state(column), isStart, epsilonOf<T>};
+      if (isApart) {
+        measure<T>(space, vectors_(result, column), vectors_(u, column), rotate);
+      } else {
+        runPass(space, ScaleAndRotate<T>{rotate, inverse != nullptr}, reads<T>(vectors_(u, column)),
+                reads(inverse), writes(vectors_(result, column)));
+      }
+    }
   }
 
   System system_;
-  Vectors<T> vectors_;
+  ColumnVectors<T> vectors_;
   Buffer<Scalars> scalars_;
-  Buffer<SingularityWatch> watch_;
+  Buffer<SingularityWatch> watches_;
+  Vectors<double> parts_;
 };
 
 }  // namespace
 
 std::unique_ptr<Method> makeMinres(const Space& space, const System& system,
-                                   const SolverOptions& /*options*/, int /*width*/) {
-  return makeTyped<Method, Minres>(space, system);
+                                   const SolverOptions& /*options*/, int width) {
+  return makeTyped<Method, Minres>(space, system, width);
 }
 
 }  // namespace spgpu::solvers

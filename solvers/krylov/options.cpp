@@ -34,13 +34,13 @@ const std::vector<MethodKind>& methodKinds() {
   using Takes = MethodKind::Takes;
   using Needs = MethodKind::Needs;
   static const std::vector<MethodKind> kinds{
-      {"cg", makeCg, Takes::oneColumn, Needs::definite},
-      {"bicgstab", makeBicgstab, Takes::oneColumn, Needs::nothing},
-      {"gmres", makeGmres, Takes::oneColumn, Needs::nothing},
+      {"cg", makeCg, Takes::sideBySide, Needs::definite},
+      {"bicgstab", makeBicgstab, Takes::sideBySide, Needs::nothing},
+      {"gmres", makeGmres, Takes::sideBySide, Needs::nothing},
       {"block-cg", makeBlockCg, Takes::blocks, Needs::definite},
-      {"block-gmres", makeGmres, Takes::blocks, Needs::nothing},
-      {"minres", makeMinres, Takes::oneColumn, Needs::hermitian},
-      {"fgmres", makeFlexibleGmres, Takes::oneColumn, Needs::nothing},
+      {"block-gmres", makeBlockGmres, Takes::blocks, Needs::nothing},
+      {"minres", makeMinres, Takes::sideBySide, Needs::hermitian},
+      {"fgmres", makeFlexibleGmres, Takes::sideBySide, Needs::nothing},
       {"lsqr", makeLsqr, Takes::oneColumn, Needs::transpose},
       {"refinement", makeRefinement, Takes::blocks, Needs::nothing},
       {"auto", nullptr, Takes::oneColumn, Needs::nothing},

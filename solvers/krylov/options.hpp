@@ -13,10 +13,11 @@ struct SolverOptions;
 using MakeMethod = std::unique_ptr<Method>(const Space& space, const System& system,
                                            const SolverOptions& options, int width);
 MakeMethod makeCg, makeBicgstab, makeGmres, makeFlexibleGmres, makeMinres, makeLsqr, makeBlockCg,
-    makeRefinement;
+    makeBlockGmres, makeRefinement;
 
 struct MethodKind {
-  enum class Takes { oneColumn, blocks };
+  /// Columns side by side share each pass over A and M, and nothing else.
+  enum class Takes { oneColumn, sideBySide, blocks };
   /// The last two need a definite preconditioner too.
   enum class Needs { nothing, transpose, hermitian, definite };
 

@@ -170,13 +170,28 @@ struct Progress {
     columns[column] = progress;
     if (progress.outcome != Outcome::running) --running;
   }
+};
 
-  /// For all columns that are still running.
-  SPGPU_INLINE void stop(Outcome outcome) {
-    for (int column = 0; column < width; ++column) {
-      if (isRunning(column)) columns[column].outcome = outcome;
+/// The columns that one recurrence works on: all of a block method's, and else one.
+struct ProgressOf {
+  Progress* all;
+  int first;
+  int count = 1;
+
+  [[nodiscard]] SPGPU_INLINE bool isRunning() const {
+    return count > 1 ? all->running > 0 : all->isRunning(first);
+  }
+  [[nodiscard]] SPGPU_INLINE const ColumnProgress& own() const { return all->columns[first]; }
+  SPGPU_INLINE void record(double residual, int column = 0) const {
+    all->record(first + column, residual);
+  }
+  /// For those that are still running.
+  SPGPU_INLINE void stop(Outcome outcome) const {
+    for (int column = first; column < first + count; ++column) {
+      if (!all->isRunning(column)) continue;
+      all->columns[column].outcome = outcome;
+      --all->running;
     }
-    running = 0;
   }
 };
 

@@ -145,8 +145,8 @@ void runSmall(const Space& space, const Task& task) {
 }
 
 /// Whether any column is running. All lanes have read that before one of them can change it.
-SPGPU_INLINE bool isRunning(const Progress& progress) {
-  return lanes::vote([&](int /*lane*/) { return progress.running > 0; }) != 0;
+SPGPU_INLINE bool isRunning(const ProgressOf& progress) {
+  return lanes::vote([&](int /*lane*/) { return progress.isRunning(); }) != 0;
 }
 
 }  // namespace spgpu::solvers

@@ -10,6 +10,13 @@
 namespace spgpu::solvers {
 namespace {
 
+/// The user has not asked for a block, so its vectors must not take much of the memory.
+struct SideBySidePolicy {
+  static constexpr int64_t bytesOnHost = 1 << 30;
+  static constexpr int partsOfGpu = 16;
+  static constexpr int vectors = 12;  ///< For each column: the method's and the preconditioner's.
+};
+
 /// A rank cannot leave an iteration alone. So a failure is kept for later, and NaN in its place
 /// ends the solve on all ranks at the next sum.
 class DeferringFailure : public Operator {
@@ -360,13 +367,28 @@ void Solver::solve(Context& context, Operation operation, const Columns& b, cons
   space.queue().wait();
 }
 
+int Solver::mostColumnsAtOnce(const Space& space) const {
+  using Takes = MethodKind::Takes;
+  if (options_.choosesMethod()) return hasExactPreconditioner() ? widestBlock : 1;
+  if (options_.method->takes == Takes::blocks) return widestBlock;
+  const bool hasCallbacks = matrix().hasCallbacks() || (given_ && given_->hasCallbacks());
+  if (options_.method->takes == Takes::oneColumn || options_.choosesPreconditioner() ||
+      ranks_ != nullptr || hasCallbacks)
+    return 1;
+  const int64_t room = space.queue().onHost()
+                           ? SideBySidePolicy::bytesOnHost
+                           : memoryBytesOf(device_) / SideBySidePolicy::partsOfGpu;
+  const MakeMethod* make = options_.method->make;
+  const int64_t bases = make == makeFlexibleGmres ? 2 : make == makeGmres ? 1 : 0;
+  const int64_t vectors = SideBySidePolicy::vectors + bases * options_.restart;
+  return static_cast<int>(std::clamp<int64_t>(
+      room / vectors / greater<int64_t>(space.rows * sizeOf(type_), 1), 1, widestBlock));
+}
+
 void Solver::solveSide(const Space& space, const Columns& b, const Columns& x) {
   // Groups of equal size, so that one set of vectors and graphs serves all.
-  const bool takesBlocks = options_.choosesMethod()
-                               ? hasExactPreconditioner()
-                               : options_.method->takes == MethodKind::Takes::blocks;
   const auto width =
-      static_cast<int>(takesBlocks ? divideUp(b.count, divideUp(b.count, widestBlock)) : 1);
+      static_cast<int>(divideUp(b.count, divideUp(b.count, mostColumnsAtOnce(space))));
   Job job{space, width, false, std::vector<ColumnResult>(b.count)};
   search(job, b, x);
   collectively(ranks_, [&] {

@@ -110,6 +110,7 @@ class Solver : public Operator {
 
   void multiply(const Space& space, Operation operation, const Columns& b,
                 const Columns& x) override;
+  [[nodiscard]] int mostColumnsAtOnce(const Space& space) const;
   void solveSide(const Space& space, const Columns& b, const Columns& x);
 
   [[nodiscard]] bool conjugates() const {
@@ -118,7 +119,9 @@ class Solver : public Operator {
   [[nodiscard]] const Side& side() const { return analysis_.side(isAdjoint()); }
   [[nodiscard]] Preconditioner* inUse() const { return given_ ? object_.get() : builtIn_.get(); }
   [[nodiscard]] int widthOf(const Job& job) const {
-    return choice_.options.method->takes == MethodKind::Takes::blocks ? job.width : 1;
+    return choice_.options.method->takes == MethodKind::Takes::blocks || !options_.choosesMethod()
+               ? job.width
+               : 1;
   }
   [[nodiscard]] std::optional<double> errorOfStep() const;
   [[nodiscard]] Task taskOf(Job& job);

@@ -67,7 +67,7 @@ Csr formComplement(const Queue& queue, const CsrRef& a, const Subset& first, con
                                    elementsOf<T>(b.values)});
   });
   const Csr c = submatrix(queue, a, second, first);
-  const std::optional<ProductPattern> product = multiplyPatternsWithin(
+  std::optional<ProductPattern> product = planProduct(
       queue, c.pattern.view(), b.pattern.view(), k.type,
       {ComplementPolicy::alwaysGranted + ComplementPolicy::mostPerEntry * a.pattern.entries});
   if (!product) {

@@ -35,10 +35,11 @@ template <class Make>
 spgpuStatus_t compute(const char* call, spgpuHandle_t handle, spgpuMatrix_t* C, const char* options,
                       const Make& make) {
   deliver<spgpuMatrix_t>(C, nullptr);
-  return guard(call, handle, [&](const Context& context) {
+  return guard(call, handle, [&](Context& context) {
     require(C != nullptr, "C is NULL");
     requireNoCapture(context.queue());
     const MatrixOptions parsed = parseMatrixOptions(options != nullptr ? options : "");
+    const Pool::Scope scope(context.pool(), context.queue());
     std::shared_ptr<Formula> formula = make(context);
     std::shared_ptr<Matrix> result = formula->evaluate(context.queue(), parsed);
     *C = new spgpuMatrixStruct{std::move(result), parsed.updatable ? std::move(formula) : nullptr};

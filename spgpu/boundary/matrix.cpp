@@ -32,11 +32,12 @@ const OptionTable<ReadOptions>& readOptionTable() {
 /// What the ways to create a matrix share. make(queue, type) returns the new one.
 template <class Make>
 spgpuStatus_t create(const char* call, spgpuHandle_t handle, spgpuMatrix_t* matrix,
-                     spgpuType_t type, const Make& make) {
+                     spgpuType_t type, int64_t entries, const Make& make) {
   deliver<spgpuMatrix_t>(matrix, nullptr);
-  return guard(call, handle, [&](const Context& context) {
+  return guard(call, handle, [&](Context& context) {
     require(matrix != nullptr, "A is NULL");
     requireNoCapture(context.queue());
+    const Pool::Scope scope(context.poolFor(entries), context.queue());
     *matrix = new spgpuMatrixStruct{make(context.queue(), checkedType(type))};
   });
 }
@@ -55,7 +56,7 @@ spgpuStatus_t spgpuMatrixCreateCsr(spgpuHandle_t handle, spgpuMatrix_t* A, spgpu
     requireValues("values", values, nnz, valueType);
     return std::make_shared<Matrix>(queue, pattern, ValuesView{valueType, values}, parsed);
   };
-  return create(__func__, handle, A, type, make);
+  return create(__func__, handle, A, type, nnz, make);
 }
 
 spgpuStatus_t spgpuMatrixCreateCoo(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
@@ -72,7 +73,7 @@ spgpuStatus_t spgpuMatrixCreateCoo(spgpuHandle_t handle, spgpuMatrix_t* A, spgpu
     requireValues("values", values, nnz, valueType);
     return std::make_shared<Matrix>(queue, pattern, ValuesView{valueType, values}, parsed);
   };
-  return create(__func__, handle, A, type, make);
+  return create(__func__, handle, A, type, nnz, make);
 }
 
 spgpuStatus_t spgpuMatrixRead(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
@@ -84,10 +85,12 @@ spgpuStatus_t spgpuMatrixRead(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_
     file.type = valueType;
     return std::make_shared<Matrix>(queue, moveTo(queue, std::move(file)), parsed.matrix);
   };
-  return create(__func__, handle, A, type, make);
+  return create(__func__, handle, A, type, 0, make);
 }
 
 spgpuStatus_t spgpuMatrixDestroy(spgpuMatrix_t A) {
+  if (A == nullptr) return SPGPU_SUCCESS;
+  const Pool::Clearance clearance(A->matrix->device());
   delete A;
   return SPGPU_SUCCESS;
 }

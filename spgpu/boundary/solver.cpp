@@ -146,7 +146,8 @@ spgpuStatus_t spgpuSolverCreateMatrixFree(spgpuHandle_t handle, spgpuSolver_t* S
 
 spgpuStatus_t spgpuSolverDestroy(spgpuSolver_t S) {
   return guard(__func__, [&] {
-    if (S != nullptr) solverOf(S);
+    if (S == nullptr) return;
+    const Pool::Clearance clearance(solverOf(S).device());
     delete S;
   });
 }

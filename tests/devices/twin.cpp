@@ -114,6 +114,9 @@ const CudaDriver* __wrap__ZN5spgpu10cudaDriverEv() {
     CudaDriver calls = *__real__ZN5spgpu10cudaDriverEv();
     calls.retainPrimaryContext = retainPrimaryContext;
     calls.releasePrimaryContext = releasePrimaryContext;
+    calls.totalMemory = [](size_t* bytes, CUdevice /*device*/) {
+      return __real__ZN5spgpu10cudaDriverEv()->totalMemory(bytes, 0);
+    };
     return calls;
   }();
   return &driver;

@@ -1,4 +1,6 @@
 // The generators that have values of their own.
+#include <set>
+
 #include "client/system.hpp"
 #include "client/traits.hpp"
 #include "io/array.hpp"
@@ -39,6 +41,24 @@ TEST(Problems, JumpsTakeTheHarmonicMean) {
 TEST(Problems, ConvectionIsUpwind) {
   // The point (1, 2, 1) lies at x = 0 and y = 0.5, where v = (10, 0, 2).
   EXPECT_THAT(rowOf(generateMatrix("convection:3"), 16), isNear({-3, -1, -11, 18, -1, -1}));
+}
+
+TEST(Problems, RandomCoefficientsMakeEveryRowDifferent) {
+  const Csr lognormal = generateMatrix("lognormal:6");
+  EXPECT_TRUE(client::looksDefinite(lognormal));
+  std::set<std::vector<double>> rows;
+  for (int row = 0; row < 216; ++row) rows.insert(rowOf(lognormal, row));
+  EXPECT_EQ(rows.size(), 216);
+}
+
+TEST(Problems, ARandomWindNeitherFillsNorDrainsACell) {
+  const Csr wind = generateMatrix("wind:5");
+  constexpr int centre = 62;
+  double inflow = 0;
+  for (int64_t entry = 0; entry < wind.shape().entries; ++entry)
+    inflow += wind.pattern.columns[entry] == centre ? wind.value(entry).real : 0;
+  EXPECT_NEAR(inflow, 0, 1e-12);
+  EXPECT_GT(rowOf(wind, centre).at(3), 7);
 }
 
 TEST(Problems, ASolidStoresNoEnergyInRigidMotionsAndTheRightAmountInAStretch) {

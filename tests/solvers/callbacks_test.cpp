@@ -247,7 +247,7 @@ TEST_P(Callbacks, TheMonitorCanEndTheSolve) {
   EXPECT_EQ(solution.columns.at(0).iterations, 5);
   EXPECT_NEAR(problem.residualOf(b, solution.x, 0), listener.histories[0].back(), 1e-5);
   EXPECT_EQ(solution.columns.at(1).stop, SPGPU_STOP_MONITOR);
-  EXPECT_EQ(solution.columns.at(1).iterations, 0);
+  EXPECT_EQ(solution.columns.at(1).iterations, 5);
   ASSERT_TRUE(succeeds(spgpuSolverSetMonitor(solver.get(), nullptr, nullptr)));
   EXPECT_TRUE(problem.isSolved(b, problem.solve(solver.get(), b)));
 }

@@ -11,11 +11,13 @@ using Methods = TypedTest;
 TEST_P(Methods, EveryKernelOfTheSolvers) {
   for (const std::string& method : allMethods) {
     const Problem problem(handle(), makeGrid(5, needsDefinite(method)), type());
-    const Numbers b = problem.randomColumns(method.rfind("block", 0) == 0 ? 3 : 1);
+    const Numbers b = problem.randomColumns(3);
+    const Numbers one = problem.randomColumns(1);
     for (const char* preconditioner : {"jacobi", "block-jacobi", "chebyshev"}) {
       const std::string options =
           text("rtol=1e-2 check-every=2 method=", method, " preconditioner=", preconditioner);
-      EXPECT_TRUE(problem.isSolved(b, problem.solve(options, b), 1e-2)) << options;
+      const Numbers& given = preconditioner[0] == 'b' ? b : one;
+      EXPECT_TRUE(problem.isSolved(given, problem.solve(options, given), 1e-2)) << options;
     }
   }
 }
@@ -99,6 +101,29 @@ TEST_P(Methods, SolveTinySystemsAndAnyScale) {
       });
       EXPECT_TRUE(problem.isSolved(b, problem.solve("method=" + method, b)))
           << method << ' ' << side;
+    }
+  }
+}
+
+TEST_P(Methods, ColumnsSideBySideEndAsIfEachWereAlone) {
+  for (const std::string method : {"cg", "bicgstab", "gmres", "fgmres", "minres"}) {
+    const Problem problem(handle(), makeGrid(14, true), type());
+    const int64_t rows = problem.triplets().rows;
+    Numbers b = problem.randomColumns(4);
+    for (int64_t row = 0; row < rows; ++row) {
+      b[4 * row + 1] = 0;
+      b[4 * row + 3] = 1e-6;
+    }
+    b[2] = NAN;
+    for (const char* rest : {"preconditioner=jacobi", "preconditioner=amg", "max-iterations=3"}) {
+      const std::string options = text("rtol=1e-4 restart=4 method=", method, ' ', rest);
+      const Solution together = problem.solve(options, b);
+      for (int column = 0; column < 4; ++column) {
+        const Solution alone =
+            problem.solve(options, tabulate(rows, [&](size_t row) { return b[4 * row + column]; }));
+        EXPECT_EQ(together.columns.at(column).stop, alone.worst.stop) << options << column;
+        EXPECT_NEAR(together.columns.at(column).iterations, alone.worst.iterations, 1) << options;
+      }
     }
   }
 }

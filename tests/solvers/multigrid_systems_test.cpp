@@ -84,7 +84,7 @@ class MultigridSystems : public BackendTest {
 
 TEST_P(MultigridSystems, ScalarProblemsTakeFewIterationsAtAnySize) {
   for (const char* name : {"poisson7:10", "poisson7:30", "poisson5:150", "poisson27:16",
-                           "anisotropic:24", "jumps:24", "convection:24"}) {
+                           "anisotropic:24", "jumps:24", "lognormal:24", "convection:24"}) {
     EXPECT_LE(iterationsOn(makeProblem(name), name[0] == 'c' ? "method=bicgstab" : ""), 13) << name;
     EXPECT_EQ(fact("coarsening") + fact("level-precision") + fact("coarsest"),
               "classicalfp32dense");
@@ -288,6 +288,29 @@ TEST_P(MultigridSystems, RowsMayDifferInSign) {
   const Triplets mixed =
       changed(poisson, [](int row, int, Number value) { return row % 7 < 3 ? -value : value; });
   EXPECT_NEAR(iterationsOn(mixed, "method=gmres"), iterationsOn(poisson, "method=gmres"), 1);
+}
+
+TEST_P(MultigridSystems, EveryKernelOfUndoingScaledRows) {
+  // Rows in another order make many trees, which must be joined in several rounds.
+  for (const int stride : {1, 343}) {
+    Triplets even = makeProblem("poisson5:30");
+    for (auto* indices : {&even.rowIndices, &even.colIndices}) {
+      for (int& index : *indices) index = index * stride % even.rows;
+    }
+    const Triplets scaled = changed(
+        even, [](int row, int, Number value) { return value * std::exp(7 * std::sin(row * 0.7)); });
+    for (const std::string& coarsening : coarsenings) {
+      const std::string options = coarsening + "method=bicgstab";
+      EXPECT_LE(iterationsOn(scaled, options), iterationsOn(even, options) + 2) << options;
+    }
+  }
+}
+
+TEST_P(MultigridSystems, ARealProblemTakesNoMoreIterationsInAComplexType) {
+  const Triplets jumps = makeProblem("jumps:20");
+  const int64_t inReal = iterationsOn(jumps);
+  EXPECT_LE(iterationsOn(Problem(handle(), jumps, Type::complexDouble)), inReal + 1);
+  EXPECT_EQ(fact("coarsening"), "classical");
 }
 
 TEST_P(MultigridSystems, TheRoundingInALongRowIsNotTakenForAMode) {

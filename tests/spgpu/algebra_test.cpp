@@ -159,6 +159,44 @@ TEST_P(Algebra, EveryKernel) {
       holds(add(alpha, SPGPU_OP_N, holes, 3, SPGPU_OP_C, blocks), sumOf(alpha, left, 3, right)));
 }
 
+TEST_P(Algebra, EveryKernelOfMerges) {
+  std::vector<int> lengths(60, 3);
+  for (const int length : {0, 5, 17, 40, 100, 256}) lengths.push_back(length);
+  // One row too long for any merge, and then enough rows for several tiers.
+  for (const auto& [longest, rows] : {std::pair{4, 70}, {257, 70}, {300, 11000}}) {
+    lengths.resize(rows, 2);
+    lengths.back() = longest;
+    const Subject a = make(makeRows(lengths, 1, 400));
+    const Subject b = make(makeRows(std::vector(400, 5), 2, 401));
+    EXPECT_TRUE(holds(multiply(SPGPU_OP_N, a, SPGPU_OP_N, b, "format=csr"),
+                      entriesOf(a.triplets()) * entriesOf(b.triplets())))
+        << rows;
+  }
+}
+
+TEST_P(Algebra, EveryKernelOfBlocks) {
+  const auto inBlocks = [&](const Triplets& nodes, int height, int width) {
+    Triplets blocks{nodes.rows * height, nodes.cols * width};
+    for (int64_t entry = 0; entry < nodes.size() * height * width; ++entry) {
+      const int64_t node = entry / height / width;
+      blocks.rowIndices.push_back(nodes.rowIndices[node] * height + entry / width % height);
+      blocks.colIndices.push_back(nodes.colIndices[node] * width + entry % width);
+    }
+    return make(blocks);
+  };
+  // The last row of C is cut into pieces.
+  const Triplets left = makeRows({1, 0, 4, 2, 13}, 2, 27);
+  const Triplets right = makeRows(std::vector(27, 12), 27, 400);
+  for (const auto& [height, depth, width] :
+       {std::array{3, 3, 6}, {6, 3, 3}, {1, 2, 2}, {4, 5, 1}, {2, 7, 5}}) {
+    const Subject a = inBlocks(left, height, depth);
+    const Subject b = inBlocks(right, depth, width);
+    EXPECT_TRUE(holds(multiply(SPGPU_OP_N, a, SPGPU_OP_N, b, "format=csr"),
+                      entriesOf(a.triplets()) * entriesOf(b.triplets())))
+        << height << depth << width;
+  }
+}
+
 TEST_P(Algebra, RowsThatOnlyLookAlikeAreAllTaken) {
   Triplets alike{64, 200};
   for (int row = 0; row < alike.rows; ++row) {

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <numeric>
 #include <set>
 #include <thread>
 
@@ -164,21 +165,30 @@ TEST_F(GpuGuest, PageableMemoryPassesOnlyWhereTheGpuReachesIt) {
   queue().wait();
 }
 
-TEST_F(GpuGuest, APoolKeepsNoMemoryThatItDoesNotUse) {
+TEST_F(GpuGuest, APoolKeepsLittleMemoryThatItDoesNotUse) {
   std::optional<Pool> pool(queue().device);
+  const uint64_t warm = Pool::warmBytes(queue().device);
   Bytes survivor;
   {
     const Pool::Scope scope(*pool, queue());
     survivor = Bytes::filled(queue(), 1000, 7);
-    static_cast<void>(Bytes(queue(), 1 << 30));
-    EXPECT_GE(spareBytesInPool(), 1 << 30);
+    static_cast<void>(Bytes(queue(), static_cast<int64_t>(2 * warm)));
+    EXPECT_GE(spareBytesInPool(), 2 * warm);
   }
   {
     const Pool::Scope scope(*pool, queue());
-    EXPECT_LT(spareBytesInPool(), 1 << 27);
+    EXPECT_LT(spareBytesInPool(), warm + (1 << 26));
   }
   pool.reset();
   EXPECT_EQ(fetch(queue(), survivor.data() + 999), 7);
+}
+
+TEST_F(GpuGuest, LargeCopiesFromAndToPageableMemoryAreWhole) {
+  for (const int64_t size : {1 << 20, (1 << 20) + 1, 5000003}) {
+    std::vector<int> given(size);
+    std::iota(given.begin(), given.end(), size);
+    EXPECT_TRUE(toHost(queue(), toDevice(queue(), given).data(), size) == given) << size;
+  }
 }
 
 TEST_F(GpuGuest, ANewStreamNeverGetsTheScratchOfADestroyedOne) {

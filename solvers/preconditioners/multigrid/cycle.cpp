@@ -39,14 +39,24 @@ class Workspace {
 
 /// The transposed cycle has the same form, with P and R in each other's place.
 // NOLINTNEXTLINE(misc-no-recursion): once for each level.
-void descend(const Space& space, const Cycle& cycle, size_t depth, Operation operation,
-             const Columns& b, const Columns& result, Workspace& workspace) {
-  if (depth == cycle.levels.size()) return cycle.coarsest->apply(space, b, result, {operation});
+PartialDots descend(const Space& space, const Cycle& cycle, size_t depth, Operation operation,
+                    const Columns& b, const Columns& result, Workspace& workspace,
+                    const WantedDots* dots = nullptr) {
+  if (depth == cycle.levels.size()) {
+    cycle.coarsest->apply(space, b, result, {operation});
+    return {};
+  }
   const Cycle::Level& level = cycle.levels[depth];
   const int64_t rows = level.iteration->rows();
   const Smoother& smoother = *level.smoother;
-  Visit visit{space.withRows(rows), *level.iteration, operation, cycle.sweeps, b, result,
-              workspace.take(rows)};
+  Visit visit{space.withRows(rows),
+              *level.iteration,
+              operation,
+              cycle.sweeps,
+              b,
+              result,
+              workspace.take(rows),
+              dots};
   if (smoother.endsInOther(cycle.sweeps)) std::swap(visit.guess, visit.other);
   const Columns x = smoother.presmooth(visit);
   if (level.prolongation) {
@@ -61,23 +71,23 @@ void descend(const Space& space, const Cycle& cycle, size_t depth, Operation ope
   } else if (x.data != visit.guess.data) {
     combine(visit.space, 1, x, 0, visit.guess);
   }
-  smoother.postsmooth(visit);
+  return smoother.postsmooth(visit);
 }
 
 }  // namespace
 
-void Cycle::apply(const Space& space, Operation operation, const Columns& r,
-                  const Columns& z) const {
+PartialDots Cycle::apply(const Space& space, Operation operation, const Columns& r,
+                         const Columns& z, const WantedDots* dots) const {
   Workspace workspace(space, *this, r.count);
   if (!weights) return descend(space, *this, 0, operation, r, z, workspace);
   const Columns between = workspace.take(space.rows);
   if (operation == Operation::plain) {
     weights->apply(space, r, between);
-    descend(space, *this, 0, operation, between, z, workspace);
-  } else {
-    descend(space, *this, 0, operation, r, between, workspace);
-    weights->apply(space, between, z, {operation});
+    return descend(space, *this, 0, operation, between, z, workspace, dots);
   }
+  descend(space, *this, 0, operation, r, between, workspace);
+  weights->apply(space, between, z, {operation});
+  return {};
 }
 
 }  // namespace spgpu::solvers

@@ -27,8 +27,9 @@ struct Cycle {
   std::shared_ptr<Operator> coarsest;  ///< (W·A)⁻¹, below the last level. It may be null.
   int sweeps = 1;
 
-  /// Queues z = op(M⁻¹)·r, which is Hermitian if A is.
-  void apply(const Space& space, Operation operation, const Columns& r, const Columns& z) const;
+  /// Queues z = op(M⁻¹)·r, which is Hermitian if A is. The dots are as an Operator's.
+  PartialDots apply(const Space& space, Operation operation, const Columns& r, const Columns& z,
+                    const WantedDots* dots = nullptr) const;
 };
 
 }  // namespace spgpu::solvers

@@ -3,6 +3,7 @@
 #include "runtime/phases.hpp"
 #include "solvers/divided/algebra.hpp"
 #include "solvers/preconditioners/multigrid/coarsening/sample.hpp"
+#include "solvers/preconditioners/multigrid/row_scaling.hpp"
 
 namespace spgpu::solvers {
 namespace {
@@ -27,7 +28,13 @@ LevelMatrix readEntries(const Queue& queue, Hierarchy& hierarchy) {
   if (!hierarchy.source) hierarchy.source = std::make_unique<CsrSource>(queue, matrix);
   CsrSource::Reading reading = hierarchy.source->read(queue, workTypeOf(matrix.type()));
   if (!hierarchy.storage.isUpdatable) hierarchy.source->stopReading();
-  return {{reading.pattern, reading.values}, std::move(reading.copy)};
+  Buffer<double> scales = findSymmetrisingScales(queue, reading);
+  if (scales.size() > 0) {
+    reading.copy = scaleRows(queue, reading, scales);
+    reading.values.data = reading.copy.data();
+  }
+  return {
+      {reading.pattern, reading.values}, std::move(reading.copy), {}, {}, {}, std::move(scales)};
 }
 
 }  // namespace

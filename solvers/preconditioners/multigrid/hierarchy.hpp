@@ -53,7 +53,6 @@ struct Hierarchy {
   double noise = 0;  ///< The relative error in the entries of a level.
 
   std::unique_ptr<CsrSource> source;
-  StoredOperator weights;
   std::vector<Level> levels;
   size_t dividedLevels = 0;
   std::string choices;  ///< The coarsener's, as facts.

@@ -16,6 +16,8 @@ struct LevelMatrix : CsrRef {
   std::shared_ptr<Division> division{};  ///< Of its columns. Null if it is whole.
   /// How much of the finest diagonal each row stands for. Rounding errors are relative to that.
   Buffer<double> fineDiagonals{};
+  /// What the finest level's rows have been multiplied by. Empty for ones.
+  Buffer<double> rowScales{};
 
   // Those of a row that is all rounding error are zero.
   Bytes diagonal{};
@@ -39,6 +41,7 @@ struct LevelMatrix : CsrRef {
   void dropAllButWeights() {
     ownValues = {};
     ownPattern = {};
+    rowScales = {};
     diagonal = {};
     offDiagonal = {};
     scales = {};

@@ -13,6 +13,13 @@ class Multigrid : public Preconditioner {
   [[nodiscard]] int64_t bytes() const override { return hierarchy_ ? bytesOf(*hierarchy_) : 0; }
   [[nodiscard]] int64_t cost() const override { return hierarchy_ ? costOf(*hierarchy_) : 0; }
 
+  PartialDots applyWithDots(const Space& space, const Columns& r, const Columns& z,
+                            const WantedDots& dots, const Terms& terms) override {
+    if (!hierarchy_ || terms.alpha != 1 || terms.beta != 0)
+      return Preconditioner::applyWithDots(space, r, z, dots, terms);
+    return hierarchy_->cycle.apply(space, terms.operation, r, z, &dots);
+  }
+
  private:
   Arrays build(const Space& space) override {
     if (!onAnyRank(space.ranks, space.rows > 0)) return Arrays::kept;

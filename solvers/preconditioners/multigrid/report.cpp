@@ -14,7 +14,7 @@ int64_t sumOverOperators(const Hierarchy& hierarchy, const Measure& measure) {
   const auto bytesIn = [&](const StoredOperator& stored) -> int64_t {
     return stored.matrix ? measure(stored.matrix->facts()) + stored.borderBytes : 0;
   };
-  int64_t sum = bytesIn(hierarchy.weights);
+  int64_t sum = hierarchy.cycle.weights->rows() * sizeOf(hierarchy.storage.type);
   for (const Level& level : hierarchy.levels)
     sum += bytesIn(level.iteration) + bytesIn(level.prolongation) + bytesIn(level.restriction);
   return sum;

@@ -31,7 +31,6 @@ Level levelOf(int64_t rows, int64_t entries, Ranks* ranks, const Coarsener& coar
 
 void assembleCycle(Hierarchy& hierarchy) {
   Cycle& cycle = hierarchy.cycle;
-  cycle.weights = hierarchy.weights.whole;
   for (const Level& level : hierarchy.levels) {
     if (level.isDense()) {
       cycle.coarsest = level.iteration.whole;
@@ -62,7 +61,7 @@ std::unique_ptr<Hierarchy> setUpHierarchy(const Space& space, const Operator& sy
   hierarchy.cycle.sweeps = sweepsFor(options, coarsener);
   levels.push_back(levelOf(matrix.rows(), matrix.pattern.entries, space.ranks, coarsener));
   hierarchy.weigh(space.context, 0, matrix);
-  hierarchy.storage.storeWeights(queue, matrix, hierarchy.weights);
+  hierarchy.storage.storeWeights(queue, matrix, hierarchy.cycle.weights);
 
   std::shared_ptr<Division> gathered;
   for (size_t depth = 0;; ++depth) {

@@ -1,7 +1,9 @@
 #include "solvers/preconditioners/multigrid/storage.hpp"
 
 #include "runtime/phases.hpp"
+#include "solvers/core/columns.hpp"
 #include "solvers/divided/operator.hpp"
+#include "solvers/preconditioners/multigrid/row_scaling.hpp"
 
 namespace spgpu::solvers {
 namespace {
@@ -11,6 +13,22 @@ namespace {
 struct LayoutPolicy {
   static constexpr int fewRows = 100000;
   static constexpr int64_t longRow = 64;
+};
+
+class Weights : public Operator {
+ public:
+  Weights(const Queue& queue, int rows, Type type)
+      : Operator(rows, rows), values_(queue, int64_t{rows} * sizeOf(type)) {}
+
+  [[nodiscard]] void* values() const { return values_.data(); }
+
+ private:
+  void multiply(const Space& space, Operation operation, const Columns& x,
+                const Columns& y) override {
+    weigh(space.withRows(rows()), values(), x, y, operation == Operation::adjoint);
+  }
+
+  Bytes values_;
 };
 
 struct Recipe {
@@ -60,18 +78,21 @@ void store(const Queue& queue, const Storage& storage, StoredOperator& stored,
 }  // namespace
 
 void Storage::storeWeights(const Queue& queue, const LevelMatrix& finest,
-                           StoredOperator& stored) const {
-  const ValuesView weights{finest.type(), finest.weights.data()};
-  store(queue, *this, stored,
-        {type, nullptr, [&] { return diagonalPattern(queue, finest.rows()); },
-         [&](Destination to) { writeCopy(queue, weights, finest.rows(), to); }});
+                           std::shared_ptr<Operator>& stored) const {
+  const Phase phase("storage");
+  if (!stored) stored = std::make_shared<Weights>(queue, finest.rows(), type);
+  ValuesView weights{finest.type(), finest.weights.data()};
+  const Bytes scaled = scaleElements(queue, weights, finest.rowScales);
+  if (scaled.size() > 0) weights.data = scaled.data();
+  writeCopy(queue, weights, finest.rows(), {type, static_cast<Weights&>(*stored).values()});
 }
 
 void Storage::storeIteration(const Queue& queue, const LevelMatrix& level,
                              StoredOperator& stored) const {
-  store(queue, *this, stored,
-        {levelType, level.division.get(), [&] { return Pattern::copyOf(queue, level.pattern); },
-         [&](Destination to) { writeIteration(queue, level, to); }});
+  store(
+      queue, *this, stored,
+      {levelType, level.division.get(), [&] { return Pattern::queuedCopyOf(queue, level.pattern); },
+       [&](Destination to) { writeIteration(queue, level, to); }});
 }
 
 void Storage::storeInverse(const Queue& queue, const LevelMatrix& level, double noise,
@@ -85,14 +106,14 @@ void Storage::storeInverse(const Queue& queue, const LevelMatrix& level, double 
 void Storage::storeProlongation(const Queue& queue, const CsrRef& p, const Division* coarse,
                                 StoredOperator& stored) const {
   store(queue, *this, stored,
-        {levelType, coarse, [&] { return Pattern::copyOf(queue, p.pattern); },
+        {levelType, coarse, [&] { return Pattern::queuedCopyOf(queue, p.pattern); },
          [&](Destination to) { writeCopy(queue, p.values, p.pattern.entries, to); }});
 }
 
 void Storage::storeRestriction(const Queue& queue, const CsrRef& r, const LevelMatrix& fine,
                                const LevelMatrix& coarse, StoredOperator& stored) const {
   store(queue, *this, stored,
-        {levelType, fine.division.get(), [&] { return Pattern::copyOf(queue, r.pattern); },
+        {levelType, fine.division.get(), [&] { return Pattern::queuedCopyOf(queue, r.pattern); },
          [&](Destination to) { writeRestriction(queue, r, fine, coarse, to); }});
 }
 

@@ -19,7 +19,8 @@ struct Storage {
   int finestRows;
   bool isUpdatable;
 
-  void storeWeights(const Queue& queue, const LevelMatrix& finest, StoredOperator& stored) const;
+  void storeWeights(const Queue& queue, const LevelMatrix& finest,
+                    std::shared_ptr<Operator>& stored) const;
   void storeIteration(const Queue& queue, const LevelMatrix& level, StoredOperator& stored) const;
   /// `noise` is the relative error of the level's entries.
   void storeInverse(const Queue& queue, const LevelMatrix& level, double noise,

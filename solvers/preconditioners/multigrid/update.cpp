@@ -32,7 +32,7 @@ bool updateHierarchy(Context& context, Hierarchy& hierarchy, bool staysInUse) {
   const bool outgrowsSingle = storage.levelType != storage.type && !suitsSingle(survey);
   if (outgrowsSingle && !hierarchy.levels.front().isDense()) return false;
   hierarchy.weigh(context, 0, matrix);
-  storage.storeWeights(queue, matrix, hierarchy.weights);
+  storage.storeWeights(queue, matrix, hierarchy.cycle.weights);
   bool suits = true;
   for (size_t depth = 0;; ++depth) {
     suits = suits && stillSuits(queue, hierarchy, depth, matrix);

@@ -20,52 +20,70 @@ constexpr uint64_t memberRank = 0;
 constexpr uint64_t rootRank = UINT64_MAX;
 constexpr int noAggregate = -1;
 
+/// An edge has the squared Frobenius norm of its block, in the matrix scaled to a unit diagonal.
 template <class T>
-struct SquareScaled {
+struct WeighEdges {
   TypedCsr<T> a;
+  Nodes nodes;
   const double* scales;
+  const int* neighbours;
   double* squares;
 
-  SPGPU_INLINE void operator()(const Row& row) const {
-    row.each([&](int64_t entry) {
-      squares[entry] =
-          addSquare(scaled(scaled(a.values[entry], scales[row.index]), scales[a.columns[entry]]));
+  SPGPU_INLINE void operator()(const Row& node) const {
+    node.each([&](int64_t edge) {
+      const int other = neighbours[edge];
+      const bool isGhost = other >= nodes.count();
+      const int left = isGhost ? a.rows + (other - nodes.count()) : nodes.top(other);
+      const int right = isGhost ? left + 1 : nodes.top(other + 1);
+      double sum = 0;
+      for (int row = nodes.top(node.index); row < nodes.top(node.index + 1); ++row) {
+        const int64_t end = a.offsets[row + 1];
+        for (int64_t entry = lowerBound(a.columns, a.offsets[row], end, left);
+             entry < end && a.columns[entry] < right; ++entry)
+          sum = addSquare(scaled(scaled(a.values[entry], scales[row]), scales[a.columns[entry]]),
+                          sum);
+      }
+      squares[edge] = sum;
     });
   }
 };
 
-/// An edge has the squared Frobenius norm of its block, in the matrix scaled to a unit diagonal. A
-/// node's rows are read as one, and a product sums their columns by node. Each ghost counts as a
+/// A node's rows are read as one, and a product joins their columns by node. Each ghost counts as a
 /// node, which has no row.
-Csr graphOfNodes(const Queue& queue, const LevelMatrix& level, int size) {
-  const PatternView a = level.pattern;
-  const Buffer<double> squares(queue, a.entries);
-  withWorkType(level.type(), [&](auto zero) {
-    using T = decltype(zero);
-    forEachRow(queue, a, SquareScaled<T>{level.as<T>(), level.scales.data(), squares.data()});
-  });
-  const Nodes nodes(level, size);
+Pattern patternOfNodes(const Queue& queue, const PatternView& a, const Nodes& nodes) {
   const Buffer<int64_t> nodeOffsets(queue, int64_t{nodes.count()} + 1);
-  const Csr owners =
-      Csr::allocate(queue, {a.cols, nodes.count() + (a.cols - a.rows), a.cols}, Type::realDouble);
+  const Pattern owners{
+      a.cols, nodes.count() + (a.cols - a.rows), {queue, int64_t{a.cols} + 1}, {queue, a.cols}};
   int64_t* nodeOffset = nodeOffsets.data();
-  int64_t* offsets = owners.pattern.offsets.data();
-  int* columns = owners.pattern.columns.data();
-  double* ones = elementsOf<double>(owners.values);
+  int64_t* offsets = owners.offsets.data();
+  int* columns = owners.columns.data();
   forEach(queue, int64_t{a.cols} + 1, [=] SPGPU_HOST_DEVICE(int64_t index) {
     if (index <= nodes.count()) nodeOffset[index] = a.offsets[nodes.top(index)];
     offsets[index] = index;
     if (index == a.cols) return;
     columns[index] =
         index < a.rows ? nodes.of(index) : nodes.count() + static_cast<int>(index - a.rows);
-    ones[index] = 1;
   });
-  const CsrRef joined{{{nodes.count(), a.cols, a.entries}, nodeOffset, a.columns},
-                      {Type::realDouble, squares.data()}};
-  ProductPattern graph =
-      multiplyPatterns(queue, joined.pattern, owners.pattern.view(), Type::realDouble);
-  Bytes values = multiplyValues(queue, joined, owners.ref(), graph);
-  return {std::move(graph.pattern), Type::realDouble, std::move(values)};
+  const PatternView joined{{nodes.count(), a.cols, a.entries}, nodeOffset, a.columns};
+  return multiplyPatterns(queue, joined, owners.view(), Type::realDouble).value();
+}
+
+Csr graphOfNodes(const Queue& queue, const LevelMatrix& level, int size) {
+  const Nodes nodes(level, size);
+  Csr graph{size > 1 ? patternOfNodes(queue, level.pattern, nodes)
+                     : Pattern::queuedCopyOf(queue, level.pattern),
+            Type::realDouble,
+            {}};
+  const PatternView edges = graph.pattern.view();
+  graph.values = {queue, edges.entries * sizeOf(graph.type)};
+  withWorkType(level.type(), [&](auto zero) {
+    using T = decltype(zero);
+    const WeighEdges<T> weigh{level.as<T>(), nodes, level.scales.data(), edges.columns,
+                              elementsOf<double>(graph.values)};
+    forEachTeam(queue, edges.rows, {lanesFor(edges.entries / greater(edges.rows, 1))},
+                WithRow<WeighEdges<T>>{edges.offsets, nullptr, weigh});
+  });
+  return graph;
 }
 
 struct Graph : TypedCsr<double> {
@@ -115,7 +133,10 @@ void findRoots(const Queue& queue, const Graph& graph, uint64_t* rank) {
   const auto mark = Buffer<int>::filled(queue, 1, 0);
   uint64_t* near = nearest.data();
   int* lastOpen = mark.data();  // The last round after which any node was undecided.
-  for (int round = 1; round == 1 || fetch(queue, lastOpen) == round - 1; ++round) {
+  const int roundsInTurn = queue.onHost() ? 1 : 3;  // An idle round is cheaper than a wait.
+  for (int round = 1;
+       round == 1 || (round - 1) % roundsInTurn != 0 || fetch(queue, lastOpen) == round - 1;
+       ++round) {
     forEachRow(queue, graph, [=] SPGPU_HOST_DEVICE(const Row& row) {
       const uint64_t best = graph.highest(
           row, rank[row.index], [&](int64_t entry) { return rank[graph.columns[entry]]; });

@@ -57,10 +57,11 @@ struct Orthonormalise {
 
   SPGPU_INLINE void operator()(const Row& aggregate) const {
     const auto eachRow = [&](const auto& body) {
-      aggregate.each([&](int64_t member) {
-        const int node = members[member];
-        for (int row = nodes.top(node); row < nodes.top(node + 1); ++row)
-          body(values + offsets[row]);
+      const auto places = static_cast<int>(aggregate.end - aggregate.first) * nodes.size;
+      aggregate.Team::each(0, places, [&](int place) {
+        const int node = members[aggregate.first + place / nodes.size];
+        const int row = nodes.top(node) + place % nodes.size;
+        if (row < nodes.top(node + 1)) body(values + offsets[row]);
       });
     };
     const auto dot = [&](int left, int right) {
@@ -103,9 +104,10 @@ Csr tentativeProlongator(const Queue& queue, const LevelMatrix& level, const Nea
         queue, int64_t{shape.rows} + 1,
         FillTentative<T>{membership, nodes, count, elementsOf<T>(modes.vectors),
                          level.scales.data(), offsets, tentative.pattern.columns.data(), values});
-    forEachRow(queue, members.view(),
-               Orthonormalise<T>{members.columns.data(), nodes, count, offsets, values,
-                                 elementsOf<T>(coarse.vectors)});
+    const Orthonormalise<T> orthonormalise{
+        members.columns.data(), nodes, count, offsets, values, elementsOf<T>(coarse.vectors)};
+    forEachTeam(queue, members.rows, {lanesFor(shape.rows / greater(members.rows, 1) / 2)},
+                WithRow<Orthonormalise<T>>{members.offsets.data(), nullptr, orthonormalise});
   });
   // Nodes that lie partly on other ranks have fewer rows.
   if (level.division)
@@ -187,18 +189,36 @@ class SmoothedInterpolation : public Interpolation {
     if (level.division) level.division->extend(queue, nearNull_, sizeOf(level.type()));
   }
 
-  std::optional<Pattern> findPattern(const Queue& queue, const PatternView& a, ProductLimits most) {
-    auto product = multiplyPatternsWithin(queue, patternOfStep(a), tentative_.pattern.view(),
-                                          tentative_.type, most);
+  /// The first time, which also finds P's pattern.
+  std::optional<Csr> interpolate(const Queue& queue, const LevelMatrix& level, ProductLimits most) {
+    const PatternView pattern = patternOfStep(level.pattern);
+    auto product = planProduct(queue, pattern, tentative_.pattern.view(), level.type(), most);
     if (!product) return {};
+    const Bytes step = jacobiStep(queue, level);
+    Bytes values =
+        multiplyValues(queue, {pattern, {level.type(), step.data()}}, tentative_.ref(), *product);
     schedule_ = std::move(product->schedule);
-    return std::move(product->pattern);
+    return Csr{std::move(product->pattern), level.type(), std::move(values)};
   }
 
   [[nodiscard]] Bytes weigh(const Queue& queue, const LevelMatrix& level,
                             const PatternView& p) const override {
+    const Bytes step = jacobiStep(queue, level);
+    Bytes values(queue, p.entries * sizeOf(level.type()));
+    multiplyValues(queue, {patternOfStep(level.pattern), {level.type(), step.data()}},
+                   tentative_.ref(), p, schedule_, values.data());
+    return values;
+  }
+
+  [[nodiscard]] int64_t bytes() const override {
+    return tentative_.pattern.bytes() + tentative_.values.bytes() + isStrong_.bytes() +
+           filtered_.bytes() + nearNull_.bytes() + schedule_.bytes();
+  }
+
+ private:
+  [[nodiscard]] Bytes jacobiStep(const Queue& queue, const LevelMatrix& level) const {
     const PatternView pattern = patternOfStep(level.pattern);
-    const Bytes step(queue, pattern.entries * sizeOf(level.type()));
+    Bytes step(queue, pattern.entries * sizeOf(level.type()));
     withWorkType(level.type(), [&](auto zero) {
       using T = decltype(zero);
       forEachRow(queue, level.pattern,
@@ -211,18 +231,9 @@ class SmoothedInterpolation : public Interpolation {
                                pattern.offsets,
                                elementsOf<T>(step)});
     });
-    Bytes values(queue, p.entries * sizeOf(level.type()));
-    multiplyValues(queue, {pattern, {level.type(), step.data()}}, tentative_.ref(), p, schedule_,
-                   values.data());
-    return values;
+    return step;
   }
 
-  [[nodiscard]] int64_t bytes() const override {
-    return tentative_.pattern.bytes() + tentative_.values.bytes() + isStrong_.bytes() +
-           filtered_.bytes() + nearNull_.bytes() + schedule_.bytes();
-  }
-
- private:
   [[nodiscard]] PatternView patternOfStep(const PatternView& a) const {
     return isStrong_.size() > 0 ? filtered_.view() : a;
   }
@@ -256,11 +267,9 @@ std::optional<Prolongation> coarsenByAggregation(const Queue& queue, const Level
   if (coarse) tentative = withGhostRows(queue, tentative.ref(), *level.division, *coarse);
   auto interpolation = std::make_unique<SmoothedInterpolation>(
       queue, level, modes, std::move(aggregates.isStrong), std::move(tentative));
-  std::optional<Pattern> pattern = interpolation->findPattern(queue, level.pattern, most);
-  if (holdsAnywhere(level.ranks(), !pattern) || !pattern) return {};
-  Bytes values = interpolation->weigh(queue, level, pattern->view());
-  return {
-      {{std::move(*pattern), level.type(), std::move(values)}, std::move(interpolation), coarse}};
+  std::optional<Csr> p = interpolation->interpolate(queue, level, most);
+  if (holdsAnywhere(level.ranks(), !p) || !p) return {};
+  return {{std::move(*p), std::move(interpolation), coarse}};
 }
 
 }  // namespace spgpu::solvers

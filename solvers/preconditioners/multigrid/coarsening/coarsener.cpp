@@ -25,10 +25,11 @@ int64_t wideningOf(const NearNullSpace& modes) {
   return greater<int64_t>(modes.count / modes.unknownsPerNode, 1);
 }
 
-/// As shells and frames do, where aggregation takes a half to a third of the iterations. They have
-/// over 25% of odd rows, and meshes of one unknown under 1%.
-bool mixesKindsOfUnknown(const RowSample& sample) {
-  return 5 * sample.odd > sample.coupled;
+/// Classical coarsening sees only real parts. Shells and frames mix kinds of unknown, and there
+/// aggregation takes a half to a third of the iterations. They have over 25% of odd rows, and
+/// meshes of one unknown under 1%.
+bool suitsAggregation(const RowSample& sample) {
+  return sample.complex > 0 || 5 * sample.odd > sample.coupled;
 }
 
 int unknownsPerNodeOf(const Queue& queue, const LevelMatrix& level, const Hints& hints, int asked) {
@@ -56,8 +57,7 @@ Coarsener::Coarsener(const Queue& queue, const LevelMatrix& finest, const Hints&
   if (options.coarsening != Coarsening::classical) {
     const int size = unknownsPerNodeOf(queue, finest, hints, options.unknownsPerNode);
     if (options.coarsening == Coarsening::aggregation || size > 1 || hints.nearNullSpace ||
-        finest.division || isComplexType(finest.type()) ||
-        mixesKindsOfUnknown(sampleRows(queue, finest)))
+        finest.division || suitsAggregation(sampleRows(queue, finest)))
       modes_ = nearNullSpaceOf(queue, finest, hints, size);
   }
   mostProducts_ =

@@ -22,8 +22,8 @@ bool Galerkin::begin(const Queue& queue, const LevelMatrix& fine, const Transfer
     if (fine.division) withGhosts_ = withGhostRows(queue, right, *fine.division, *transfer.coarse);
     right_ = fine.division ? withGhosts_.ref() : right;
     if (kept) return true;
-    auto found = multiplyPatternsWithin(queue, facing(left, right_).pattern, right_.pattern,
-                                        fine.type(), most);
+    auto found =
+        planProduct(queue, facing(left, right_).pattern, right_.pattern, fine.type(), most);
     if (found) kept = std::make_unique<ProductPattern>(std::move(*found));
     return !holdsAnywhere(fine.ranks(), !kept);
   };

@@ -29,8 +29,12 @@ struct CountRow {
     const auto row = static_cast<int>(scramble(index) % a.rows);
     if (scales[row] == 0 || a.length(row) > longestRow) return;
     T sum{};
-    for (int64_t entry = a.offsets[row]; entry < a.offsets[row + 1]; ++entry)
+    bool isReal = true;
+    for (int64_t entry = a.offsets[row]; entry < a.offsets[row + 1]; ++entry) {
       sum = sum + a.values[entry];
+      isReal = isReal && imaginaryPart(a.values[entry]) == 0;
+    }
+    if (!isReal) atomicIncrease(&sample.complex, 1);
     const double own = modulus(diagonal[row]);
     atomicIncrease(&sample.coupled, 1);
     if (modulus(sum) <= Splitting::mostRowSum * own) atomicIncrease(&sample.balanced, 1);

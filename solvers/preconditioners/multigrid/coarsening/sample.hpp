@@ -13,6 +13,7 @@ struct RowSample {
   int64_t balanced;
   /// and the ones that outweigh their diagonal and are far from a sum of zero.
   int64_t odd;
+  int64_t complex;  ///< And those with an entry that is not real.
 };
 
 RowSample sampleRows(const Queue& queue, const LevelMatrix& level);

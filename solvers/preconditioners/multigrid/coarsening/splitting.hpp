@@ -23,9 +23,20 @@ struct Splitting {
   /// It depends strongly on no other point, as in a Dirichlet row. Smoothing leaves no error there.
   static constexpr int isolated = -2;
 
-  Buffer<uint8_t> isStrong;  ///< For each entry.
+  enum Link : uint8_t { weak, strong, toIsolated };
+
+  Buffer<Link> links;  ///< For each entry.
+  Pattern strongEntries;
   Buffer<int> roles;  ///< For each point: one of the above, or its number on the coarse level.
   int coarsePoints;
+};
+
+struct IsStrong {
+  const Splitting::Link* links;
+
+  SPGPU_INLINE bool operator()(int /*row*/, int64_t entry) const {
+    return links[entry] == Splitting::strong;
+  }
 };
 
 /// By the parallel modified independent set of De Sterck, Yang and Heys (2006).

@@ -30,7 +30,10 @@ class IluSmoother : public Smoother {
     sweep(visit, visit.sweeps - 1);
     return visit.guess;
   }
-  void postsmooth(const Visit& visit) const override { sweep(visit, visit.sweeps); }
+  PartialDots postsmooth(const Visit& visit) const override {
+    sweep(visit, visit.sweeps);
+    return {};
+  }
   [[nodiscard]] bool endsInOther(int /*sweeps*/) const override { return false; }
 
   [[nodiscard]] int64_t bytes() const override { return factors_->bytes(); }

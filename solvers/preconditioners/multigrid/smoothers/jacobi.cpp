@@ -17,29 +17,31 @@ class JacobiSmoother : public Smoother {
   }
 
   [[nodiscard]] Columns presmooth(const Visit& visit) const override {
-    return sweepOn(visit, {}, visit.b);
+    return sweepOn(visit, {}, visit.b, nullptr);
   }
-  void postsmooth(const Visit& visit) const override {
-    visit.iterate(visit.guess, visit.other, 1, 1, visit.b);
-    static_cast<void>(sweepOn(visit, visit.guess, visit.other));
+  PartialDots postsmooth(const Visit& visit) const override {
+    PartialDots dots = visit.iterate(visit.guess, visit.other, 1, 1, visit.b, visit.sweeps == 1);
+    sweepOn(visit, visit.guess, visit.other, &dots);
+    return dots;
   }
   [[nodiscard]] bool endsInOther(int sweeps) const override { return sweeps % 2 == 1; }
 
  private:
   /// All sweeps after the first, with Chebyshev's weights after Golub and Varga (1961).
-  [[nodiscard]] Columns sweepOn(const Visit& visit, Columns previous, Columns x) const {
+  Columns sweepOn(const Visit& visit, Columns previous, Columns x, PartialDots* dots) const {
     const double radius = radius_.value_or(0);
     double omega = 2;
     for (int done = 1; done < visit.sweeps; ++done) {
       // next = ω(S·x + b) + (1 - ω)·previous
       omega = 1 / (1 - radius * radius * omega / 4);
       const Columns next = visit.besides(x);
-      if (previous.data == next.data && omega != 1) {
-        combine(visit.space, omega, visit.b, 1 - omega, next);
-        visit.iterate(x, next, omega, 1, next);
-      } else {
-        visit.iterate(x, next, omega, previous.data == visit.b.data ? 1 : omega, visit.b);
-      }
+      const bool isLast = dots != nullptr && done + 1 == visit.sweeps;
+      const bool addsInPlace = previous.data == next.data && omega != 1;
+      if (addsInPlace) combine(visit.space, omega, visit.b, 1 - omega, next);
+      const double beta = addsInPlace || previous.data == visit.b.data ? 1 : omega;
+      const PartialDots found =
+          visit.iterate(x, next, omega, beta, addsInPlace ? next : visit.b, isLast);
+      if (isLast) *dots = found;
       previous = std::exchange(x, next);
     }
     return x;

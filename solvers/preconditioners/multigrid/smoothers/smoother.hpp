@@ -14,16 +14,20 @@ struct Visit {
   Operation operation;
   int sweeps;
   Columns b;
-  Columns guess;  ///< Where the second smoothing starts,
-  Columns other;  ///< and the second vector.
+  Columns guess;                     ///< Where the second smoothing starts,
+  Columns other;                     ///< and the second vector.
+  const WantedDots* dots = nullptr;  ///< Of the result, if any are wanted.
 
   [[nodiscard]] const Columns& besides(const Columns& x) const {
     return x.data == guess.data ? other : guess;
   }
-  /// y = alpha·S·x + beta·z
-  void iterate(const Columns& x, const Columns& y, double alpha, double beta,
-               const Columns& z) const {
-    iteration.apply(space, x, y, {operation, alpha, beta, z});
+  /// y = alpha·S·x + beta·z, with the dots if that is the last step.
+  PartialDots iterate(const Columns& x, const Columns& y, double alpha, double beta,
+                      const Columns& z, bool isLast = false) const {
+    const Terms terms{operation, alpha, beta, z};
+    if (isLast && dots != nullptr) return iteration.applyWithDots(space, x, y, *dots, terms);
+    iteration.apply(space, x, y, terms);
+    return {};
   }
   /// b - W·A·x, in the vector that x is not.
   [[nodiscard]] Columns residualOf(const Columns& x) const;
@@ -40,8 +44,9 @@ class Smoother {
 
   /// From zero. Returns where the iterate is, which may be b itself.
   [[nodiscard]] virtual Columns presmooth(const Visit& visit) const = 0;
-  /// From the guess. With the same sweeps in reverse, the cycle is Hermitian.
-  virtual void postsmooth(const Visit& visit) const = 0;
+  /// From the guess. With the same sweeps in reverse, the cycle is Hermitian. Returns the dots, if
+  /// it can.
+  virtual PartialDots postsmooth(const Visit& visit) const = 0;
   /// Whether that ends in the other vector.
   [[nodiscard]] virtual bool endsInOther(int sweeps) const = 0;
 
