@@ -36,6 +36,7 @@ struct Sample {
   /// The sampled rows of C, by the bits in their length.
   int64_t rowsByBits[bitsFor(Schedule::longestPiece) + 2];
   int64_t lengthsInC;
+  int64_t rowsWithEntries;
   // Of all rows:
   LongerRows longerInA;
   int64_t longestInB;
@@ -94,6 +95,7 @@ Sample takeSample(const Queue& queue, const PatternView& a, const PatternView& b
                 if (!team.leads()) return;
                 atomicIncrease(&sample->rowsByBits[bitsFor(count)], 1);
                 atomicIncrease(&sample->lengthsInC, count);
+                if (count > 0) atomicIncrease(&sample->rowsWithEntries, 1);
               });
   return fetch(queue, sample);
 }
@@ -261,7 +263,7 @@ class Planner {
 
   [[nodiscard]] bool suitsMerges() const {
     const double lengthInC =
-        static_cast<double>(sample_.lengthsInC) / lesser(a_.rows, PatternPolicy::sampledRows);
+        static_cast<double>(sample_.lengthsInC) / greater<double>(sample_.rowsWithEntries, 1);
     return b_.entries < INT_MAX && sample_.longestInB <= longestMerge &&
            lengthInC <= PatternPolicy::mostGrowthInMerge * lengthInB();
   }

@@ -56,11 +56,12 @@ std::string describePreconditioner(const Json& facts) {
     return fmt::format(
         "Factor: {}, ordered by {}; {} entries in {} front(s), {:.3g} flops, {}, set up in {:.1f} "
         "ms\n"
-        "  {}log-determinant {}\n",
+        "  {}{}log-determinant {}\n",
         printable(facts.at("factor_kind")), printable(facts.at("factor_ordering")),
         withCommas(facts.at("factor_entries")), withCommas(facts.at("fronts")),
         facts.at("factor_flops").get<double>(), describeBytes(facts.at("bytes")),
         facts.at("setup_microseconds").get<double>() / 1000,
+        facts.contains("system") ? "of the augmented system: " : "",
         facts.contains("inertia") ? "inertia " + printable(facts.at("inertia")) + "; " : "",
         facts.at("log_determinant").dump());
   }

@@ -128,6 +128,7 @@ struct BandWalker {
 /// window of the team's memory. The places of long rows get rubbish.
 template <class View>
 struct CopyBand {
+  static constexpr int64_t mostWalks = 8;
   static constexpr int bytesOfEntry = sizeof(int64_t) + sizeof(int);
 
   BandWalker<View> walk;
@@ -142,6 +143,7 @@ struct CopyBand {
     int* ownColumns = reinterpret_cast<int*>(ownSlots + window);
     const int64_t top = band * bandRows;
     const int64_t end = offsets[top + rowsInBand(rows, band)];
+    if (end - offsets[top] > mostWalks * window) return copyDirectly(band);
     for (int64_t first = offsets[top]; first < end;) {
       lanes::Own<int64_t> places;
       lanes::Own<int64_t> beyond;
@@ -164,6 +166,15 @@ struct CopyBand {
       team.synchronise();
       first += lanes::least([&](int lane) { return beyond[lane]; });
     }
+  }
+
+  SPGPU_INLINE void copyDirectly(int64_t band) const {
+    lanes::Own<int> taken;
+    walk(band, [&](int lane, int column, int64_t slot) {
+      const int64_t entry = offsets[band * bandRows + lane] + taken[lane]++;
+      columns[entry] = column;
+      slots[entry] = slot;
+    });
   }
 };
 

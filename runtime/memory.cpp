@@ -57,6 +57,16 @@ double freeBytes(int device) {
   return static_cast<double>(free + spareBytesInPool());
 }
 
+/// What idle pools keep does not count as free, but the driver takes it back for an allocation.
+bool isGrantedAnyway(int device, double bytes) {
+  if (device == hostDevice || bytes > static_cast<double>(memoryBytesOf(device))) return false;
+  void* trial = nullptr;
+  if (cudaMalloc(&trial, static_cast<size_t>(bytes)) == cudaSuccess)
+    return cudaFree(trial) == cudaSuccess;
+  cudaGetLastError();
+  return false;
+}
+
 void* allocateOnHost(int64_t bytes) {
   constexpr int64_t hugePage = 1 << 21;
   void* pointer = std::aligned_alloc(hostAlignment, roundUp(bytes, hostAlignment));
@@ -109,7 +119,7 @@ void release(int device, void* pointer) noexcept {
 void requireRoom(int device, double bytes, std::string_view what) {
   if (bytes < bytesWorthAsking) return;
   const double free = freeBytes(device);
-  if (bytes > free) {
+  if (bytes > free && !isGrantedAnyway(device, bytes)) {
     fail(Status::outOfMemory, what, " needs ", describeBytes(bytes), ", but ",
          describeDevice(device), " has ", describeBytes(free), " free");
   }

@@ -208,12 +208,16 @@ SPGPU_INLINE void raiseShared(int64_t* target, int64_t value) {
   if (relaxedLoad(target) >= value) return;
 #if __CUDA_ARCH__ >= 800
   // At first all threads come here, so only the best of a warp goes on.
-  const unsigned peers = __match_any_sync(__activemask(), reinterpret_cast<uint64_t>(target));
-  const auto high = static_cast<int>(value >> 32);
-  const bool isHighest = high == __reduce_max_sync(peers, high);
-  const uint32_t low = isHighest ? static_cast<uint32_t>(value) : 0;
-  const bool isBest = low == __reduce_max_sync(peers, low) && isHighest;
-  if (__ffs(__ballot_sync(peers, isBest)) - 1 != threadIdx.x % warpLanes) return;
+  const unsigned peers = __activemask();
+  int haveOneTarget = 0;
+  __match_all_sync(peers, reinterpret_cast<uint64_t>(target), &haveOneTarget);
+  if (haveOneTarget != 0) {
+    const auto high = static_cast<int>(value >> 32);
+    const bool isHighest = high == __reduce_max_sync(peers, high);
+    const uint32_t low = isHighest ? static_cast<uint32_t>(value) : 0;
+    const bool isBest = low == __reduce_max_sync(peers, low) && isHighest;
+    if (__ffs(__ballot_sync(peers, isBest)) - 1 != threadIdx.x % warpLanes) return;
+  }
 #endif
   atomicRaise(target, value);
 }

@@ -1,4 +1,4 @@
-"""Times batches of small systems on CuPy's arrays, beside PyTorch's dense solver, and prints JSON."""
+"""Times batches of small systems beside PyTorch's dense solver, and prints JSON."""
 
 import json
 

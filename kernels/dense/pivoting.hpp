@@ -8,7 +8,7 @@
 
 #include "formats/feed_reader.hpp"
 #include "formats/fronts.hpp"
-#include "kernels/small/outer_product.hpp"
+#include "kernels/dense/outer_product.hpp"
 
 namespace spgpu {
 

@@ -1,7 +1,7 @@
 // The inverse of a small dense matrix, by one team.
 #pragma once
 
-#include "kernels/small/outer_product.hpp"
+#include "kernels/dense/outer_product.hpp"
 
 namespace spgpu {
 
@@ -101,8 +101,12 @@ class Inversion {
       rowOf_[column] = isZero ? +singular : row;
     }
     team.each(0, isZero ? 0 : order_, [&](int index) {
-      matrix_[row * order_ + index] = matrix_[index * order_ + column] = T{};
-      if (index == row) pivotColumn_[row] = fromParts<T>(1, 0);
+      matrix_[row * order_ + index] = T{};
+      if (index == row) {
+        pivotColumn_[row] = fromParts<T>(1, 0);
+      } else {
+        matrix_[index * order_ + column] = T{};
+      }
     });
     team.synchronise();
     addOuterProduct<4>(

@@ -8,10 +8,13 @@
 namespace spgpu::solvers {
 namespace {
 
-bool hasFailed(const ColumnResult& result) {
-  return isFailure(result.outcome) || result.outcome == Outcome::stagnated ||
-         result.outcome == Outcome::stalled ||
-         (result.outcome == Outcome::atFloor && !result.errorEstimate);
+/// What failed in a block may be another column's fault, or the block's.
+bool isWorthSolvingAlone(const ColumnResult& result, MethodKind::Takes takes) {
+  if (result.isUnfinished || (result.outcome == Outcome::atFloor && !result.errorEstimate))
+    return true;
+  return takes == MethodKind::Takes::blocks &&
+         (isFailure(result.outcome) || result.outcome == Outcome::stagnated ||
+          result.outcome == Outcome::stalled);
 }
 
 }  // namespace
@@ -35,7 +38,10 @@ void Attempt::prepare(const Task& task, int width) {
     if (!fits || hasCallbacks()) replay_.forget();  // A callback may do something else this time.
     if (fits) return;
     method_.reset();
-    const Pool::Scope scope(task.space.context.poolFor(task.space.rows), task.space.queue());
+    // A callback may hand the vectors to other processes or GPUs, which cannot reach a pool.
+    std::optional<Pool::Scope> scope;
+    if (!hasCallbacks())
+      scope.emplace(task.space.context.poolFor(task.space.rows), task.space.queue());
     const System system{goal_->methodMatrix(), adapted_.get(), progress_.data(),
                         goal_->columnWeights()};
     method_ = task.options.method->make(task.space, system, task.options, width);
@@ -91,7 +97,9 @@ void Attempt::solve(const Task& task, int width, const Columns& b, const Columns
     }
   };
   solveThose(width, [](const ColumnResult& /*result*/) { return true; });
-  // What failed in a block may be another column's fault, or the block's.
+  const auto hasFailed = [&](const ColumnResult& result) {
+    return isWorthSolvingAlone(result, task.options.method->takes);
+  };
   if (width == 1 || std::none_of(results, results + b.count, hasFailed)) return;
   prepare(task, 1);
   solveThose(1, hasFailed);

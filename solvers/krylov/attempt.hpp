@@ -30,8 +30,6 @@ class Attempt {
   /// Solves those of the solve's columns that begin at `first`, in groups of that width.
   void solve(const Task& task, int width, const Columns& b, const Columns& x, int64_t first);
 
-  /// For when the preconditioner's arrays have moved.
-  void forgetGraphs() { replay_.forget(); }
   /// Whether the goal has added one of its own.
   [[nodiscard]] bool scalesColumns() const { return adapted_ && !preconditioner_; }
 

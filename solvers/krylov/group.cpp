@@ -374,6 +374,7 @@ class Group {
     if (hostProgress_.columns[index].outcome != Outcome::singular && !isWorthRewinding(index))
       return false;
     states_[index].outcome = Outcome::breakdown;
+    states_[index].isUnfinished = true;
     return true;
   }
 

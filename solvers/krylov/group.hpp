@@ -15,10 +15,11 @@ namespace spgpu::solvers {
 struct ColumnResult : Assessment {
   Outcome outcome = Outcome::running;
   int64_t iterations = 0;
-  double rightSide = 0;   ///< ‖b‖
-  double rate = 0;        ///< -log of the gain in an iteration, at the last review.
-  double floor = 0;       ///< The error that rounding leaves, if that had to be found.
-  bool hadGuess = false;  ///< Rather than zeros.
+  double rightSide = 0;       ///< ‖b‖
+  double rate = 0;            ///< -log of the gain in an iteration, at the last review.
+  double floor = 0;           ///< The error that rounding leaves, if that had to be found.
+  bool hadGuess = false;      ///< Rather than zeros.
+  bool isUnfinished = false;  ///< Whether it could not go on beside other columns.
   std::optional<double> errorEstimate{};  ///< Of x, relative to its norm.
 
   [[nodiscard]] double relativeResidual() const { return residual == 0 ? 0 : residual / rightSide; }

@@ -233,10 +233,8 @@ void Solver::refreshPreconditioner(const Space& space, void (Preconditioner::*ho
   }
   // Another solver that shares it may have been the one to refresh it.
   const int64_t placement = preconditioner->placement();
-  if (std::exchange(placement_, placement) == placement) return;
-  for (Kept& kept : kept_) {
-    if (kept.attempt) kept.attempt->forgetGraphs();
-  }
+  // Their graphs point into its arrays, and the parts of their dots follow its layout.
+  if (std::exchange(placement_, placement) != placement) dropAttempts();
 }
 
 void Solver::dropAttempts() {
@@ -378,7 +376,7 @@ int Solver::mostColumnsAtOnce(const Space& space) const {
   const int64_t room = space.queue().onHost()
                            ? SideBySidePolicy::bytesOnHost
                            : memoryBytesOf(device_) / SideBySidePolicy::partsOfGpu;
-  const MakeMethod* make = options_.method->make;
+  MakeMethod* make = options_.method->make;
   const int64_t bases = make == makeFlexibleGmres ? 2 : make == makeGmres ? 1 : 0;
   const int64_t vectors = SideBySidePolicy::vectors + bases * options_.restart;
   return static_cast<int>(std::clamp<int64_t>(

@@ -128,6 +128,14 @@ TEST_P(Methods, ColumnsSideBySideEndAsIfEachWereAlone) {
   }
 }
 
+TEST_P(Methods, AFailureBesideOtherColumnsIsNotRepeated) {
+  const Problem problem(handle(), makeDiagonal({1, -2, 3, -4, 5}), type());
+  const Solution solution = problem.solve("method=cg", Numbers(10, 1.0));
+  const Solution alone = problem.solve("method=cg", Numbers(5, 1.0));
+  EXPECT_EQ(solution.worst.stop, SPGPU_STOP_INDEFINITE);
+  EXPECT_EQ(solution.allIterations, 2 * alone.allIterations);
+}
+
 TEST_P(Methods, BlocksSurviveColumnsThatDependOnEachOther) {
   constexpr int count = 8;
   for (const std::string method : {"block-cg", "block-gmres"}) {

@@ -288,6 +288,27 @@ TEST_P(MultigridSystems, RowsMayDifferInSign) {
   const Triplets mixed =
       changed(poisson, [](int row, int, Number value) { return row % 7 < 3 ? -value : value; });
   EXPECT_NEAR(iterationsOn(mixed, "method=gmres"), iterationsOn(poisson, "method=gmres"), 1);
+  EXPECT_NEAR(iterationsOn(Problem(handle(), mixed, Type::complexDouble), "method=gmres"),
+              iterationsOn(poisson, "method=gmres"), 1);
+}
+
+TEST_P(MultigridSystems, AFewScaledRowsAreFound) {
+  const Triplets even = makeProblem("poisson5:120");
+  const Triplets scaled = changed(
+      even, [](int row, int, Number value) { return row % 2000 == 77 ? 1e6 * value : value; });
+  EXPECT_LE(iterationsOn(scaled, "method=gmres"), 2 * iterationsOn(even, "method=gmres"));
+}
+
+TEST_P(MultigridSystems, ConvectionIsNotTakenForScaledRows) {
+  // Each line is symmetric after a scaling of its own, but the lines are joined one way.
+  const Triplets lines =
+      changed(makeProblem("poisson5:64"), [](int row, int column, Number /*value*/) {
+        const int line = row / 64;
+        if (row == column) return Number(3);
+        if (column / 64 != line) return Number(column < row ? -1 : 0);
+        return Number(-1 + 0.1 * std::sin(line) * (column - row));
+      });
+  EXPECT_LE(iterationsOn(lines, "method=gmres"), 25);
 }
 
 TEST_P(MultigridSystems, EveryKernelOfUndoingScaledRows) {

@@ -88,6 +88,18 @@ struct SumFineDiagonals {
   }
 };
 
+template <class T>
+struct AlignSign {
+  const T* diagonal;
+  const int* columns;
+  T* values;
+
+  SPGPU_HOST_DEVICE void operator()(int64_t entry) const {
+    const T own = diagonal[columns[entry]];
+    if (realPart(own) < 0 && imaginaryPart(own) == 0) values[entry] = -values[entry];
+  }
+};
+
 /// 1 / size, turned so that its product with the diagonal is positive.
 template <class T>
 SPGPU_INLINE T weightOf(T diagonal, double size) {
@@ -177,10 +189,12 @@ Survey surveyRows(const Queue& queue, LevelMatrix& level, double noise) {
 }
 
 void alignSigns(const Queue& queue, const LevelMatrix& level, const PatternView& restriction,
-                double* values) {
-  const double* diagonal = elementsOf<double>(level.diagonal);
-  forEach(queue, restriction.entries, [=] SPGPU_HOST_DEVICE(int64_t entry) {
-    if (diagonal[restriction.columns[entry]] < 0) values[entry] = -values[entry];
+                void* values) {
+  withWorkType(level.type(), [&](auto zero) {
+    using T = decltype(zero);
+    forEach(
+        queue, restriction.entries,
+        AlignSign<T>{elementsOf<T>(level.diagonal), restriction.columns, static_cast<T*>(values)});
   });
 }
 

@@ -83,10 +83,10 @@ struct Survey {
 /// error.
 Survey surveyRows(const Queue& queue, LevelMatrix& level, double noise);
 
-/// Queues the negating of the columns of a real restriction whose rows in the level have a negative
+/// Queues the negating of the columns of a restriction whose rows in the level have a negative
 /// diagonal. Equations of opposite signs would otherwise cancel on the coarse level.
 void alignSigns(const Queue& queue, const LevelMatrix& level, const PatternView& restriction,
-                double* values);
+                void* values);
 
 /// For the level below, whose restriction this is.
 Buffer<double> restrictFineDiagonals(const Queue& queue, const CsrRef& restriction,

@@ -9,10 +9,11 @@ namespace spgpu::solvers {
 namespace {
 
 struct ScalingPolicy {
-  static constexpr int samples = 2048;
-  static constexpr double leastUnevenness = 0.05;  ///< This and the next two are in octaves.
+  static constexpr double leastUnevenness = 0.05;  ///< This and the next three are in octaves.
   static constexpr double mostMismatch = 1e-4;
   static constexpr int mostSpread = 40;
+  /// A constant wind looks like scaled rows too, but undoing it spreads the diagonal exponentially.
+  static constexpr int mostAddedSpread = 20;
   static constexpr int jumpsInTurn = 4;
 };
 
@@ -28,6 +29,7 @@ struct Pairs : TypedCsr<T> {
     const int64_t mirror = entryAt(*this, this->columns[entry], static_cast<int>(row));
     const double ratio =
         mirror != noEntry ? modulus(this->values[mirror]) / modulus(this->values[entry]) : 0;
+    if (ratio == 1) return 0;
     return ratio > 0 && std::isfinite(ratio) ? std::log2(ratio) : NAN;
   }
 };
@@ -36,9 +38,53 @@ template <class T>
 struct IsUneven {
   Pairs<T> a;
 
-  SPGPU_HOST_DEVICE bool operator()(int64_t sample) const {
-    const auto entry = static_cast<int64_t>(scramble(sample) % a.entries);
-    return std::fabs(a.octavesAt(rowOfEntry(a, entry), entry)) > ScalingPolicy::leastUnevenness;
+  /// One neighbour is enough to show a row's scale.
+  SPGPU_HOST_DEVICE bool operator()(int64_t row) const {
+    for (int64_t entry = a.offsets[row]; entry < lesser(a.offsets[row] + 4, a.offsets[row + 1]);
+         ++entry) {
+      const double octaves = a.columns[entry] != row ? a.octavesAt(row, entry) : NAN;
+      if (!std::isnan(octaves)) return std::fabs(octaves) > ScalingPolicy::leastUnevenness;
+    }
+    return false;
+  }
+};
+
+/// An entry needs a mirror, unless it points at a row that is joined to none, as a Dirichlet row
+/// is.
+template <class T>
+struct IsMutual {
+  Pairs<T> a;
+
+  SPGPU_HOST_DEVICE bool operator()(int64_t row, int64_t entry) const {
+    if (isZero(a.values[entry]) || !std::isnan(a.octavesAt(row, entry))) return true;
+    const int other = a.columns[entry];
+    for (int64_t theirs = a.offsets[other]; theirs < a.offsets[other + 1]; ++theirs) {
+      if (a.columns[theirs] != other && !isZero(a.values[theirs])) return false;
+    }
+    return true;
+  }
+};
+
+struct Spreads {
+  Spread ofScales;
+  Spread before;  ///< Of the diagonal.
+  Spread after;
+};
+
+template <class T>
+struct FindScale {
+  Pairs<T> a;
+  const Link* links;
+  double* scales;
+
+  SPGPU_HOST_DEVICE void operator()(int64_t row, Spreads& spreads) const {
+    constexpr double most = 2 * ScalingPolicy::mostSpread;
+    const double scale = scales[row] = std::exp2(greater(-most, lesser(links[row].octaves, most)));
+    const int64_t diagonal = entryAt(a, row, static_cast<int>(row));
+    spreads.ofScales.add(scale);
+    if (diagonal == noEntry || links[row].parent == row) return;  // A root may be a penalty.
+    spreads.before.add(modulus(a.values[diagonal]));
+    spreads.after.add(modulus(a.values[diagonal]) * scale);
   }
 };
 
@@ -156,23 +202,20 @@ struct ScaleValue {
 }  // namespace
 
 Buffer<double> findSymmetrisingScales(const Queue& queue, const CsrRef& a) {
-  const Buffer<Link> links = withWorkType(a.values.type, [&](auto zero) {
+  return withWorkType(a.values.type, [&](auto zero) -> Buffer<double> {
     using T = decltype(zero);
     const Pairs<T> pairs{a.as<T>()};
-    const int64_t samples = a.pattern.entries > 0 ? ScalingPolicy::samples : 0;
-    return findFirst(queue, samples, IsUneven<T>{pairs}) < samples ? growForest(queue, pairs)
-                                                                   : Buffer<Link>();
+    if (findFirst(queue, pairs.rows, IsUneven<T>{pairs}) == pairs.rows) return {};
+    const Buffer<Link> links = growForest(queue, pairs);
+    if (links.size() == 0 || !allEntriesPass(queue, pairs, IsMutual<T>{pairs})) return {};
+    Buffer<double> scales(queue, pairs.rows);
+    const auto [ofScales, before, after] =
+        tally<Spreads>(queue, pairs.rows, FindScale<T>{pairs, links.data(), scales.data()});
+    if (ofScales.orders() > ScalingPolicy::mostSpread ||
+        after.orders() > before.orders() + ScalingPolicy::mostAddedSpread)
+      return {};
+    return scales;
   });
-  if (links.size() == 0) return {};
-  Buffer<double> scales(queue, links.size());
-  const Link* link = links.data();
-  double* scale = scales.data();
-  const auto spread =
-      tally<Spread>(queue, links.size(), [=] SPGPU_HOST_DEVICE(int64_t row, Spread & found) {
-        constexpr double most = 2 * ScalingPolicy::mostSpread;
-        found.add(scale[row] = std::exp2(greater(-most, lesser(link[row].octaves, most))));
-      });
-  return spread.orders() <= ScalingPolicy::mostSpread ? std::move(scales) : Buffer<double>();
 }
 
 Bytes scaleRows(const Queue& queue, const CsrRef& a, const Buffer<double>& scales) {

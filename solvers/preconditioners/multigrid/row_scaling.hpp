@@ -6,7 +6,7 @@
 
 namespace spgpu::solvers {
 
-/// D's diagonal. Empty if there is no such D, if a sample shows no need for one, or if it spans
+/// D's diagonal. Empty if there is no such D, if the rows are even, or if it spans
 /// too much, as it does for convection.
 Buffer<double> findSymmetrisingScales(const Queue& queue, const CsrRef& a);
 

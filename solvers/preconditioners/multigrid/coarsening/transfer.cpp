@@ -33,9 +33,9 @@ void Transfer::findRestriction(const Queue& queue, LevelMatrix& level) {
   } else {
     r.values = transposeValues(queue, order_, p.valuesView(), true);
   }
-  if (!isFinest_ || isComplexType(r.type)) return;
+  if (!isFinest_) return;
   if (level.division) level.division->extend(queue, level.diagonal, sizeOf(r.type));
-  alignSigns(queue, level, r.pattern.view(), elementsOf<double>(r.values));
+  alignSigns(queue, level, r.pattern.view(), r.values.data());
 }
 
 int64_t Transfer::bytes() const {
