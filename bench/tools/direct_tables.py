@@ -68,14 +68,11 @@ def batches() -> Table:
 
 
 def direct_headline() -> Table:
-    parts = [Run(part).select("solves", converged=True) for part in ("direct", "pivoted")]
+    solves = Run("direct").select("solves", converged=True)
     names = {"In all": "Analysis, factorisation and a solve"}
 
-    def cell(solves: list[Record], step: str) -> str:
+    def line(step: str) -> list[str]:
         gains = [gain(solve, STEPS[step]) for solve in solves]
-        return f"{times(geometric_mean(gains))} ({times(min(gains))} to {times(max(gains))})"
+        return [names.get(step, step), *(times(of(gains)) for of in (geometric_mean, min, max))]
 
-    return [
-        ["Speed against cuDSS, fp64: mean (range)", "Cholesky", "LDLᵀ and LU"],
-        *([names.get(step, step), *(cell(one, step) for one in parts)] for step in list(STEPS)[:3]),
-    ]
+    return [["Speed against cuDSS, fp64", "Mean", "Least", "Most"], *map(line, list(STEPS)[:3])]

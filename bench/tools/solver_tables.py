@@ -143,7 +143,7 @@ def python() -> Table:
                 f"{micro(peer / 1000)} ms ({times(peer / ours)})",
             ]
         )
-    for upload in run["uploads"]:
+    for upload in run.get("uploads", []):
         ours, resident = time_of(upload), upload["device_microseconds"]
         rate = upload["bytes"] / (ours - resident) / 1000
         table.append(
