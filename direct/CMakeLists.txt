@@ -7,6 +7,7 @@ target_sources(spgpu_objects PRIVATE
   cholesky.cu
   elimination_tree.cpp
   factor.cpp
+  fill.cpp
   inverse_iteration.cu
   options.cpp
   ordering.cpp

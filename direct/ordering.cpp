@@ -15,25 +15,7 @@ using graph::Graph;
 using graph::Ordering;
 
 struct OrderingPolicy {
-  /// A vertex with more neighbours would be met in nearly every step, and comes last anyway.
-  static double mostNeighbours(const Graph& graph) {
-    const double mean = static_cast<double>(graph.arcs()) / greater(graph.size(), 1);
-    return greater(10 * std::sqrt(graph.size()), 10 * mean);
-  }
   /// Minimum degree can take a step for the square of each degree.
-  struct Degrees {
-    double sum = 0;
-    double squares = 0;
-  };
-  static Degrees degreesOf(const Graph& graph) {
-    const double most = mostNeighbours(graph);
-    Degrees degrees;
-    for (const double degree : graph.degrees) {
-      degrees.sum += degree > most ? 0 : degree;
-      degrees.squares += degree > most ? 0 : degree * degree;
-    }
-    return degrees;
-  }
   static constexpr double flopsOfStep = 100;
 
   /// A CPU does these in about twice the time of a dissection, which seldom saves more than half.
@@ -63,7 +45,7 @@ Ordering orderSparse(const Graph& graph, Order order) {
 Ordering orderWithDenseLast(const Graph& graph, Order order) {
   const Phase phase("ordering");
   if (order == Order::natural) return {graph::identity(graph.size())};
-  const double most = OrderingPolicy::mostNeighbours(graph);
+  const double most = mostNeighbours(graph);
   const auto isDense = [&](int degree) { return degree > most; };
   if (std::none_of(graph.degrees.begin(), graph.degrees.end(), isDense))
     return orderSparse(graph, order);
@@ -102,6 +84,21 @@ EliminationTree chooseTree(const Graph& graph, Order& order, bool isForHost) {
 }
 
 }  // namespace
+
+double mostNeighbours(const Graph& graph) {
+  const double mean = static_cast<double>(graph.arcs()) / greater(graph.size(), 1);
+  return greater(10 * std::sqrt(graph.size()), 10 * mean);
+}
+
+Degrees degreesOf(const Graph& graph) {
+  const double most = mostNeighbours(graph);
+  Degrees degrees;
+  for (const double degree : graph.degrees) {
+    degrees.sum += degree > most ? 0 : degree;
+    degrees.squares += degree > most ? 0 : degree * degree;
+  }
+  return degrees;
+}
 
 OrderedGraph orderRows(const Queue& queue, const PatternView& pattern, Order order) {
   return orderVertices(

@@ -13,6 +13,16 @@ struct OrderedGraph {
   Order order;  ///< What `auto` took.
 };
 
+/// A vertex with more neighbours is dense: it would be met in nearly every step, so it comes last.
+double mostNeighbours(const graph::Graph& graph);
+
+/// Of the other vertices.
+struct Degrees {
+  double sum = 0;
+  double squares = 0;
+};
+Degrees degreesOf(const graph::Graph& graph);
+
 /// For A + Aᵀ, from a square pattern on the queue's device.
 OrderedGraph orderRows(const Queue& queue, const PatternView& pattern, Order order);
 OrderedGraph orderVertices(const Queue& queue, graph::CompressedGraph compressed, Order order);

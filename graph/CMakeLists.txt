@@ -4,6 +4,7 @@ target_sources(spgpu_objects PRIVATE
   compression.cu
   dissection.cpp
   graph.cpp
+  level_structure.cpp
   matching.cpp
   minimum_degree.cpp
   regrouping.cpp

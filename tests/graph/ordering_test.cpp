@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "direct/fill.hpp"
 #include "formats/canonical.hpp"
 #include "tests/support/graphs.hpp"
 #include "tests/support/problem.hpp"
@@ -47,6 +48,26 @@ int64_t entriesOfFactor(const Triplets& a, const std::vector<int>& positions) {
 }
 
 using Orderings = BackendTest;
+
+TEST_P(Orderings, TheFillIsForeseenWithoutOne) {
+  for (const char* name : {"poisson5:150", "poisson7:24", "poisson27:20", "solid:12", "mesh:12",
+                           "poisson5:90+poisson7:12+poisson5:3"}) {
+    const direct::OrderedGraph found = ordered(queue(), makeProblem(name), Order::automatic);
+    const direct::Fill fill = direct::estimateFill(found.compressed.graph);
+    EXPECT_NEAR(std::log(fill.flops / found.tree.flops), 0, std::log(5)) << name;
+    EXPECT_NEAR(std::log(fill.entries / found.tree.entries), 0, std::log(3)) << name;
+  }
+  for (const std::string& name : awkwardGraphNames()) {
+    for (const int rows : {1, 2, 3000}) {
+      const Triplets a = makeAwkward(name, rows);
+      const direct::Fill fill =
+          direct::estimateFill(ordered(queue(), a, Order::natural).compressed.graph);
+      EXPECT_GT(fill.entries, 0) << name;
+      EXPECT_LE(fill.entries, 1.0 * a.rows * a.rows) << name;
+      EXPECT_LE(fill.flops, 2 * std::pow(a.rows, 3)) << name;
+    }
+  }
+}
 
 TEST_P(Orderings, ArePermutationsWhoseCountsAreRight) {
   for (const std::string& name : awkwardGraphNames()) {
