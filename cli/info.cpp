@@ -6,9 +6,12 @@
 #include "cli/report/portrait.hpp"
 #include "cli/sources.hpp"
 #include "client/uploaded_csr.hpp"
+#include "direct/fill.hpp"
 #include "engine/choice.hpp"
+#include "graph/compression.hpp"
 #include "runtime/error.hpp"
 #include "solvers/preconditioners/multigrid/coarsening/sample.hpp"
+#include "solvers/preconditioners/options.hpp"
 
 namespace spgpu::cli {
 namespace {
@@ -22,6 +25,7 @@ struct Description {
   std::vector<std::pair<const char*, double>> bytes;  ///< In each format.
   Json solver{};  ///< The facts of `auto` before its first solve.
   int blockSize = 1;
+  int64_t factorEntries = 0;    ///< Of one triangle, as estimated.
   bool isOwnTranspose = false;  ///< So that transposed products need no second copy.
 };
 
@@ -49,6 +53,10 @@ Description describe(const Device& device, const Csr& matrix, Type type, const s
   description.solver = factsAsJson(client::factsOf(
       client::createSolver(device.handle, fixed.get(), "method=auto preconditioner=auto").get()));
   description.blockSize = blockSizeOf(matrix);
+  if (matrix.pattern.rows == matrix.pattern.cols) {
+    description.factorEntries = std::llround(
+        direct::estimateFill(graph::compress({}, matrix.pattern.view()).graph).entries);
+  }
   // Any other matrix would build its transpose for nothing.
   if (description.solver.value("hermitian", "") == "yes" || isComplexType(type))
     description.isOwnTranspose =
@@ -70,6 +78,16 @@ double share(double total, int64_t count) {
 
 double meanLength(const Shape& shape) {
   return share(static_cast<double>(shape.entries), shape.rows);
+}
+
+/// The microseconds of a first solve, by the preconditioner.
+Json predictionsOf(const Json& solver) {
+  Json predictions = Json::object();
+  for (const solvers::PreconditionerKind& kind : solvers::preconditionerKinds()) {
+    const std::string key = text("predicted_", kind.name, "_microseconds");
+    if (solver.contains(key)) predictions[std::string(kind.name)] = solver.at(key);
+  }
+  return predictions;
 }
 
 Json toJson(const Shape& shape, const Description& description) {
@@ -100,6 +118,8 @@ Json toJson(const Shape& shape, const Description& description) {
   if (solver.contains("hermitian")) {
     for (const std::string sign : {"positive", "negative", "zero"})
       document["diagonal"][sign] = solver.at("diagonal_" + sign);
+    document["factor_entries"] = description.factorEntries;
+    document["predicted_microseconds"] = predictionsOf(solver);
   }
   return document;
 }
@@ -110,9 +130,17 @@ void printForSolving(const Description& description) {
     fmt::print("\nIt is {}{}, and its nodes have {} unknown(s).\n",
                solver.at("hermitian") == "yes" ? "" : "not ",
                isComplexType(description.type) ? "Hermitian" : "symmetric", description.blockSize);
-    fmt::print("Its diagonal has {} positive, {} negative and {} zero entries.",
+    fmt::print("Its diagonal has {} positive, {} negative and {} zero entries.\n",
                withCommas(solver.at("diagonal_positive")),
                withCommas(solver.at("diagonal_negative")), withCommas(solver.at("diagonal_zero")));
+    fmt::print("A triangular factor would have about {:.2g} entries.\n\n  {:<16}{:>14}\n",
+               static_cast<double>(description.factorEntries), "preconditioner", "predicted, ms");
+    const Json predictions = predictionsOf(solver);
+    for (const auto& [name, microseconds] : predictions.items()) {
+      const bool isBound = name == "direct" && !solver.contains("predicted_factor_bytes");
+      fmt::print("  {:<16}{:14.1f}{}\n", name, microseconds.get<double>() / 1000,
+                 isBound ? " or more" : "");
+    }
   }
   fmt::print("\nspgpu solve would start with method={} preconditioner={}.\n",
              printable(solver.at("method")), printable(solver.at("preconditioner")));

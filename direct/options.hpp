@@ -14,8 +14,9 @@ struct Options {
   Kind kind = Kind::automatic;
   Order order = Order::automatic;
   /// These have no keys. A solver looks for a constant null vector, so that A may have one; and
-  /// `auto` limits the pivoted factors that it tries unasked.
+  /// `auto` limits the factors that it tries unasked, and can use those of a singular matrix.
   bool knowsConstants = false;
+  bool acceptsSingular = false;
   double mostFlops = INFINITY;
   /// The balance of such a system steers the pivoting, and another is tried if it fails.
   bool isAugmented = false;

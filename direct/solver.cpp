@@ -49,6 +49,7 @@ class Search {
         (kind == Kind::cholesky || (kind == Kind::automatic && request_.mayBeDefinite())))
       factor_ = Cholesky::of(context_, request_.matrix, request_.options.order);
     const bool isCholesky = factor_ && factor_->kind() == Kind::cholesky;
+    if (isCholesky) requireAffordable(*factor_->analysis());
     if (isCholesky && triesCholesky()) return;
     if (!factor_ || isCholesky) {
       plan(kind == Kind::lu);
@@ -60,6 +61,10 @@ class Search {
 
  private:
   [[nodiscard]] PivotedFactor& pivoted() const { return static_cast<PivotedFactor&>(*factor_); }
+
+  void requireAffordable(const Analysis& analysis) const {
+    if (analysis.sizes().flops > request_.options.mostFlops) throw TooCostly(analysis.sizes());
+  }
 
   bool triesCholesky() {
     auto& cholesky = static_cast<Cholesky&>(*factor_);
@@ -128,8 +133,7 @@ class Search {
         return plan.order(queue_, matrix->pattern(), request_.options.order);
       });
     }
-    require(analysis->sizes().flops <= request_.options.mostFlops, "the factors would take ",
-            analysis->sizes().flops, " operations, which is too much to try unasked");
+    requireAffordable(*analysis);
     const Phase phase("allocation");
     factor_ = std::make_unique<PivotedFactor>(queue_, std::move(matrix), std::move(plan),
                                               std::move(analysis));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "direct/factor.hpp"
+#include "direct/fill.hpp"
 #include "engine/matrix.hpp"
 
 namespace spgpu::direct {
@@ -12,6 +13,17 @@ class SingularMatrix : public Error {
   explicit SingularMatrix(const std::string& how)
       : Error(Status::invalidArgument,
               "A is singular " + how + "; give A its null space, or use method=lsqr") {}
+};
+
+/// For factors that take more than the options' `mostFlops`.
+class TooCostly : public Error {
+ public:
+  explicit TooCostly(const Analysis::Sizes& sizes)
+      : Error(Status::invalidArgument, text("the factors would take ", sizes.flops,
+                                            " operations, which is too much to try unasked")),
+        fill{static_cast<double>(sizes.entries), sizes.flops, true} {}
+
+  Fill fill;
 };
 
 struct Request {

@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <array>
 #include <cstdlib>
@@ -134,6 +135,7 @@ int cacheBytesOf(int device) {
 }
 
 int64_t memoryBytesOf(int device) {
+  if (device == hostDevice) return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   size_t bytes = 0;
   checkCuda(static_cast<cudaError_t>(cudaDriver().totalMemory(&bytes, device)),
             "describe the device");

@@ -21,7 +21,7 @@ int sharedBytesPerBlock(int device);
 /// The size of a GPU's L2 cache.
 int cacheBytesOf(int device);
 
-/// All of a GPU's memory.
+/// All of a device's memory.
 int64_t memoryBytesOf(int device);
 
 /// Copies between any two places, after the queue's earlier work, and waits for the copy.

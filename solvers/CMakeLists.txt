@@ -5,7 +5,11 @@ target_sources(spgpu_objects PRIVATE
   automatic/cost.cpp
   automatic/eigen.cpp
   automatic/ladder.cpp
+  automatic/least_squares.cpp
+  automatic/preconditioner.cpp
+  automatic/profile.cpp
   automatic/solver.cpp
+  automatic/upkeep.cpp
   core/columns.cu
   core/lanczos.cpp
   core/null_space.cu
@@ -34,6 +38,7 @@ target_sources(spgpu_objects PRIVATE
   krylov/goal_null_space.cpp
   krylov/goal_row_weights.cu
   krylov/group.cpp
+  krylov/guess_history.cpp
   krylov/lsqr.cu
   krylov/minres.cu
   krylov/options.cpp

@@ -10,8 +10,8 @@ extern "C" {
 #endif
 
 /* Lets the solvers and preconditioners that the handle creates from now on use KLU. They can then
- * have preconditioner=klu, and auto ends with that where the predicted fill is modest. The factors
- * are found on the host, and applied on the handle's device. */
+ * have preconditioner=klu. The factors are found on the host, and applied on the handle's device.
+ */
 spgpuStatus_t spgpuEnableKlu(spgpuHandle_t handle);
 
 #ifdef __cplusplus

@@ -29,7 +29,7 @@ extern "C" {
  *   schur-form=auto|diagonal|triangular   auto is diagonal, which suits every method
  *   amg-ilu-*              an option of ilu, for the smoother of amg alone
  *   schur-amg-*            an option of amg, for the Schur complement
- *   direct-kind=auto|cholesky
+ *   direct-kind=auto|cholesky|ldl|lu
  *   direct-ordering=auto|dissection|minimum-degree|natural
  *   refresh=auto|manual    auto rebuilds it at its first use after A gets new values; manual keeps
  *                          it until it is refreshed */

@@ -40,6 +40,7 @@ extern "C" {
  *   max-iterations=10000   for each column
  *   restart=30             the iterations in a cycle of gmres, block-gmres and fgmres
  *   lsqr-damping=0         lsqr minimises |b - A x|^2 + damping^2 |x|^2
+ *   guess-history=0        up to 32; the earlier solutions whose best combination improves a guess
  *   jacobi-block=4         the rows in a block of block-jacobi, up to 32
  *   chebyshev-degree=4     the products in an application of chebyshev
  *   amg-coarsening=auto|classical|aggregation
@@ -55,7 +56,7 @@ extern "C" {
  *   schur-amg-*            an option of amg, for the Schur complement
  *   direct-kind=auto|cholesky|ldl|lu
  *   direct-ordering=auto|dissection|minimum-degree|natural
- *   refresh=auto|manual    whether a solve rebuilds the preconditioner after new values
+ *   refresh=auto|manual    whether solves rebuild the preconditioner for new values, once that pays
  *   check-every=256        the most iterations that are queued before the host synchronises
  *   graph=auto|no|yes      whether iterations replay as a CUDA graph; auto does without callbacks
  * All norms are Euclidean. Where the rows' scales are uneven, the residual must also be small with
@@ -117,7 +118,7 @@ spgpuStatus_t spgpuSolverDescribe(spgpuSolver_t S, const char** facts);
 spgpuStatus_t spgpuSolverSetMonitor(spgpuSolver_t S, spgpuSolverMonitor_t monitor, void* data);
 
 /* Only for the monitor of S: queues a copy of its column's newest iterate, to the device. That is
- * the iterate of the monitor's iteration if check-every=1. The kinds of GMRES, and refinement, form
+ * the iterate of the monitor's iteration if check-every=1. The kinds of GMRES form
  * theirs only at the end of a cycle, and give SPGPU_UNSUPPORTED. */
 spgpuStatus_t spgpuSolverCopyIterate(spgpuSolver_t S, void* x);
 

@@ -75,6 +75,7 @@ add_library(test_objects OBJECT
   solvers/row_scales_test.cpp
   solvers/saddle_point_test.cpp
   solvers/seam_test.cpp
+  solvers/sequences_test.cpp
   solvers/transposed_test.cpp
   spgpu/algebra_test.cpp
   spgpu/arguments_test.cpp

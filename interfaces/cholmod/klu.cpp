@@ -25,11 +25,6 @@ namespace {
 
 using Index = SuiteSparse_long;
 
-struct Cost {
-  double entries;
-  double operations;
-};
-
 /// By columns, in KLU's types.
 struct Compressed {
   std::vector<Index> offsets{0};
@@ -100,7 +95,7 @@ Product multiply(const Compressed& a, const std::vector<double>& x, bool isCompl
 
 struct ColumnOrder {
   std::vector<Index> columns;
-  Cost bound;
+  double mostEntries;
 };
 
 /// COLAMD's. Whatever rows are the pivots, L and U then fit into the Cholesky factor of AᴴA (George
@@ -137,8 +132,7 @@ ColumnOrder orderColumns(Compressed& a) {
   const bool succeeded = factor != nullptr;
   if (succeeded) std::copy_n(static_cast<Index*>(factor->Perm), order, found.columns.begin());
   const auto denseRows = static_cast<double>(order - static_cast<Index>(sparseRows.size()));
-  found.bound = {2 * common.lnz + denseRows * static_cast<double>(order),
-                 2 * (common.fl + denseRows * common.lnz)};
+  found.mostEntries = 2 * common.lnz + denseRows * static_cast<double>(order);
   cholmod_l_free_factor(&factor, &common);
   cholmod_l_free_sparse(&transposed, &common);
   cholmod_l_finish(&common);
@@ -159,12 +153,12 @@ class Klu {
   Klu(const Klu&) = delete;
   Klu& operator=(const Klu&) = delete;
 
-  /// Returns what pivots on the diagonal will cost.
-  Cost orderForDiagonal(Compressed& a) {
+  /// Returns the entries that pivots on the diagonal will lead to.
+  double orderForDiagonal(Compressed& a) {
     common_.tol = 0;
     symbolic_ = klu_l_analyze(a.order(), a.offsets.data(), a.rows.data(), &common_);
     check(symbolic_ != nullptr);
-    return {symbolic_->lnz + symbolic_->unz, symbolic_->est_flops};
+    return symbolic_->lnz + symbolic_->unz;
   }
 
   void orderForPivoting(Compressed& a, std::vector<Index> columns) {
@@ -302,18 +296,18 @@ DirectFactors factorByKlu(const HostColumns& a, const ApproveCost& approve) {
   if (match != naturalOrder(a.order)) forPivoting = orderColumns(matched);
   {
     Klu klu(a.isComplex);
-    const Cost cost = klu.orderForDiagonal(matched);
-    if (!forPivoting || cost.entries < forPivoting->bound.entries) {
-      approve(cost.entries, cost.operations);
+    const double entries = klu.orderForDiagonal(matched);
+    if (!forPivoting || entries < forPivoting->mostEntries) {
+      approve(entries);
       if (klu.factor(matched) && klu.tryOut(matched).isStable) return klu.extract(match, false);
     }
   }
   if (!forPivoting) forPivoting = orderColumns(matched);
-  approve(forPivoting->bound.entries, forPivoting->bound.operations);
+  approve(forPivoting->mostEntries);
   Klu klu(a.isComplex);
   klu.orderForPivoting(matched, std::move(forPivoting->columns));
   require(klu.factor(matched), "A is singular: its factorisation met a zero pivot");
-  approve(klu.entries(), 0);
+  approve(klu.entries());
   return klu.extract(match, klu.tryOut(matched).isSingular);
 }
 

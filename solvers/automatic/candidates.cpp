@@ -8,33 +8,34 @@ namespace {
 
 enum class Diagonal { any, positive, withoutZeros, withZeros, ofSaddlePoint };
 
-constexpr int whileCheaper = 0;  ///< For an interval: see trialOfJacobi.
-
 struct TableRow {
   int purposes;
   Diagonal diagonal;
   std::string_view preconditioner;
-  std::string_view method{};
-  int interval = 0;  ///< Between the reviews of its rate.
+  std::string_view method;
+  int interval;  ///< The fewest iterations that show its rate.
   int fill = 0;
   int restart = 0;
 };
 
+constexpr int anySolve = definite | indefinite | general;
+constexpr int anyUse = anySolve | alone | eigenvalues;
+
 // clang-format off
 constexpr std::array table{
-    TableRow{definite,                        Diagonal::any,           "jacobi", "cg",       whileCheaper},
-    TableRow{definite,                        Diagonal::any,           "amg",    "cg",       60},
-    TableRow{definite,                        Diagonal::positive,      "ic",     "cg",       150},
-    TableRow{indefinite,                      Diagonal::withoutZeros,  "jacobi", "minres",   whileCheaper},
-    TableRow{indefinite | alone,              Diagonal::ofSaddlePoint, "schur",  "minres",   100},
-    TableRow{indefinite,                      Diagonal::withZeros,     "none",   "minres",   100},
-    TableRow{general,                         Diagonal::withoutZeros,  "jacobi", "bicgstab", whileCheaper},
-    TableRow{general | alone,                 Diagonal::withoutZeros,  "amg",    "bicgstab", 30},
-    TableRow{indefinite | general,            Diagonal::ofSaddlePoint, "schur",  "gmres",    100, 0, 100},
-    TableRow{indefinite | general | alone,    Diagonal::any,           "ilu",    "bicgstab", 100},
-    TableRow{indefinite | general,            Diagonal::any,           "ilu",    "gmres",    100, 2, 100},
-    TableRow{definite | indefinite | general, Diagonal::any,           "klu",    "gmres",    30, 0, 100},
-    TableRow{eigenvalues,                     Diagonal::any,           "amg"},
+    TableRow{definite,                       Diagonal::any,           "jacobi", "cg",         10},
+    TableRow{definite | eigenvalues,         Diagonal::any,           "amg",    "cg",         15},
+    TableRow{definite,                       Diagonal::positive,      "ic",     "cg",         20},
+    TableRow{indefinite,                     Diagonal::withoutZeros,  "jacobi", "minres",     10},
+    TableRow{indefinite | alone,             Diagonal::ofSaddlePoint, "schur",  "minres",     20},
+    TableRow{indefinite,                     Diagonal::withZeros,     "none",   "minres",     20},
+    TableRow{general,                        Diagonal::withoutZeros,  "jacobi", "bicgstab",   10},
+    TableRow{general | alone,                Diagonal::withoutZeros,  "amg",    "bicgstab",   8},
+    TableRow{indefinite | general,           Diagonal::ofSaddlePoint, "schur",  "gmres",      20, 0, 100},
+    TableRow{indefinite | general | alone,   Diagonal::any,           "ilu",    "bicgstab",   15},
+    TableRow{indefinite | general,           Diagonal::any,           "ilu",    "gmres",      30, 2, 100},
+    TableRow{anyUse,                         Diagonal::any,           "direct", "refinement", 1},
+    TableRow{anySolve,                       Diagonal::any,           "direct", "fgmres",     30},
 };
 // clang-format on
 
@@ -54,8 +55,16 @@ bool holds(Diagonal diagonal, const Traits& traits) {
   return true;
 }
 
-bool suits(const TableRow& row, Purpose purpose, const Traits& traits) {
-  return (row.purposes & purpose) != 0 && holds(row.diagonal, traits);
+bool suits(const TableRow& row, Purpose purpose, const SystemProfile& system) {
+  const Traits& traits = system.traits;
+  if ((row.purposes & purpose) == 0 || !holds(row.diagonal, traits)) return false;
+  if (row.method == "refinement" && system.isDivided) return false;
+  if (purpose != alone) return true;
+  // A caller may hand that object to MINRES, which needs a definite one.
+  if (traits.isSaddlePoint() && traits.isHermitian && row.preconditioner == "direct") return false;
+  // No review would show that these two have failed, so they serve only for want of a better one.
+  if (row.preconditioner == "amg") return !traits.isSaddlePoint();
+  return row.preconditioner != "ilu" || (!traits.isSaddlePoint() && traits.zero > 0);
 }
 
 /// A restarted method's residual falls steadily, if at all. Others can stand still for a multiple
@@ -76,16 +85,12 @@ bool mayBeIndefinite(const PreconditionerKind& kind, const PreconditionerOptions
 
 }  // namespace
 
-bool Candidate::isLike(const Candidate& other) const {
-  return method == other.method && preconditioner == other.preconditioner && fill == other.fill;
-}
-
 Choice Candidate::applyTo(SolverOptions options) const {
   const bool isUnasked = options.choosesPreconditioner();
   PreconditionerOptions& own = options.preconditioner;
   if (isUnasked) {
-    own.klu.mostEntries = FactorBudget::entries;
-    own.klu.mostOperations = FactorBudget::operations;
+    own.direct.mostFlops = mostFlops;
+    own.direct.acceptsSingular = acceptsSingular;
     if (fill > own.ilu.fill) own.ilu.mostGrowth = FactorBudget::incompleteGrowth;
   }
   own.kind = preconditioner;
@@ -138,16 +143,16 @@ std::vector<Candidate> candidatesFor(Purpose purpose, const SolverOptions& optio
     }
   }
   for (const TableRow& row : table) {
-    if (!suits(row, purpose, system.traits)) continue;
-    const int interval = row.interval == whileCheaper ? trialOfJacobi(system) : row.interval;
+    if (!suits(row, purpose, system) || (row.preconditioner == "direct" && !chooses)) continue;
     Candidate candidate = restricted({&methodNamed(row.method),
                                       &preconditionerNamed(row.preconditioner),
                                       row.fill,
                                       row.restart,
-                                      {interval, true}},
+                                      {row.interval, true}},
                                      options, system);
     const PreconditionerKind& kind = *candidate.preconditioner;
-    if (chooses && kind.make == makeKlu && options.preconditioner.klu.factoriser == nullptr)
+    if (chooses && candidate.isDirect() && candidate.method->needsHermitian() &&
+        purpose != definite)
       continue;
     if (system.given == Given::nothing && candidate.method->needsHermitian() &&
         mayBeIndefinite(kind, options.preconditioner)) {
@@ -156,12 +161,10 @@ std::vector<Candidate> candidatesFor(Purpose purpose, const SolverOptions& optio
     }
     candidates.push_back(candidate);
   }
+  // Whatever a matrix's signs seemed to say, GMRES may still work with the given preconditioner.
+  if (!chooses)
+    candidates.push_back(restricted({&methodNamed("gmres"), {}, 0, 100}, options, system));
   return candidates;
-}
-
-const PreconditionerKind& preconditionerFor(Purpose purpose, const Traits& traits) {
-  const auto isIt = [&](const TableRow& row) { return suits(row, purpose, traits); };
-  return preconditionerNamed(std::find_if(table.begin(), table.end(), isIt)->preconditioner);
 }
 
 }  // namespace spgpu::solvers

@@ -18,23 +18,38 @@ enum Purpose {
 /// The iterations for which a residual may stand still and then fall, over the order of the system.
 constexpr int64_t stallPerRow = 10;
 
+/// The most that is spent on factors which the user has not asked for, where no forecast limits it.
+struct FactorBudget {
+  /// Meshes stay far below this at two levels of fill. A few dense rows and columns do not.
+  static constexpr int incompleteGrowth = 12;
+  static constexpr double flops = 3e11;  ///< A core does these in about ten seconds.
+};
+
 struct Candidate {
   const MethodKind* method;
   const PreconditionerKind* preconditioner;
   int fill = 0;  ///< These two raise the options of their name.
   int restart = 0;
   Patience patience{};
+  double mostFlops = INFINITY;  ///< Of direct factors.
   /// Least squares for a square system, which starts afresh and may find it inconsistent.
   bool isFallback = false;
+  bool acceptsSingular = false;  ///< For direct factors.
 
-  /// The same, whatever the patience.
-  [[nodiscard]] bool isLike(const Candidate& other) const;
+  [[nodiscard]] bool isDirect() const { return preconditioner->make == makeDirect; }
+  [[nodiscard]] bool sharesPreconditioner(const Candidate& other) const {
+    return preconditioner == other.preconditioner && fill == other.fill;
+  }
+  /// The same, whatever the limits.
+  [[nodiscard]] bool isLike(const Candidate& other) const {
+    return method == other.method && sharesPreconditioner(other);
+  }
   /// The user's options, with this candidate's choices.
   [[nodiscard]] Choice applyTo(SolverOptions options) const;
 };
 
-/// Those for a solve, from the cheapest to the strongest. What the options name stays as it is in
-/// each, so some may be alike.
+/// From the weakest to the strongest. What the options name stays as it is in each, so some may be
+/// alike. If the preconditioner is left to `auto`, each has the least patience that it needs.
 std::vector<Candidate> candidatesFor(Purpose purpose, const SolverOptions& options,
                                      const SystemProfile& system);
 
@@ -44,8 +59,5 @@ Candidate restricted(Candidate candidate, const SolverOptions& options,
 
 /// Whether that is left to `auto`, and there are entries to build one from.
 bool choosesPreconditioner(const SolverOptions& options, const SystemProfile& system);
-
-/// The first that suits, for the last two purposes. There always is one.
-const PreconditionerKind& preconditionerFor(Purpose purpose, const Traits& traits);
 
 }  // namespace spgpu::solvers

@@ -1,7 +1,7 @@
 #include "solvers/automatic/eigen.hpp"
 
 #include "engine/formula.hpp"
-#include "solvers/automatic/candidates.hpp"
+#include "solvers/automatic/preconditioner.hpp"
 
 namespace spgpu::solvers {
 namespace {
@@ -44,7 +44,7 @@ class ShiftedInverse : public AdaptivePreconditioner {
   ShiftedInverse(const Space& space, const Pencil& pencil, const PencilOutline& outline,
                  const PreconditionerOptions& options)
       : pencil_(pencil), options_(options), isNearZero_(outline.a.startsNearZero()) {
-    options_.kind = &preconditionerFor(Purpose::eigenvalues, outline.a.traits);
+    options_.direct.kind = direct::Kind::cholesky;  // LOBPCG needs a definite preconditioner.
     if (pencil.a->localMatrix() == nullptr) {
       isNearZero_ = false;
       reason_ = "A is known only by its products";
@@ -84,14 +84,12 @@ class ShiftedInverse : public AdaptivePreconditioner {
     shift_ = shift;
   }
 
-  void build(const Space& space, std::shared_ptr<Operator> matrix) {
-    std::unique_ptr<Preconditioner> made = makePreconditioner(space, std::move(matrix), options_);
+  void build(const Space& space, const std::shared_ptr<Operator>& matrix) {
     try {
-      made->refresh(space);
-      inverse_ = std::move(made);
+      inverse_ = buildPreconditioner(space, matrix, options_, eigenvalues);
     } catch (const Error& error) {
       if (error.status() != Status::invalidArgument) throw;
-      reason_ = text("Multigrid cannot be built: ", error.what());
+      reason_ = text("No preconditioner can be built: ", error.what());
     }
   }
 

@@ -2,20 +2,24 @@
 
 #include <algorithm>
 
+#include "solvers/automatic/profile.hpp"
 #include "solvers/core/columns.hpp"
 
 namespace spgpu::solvers {
 namespace {
 
-struct FallbackPolicy {
-  static constexpr int64_t iterations = 3000;
-  /// A greater relative residual may well come from a singular system's huge iterate.
-  static double mostBlamedOnRounding(Type type) { return 10 * std::sqrt(epsilonOfType(type)); }
-};
+/// A greater relative residual may well come from a singular system's huge iterate.
+double mostBlamedOnRounding(Type type) {
+  return 10 * std::sqrt(epsilonOfType(type));
+}
 
-/// Whether it only rules out one candidate.
-bool isObstacle(const Error& error) {
-  return error.status() == Status::invalidArgument || error.status() == Status::outOfMemory;
+/// A residual that is not finite was so from the start, and no other solver would help.
+bool hasFailed(const ColumnResult& result) {
+  return !isSuccess(result.outcome) && std::isfinite(result.residual);
+}
+
+bool tookFewer(const ColumnResult& one, const ColumnResult& other) {
+  return one.effort.iterations < other.effort.iterations;
 }
 
 }  // namespace
@@ -23,14 +27,16 @@ bool isObstacle(const Error& error) {
 AutomaticSolver::AutomaticSolver(const Space& space, const std::shared_ptr<Operator>& matrix,
                                  const SolverOptions& options)
     : Solver(space, matrix, options), system_(matrix) {
-  setUpEarly(space, [this] { return nextChoice(); });
+  setUpEarly(space, [&] { return nextChoice(space); });
   if (!namesAugmented()) return;
   makeAugmented(INFINITY);
   if (!matrix->localMatrix()->isUpdatable()) refresh(space.context);
 }
 
 void AutomaticSolver::startOver() {
+  if (ladder_) fill_ = ladder_->fill();
   ladder_.reset();
+  upkeep_ = {};
   if (options().choosesPreconditioner()) augmented_.reset();
 }
 
@@ -39,11 +45,18 @@ void AutomaticSolver::refresh(Context& context) {
   augmented_->refresh({context, type(), matrix().rows(), nullptr});
 }
 
-Ladder& AutomaticSolver::ladder() {
+Ladder& AutomaticSolver::ladder(const Space& space) {
   if (ladder_) return *ladder_;
-  return ladder_.emplace(
-      options(), SystemProfile{traits(), type(), device() == hostDevice, matrix().hasTranspose(),
-                               given(), hasExactPreconditioner()});
+  SystemProfile profile = profileOf(space, matrix(), traits());
+  profile.given = given();
+  profile.hasExactPreconditioner = hasExactPreconditioner();
+  if (fill_) profile.fill = fill_;
+  return ladder_.emplace(options(), profile);
+}
+
+Choice AutomaticSolver::nextChoice(const Space& space) {
+  informOfFill(ladder(space), space, matrix());
+  return ladder(space).candidate().applyTo(options());
 }
 
 std::string AutomaticSolver::describe() const {
@@ -54,8 +67,9 @@ std::string AutomaticSolver::describe() const {
            describeLastSolve();
   }
   const bool chooses = options().choosesMethod() || options().choosesPreconditioner();
-  return Solver::describe() +
-         (chooses && ladder_ ? fact("reason", ladder_->reason()) + traits().facts() : "");
+  return Solver::describe() + (chooses && ladder_ ? fact("reason", ladder_->reason()) +
+                                                        traits().facts() + ladder_->predictions()
+                                                  : "");
 }
 
 std::string AutomaticSolver::story() const {
@@ -75,157 +89,155 @@ std::string AutomaticSolver::advice() const {
   if (!choosesMethod || !options().choosesPreconditioner())
     return "try method=auto preconditioner=auto";
   if (isGiven || !ladder_) return "try a stronger preconditioner, or none of your own";
-  if (!ladder_->hasRun("klu")) return "try preconditioner=direct";
-  return ladder_->hasRun("lsqr") ? "" : "use method=lsqr if A is singular";
+  if (ladder_->lacksRoomForFactors()) {
+    return "use a device with room for the factors; or, for a solid or a plate, give A its "
+           "coordinates or near-null vectors";
+  }
+  return ladder_->hasLeftDirect() ? "give A its null space if it is singular"
+                                  : "try preconditioner=direct";
 }
 
 void AutomaticSolver::search(Job& job, const Columns& b, const Columns& x) {
-  if (ladder().isFixed() && !usesAugmented()) {
-    prepare(job, nextChoice());
-    return iterate(job, b, x, 0);
-  }
-  for (int64_t first = 0; first < b.count; first += job.width) {
-    const auto count = static_cast<int>(lesser<int64_t>(job.width, b.count - first));
-    const Columns groupB = job.space.columnOf(b, first, count);
-    const Columns groupX = job.space.columnOf(x, first, count);
+  Ladder& ladder = this->ladder(job.space);
+  const int width = ladder.isFixed() && !usesAugmented() ? b.count : job.width;
+  for (int64_t first = 0; first < b.count; first += width) {
+    const auto count = static_cast<int>(lesser<int64_t>(width, b.count - first));
+    const Group group{job, job.space.columnOf(b, first, count), job.space.columnOf(x, first, count),
+                      first};
     if (usesAugmented()) {
-      solveAugmented(job, groupB, groupX, first);
+      solveAugmented(job, group.b, group.x, first);
     } else {
-      climb(job, groupB, groupX, first);
-      tryAugmented(job, groupB, groupX, first);
+      ladder.begin(options(), count);
+      climb(group);
+      if (!ladder.isFixed()) tryAugmented(job, group.b, group.x, first);
     }
   }
 }
 
+/// With what is to be done about a preconditioner of older values.
+Choice AutomaticSolver::plannedChoice(const Group& group, Ladder::Change& change) {
+  const Space& space = group.job.space;
+  Choice choice = nextChoice(space);
+  const Ladder& ladder = this->ladder(space);
+  if (ladder.candidate().isFallback) {
+    choice.options.mostIterations = static_cast<int>(
+        lesser<int64_t>(options().mostIterations,
+                        group.begin()->iterations + ladder.lastChanceOf(ladder.candidate())));
+  }
+  const std::optional<Age> age = ageFor(space, choice);
+  // Whoever names `direct` relies on the inertia and the determinant of the present values.
+  choice.renewal = upkeep_.plan(age, ladder.forecast(), options().mostIterations,
+                                options().preconditioner.kind->make != makeDirect);
+  if (age == Age::outdated) change = {true, choice.renewal != Renewal::none};
+  if (choice.renewal == Renewal::none && options().choosesMethod() && ladder.candidate().isDirect())
+    choice.options.method = &methodNamed(traits().mayBeDefinite() ? "cg" : "gmres");
+  return choice;
+}
+
 /// False if no candidate is left that can be built.
-bool AutomaticSolver::prepareOrSkip(Job& job, int64_t first) {
+bool AutomaticSolver::prepareOrSkip(const Group& group, Ladder::Change& change) {
   const Choice lastRun = choice();
   for (;;) {
-    Choice next = nextChoice();
-    if (ladder().candidate().isFallback) {
-      next.options.mostIterations = static_cast<int>(lesser<int64_t>(
-          options().mostIterations, job.results.at(first).iterations + FallbackPolicy::iterations));
-    }
+    const Choice next = plannedChoice(group, change);
     try {
-      prepare(job, next);
+      prepare(group.job, next);
       return true;
     } catch (const Error& error) {
       if (!isObstacle(error) || !options().choosesPreconditioner() || given() != Given::nothing)
         throw;
       abandon(lastRun);
-      if (ladder().skip(error.what())) continue;
-      if (job.results.at(first).outcome == Outcome::running) throw;
+      if (getsAround(ladder(group.job.space), error)) continue;
+      if (group.begin()->outcome == Outcome::running) throw;
       return false;
     }
   }
 }
 
-/// For one group of columns.
-void AutomaticSolver::climb(Job& job, const Columns& b, const Columns& x, int64_t first) {
-  ladder().begin();
-  const auto results = job.results.begin() + first;
-  while (prepareOrSkip(job, first)) {
-    if (ladder().candidate().isFallback) return tryLeastSquares(job, b, x, first);
-    iterate(job, b, x, first);
-    // A residual that is not finite was so from the start.
-    const auto failed = std::find_if(results, results + b.count, [](const ColumnResult& result) {
-      return !isSuccess(result.outcome) && std::isfinite(result.residual);
-    });
-    if (failed == results + b.count) return ladder().remember();
-    if (job.isInterrupted || failed->iterations >= options().mostIterations) return;
-    // At the floor, another solver helps only if this one could not find a correction.
-    if (failed->outcome != Outcome::atFloor || !failed->errorEstimate) {
-      if (!ladder().climbAfter(*failed)) return;
-    } else if (failed->errorEstimate < mostAcceptedError(type()) ||
-               failed->relativeResidual() <= FallbackPolicy::mostBlamedOnRounding(type()) ||
-               !ladder().climbToLeastSquares(*failed)) {
+void AutomaticSolver::climb(const Group& group) {
+  Job& job = group.job;
+  Ladder& ladder = this->ladder(job.space);
+  Ladder::Change change;
+  while (prepareOrSkip(group, change)) {
+    if (ladder.candidate().isFallback) return tryLeastSquares(group);
+    const Age age = ageFor(job.space, choice()).value_or(Age::fresh);
+    iterate(job, group.b, group.x, group.first, upkeep_.patience(age));
+    const auto succeeded = [](const ColumnResult& result) { return isSuccess(result.outcome); };
+    if (std::all_of(group.begin(), group.end(), succeeded)) {
+      const Effort effort = std::max_element(group.begin(), group.end(), tookFewer)->effort;
+      upkeep_.recordSuccess(age, effort);
+      return ladder.remember(effort, change);
+    }
+    if (job.isInterrupted) return;
+    const auto failed = std::find_if(group.begin(), group.end(), hasFailed);
+    if (failed == group.end()) {
+      // Only a rebuild names a value of A that is not finite.
+      if (age == Age::outdated && upkeep_.recordFailure(age)) continue;
       return;
     }
+    // At the floor, another solver helps only if this one could not find a correction.
+    const bool isAtFloor = failed->outcome == Outcome::atFloor && failed->errorEstimate;
+    const bool hasIterationsLeft = failed->iterations < options().mostIterations;
+    if (isAtFloor) return searchBeyondFloor(group, *failed);
+    const bool isRenewed = upkeep_.recordFailure(age);
+    if (!hasIterationsLeft || !(isRenewed || ladder.climbAfter(*failed))) return;
   }
 }
 
-/// From zero, since the iterates of a singular system may have grown along its null space.
-void AutomaticSolver::tryLeastSquares(Job& job, const Columns& b, const Columns& x, int64_t first) {
-  ColumnResult& result = job.results.at(first);
-  const ColumnResult before = result;
-  const OwnColumns fresh(job.space, 1);
-  iterate(job, b, fresh.all(), first);
-  const ColumnResult found = result;
-  if (!isSuccess(found.outcome)) ladder().climbAfter(found);
-  // A residual is not the least there is if another solver has clearly beaten it.
-  const bool isBeaten = found.isMinimal && before.residual < found.residual / 2;
-  if (isSuccess(found.outcome) ? !isBeaten : found.residual < before.residual) {
-    combine(job.space, 1, fresh.all(), 0, x);
-  } else {
-    result = before;
-    result.iterations = found.iterations;
-  }
-  if (isSuccess(result.outcome)) return;
-  if (job.isInterrupted) {
-    result.outcome = Outcome::interrupted;
-  } else if (result.outcome != Outcome::atFloor) {
-    result.outcome = before.outcome == Outcome::atFloor ? Outcome::stagnated : before.outcome;
-  }
-}
-
-bool AutomaticSolver::namesAugmented() const {
-  return options().meansLeastSquares(isSquare()) &&
-         options().preconditioner.kind->make == makeDirect && matrix().rows() > 0 &&
-         matrix().cols() > 0;
-}
-
-void AutomaticSolver::makeAugmented(double mostFlops) {
-  PreconditionerOptions own = options().preconditioner;
-  own.kind = &preconditionerNamed("direct");
-  own.refresh = Refresh::automatic;  // Its residuals are those of its own copy of A.
-  if (own.direct.kind == direct::Kind::automatic) own.direct.kind = direct::Kind::ldl;
-  own.direct.mostFlops = mostFlops;
-  augmented_ = std::make_unique<AugmentedInverse>(system_, own, options().damping);
-}
-
-/// For one column.
-void AutomaticSolver::solveAugmented(Job& job, const Columns& b, const Columns& x, int64_t first) {
-  augmented_->refreshIfStale(job.space.withRows(matrix().rows()));
-  const AugmentedInverse::Solution found = augmented_->solve(job.space, isAdjoint(), b, x);
-  // Without iterations, LSQR only measures the residuals.
-  Choice measuring{options()};
-  measuring.options.method = &methodNamed("lsqr");
-  measuring.options.preconditioner.kind = &preconditionerNamed("none");
-  measuring.options.mostIterations = 0;
-  prepare(job, measuring);
-  iterate(job, b, x, first);
-  ColumnResult& result = job.results.at(first);
-  if (result.outcome == Outcome::notFinite) return;
-  result.iterations += found.steps;
-  result.errorEstimate = greater(found.errorEstimate, epsilonOfType(type()));
-  result.isMinimal = result.residual > options().targetFor(result.rightSide);
-  result.outcome =
-      found.errorEstimate < mostAcceptedError(type()) ? Outcome::converged : Outcome::atFloor;
-}
-
-/// Where `auto` has failed at least squares, and not for a limit of the user's.
-void AutomaticSolver::tryAugmented(Job& job, const Columns& b, const Columns& x, int64_t first) {
-  const SolverOptions& own = options();
-  ColumnResult& result = job.results.at(first);
-  if (!own.meansLeastSquares(isSquare()) || !own.choosesMethod() || !own.choosesPreconditioner() ||
-      given() != Given::nothing || ranks() != nullptr || job.isInterrupted ||
-      isSuccess(result.outcome) || !std::isfinite(result.residual) ||
-      result.errorEstimate.value_or(INFINITY) < mostAcceptedError(type()) ||
-      own.mostIterations < SolverOptions{}.mostIterations)
+/// A may be singular. Then factors give a huge x, where iterations find a modest one if b allows.
+void AutomaticSolver::searchBeyondFloor(const Group& group, const ColumnResult& failed) {
+  Ladder& ladder = this->ladder(group.job.space);
+  if (failed.errorEstimate < mostAcceptedError(type()) ||
+      failed.iterations >= options().mostIterations)
     return;
-  const ColumnResult before = result;
-  const OwnColumns fresh(job.space.withRows(unknowns()), 1);
-  makeAugmented(FactorBudget::directOperations);
-  try {
-    solveAugmented(job, b, fresh.all(), first);
-  } catch (const Error& error) {
-    augmented_.reset();
-    if (!isObstacle(error)) throw;
+  const bool isUnasked = ladder.candidate().isDirect() && options().choosesPreconditioner();
+  const bool goesOn = isUnasked && failed.errorEstimate > mostErrorWithDigit
+                          ? ladder.climbAfter(failed)
+                          : failed.relativeResidual() > mostBlamedOnRounding(type()) &&
+                                ladder.climbToLeastSquares(failed);
+  if (goesOn) startAfresh(group, [&](const Group& fresh) { climb(fresh); });
+}
+
+void AutomaticSolver::tryLeastSquares(const Group& group) {
+  startAfresh(group, [&](const Group& fresh) {
+    iterate(fresh.job, fresh.b, fresh.x, fresh.first);
+    const auto failed = std::find_if(fresh.begin(), fresh.end(), hasFailed);
+    if (failed != fresh.end()) ladder(fresh.job.space).climbAfter(*failed);
+  });
+}
+
+/// From zero, since the iterates of a singular system may have grown along its null space. Each
+/// column keeps the better of its two results.
+void AutomaticSolver::startAfresh(const Group& group,
+                                  const std::function<void(const Group& fresh)>& solve) {
+  const Space& space = group.job.space;
+  const std::vector<ColumnResult> earlier(group.begin(), group.end());
+  OwnColumns fresh;
+  collectively(space.ranks, [&] { fresh = {space, group.x.count}; });
+  for (int column = 0; column < group.x.count; ++column) {
+    if (isSuccess(earlier[column].outcome))
+      combine(space, 1, space.columnOf(group.x, column), 0, space.columnOf(fresh.all(), column));
   }
-  if (isSuccess(result.outcome))
-    return combine(job.space.withRows(unknowns()), 1, fresh.all(), 0, x);
-  result = before;
-  augmented_.reset();
+  solve({group.job, group.b, fresh.all(), group.first});
+  for (int column = 0; column < group.x.count; ++column) {
+    const ColumnResult& before = earlier[column];
+    ColumnResult& result = group.begin()[column];
+    // A residual is not the least there is if another solver has clearly beaten it.
+    const bool isBeaten = result.isMinimal && before.residual < result.residual / 2;
+    if (!isSuccess(before.outcome) &&
+        (isSuccess(result.outcome) ? !isBeaten : result.residual < before.residual)) {
+      combine(space, 1, space.columnOf(fresh.all(), column), 0, space.columnOf(group.x, column));
+    } else {
+      const int64_t iterations = result.iterations;
+      result = before;
+      result.iterations = iterations;
+    }
+    if (isSuccess(result.outcome)) continue;
+    if (group.job.isInterrupted) {
+      result.outcome = Outcome::interrupted;
+    } else if (result.outcome != Outcome::atFloor) {
+      result.outcome = before.outcome == Outcome::atFloor ? Outcome::stagnated : before.outcome;
+    }
+  }
 }
 
 }  // namespace spgpu::solvers

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "solvers/automatic/ladder.hpp"
+#include "solvers/automatic/upkeep.hpp"
 #include "solvers/preconditioners/augmented.hpp"
 
 namespace spgpu::solvers {
@@ -19,15 +20,30 @@ class AutomaticSolver final : public Solver {
   [[nodiscard]] std::string advice() const;
 
  private:
+  /// Columns that climb together. As a range, their results.
+  struct Group {
+    Job& job;
+    Columns b;
+    Columns x;
+    int64_t first;
+
+    [[nodiscard]] ColumnResult* begin() const { return job.results.data() + first; }
+    [[nodiscard]] ColumnResult* end() const { return begin() + b.count; }
+  };
+
   void search(Job& job, const Columns& b, const Columns& x) override;
   void startOver() override;
 
-  Ladder& ladder();
-  [[nodiscard]] Choice nextChoice() { return ladder().candidate().applyTo(options()); }
-  bool prepareOrSkip(Job& job, int64_t first);
-  void climb(Job& job, const Columns& b, const Columns& x, int64_t first);
-  void tryLeastSquares(Job& job, const Columns& b, const Columns& x, int64_t first);
+  Ladder& ladder(const Space& space);
+  Choice nextChoice(const Space& space);
+  Choice plannedChoice(const Group& group, Ladder::Change& change);
+  bool prepareOrSkip(const Group& group, Ladder::Change& change);
+  void climb(const Group& group);
+  void searchBeyondFloor(const Group& group, const ColumnResult& failed);
+  void tryLeastSquares(const Group& group);
+  void startAfresh(const Group& group, const std::function<void(const Group& fresh)>& solve);
 
+  // In least_squares.cpp.
   [[nodiscard]] bool namesAugmented() const;
   [[nodiscard]] bool usesAugmented() const { return augmented_ && given() == Given::nothing; }
   void makeAugmented(double mostFlops);
@@ -36,6 +52,8 @@ class AutomaticSolver final : public Solver {
 
   std::shared_ptr<Operator> system_;
   std::optional<Ladder> ladder_;
+  std::optional<direct::Fill> fill_;  ///< That an earlier ladder has learnt.
+  Upkeep upkeep_;
   std::unique_ptr<AugmentedInverse> augmented_;  ///< Once least squares goes that way.
 };
 

@@ -39,6 +39,26 @@ void Preconditioner::refreshIfStale(const Space& space) {
   rebuild(space, revision);
 }
 
+void Preconditioner::renew(const Space& space) {
+  const std::lock_guard lock(mutex_);
+  forgetStructure();
+  rebuild(space, revisionOfSystem(space));
+}
+
+Age Preconditioner::age(const Space& space) const {
+  const std::lock_guard lock(mutex_);
+  const Matrix* matrix = system().localMatrix();
+  if (!isBuilt_ || !followsValues() || matrix == nullptr) return Age::fresh;
+  if (!onAnyRank(space.ranks, revisionOfSystem(space) != revision_))
+    return hasOldStructure() ? Age::updated : Age::fresh;
+  return onAnyRank(space.ranks, !(matrix->hints() == hints_)) ? Age::fresh : Age::outdated;
+}
+
+void Preconditioner::keep() {
+  const std::lock_guard lock(mutex_);
+  isKept_ = true;
+}
+
 void Preconditioner::refreshInGraph(const Space& space) {
   const std::lock_guard lock(mutex_);
   if (!isBuilt_ || !queueBuild(space)) {
@@ -50,7 +70,7 @@ void Preconditioner::refreshInGraph(const Space& space) {
 
 void Preconditioner::rebuild(const Space& space, std::optional<int64_t> revision) {
   retired_.remove_if([](const Retired& old) { return !old.holders.any(); });
-  isBuilt_ = false;
+  isBuilt_ = isKept_ = false;
   ++placement_;  // A build that fails may have moved anything.
   collectively(space.ranks, [&] {
     Timeline timeline(space.queue());
@@ -59,6 +79,7 @@ void Preconditioner::rebuild(const Space& space, std::optional<int64_t> revision
   });
   isBuilt_ = true;
   revision_ = revision;
+  if (const Matrix* matrix = system().localMatrix()) hints_ = matrix->hints();
   ++builds_;
 }
 
@@ -93,7 +114,7 @@ std::string Preconditioner::describe() const {
   const std::lock_guard lock(mutex_);
   return origin_.settings + fact("builds", builds_) + fact("bytes", bytes()) +
          fact("setup-microseconds", std::llround(times_.microseconds)) + times_.facts +
-         (isBuilt_ ? findings() : "");
+         (isKept_ ? fact("outdated", "yes") : "") + (isBuilt_ ? findings() : "");
 }
 
 }  // namespace spgpu::solvers

@@ -15,6 +15,13 @@ namespace spgpu::solvers {
 /// Whether new values in the system are followed unasked.
 enum class Refresh { automatic, manual };
 
+/// How much of a preconditioner is from earlier values of its system.
+enum class Age {
+  fresh,
+  updated,  ///< Its structure, such as a coarsening.
+  outdated,
+};
+
 /// A line of a description.
 template <class Value>
 std::string fact(const char* key, const Value& value) {
@@ -37,6 +44,13 @@ class Preconditioner : public Operator {
   void refresh(const Space& space);
   /// The same, if it is not built or is to follow values that have changed.
   void refreshIfStale(const Space& space);
+  /// The same as `refresh`, but it keeps nothing of earlier builds.
+  void renew(const Space& space);
+  /// Only one that follows its values counts as outdated, and only if its hints are the same.
+  /// Collective.
+  [[nodiscard]] Age age(const Space& space) const;
+  /// Notes that it serves new values as it is, until the next build.
+  void keep();
   /// For a stream that is being captured: queues the same, if its kind can do that without a wait.
   void refreshInGraph(const Space& space);
   /// Changes whenever a refresh moves its arrays, after which graphs of its work are invalid.
@@ -52,7 +66,7 @@ class Preconditioner : public Operator {
   /// What the last build found.
   [[nodiscard]] virtual std::string findings() const { return {}; }
   [[nodiscard]] virtual int64_t bytes() const = 0;
-  /// Whether it is the inverse itself, up to rounding.
+  /// Whether it is the inverse itself, up to rounding, of the values that it is built from.
   [[nodiscard]] virtual bool isExact() const { return false; }
   /// If so, a bound on the relative error that rounding leaves in a solution for its system.
   [[nodiscard]] virtual double errorOfApplication() const { return INFINITY; }
@@ -67,6 +81,11 @@ class Preconditioner : public Operator {
   /// Collective. It may fail on some ranks alone, so it waits for others only after an agreement.
   /// Each part of its work is a Phase.
   virtual Arrays build(const Space& space) = 0;
+  /// These two are for a kind whose builds keep a structure that earlier values have led to.
+  [[nodiscard]] virtual bool hasOldStructure() const { return false; }
+  virtual void forgetStructure() {}
+  /// For the findings.
+  [[nodiscard]] bool isKept() const { return isKept_; }
   /// After a build, the same again in place. False if that cannot be done without a wait.
   virtual bool queueBuild(const Space& /*space*/) { return false; }
   /// For a build: whether a caller's graph points into its arrays.
@@ -91,6 +110,8 @@ class Preconditioner : public Operator {
   Origin origin_;
   mutable std::mutex mutex_;  ///< For all that follows.
   bool isBuilt_ = false;
+  bool isKept_ = false;
+  Hints hints_;                      ///< That it is built with.
   std::optional<int64_t> revision_;  ///< Of the values that it is built from, if they have one.
   int64_t placement_ = 0;
   int64_t builds_ = 0;

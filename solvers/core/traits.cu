@@ -14,6 +14,7 @@ struct TraitPolicy {
   static double asymmetry(Type type) { return singleOf(type) == type ? 2e-5 : 1e-11; }
   /// and of a row's sum, relative to its largest entry.
   static double rowSum(Type type) { return singleOf(type) == type ? 2e-6 : 1e-13; }
+  static constexpr double leastOpposition = 0.02;
 };
 
 /// All start as zero, and only grow.
@@ -21,6 +22,7 @@ struct RowTotals {
   int64_t negative;
   int64_t zero;
   int64_t empty;
+  int64_t opposed;
   int64_t hasRowSum;
 };
 
@@ -42,6 +44,23 @@ struct CountRow {
     if (row.largest == 0) return atomicIncrease(&totals.empty, 1);
     if (row.diagonal <= 0) atomicIncrease(row.diagonal < 0 ? &totals.negative : &totals.zero, 1);
     if (!(modulus(sums[index]) <= tolerance * row.largest)) raiseShared(&totals.hasRowSum, 1);
+    const double along = row.diagonal < 0 ? -realPart(sums[index]) : realPart(sums[index]);
+    if (along < -TraitPolicy::leastOpposition * row.largest) atomicIncrease(&totals.opposed, 1);
+  }
+};
+
+/// Turns each row's sum into its excess, and leaves the root of that beside it.
+template <class T>
+struct FindExcess {
+  const RowSummary* rows;
+  T* sums;
+  T* roots;
+
+  SPGPU_HOST_DEVICE void operator()(int64_t row) const {
+    const double sum = modulus(sums[row]);
+    const double excess = sum == 0 ? 0 : sum < rows[row].largest ? sum / rows[row].largest : 1;
+    sums[row] = fromParts<T>(excess, 0.0);
+    roots[row] = fromParts<T>(std::sqrt(excess), 0.0);
   }
 };
 
@@ -111,14 +130,23 @@ class Examination {
                          CountRow<T>{rows_.data(), vectors_[ax], TraitPolicy::rowSum(precision())});
     const auto total = [&](int64_t count) { return joinOver(space_.ranks, count); };
     traits.hasEntries = true;
-    traits.entries = total(matrix_->shape().entries);
-    traits.bytes = total(matrix_->facts().bytes);
     traits.negative = total(totals.negative);
     traits.zero = total(totals.zero);
     traits.empty = total(totals.empty);
+    traits.opposed = total(totals.opposed);
     traits.hasConstantNullVector =
         !onAnyRank(space_.ranks, totals.hasRowSum != 0) && traits.rows > 0;
-    traits.hasNamedConstraints = onAnyRank(space_.ranks, matrix_->hints().constraints != nullptr);
+    const Hints hints = matrix_->hints();
+    traits.hasNamedConstraints = onAnyRank(space_.ranks, hints.constraints != nullptr);
+    traits.hasModes = onAnyRank(space_.ranks, hints.coordinates || hints.nearNullSpace);
+    if (traits.hasConstantNullVector || traits.rows == 0) return;
+
+    forEach(queue, space_.rows, FindExcess<T>{rows_.data(), vectors_[ax], vectors_[x]});
+    const auto meanSquareOf = [&](Vector vector) {
+      return std::pow(normOf(space_, vectors_.columns(vector)), 2) / traits.rows;
+    };
+    traits.excess = meanSquareOf(x);
+    traits.squaredExcess = meanSquareOf(ax);
   }
 
   [[nodiscard]] double asymmetry() const {
@@ -166,9 +194,23 @@ std::string Traits::facts() const {
          fact("diagonal-zero", zero + empty) + fact("row-spread", spread);
 }
 
+Traits findSizes(const Space& space, const Operator& system) {
+  Traits own;
+  own.rows = space.rows;
+  if (const Matrix* matrix = system.localMatrix()) {
+    own.entries = matrix->shape().entries;
+    own.bytes = matrix->facts().bytes;
+  }
+  return joinOver(space.ranks, own, [](Traits sum, const Traits& more) {
+    sum.rows += more.rows;
+    sum.entries += more.entries;
+    sum.bytes += more.bytes;
+    return sum;
+  });
+}
+
 Traits findTraits(const Space& space, Operator& system, const RowScales& scales) {
-  Traits traits;
-  traits.rows = joinOver(space.ranks, space.rows);
+  Traits traits = findSizes(space, system);
   traits.isSquare = system.isSquare();
   traits.spread = scales.spread();
   if (!traits.isSquare) return traits;

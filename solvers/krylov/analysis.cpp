@@ -36,11 +36,7 @@ void Analysis::update(const Space& space) {
   const bool wasWeighted = std::exchange(plain_.rowWeights, scales.weights(space)) != nullptr;
   // The fingerprint depends on the weights.
   if (stored == nullptr && (plain_.rowWeights || wasWeighted)) static_cast<void>(hasChanged(space));
-  if (wantsTraits_) {
-    traits_ = findTraits(space, matrix, scales);
-  } else {
-    traits_.rows = joinOver(space.ranks, space.rows);
-  }
+  traits_ = wantsTraits_ ? findTraits(space, matrix, scales) : findSizes(space, matrix);
   const Hint given = stored != nullptr ? stored->hints().nullSpace : nullptr;
   isNullSpaceGiven_ = given != nullptr;
   if (matrix.isSquare() && (given || traits_.hasConstantNullVector))

@@ -27,7 +27,7 @@ class Analysis {
   void updateAdjoint(const Space& space);
 
   [[nodiscard]] const Side& side(bool isAdjoint) const { return isAdjoint ? adjoint_ : plain_; }
-  /// Only the rows are known unless they are wanted.
+  /// Only the sizes are known unless they are wanted.
   [[nodiscard]] const Traits& traits() const { return traits_; }
   [[nodiscard]] bool isNullSpaceGiven() const { return isNullSpaceGiven_; }
   /// As facts.

@@ -62,7 +62,8 @@ Driver Attempt::driverFor(const Task& task, int width) {
                 task.isInterrupted,
                 onAnyRank(space.ranks, task.monitor != nullptr)};
   driver.doubtsResiduals = task.doubtsResiduals;
-  if (task.errorOfStep) driver.exact = {preconditioner_.get(), *task.errorOfStep};
+  driver.exact = task.exact;
+  if (task.exact.inverse != nullptr) driver.exact.inverse = preconditioner_.get();  // Of this side.
   // Where work is not queued, or ranks must meet anyway, synchronising costs next to nothing.
   if (space.queue().onHost() || space.ranks != nullptr) return driver;
   driver.interval = lesser(options.interval, Progress::historyLength);

@@ -15,7 +15,7 @@ struct Task {
   IterateSource& iterate;
   Patience patience;
   bool doubtsResiduals;
-  std::optional<double> errorOfStep;  ///< If the preconditioner is exact.
+  ExactInverse exact;
   bool& isInterrupted;
   std::vector<ColumnResult>& results;
 };

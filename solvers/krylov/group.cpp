@@ -169,7 +169,7 @@ class Group {
       state.assessment() = state.best = guesses[index];
       state.hadGuess = state.residual != state.rightSide;
       state.firstNorm = state.leastNorm = state.leastEstimate = state.norm;
-      state.review = {state.norm, 0, driver_.patience.interval};
+      state.review = {state.norm, 0, driver_.patience.firstInterval};
       if (earlier[index].outcome == Outcome::running)
         report(index, state.iterations, state.residual);
     }
@@ -190,9 +190,8 @@ class Group {
   }
 
   void copyIterate(int index, const Columns& copy) {
-    if (driver_.method.cycle() > 0)
-      fail(Status::unsupported,
-           "GMRES and refinement form their iterate only at the end of a cycle");
+    if (driver_.method.cycle() > 0 && driver_.options.method->make != makeRefinement)
+      fail(Status::unsupported, "GMRES forms its iterate only at the end of a cycle");
     const WorkColumns correction(unknowns_, 1);
     combine(unknowns_, 1, column(x_, index), 0, copy);
     if (states_[index].reportedSteps == 0) return;
@@ -425,6 +424,8 @@ class Group {
     // With weighted rows, the method's own norm can fall for a while before the error does.
     const bool hasGained = isBest || trial.norm < state.leastNorm;
     state.leastNorm = lesser(state.leastNorm, trial.norm);
+    state.effort.gain =
+        -std::log(greater(state.leastNorm / state.firstNorm, epsilonOfType(space_.type)));
     state.idleRounds = hasGained ? 0 : state.idleRounds + 1;
     state.isBestAside = !isBest;
     if (isBest) state.best = trial;
@@ -439,10 +440,14 @@ class Group {
       state.leastIteration = state.iterations + round.best.step;
     }
     state.iterations += round.steps;
+    state.effort.iterations += round.steps;
     state.reportedSteps = 0;
     state.review = {round.review.least / state.scale, round.review.ratio, round.review.stepsLeft};
-    if (round.review.ratio > 0)
-      state.rate = -std::log(round.review.ratio) / driver_.patience.interval;
+    if (round.review.ratio == 0) return;
+    const Patience& patience = driver_.patience;
+    const bool isFirst = state.effort.iterations - patience.firstInterval < patience.interval;
+    state.rate =
+        -std::log(round.review.ratio) / (isFirst ? patience.firstInterval : patience.interval);
   }
 
   /// A worse iterate can still lead on to the solution.

@@ -12,6 +12,12 @@
 
 namespace spgpu::solvers {
 
+/// Of one attempt.
+struct Effort {
+  int64_t iterations = 0;
+  double gain = 0;  ///< The logarithm of the factor by which the residual has fallen.
+};
+
 struct ColumnResult : Assessment {
   Outcome outcome = Outcome::running;
   int64_t iterations = 0;
@@ -21,6 +27,7 @@ struct ColumnResult : Assessment {
   bool hadGuess = false;      ///< Rather than zeros.
   bool isUnfinished = false;  ///< Whether it could not go on beside other columns.
   std::optional<double> errorEstimate{};  ///< Of x, relative to its norm.
+  Effort effort{};
 
   [[nodiscard]] double relativeResidual() const { return residual == 0 ? 0 : residual / rightSide; }
 };
@@ -36,6 +43,7 @@ using IterateSource = std::function<void(const Columns& copy)>;
 struct ExactInverse {
   Operator* inverse = nullptr;  ///< Null if there is none.
   double error = INFINITY;      ///< A bound on the relative error of one application.
+  bool keepsGuess = false;      ///< Whether one that meets the tolerance needs no refinement.
 };
 
 /// What the groups of one solve share.

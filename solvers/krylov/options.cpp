@@ -18,6 +18,8 @@ const OptionTable<SolverOptions>& methodOptionTable() {
           .onlyFor({"gmres", "block-gmres", "fgmres", "auto"}),
       toleranceOption("lsqr-damping", &Options::damping, "The weight of the solution's norm")
           .onlyFor({"lsqr", "auto"}),
+      wholeOption("guess-history", &Options::guessHistory, 0, 32,
+                  "The earlier solutions that improve each guess"),
       wholeOption("check-every", &Options::interval, 1, INT32_MAX,
                   "The most iterations that a GPU runs before the host synchronises")
           .ownToEachRank(),

@@ -44,6 +44,7 @@ struct SolverOptions {
   int mostIterations = 10000;
   int restart = 30;
   double damping = 0;
+  int guessHistory = 0;
   int interval = 256;  ///< The most iterations between two synchronisations.
   GraphUse graph = GraphUse::automatic;
 

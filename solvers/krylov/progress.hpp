@@ -69,9 +69,12 @@ constexpr double mostErrorWithDigit = 0.1;
 
 /// Every so many iterations, a column's gain since the last review is judged.
 struct Patience {
+  static constexpr int horizon = 8;
+
   int interval = INT32_MAX;
-  /// Whether that rate must reach the target within eight more intervals. If not, 1% will do.
+  /// Whether that rate must reach the target within so many more intervals. If not, 1% will do.
   bool isDemanding = false;
+  int firstInterval = interval;
 };
 
 struct Review {

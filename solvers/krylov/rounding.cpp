@@ -44,6 +44,8 @@ class Refinement {
     for (int index = 0; index < b.count; ++index) {
       ColumnResult& result = results[first + index];
       const bool hasConverged = result.outcome == Outcome::converged && !result.isMinimal;
+      if (hasConverged && result.iterations == 0 && result.rightSide > 0 && driver.exact.keepsGuess)
+        continue;
       if (hasConverged && isTrusted(result)) {
         result.errorEstimate =
             result.rightSide == 0 ? 0 : greater(driver.exact.error, epsilonOfType(space_.type));

@@ -97,6 +97,11 @@ std::string describeResults(const std::vector<ColumnResult>& results, const Null
   return facts;
 }
 
+/// Of groups of equal size, so that one set of vectors and graphs serves all.
+int evenWidth(int columns, int most) {
+  return static_cast<int>(divideUp(columns, divideUp(columns, most)));
+}
+
 void conjugateColumns(const Space& space, const Columns& columns) {
   for (int column = 0; column < columns.count; ++column)
     conjugate(space.queue(), space.type, space.columnOf(columns, column).data, space.rows);
@@ -171,6 +176,18 @@ std::string Solver::terms() const {
 bool Solver::hasExactPreconditioner() const {
   if (ranks_ != nullptr || options_.meansLeastSquares(isSquare())) return false;
   return given_ ? object_ && object_->isExact() : options_.preconditioner.kind->make == makeDirect;
+}
+
+bool Solver::usesExact() const {
+  return ranks_ == nullptr && !options_.meansLeastSquares(isSquare()) && inUse() != nullptr &&
+         inUse()->isExact();
+}
+
+std::optional<Age> Solver::ageFor(const Space& space, const Choice& choice) const {
+  if (given_ || !builtIn_ ||
+      !areAlike(choice.options.preconditioner, choice_.options.preconditioner))
+    return {};
+  return builtIn_->age(space);
 }
 
 bool Solver::scalesColumns() const {
@@ -273,9 +290,10 @@ std::shared_ptr<Operator> Solver::preconditionerOfSide() const {
 }
 
 /// Its own bound holds only for the system that it was built from, and for rows of even scale.
-std::optional<double> Solver::errorOfStep() const {
-  if (!hasExactPreconditioner() || inUse() == nullptr) return {};
-  return given_ || side().rowWeights ? INFINITY : builtIn_->errorOfApplication();
+ExactInverse Solver::exactInverse() const {
+  if (!usesExact() || choice_.renewal == Renewal::none) return {};
+  return {inUse(), given_ || side().rowWeights ? INFINITY : builtIn_->errorOfApplication(),
+          options_.isToleranceGiven || !hasExactPreconditioner()};
 }
 
 Task Solver::taskOf(Job& job) {
@@ -286,7 +304,7 @@ Task Solver::taskOf(Job& job) {
           iterate_,
           choice_.patience,
           choice_.doubtsUnevenRows && side().rowWeights,
-          errorOfStep(),
+          exactInverse(),
           job.isInterrupted,
           job.results};
 }
@@ -300,7 +318,7 @@ void Solver::prepare(Job& job, const Choice& choice) {
   choice_ = choice;
 
   // Only the plain goal does not depend on the values.
-  Kept& kept = kept_.at(isAdjoint() ? 1 : 0);
+  Kept& kept = this->kept();
   const bool isPlain =
       !side().nullSpace && !side().rowWeights && !next.method->solvesLeastSquares();
   if (kept.version != side().version && !(kept.hasPlainGoal && isPlain)) kept.attempt.reset();
@@ -308,14 +326,22 @@ void Solver::prepare(Job& job, const Choice& choice) {
   kept.hasPlainGoal = isPlain;
 
   createPreconditioner(job.space);
-  refreshPreconditioner(job.space, &Preconditioner::refreshIfStale);
+  if (choice.renewal == Renewal::none) {
+    builtIn_->keep();
+  } else {
+    refreshPreconditioner(job.space, choice.renewal == Renewal::whole
+                                         ? &Preconditioner::renew
+                                         : &Preconditioner::refreshIfStale);
+  }
   if (!kept.attempt) kept.attempt.emplace(job.space, makeGoal(job.space), preconditionerOfSide());
   kept.attempt->prepare(taskOf(job), widthOf(job));
 }
 
-void Solver::iterate(Job& job, const Columns& b, const Columns& x, int64_t first) {
+void Solver::iterate(Job& job, const Columns& b, const Columns& x, int64_t first,
+                     std::optional<Patience> patience) {
+  if (patience) choice_.patience = *patience;
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): it has been prepared.
-  kept_.at(isAdjoint() ? 1 : 0).attempt->solve(taskOf(job), widthOf(job), b, x, first);
+  kept().attempt->solve(taskOf(job), widthOf(job), b, x, first);
 }
 
 void Solver::abandon(const Choice& lastRun) {
@@ -365,29 +391,38 @@ void Solver::solve(Context& context, Operation operation, const Columns& b, cons
   space.queue().wait();
 }
 
-int Solver::mostColumnsAtOnce(const Space& space) const {
+/// If they leave the method to `auto`, the most for any that it may choose.
+int Solver::mostColumnsAtOnce(const Space& space, const SolverOptions& chosen) const {
   using Takes = MethodKind::Takes;
-  if (options_.choosesMethod()) return hasExactPreconditioner() ? widestBlock : 1;
-  if (options_.method->takes == Takes::blocks) return widestBlock;
+  if (chosen.method->takes == Takes::blocks || (chosen.choosesMethod() && hasExactPreconditioner()))
+    return widestBlock;
   const bool hasCallbacks = matrix().hasCallbacks() || (given_ && given_->hasCallbacks());
-  if (options_.method->takes == Takes::oneColumn || options_.choosesPreconditioner() ||
-      ranks_ != nullptr || hasCallbacks)
-    return 1;
+  if (chosen.meansLeastSquares(isSquare()) || ranks_ != nullptr || hasCallbacks) return 1;
+  if (chosen.choosesMethod()) return widestBlock;
   const int64_t room = space.queue().onHost()
                            ? SideBySidePolicy::bytesOnHost
                            : memoryBytesOf(device_) / SideBySidePolicy::partsOfGpu;
-  MakeMethod* make = options_.method->make;
+  MakeMethod* make = chosen.method->make;
   const int64_t bases = make == makeFlexibleGmres ? 2 : make == makeGmres ? 1 : 0;
-  const int64_t vectors = SideBySidePolicy::vectors + bases * options_.restart;
+  const int64_t vectors = SideBySidePolicy::vectors + bases * chosen.restart;
   return static_cast<int>(std::clamp<int64_t>(
       room / vectors / greater<int64_t>(space.rows * sizeOf(type_), 1), 1, widestBlock));
 }
 
+int Solver::widthOf(const Job& job) const {
+  return evenWidth(job.width, mostColumnsAtOnce(job.space, choice_.options));
+}
+
 void Solver::solveSide(const Space& space, const Columns& b, const Columns& x) {
-  // Groups of equal size, so that one set of vectors and graphs serves all.
-  const auto width =
-      static_cast<int>(divideUp(b.count, divideUp(b.count, mostColumnsAtOnce(space))));
-  Job job{space, width, false, std::vector<ColumnResult>(b.count)};
+  Job job{space, evenWidth(b.count, mostColumnsAtOnce(space, options_)), false,
+          std::vector<ColumnResult>(b.count)};
+  std::unique_ptr<GuessHistory>& history = kept().history;
+  if (!history && options_.guessHistory > 0) {
+    collectively(ranks_, [&] { history = makeGuessHistory(space, *side().matrix, options_); });
+  }
+  // An exact inverse needs no guess, and takes longer with one.
+  if (history && !(usesExact() && inUse()->age(space) == Age::fresh))
+    history->improve(space, side(), b, x);
   search(job, b, x);
   collectively(ranks_, [&] {
     if (deferredFailure_) std::rethrow_exception(deferredFailure_);
@@ -397,6 +432,9 @@ void Solver::solveSide(const Space& space, const Columns& b, const Columns& x) {
   for (ColumnResult& result : job.results) {
     if (isSuccess(result.outcome) && result.isMinimal && !isExpected)
       result.outcome = Outcome::inconsistent;
+  }
+  for (int column = 0; history && column < x.count; ++column) {
+    if (isSuccess(job.results[column].outcome)) history->add(space, space.columnOf(x, column));
   }
   results_ = std::move(job.results);
 }

@@ -7,8 +7,12 @@
 #include "solvers/core/preconditioner.hpp"
 #include "solvers/krylov/analysis.hpp"
 #include "solvers/krylov/attempt.hpp"
+#include "solvers/krylov/guess_history.hpp"
 
 namespace spgpu::solvers {
+
+/// What is done to a solver's own preconditioner before it is used.
+enum class Renewal { none, ifStale, whole };
 
 /// What a solver iterates with.
 struct Choice {
@@ -18,6 +22,7 @@ struct Choice {
   bool doubtsUnevenRows = false;
   /// Whether a residual that is minimal but not small is taken to show that A is singular.
   bool provesSingular = false;
+  Renewal renewal = Renewal::ifStale;
 };
 
 /// What the caller has put in place of the options' preconditioner.
@@ -70,7 +75,7 @@ class Solver : public Operator {
   /// One solve.
   struct Job {
     Space space;  ///< With the rows of B.
-    int width;    ///< The columns that a block method solves together.
+    int width;    ///< The most columns that are solved together.
     bool isInterrupted;
     std::vector<ColumnResult> results;
   };
@@ -89,10 +94,13 @@ class Solver : public Operator {
   [[nodiscard]] const Traits& traits() const { return analysis_.traits(); }
   /// Whether the user has asked for a preconditioner that is the inverse of the whole system.
   [[nodiscard]] bool hasExactPreconditioner() const;
+  /// Of the solver's own preconditioner, if that choice would use it. Collective.
+  [[nodiscard]] std::optional<Age> ageFor(const Space& space, const Choice& choice) const;
   /// Gets all ready for that choice, and keeps what the last one shares with it.
   void prepare(Job& job, const Choice& choice);
   /// With that, for those of the job's columns that begin at `first`.
-  void iterate(Job& job, const Columns& b, const Columns& x, int64_t first);
+  void iterate(Job& job, const Columns& b, const Columns& x, int64_t first,
+               std::optional<Patience> patience = {});
   /// Frees all that a choice has left which could not be built.
   void abandon(const Choice& lastRun);
   [[nodiscard]] const Choice& choice() const { return choice_; }
@@ -106,11 +114,12 @@ class Solver : public Operator {
     std::optional<Attempt> attempt;
     int64_t version = 0;  ///< Of the analysis that its goal is from, unless any will do.
     bool hasPlainGoal = false;
+    std::unique_ptr<GuessHistory> history;
   };
 
   void multiply(const Space& space, Operation operation, const Columns& b,
                 const Columns& x) override;
-  [[nodiscard]] int mostColumnsAtOnce(const Space& space) const;
+  [[nodiscard]] int mostColumnsAtOnce(const Space& space, const SolverOptions& chosen) const;
   void solveSide(const Space& space, const Columns& b, const Columns& x);
 
   [[nodiscard]] bool conjugates() const {
@@ -118,12 +127,11 @@ class Solver : public Operator {
   }
   [[nodiscard]] const Side& side() const { return analysis_.side(isAdjoint()); }
   [[nodiscard]] Preconditioner* inUse() const { return given_ ? object_.get() : builtIn_.get(); }
-  [[nodiscard]] int widthOf(const Job& job) const {
-    return choice_.options.method->takes == MethodKind::Takes::blocks || !options_.choosesMethod()
-               ? job.width
-               : 1;
-  }
-  [[nodiscard]] std::optional<double> errorOfStep() const;
+  [[nodiscard]] Kept& kept() { return kept_.at(isAdjoint() ? 1 : 0); }
+  [[nodiscard]] int widthOf(const Job& job) const;
+  /// Whether the preconditioner in use is the inverse of the whole system, when it is fresh.
+  [[nodiscard]] bool usesExact() const;
+  [[nodiscard]] ExactInverse exactInverse() const;
   [[nodiscard]] Task taskOf(Job& job);
   [[nodiscard]] std::unique_ptr<Goal> makeGoal(const Space& space) const;
   [[nodiscard]] std::shared_ptr<Operator> preconditionerOfSide() const;

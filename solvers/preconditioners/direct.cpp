@@ -20,7 +20,7 @@ class Direct : public Preconditioner {
     return factor_ ? 2 * (factor_->bytes() + factor_->analysis()->sizes().depth * bytesPerLevel)
                    : 0;
   }
-  [[nodiscard]] bool isExact() const override { return true; }
+  [[nodiscard]] bool isExact() const override { return !options_.acceptsSingular; }
   [[nodiscard]] double errorOfApplication() const override {
     return factor_ && followsValues() ? factor_->errorOfSolve() : INFINITY;
   }
@@ -37,7 +37,7 @@ class Direct : public Preconditioner {
 
   /// A rank's block may be singular though the whole is not.
   [[nodiscard]] bool mayBeSingular(const Space& space) const {
-    return space.ranks != nullptr || matrix_.hints().nullSpace ||
+    return space.ranks != nullptr || options_.acceptsSingular || matrix_.hints().nullSpace ||
            (options_.knowsConstants && traitsIn(space).hasConstantNullVector);
   }
 
@@ -87,7 +87,8 @@ class Direct : public Preconditioner {
         fact("factor-flops", std::llround(flops)) + fact("fronts", analysis.tree().count) +
         fact("largest-front", analysis.sizes().largestFront) +
         fact("delayed-pivots", pivots.delayed) + fact("perturbed-pivots", pivots.perturbed);
-    if (std::isnan(pivots.logDeterminant)) return facts;  // A graph's factorisation has failed.
+    // The rest would be of other values, or of a graph's factorisation that has failed.
+    if (isKept() || std::isnan(pivots.logDeterminant)) return facts;
     facts += fact("log-determinant", shortest(pivots.logDeterminant));
     if (const std::optional<direct::Inertia>& inertia = pivots.inertia) {
       facts +=

@@ -26,8 +26,8 @@ struct DirectFactors {
   std::vector<double> scales;
 };
 
-/// Hears of the predicted cost before the factoring begins, and throws to prevent it.
-using ApproveCost = std::function<void(double entries, double operations)>;
+/// Hears of the predicted entries before the factoring begins, and throws to prevent it.
+using ApproveCost = std::function<void(double entries)>;
 
 /// Throws if the matrix is singular.
 using Factoriser = DirectFactors(const HostColumns& a, const ApproveCost& approve);

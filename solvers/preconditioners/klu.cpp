@@ -7,19 +7,16 @@
 namespace spgpu::solvers {
 namespace {
 
-void approve(const KluOptions& options, double entries, double operations) {
+void approve(double entries) {
   constexpr double bytesPerEntry = 48;  // KLU's own, the copy from it, and its sorting.
-  require(entries <= options.mostEntries && operations <= options.mostOperations,
-          "the factors would have about ", entries, " entries and take ", operations,
-          " operations, which is too much to try unasked");
   requireRoom(hostDevice, entries * bytesPerEntry,
               text("the factors would have about ", entries, " entries, and finding them"));
 }
 
 class Klu : public Preconditioner {
  public:
-  Klu(const Origin& origin, const KluOptions& options)
-      : Preconditioner(origin), matrix_(*system().localMatrix()), options_(options) {}
+  Klu(const Origin& origin, Factoriser* factoriser)
+      : Preconditioner(origin), matrix_(*system().localMatrix()), factoriser_(factoriser) {}
 
   [[nodiscard]] int64_t bytes() const override {
     return lu_ ? lu_->triangles.bytes() + bytesOf(*lu_->rowOrder) + bytesOf(*lu_->columnOrder) : 0;
@@ -53,10 +50,10 @@ class Klu : public Preconditioner {
     copyBytes(queue, copy.offsets.data(), pattern.offsets, copy.offsets.bytes());
     copyBytes(queue, copy.columns.data(), pattern.columns, copy.columns.bytes());
     copyBytes(queue, onHost.values.data(), columns.values.data, onHost.values.bytes());
-    return options_.factoriser(
+    return factoriser_(
         {onHost.pattern.rows, onHost.pattern.offsets.data(), onHost.pattern.columns.data(),
          elementsOf<double>(onHost.values), isComplexType(work)},
-        [&](double entries, double operations) { approve(options_, entries, operations); });
+        approve);
   }
 
   void adopt(const Queue& queue, const DirectFactors& found) {
@@ -94,7 +91,7 @@ class Klu : public Preconditioner {
   [[nodiscard]] bool needsPadding() const override { return false; }
 
   const Matrix& matrix_;
-  KluOptions options_;
+  Factoriser* factoriser_;
   std::unique_ptr<Lu> lu_;  ///< Null until it is built, and without rows.
 };
 
@@ -103,12 +100,12 @@ class Klu : public Preconditioner {
 std::unique_ptr<Preconditioner> makeKlu(const Space& /*space*/,
                                         const Preconditioner::Origin& origin,
                                         const PreconditionerOptions& options) {
-  if (options.klu.factoriser == nullptr) {
+  if (options.factoriser == nullptr) {
     fail(Status::unsupported,
          "options: preconditioner=klu needs SuiteSparse; link libspgpu_cholmod, and call "
          "spgpuEnableKlu on this handle first");
   }
-  return std::make_unique<Klu>(origin, options.klu);
+  return std::make_unique<Klu>(origin, options.factoriser);
 }
 
 }  // namespace spgpu::solvers

@@ -62,7 +62,7 @@ const OptionTable<PreconditionerOptions>& preconditionerOptionTable() {
     nestOptions(rows, &Options::amg, multigridOptionTable(),
                 {"amg-", "", {"amg", "schur", "auto"}});
     nestOptions(rows, &Options::schur, schurOptionTable(), {"schur-", "", {"schur", "auto"}});
-    nestOptions(rows, &Options::direct, direct::optionTable(), {"direct-", "", {"direct"}});
+    nestOptions(rows, &Options::direct, direct::optionTable(), {"direct-", "", {"direct", "auto"}});
     rows.push_back(choiceOption("refresh", &Options::refresh, {"auto", "manual"},
                                 "Whether new values rebuild the preconditioner unasked"));
     return rows;

@@ -46,13 +46,6 @@ struct SchurOptions {
   MultigridOptions amg{};  ///< For the complement. The first block gets the preconditioner's own.
 };
 
-/// These have no keys. The first is the handle's, and `auto` limits what it tries unasked.
-struct KluOptions {
-  Factoriser* factoriser = nullptr;
-  double mostEntries = INFINITY;
-  double mostOperations = INFINITY;
-};
-
 struct PreconditionerOptions {
   const PreconditionerKind* kind = &preconditionerNamed("auto");
   int jacobiBlock = 4;
@@ -60,7 +53,7 @@ struct PreconditionerOptions {
   FactorOptions ilu{};
   MultigridOptions amg{};
   SchurOptions schur{};
-  KluOptions klu{};
+  Factoriser* factoriser = nullptr;  ///< The handle's, for `klu`. It has no key.
   direct::Options direct{};
   Refresh refresh = Refresh::automatic;
 

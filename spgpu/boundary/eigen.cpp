@@ -37,7 +37,7 @@ spgpuStatus_t create(const char* call, spgpuHandle_t handle, spgpuEigensolver_t*
     auto made = std::make_unique<spgpuEigensolverStruct>();
     const auto [type, a, b] = describe(context, *made);
     EigenOptions parsed = parseEigenOptions(options, type);
-    parsed.preconditioner.klu.factoriser = handleOf(handle).factoriser;
+    parsed.preconditioner.factoriser = handleOf(handle).factoriser;
     made->solver = std::make_unique<Eigensolver>(Space{context, type, a->rows(), nullptr}, a, b,
                                                  parsed, choosePreconditionerForEigenvalues);
     *E = made.release();

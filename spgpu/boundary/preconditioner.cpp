@@ -1,5 +1,5 @@
 // Entry points for preconditioners as objects.
-#include "solvers/automatic/candidates.hpp"
+#include "solvers/automatic/preconditioner.hpp"
 #include "solvers/core/replay.hpp"
 #include "spgpu/boundary/operands.hpp"
 #include "spgpu/boundary/solver_arguments.hpp"
@@ -49,16 +49,11 @@ spgpuStatus_t spgpuPreconditionerCreate(spgpuHandle_t handle, spgpuPreconditione
     const Matrix& matrix = squareMatrixOf(context, A);
     PreconditionerOptions parsed = preconditionerOptionTable().parse(options, {nullptr});
     require(parsed.kind != nullptr, "options: say which, as in preconditioner=jacobi");
-    parsed.klu.factoriser = handleOf(handle).factoriser;
+    parsed.factoriser = handleOf(handle).factoriser;
     requireNoCapture(context.queue());
     const Space space{context, matrix.type(), matrix.shape().rows, nullptr};
     const std::shared_ptr<Operator> system = makeOperator(A->matrix);
-    if (parsed.isAutomatic()) {
-      const Traits traits = findTraits(space, *system, RowScales(space, *system));
-      parsed.kind = &preconditionerFor(Purpose::alone, traits);
-    }
-    const std::shared_ptr<Preconditioner> made = makePreconditioner(space, system, parsed);
-    made->refresh(space);
+    const std::shared_ptr<Preconditioner> made = buildPreconditioner(space, system, parsed, alone);
     *M = new spgpuPreconditionerStruct{matrix.device(), matrix.type(), made};
   });
 }

@@ -25,7 +25,7 @@ AutomaticSolver& solverOf(spgpuSolver_t solver) {
 
 SolverOptions optionsFor(spgpuHandle_t handle, const char* words, Type type) {
   SolverOptions options = parseSolverOptions(words != nullptr ? words : "", type);
-  options.preconditioner.klu.factoriser = handleOf(handle).factoriser;
+  options.preconditioner.factoriser = handleOf(handle).factoriser;
   return options;
 }
 

@@ -30,9 +30,19 @@ TEST_P(Command, InfoSaysWhatASolverWouldSee) {
   EXPECT_EQ(solid["hermitian"], true);
   EXPECT_EQ(solid["block_size"], 3);
   EXPECT_EQ(solid["diagonal"], (nlohmann::json{{"positive", 144}, {"negative", 0}, {"zero", 0}}));
-  EXPECT_EQ(solid["method"], "cg");
-  EXPECT_THAT(run("info convection:4").output,
-              HasSubstr("start with method=bicgstab preconditioner=jacobi"));
+  EXPECT_EQ(solid["preconditioner"], "direct");
+  EXPECT_THAT(run("info convection:24").output, HasSubstr("start with method=bicgstab"));
+}
+
+TEST_P(Command, InfoShowsThePredictions) {
+  const nlohmann::json grid = runJson("info poisson7:30");
+  const nlohmann::json& times = grid["predicted_microseconds"];
+  EXPECT_LT(times[grid["preconditioner"].get<std::string>()], times["amg"]);
+  const double entries =
+      runJson("solve poisson7:30 --preconditioner direct")["solver"]["factor_entries"];
+  EXPECT_NEAR(std::log2(grid["factor_entries"].get<double>() / entries), 0, 1);
+  EXPECT_THAT(run("info poisson7:30").output,
+              testing::ContainsRegex("predicted, ms\n  jacobi +[0-9]"));
 }
 
 TEST_P(Command, InfoSaysWhetherATransposeNeedsACopy) {

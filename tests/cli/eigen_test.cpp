@@ -25,17 +25,19 @@ TEST_P(CommandEigen, FindsEitherEndWithAMass) {
   EXPECT_NEAR(lowest.at("values")[5], expected[5], 1e-10);
   EXPECT_LE(lowest.at("residuals")[5], 1e-6);
   EXPECT_NEAR(highest.at("values")[0], expected.back() / 2, 1e-8);
-  EXPECT_EQ(lowest.at("solver").at("preconditioner"), "amg");
+  EXPECT_EQ(lowest.at("solver").at("preconditioner"), "direct");
+  EXPECT_EQ(runJson("eigen poisson7:40 --count 1").at("solver").at("preconditioner"), "amg");
 }
 
 TEST_P(CommandEigen, WritesVectorsFromWhichItCanStartAgain) {
   const TemporaryFolder folder;
   const std::string modes = folder.path() / "modes.mtx";
-  const auto stopped = runJson("eigen solid:6 --count 3 --max-iterations 9 -o " + modes, 1);
+  const std::string search = "eigen solid:6 --count 3 --preconditioner amg";
+  const auto stopped = runJson(search + " --max-iterations 9 -o " + modes, 1);
   EXPECT_EQ(stopped.at("stop"), "iterations");
   EXPECT_EQ(readMatrix(modes).shape().cols, 3);
-  EXPECT_LT(runJson("eigen solid:6 --count 3 --guess " + modes).at("iterations"),
-            runJson("eigen solid:6 --count 3").at("iterations"));
+  EXPECT_LT(runJson(search + " --guess " + modes).at("iterations"),
+            runJson(search).at("iterations"));
 }
 
 TEST_P(CommandEigen, IsTimedAndCheckedByBench) {

@@ -90,8 +90,8 @@ TEST_P(CommandSolve, WritesTheSolutionAndItsHistory) {
   EXPECT_EQ(report["converged"], true);
   EXPECT_EQ(report["iterations"], 1);
   EXPECT_LE(report["residual"], 1e-15);
-  EXPECT_EQ(report["method"], "cg");
-  EXPECT_EQ(report["preconditioner"], "jacobi");
+  EXPECT_EQ(report["method"], "refinement");
+  EXPECT_EQ(report["preconditioner"], "direct");
   const nlohmann::json product =
       runJson(text("multiply ", matrix.path(), ' ', folder.path() / "x.mtx"));
   EXPECT_NEAR(product["values"][1].get<double>(), 6, 1e-14);
@@ -107,7 +107,7 @@ TEST_P(CommandSolve, TakesAnArchivesRightSidesUnlessToldOtherwise) {
       << "%%MatrixMarket matrix array real general\n1 2\n6\n8\n";
   const std::filesystem::path archive = folder.path() / "m.tar.gz";
   ASSERT_EQ(runInShell(text("tar -czf ", archive, " -C ", folder.path(), " m")).status, 0);
-  EXPECT_THAT(run(text("solve - --method cg -o - 2>/dev/null <", archive)).output,
+  EXPECT_THAT(run(text("solve - --preconditioner jacobi -o - 2>/dev/null <", archive)).output,
               testing::EndsWith("\n1 2\n3\n4\n"));
   EXPECT_EQ(runJson(text("solve ", archive))["right_sides"], "archive");
   EXPECT_EQ(runJson(text("solve --columns 3 ", archive))["columns"], 3);
@@ -115,7 +115,8 @@ TEST_P(CommandSolve, TakesAnArchivesRightSidesUnlessToldOtherwise) {
 }
 
 TEST(CommandLine, SolveSaysWhyItFailed) {
-  const Outcome cut = run("solve stencil5:30:spd --max-iterations 2 --json 2>/dev/null");
+  const Outcome cut =
+      run("solve stencil5:30:spd --preconditioner jacobi --max-iterations 2 --json 2>/dev/null");
   EXPECT_EQ(cut.status, 1);
   EXPECT_EQ(nlohmann::json::parse(cut.output)["converged"], false);
   EXPECT_EQ(nlohmann::json::parse(cut.output)["stop"], "iterations");
@@ -134,13 +135,13 @@ TEST(CommandLine, SolveSaysWhyItFailed) {
 }
 
 TEST_P(CommandSolve, SaysWhatItChoseAndWhy) {
-  const nlohmann::json easy = runJson("solve mesh:5:spd --columns 3 --type z");
+  const nlohmann::json easy = runJson("solve poisson7:32 --columns 3 --type z");
   EXPECT_EQ(easy["method"], "cg");
-  EXPECT_EQ(easy["preconditioner"], "jacobi");
+  EXPECT_THAT(easy["preconditioner"].get<std::string>(), testing::AnyOf("jacobi", "ic"));
   EXPECT_EQ(easy["results"].size(), 3);
-  EXPECT_THAT(run("solve poisson5:300 --device host").output,
-              HasSubstr("Chosen: cg with amg. A is Hermitian, with a positive diagonal; cg with "
-                        "jacobi was too slow"));
+  EXPECT_THAT(
+      run("solve poisson5:10").output,
+      HasSubstr("Chosen: refinement with direct. A is Hermitian, with a positive diagonal."));
 }
 
 TEST_P(CommandSolve, TakesAGuessANullSpaceAndConstraints) {
@@ -209,7 +210,7 @@ TEST_P(CommandSolve, GetsTheSystemsRightThatUsersReported) {
        {"penalty_1d", "sym_indef_2x2", "swap", "saddle_constraint_rhs", "upwind_diff_100"})
     solve(name, 0, 1e-6);
   for (const char* name : {"negative_definite", "symmetric_but_for_rounding"})
-    EXPECT_EQ(solve(name, 0, 1e-6)["method"], "cg");
+    EXPECT_EQ(solve(name, 0, 1e-6)["solver"]["factor_kind"], "cholesky");
   const nlohmann::json neumann = solve("neumann_6digits", 1, 1e-4);
   EXPECT_LT(neumann["residual"], 7.1e-7);
   EXPECT_EQ(neumann["stop"], "inconsistent");
@@ -247,7 +248,6 @@ TEST_P(CommandSolve, CallsAnAccurateSolutionAtTheFloorConverged) {
 TEST_P(CommandSolve, SolvesEveryRealMatrixThatIsNotSingular) {
   const std::filesystem::path folder = dataFolder("matrices");
   if (folder.empty()) GTEST_SKIP() << "SPGPU_TEST_DATA does not hold the folder matrices";
-  if (!handle().enableKlu()) GTEST_SKIP() << "this build has no KLU";
   const std::set<std::string> singular{"dblp-2010.mtx.gz", "rajat01.mtx.gz", "usroads.mtx.gz"};
   for (const Record& record : readTable(folder / "index.tsv")) {
     const std::string& file = record.at("file");

@@ -39,6 +39,10 @@ TEST_P(MpiMultigrid, FollowsNewValues) {
   EXPECT_TRUE(succeeds(divided.solve(solver.get(), b).status));
   EXPECT_TRUE(succeeds(
       spgpuMpiMatrixSetValues(handle(), divided.matrix(), own.valuesOf(later.triplets()).data())));
+  EXPECT_TRUE(later.isSolved(b, divided.solve(solver.get(), b)));
+  // Old levels may serve a few solves first.
+  for (int turn = 0; turn < 8 && factOf(solver.get(), "builds") == "1"; ++turn)
+    EXPECT_TRUE(succeeds(divided.solve(solver.get(), b).status));
   const Solution found = divided.solve(solver.get(), b);
   EXPECT_TRUE(later.isSolved(b, found));
   EXPECT_LE(found.worst.iterations, 2 * later.solve(multigrid, b).worst.iterations);

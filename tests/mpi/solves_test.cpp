@@ -30,6 +30,20 @@ TEST_P(MpiSolves, FactorsActOnEachRanksOwnRows) {
   }
 }
 
+TEST_P(MpiSolves, AHistoryImprovesTheGuessOnAllRanks) {
+  const Problem whole(handle(), makeGrid(12), type());
+  for (const auto division : allDivisions) {
+    const Divided divided(handle(), {whole.triplets(), type(), division});
+    const client::OwnedSolver solver = divided.solver("guess-history=2");
+    for (const unsigned seed : {1, 2, 3})
+      EXPECT_GT(divided.solve(solver.get(), whole.randomColumns(1, seed)).allIterations, 0);
+    const Numbers b = whole.randomColumns(1, 2);
+    const Solution again = divided.solve(solver.get(), b);
+    EXPECT_TRUE(whole.isSolved(b, again));
+    EXPECT_LE(again.allIterations, 1);
+  }
+}
+
 TEST_P(MpiSolves, TheDirectSolverPivotsInEachRanksBlock) {
   for (const Triplets& triplets : {makeGrid(12, false), makeStokes(5, -0.1)}) {
     const Problem whole(handle(), triplets, type());

@@ -28,7 +28,7 @@ RUNS = {
         "solve poisson5:40 --preconditioner amg",
         "solve poisson5:4 --preconditioner ilu",
     ],
-    "eigen": ["eigen poisson5:8 --count 2"],
+    "eigen": ["eigen poisson7:40 --count 1"],
     "bench": [
         "bench rmat:13 missing.mtx --format auto,dia --op t --columns 1",
         "bench mesh:2 --format classic-ell --columns 1",
@@ -36,7 +36,7 @@ RUNS = {
         "bench --solvers stencil7:4:spd",
         "bench --sparse poisson5:4",
         "bench --triangular poisson5:4",
-        "bench --eigen 2 poisson5:8",
+        "bench --eigen 1 poisson7:40",
     ],
 }
 

@@ -25,6 +25,7 @@ class Automatic : public TypedTest {
     return choiceOf(solver);
   }
 
+  const std::string withJacobi = "method=auto preconditioner=jacobi";
   std::string reason;
 };
 
@@ -46,16 +47,37 @@ Triplets makeShuffled(int side) {
   return grid;
 }
 
+/// A cube's factors are too dear to start with.
+Triplets makeShiftedCube(int side, double shift) {
+  return changed(makeProblem(text("poisson7:", side)), [=](int row, int column, Number value) {
+    return row == column ? value + shift : value;
+  });
+}
+
 TEST_P(Automatic, EveryKernelOfTheChoice) {
-  EXPECT_EQ(choiceFor(makeGrid(5)), "cg jacobi");
+  EXPECT_EQ(choiceFor(makeGrid(5), withJacobi), "cg jacobi");
   EXPECT_EQ(reason, "A is Hermitian, with a positive diagonal");
-  EXPECT_EQ(choiceFor(makeGrid(5, false)), "bicgstab jacobi");
-  EXPECT_EQ(choiceFor(changed(makeGrid(5), [](int, int, Number value) { return -value; })),
-            "cg jacobi");
-  EXPECT_EQ(choiceFor(makeDiagonal({1, -2, 3, 1000})), "minres jacobi");
-  EXPECT_EQ(choiceFor(makeDense(2, {1000, 1, 2, 1})), "bicgstab jacobi");
-  EXPECT_EQ(choiceFor(makeStokes(3)), "minres schur");
+  EXPECT_EQ(choiceFor(makeGrid(5, false), withJacobi), "bicgstab jacobi");
+  EXPECT_EQ(
+      choiceFor(changed(makeGrid(5), [](int, int, Number value) { return -value; }), withJacobi),
+      "cg jacobi");
+  EXPECT_EQ(choiceFor(makeDiagonal({1, -2, 3, 1000}), withJacobi), "minres jacobi");
+  EXPECT_EQ(choiceFor(makeDense(2, {1000, 1, 2, 1}), withJacobi), "bicgstab jacobi");
+  EXPECT_EQ(choiceFor(makeStokes(3), "method=auto preconditioner=schur"), "minres schur");
   EXPECT_THAT(reason, HasSubstr("9 zero(s) on its diagonal"));
+}
+
+TEST_P(Automatic, SmallSystemsGoStraightToTheFactors) {
+  for (const Triplets& triplets :
+       {makeGrid(9), makeGrid(9, false), makeStokes(4), makeDense(2, {0, 1, -1, 0})}) {
+    EXPECT_EQ(choiceFor(triplets), "refinement direct");
+    EXPECT_THAT(reason, testing::Not(HasSubstr(";")));
+  }
+}
+
+TEST_P(Automatic, AnEasySystemPaysForNoSetUp) {
+  EXPECT_EQ(choiceFor(makeShiftedCube(24, 4)), "cg jacobi");
+  EXPECT_THAT(reason, testing::Not(HasSubstr(";")));
 }
 
 TEST_P(Automatic, SymmetryIsJudgedUpToRounding) {
@@ -64,47 +86,122 @@ TEST_P(Automatic, SymmetryIsJudgedUpToRounding) {
       return row < column ? value * (1 + by) : value;
     });
   };
-  EXPECT_EQ(choiceFor(skewed(isSingle() ? 2e-7 : 4e-16)), "cg jacobi");
-  EXPECT_EQ(choiceFor(skewed(1e-2)), "bicgstab jacobi");
+  EXPECT_EQ(choiceFor(skewed(isSingle() ? 2e-7 : 4e-16), withJacobi), "cg jacobi");
+  EXPECT_EQ(choiceFor(skewed(1e-2), withJacobi), "bicgstab jacobi");
 }
 
-TEST_P(Automatic, AHardSystemGetsMultigridAndLaterSolvesRememberThat) {
-  // On a GPU, Jacobi soon enough reaches all that single precision can.
-  const Problem problem(handle(), makeChain(4000, -1),
-                        queue().onHost() ? type() : workTypeOf(type()));
+TEST_P(Automatic, MovesOnFromASlowSolverAndLaterSolvesRememberThat) {
+  // With alternating signs the rows' sums look like those of an easy system.
+  const Problem problem(
+      handle(),
+      changed(makeProblem("poisson5:150"),
+              [](int row, int column, Number value) { return row == column ? value : -value; }),
+      workTypeOf(type()));
   const Numbers b = problem.randomColumns(1);
-  const std::string options = text(automatic, " rtol=", queue().onHost() ? tolerance() / 10 : 1e-9);
-  const client::OwnedSolver solver = problem.solver(options);
+  const client::OwnedSolver solver = problem.solver("method=cg preconditioner=auto rtol=1e-11");
   const Solution first = problem.solve(solver.get(), b);
-  EXPECT_TRUE(problem.isSolved(b, first, tolerance()));
-  EXPECT_EQ(choiceOf(solver), "cg amg");
-  EXPECT_THAT(factOf(solver.get(), "reason"), HasSubstr("cg with jacobi was too slow"));
-  EXPECT_EQ(problem.solve(options + " graph=no check-every=3", b).bits, first.bits);
-
-  const Solution second = problem.solve(solver.get(), b);
-  EXPECT_LT(second.allIterations, 30);
+  EXPECT_TRUE(problem.isSolved(b, first, 1e-11));
+  EXPECT_EQ(
+      problem.solve("method=cg preconditioner=auto rtol=1e-11 graph=no check-every=3", b).bits,
+      first.bits);
+  for (int turn = 0; turn < 20; ++turn)
+    EXPECT_TRUE(succeeds(problem.solve(solver.get(), b).status));
+  EXPECT_EQ(choiceOf(solver), "cg direct");
+  EXPECT_THAT(factOf(solver.get(), "reason"), HasSubstr(" with jacobi "));
+  EXPECT_LE(problem.solve(solver.get(), b).allIterations, 4);
   EXPECT_EQ(factOf(solver.get(), "builds"), "1");
 }
 
+TEST_P(Automatic, BuildsSomethingStrongerForManySolves) {
+  const Problem problem(handle(), makeShiftedCube(24, 0), workTypeOf(type()));
+  const Numbers b = problem.randomColumns(1);
+  const client::OwnedSolver solver = problem.solver("");
+  const int64_t first = problem.solve(solver.get(), b).allIterations;
+  Solution last;
+  for (int turn = 0; turn < 150 && (turn == 0 || last.allIterations >= first / 2); ++turn)
+    last = problem.solve(solver.get(), b);
+  EXPECT_TRUE(problem.isSolved(b, last));
+  EXPECT_LT(last.allIterations, first / 2);
+  EXPECT_THAT(factOf(solver.get(), "reason"), HasSubstr("would have been faster with"));
+}
+
 TEST_P(Automatic, MovesOnFromABreakdown) {
-  EXPECT_EQ(choiceFor(makeDense(2, {1, 5, 5, 1})), "minres jacobi");
-  EXPECT_THAT(reason, HasSubstr("cg with jacobi found A indefinite"));
-  EXPECT_THAT(choiceFor(makeDense(2, {0, 1, -1, 0})), HasSubstr(" ilu"));
+  EXPECT_EQ(choiceFor(makeDense(2, {1, 5, 5, 1}), withJacobi), "minres jacobi");
+  EXPECT_THAT(reason, HasSubstr("cg found A indefinite"));
+  EXPECT_THAT(choiceFor(makeShiftedCube(20, -0.5)), testing::Not(HasSubstr("lsqr")));
+}
+
+TEST_P(Automatic, ColumnsClimbTogether) {
+  const Problem problem(handle(), makeShiftedCube(16, -0.3), type());
+  const Numbers b = problem.randomColumns(19);
+  EXPECT_TRUE(problem.isSolved(b, problem.solve(text("rtol=", tolerance()), b), tolerance()));
+}
+
+TEST_P(Automatic, SolvesASingularSystemWithAConsistentRightSide) {
+  // A skew-symmetric matrix of odd order, and a free chain whose null vector is not constant.
+  Triplets skew{301, 301};
+  for (int row = 1; row < skew.rows; ++row) {
+    append(skew, row, row - 1, 1);
+    append(skew, row - 1, row, -1);
+  }
+  const Triplets chain = changed(makeFreeChain(300), [](int row, int column, Number value) {
+    return value * (1.0 + row % 2) * (1.0 + column % 2);
+  });
+  for (const Triplets& triplets : {skew, chain}) {
+    const Problem problem(handle(), triplets, type());
+    const Numbers b = problem.times(tabulate(problem.rows(), [](size_t row) { return row % 7; }));
+    EXPECT_TRUE(problem.isSolved(b, problem.solve(text("rtol=", tolerance()), b), tolerance()));
+  }
+}
+
+TEST_P(Automatic, IteratesWhereRoundingHasMadeASingularMatrixRegular) {
+  const Problem problem(handle(),
+                        changed(makeFreeChain(40),
+                                [](int row, int column, Number value) {
+                                  return value * std::sqrt((1.0 + row % 5) * (1.0 + column % 5));
+                                }),
+                        type());
+  const Numbers b = problem.times(problem.randomColumns(1));
+  const Solution solution = problem.solve("", b);
+  EXPECT_TRUE(problem.isSolved(b, solution));
+  EXPECT_LT(distance(solution.x, Numbers(40, 1)), 100);
+}
+
+TEST_P(Automatic, AMonitorCanCopyTheIterateOfTheFactors) {
+  const Problem problem(handle(), makeGrid(9), type());
+  const client::OwnedSolver solver = problem.solver("");
+  struct Seen {
+    spgpuSolver_t solver;
+    Bytes x;
+    int copies;
+  } seen{solver.get(), {queue(), int64_t{problem.rows()} * sizeOf(type())}, 0};
+  const auto monitor = [](void* data, int64_t, int64_t, double, double) {
+    Seen& own = *static_cast<Seen*>(data);
+    own.copies += spgpuSolverCopyIterate(own.solver, own.x.data()) == SPGPU_SUCCESS;
+    return 0;
+  };
+  ASSERT_TRUE(succeeds(spgpuSolverSetMonitor(solver.get(), monitor, &seen)));
+  const Solution solution = problem.solve(solver.get(), problem.randomColumns(1));
+  EXPECT_EQ(choiceOf(solver), "refinement direct");
+  EXPECT_GE(seen.copies, 2);
+  EXPECT_LT(distance(decode(type(), toHost(queue(), seen.x.data(), seen.x.size())), solution.x),
+            1e-4);
 }
 
 TEST_P(Automatic, KeepsWhatTheOptionsName) {
   EXPECT_EQ(choiceFor(makeGrid(9), "method=auto"), "cg none");
   EXPECT_EQ(choiceFor(makeGrid(9), "method=auto preconditioner=ic"), "cg ic");
   EXPECT_EQ(choiceFor(makeGrid(9), "method=auto preconditioner=ilu"), "bicgstab ilu");
-  EXPECT_EQ(choiceFor(makeGrid(9), "method=gmres preconditioner=auto"), "gmres jacobi");
-  EXPECT_EQ(choiceFor(makeStokes(6), "method=gmres preconditioner=auto"), "gmres schur");
+  EXPECT_EQ(choiceFor(makeGrid(9), "method=gmres preconditioner=auto"), "gmres direct");
+  EXPECT_EQ(choiceFor(makeStokes(6), "method=minres preconditioner=auto").find("direct"),
+            std::string::npos);
 }
 
 TEST_P(Automatic, ChoosesAgainWhenNewValuesChangeTheKindOfSystem) {
   const Problem problem(handle(), makeGrid(8), type());
   const Problem general(handle(), makeGrid(8, false), type());
   const Numbers b = problem.randomColumns(2);
-  const client::OwnedSolver solver = problem.solver(automatic);
+  const client::OwnedSolver solver = problem.solver(withJacobi);
   EXPECT_TRUE(problem.isSolved(b, problem.solve(solver.get(), b)));
   problem.setValuesOf(general);
   EXPECT_TRUE(general.isSolved(b, problem.solve(solver.get(), b)));
@@ -128,15 +225,8 @@ TEST_P(Automatic, IsNotFooledByAPenaltyOnTheBoundary) {
   }
 }
 
-TEST_P(Automatic, EndsWithADirectFactorisationIfThatIsEnabled) {
-  const Problem problem(handle(), makeShuffled(40), type());
-  const Solution without =
-      problem.solve(automatic + " max-iterations=400", problem.randomColumns(1));
-  EXPECT_NE(without.status, SPGPU_SUCCESS);
-  EXPECT_THAT(spgpuErrorMessage(), HasSubstr("try preconditioner=direct"));
-  EXPECT_LE(without.worst.relativeResidual, 1);
-  if (!handle().enableKlu()) GTEST_SKIP() << "this build has no KLU";
-  EXPECT_EQ(choiceFor(problem.triplets()), "gmres klu");
+TEST_P(Automatic, FactorsAMatrixWithoutADiagonal) {
+  EXPECT_EQ(choiceFor(makeShuffled(40)), "refinement direct");
 }
 
 TEST_P(Automatic, NamesASingularSystemWithoutASolution) {
@@ -147,7 +237,7 @@ TEST_P(Automatic, NamesASingularSystemWithoutASolution) {
 }
 
 TEST_P(Automatic, IsTheDefaultUnlessEitherIsNamed) {
-  EXPECT_EQ(choiceFor(makeGrid(9), ""), "cg jacobi");
+  EXPECT_EQ(choiceFor(makeGrid(9), ""), "refinement direct");
   EXPECT_EQ(choiceFor(makeGrid(9), "method=bicgstab"), "bicgstab none");
   EXPECT_EQ(choiceFor(makeGrid(9), "preconditioner=jacobi"), "gmres jacobi");
 }
@@ -170,12 +260,13 @@ TEST_P(Automatic, DoesNotAdviseWhatItHasTried) {
   EXPECT_TRUE(endsWith(problem.solve(solver.get(), problem.randomColumns(1)), SPGPU_STOP_ITERATIONS,
                        "stronger preconditioner"));
   EXPECT_THAT(spgpuErrorMessage(), testing::Not(HasSubstr("method=auto")));
-  if (!handle().enableKlu()) GTEST_SKIP() << "this build has no KLU";
-  const Problem shuffled(handle(), makeShuffled(40), type());
-  const Numbers b = shuffled.randomColumns(1);
-  const int64_t needed = shuffled.solve("", b).allIterations;
-  EXPECT_NE(shuffled.solve(text("rtol=0 max-iterations=", needed), b).status, SPGPU_SUCCESS);
-  EXPECT_THAT(spgpuErrorMessage(), testing::Not(HasSubstr("try preconditioner=klu")));
+  const Problem singular(
+      handle(),
+      changed(makeShuffled(20), [](int row, int, Number value) { return row == 0 ? 0 : value; }),
+      type());
+  EXPECT_NE(singular.solve("max-iterations=5", singular.randomColumns(1)).status, SPGPU_SUCCESS);
+  EXPECT_THAT(spgpuErrorMessage(), HasSubstr("direct could not be built (A is singular"));
+  EXPECT_THAT(spgpuErrorMessage(), testing::Not(HasSubstr("try preconditioner=direct")));
 }
 
 TEST_P(Automatic, KluIsStableWhereTheDiagonalIsNoPlaceForPivots) {
@@ -191,7 +282,8 @@ TEST_P(Automatic, KluIsStableWhereTheDiagonalIsNoPlaceForPivots) {
 TEST_P(Automatic, StopsAtNanAndAtTheLimit) {
   const Problem problem(handle(), makeGrid(9), type());
   Numbers b = problem.randomColumns(1);
-  EXPECT_TRUE(endsWith(problem.solve(automatic + " max-iterations=3", b), SPGPU_STOP_ITERATIONS,
+  const Problem cube(handle(), makeShiftedCube(24, 1), type());
+  EXPECT_TRUE(endsWith(cube.solve("max-iterations=3", cube.randomColumns(1)), SPGPU_STOP_ITERATIONS,
                        "after 3 iterations"));
   EXPECT_TRUE(
       endsWith(problem.solve(automatic + " rtol=1e-20", b), SPGPU_STOP_STAGNATION, "loosen rtol"));

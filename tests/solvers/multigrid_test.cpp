@@ -169,6 +169,7 @@ TEST_P(Multigrid, NewValuesKeepTheCoarseningUnlessThatIsDeclined) {
     const client::OwnedSolver solver = problem.solver(options + (reuses ? "" : "amg-reuse=no"));
     EXPECT_TRUE(problem.isSolved(b, problem.solve(solver.get(), b), 1e-4));
     problem.setValuesOf(harder);
+    ASSERT_TRUE(succeeds(spgpuSolverRefresh(handle(), solver.get())));
     const Solution second = problem.solve(solver.get(), b);
     EXPECT_TRUE(harder.isSolved(b, second, 1e-4));
     EXPECT_LE(second.worst.iterations, 3 * fresh.worst.iterations);

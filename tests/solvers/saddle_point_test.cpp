@@ -69,6 +69,8 @@ TEST_P(SaddlePoints, FollowNewValues) {
   iterationsOf(problem, "method=minres");
   problem.setValuesOf(stiffer);
   const Numbers b = problem.randomColumns(1);
+  EXPECT_TRUE(stiffer.isSolved(b, problem.solve(solver.get(), b), tolerance()));
+  ASSERT_TRUE(succeeds(spgpuSolverRefresh(handle(), solver.get())));
   EXPECT_EQ(problem.solve(solver.get(), b).bits,
             stiffer.solve(text("method=minres preconditioner=schur rtol=", tolerance()), b).bits);
 }

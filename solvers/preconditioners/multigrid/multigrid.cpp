@@ -24,9 +24,9 @@ class Multigrid : public Preconditioner {
   Arrays build(const Space& space) override {
     if (!onAnyRank(space.ranks, space.rows > 0)) return Arrays::kept;
     const Pool::Scope scope(space.context.pool(), space.queue());
-    if (!onAnyRank(space.ranks,
-                   !hierarchy_ || !updateHierarchy(space.context, *hierarchy_, isInGraphs())))
-      return Arrays::kept;
+    isUpdated_ = !onAnyRank(
+        space.ranks, !hierarchy_ || !updateHierarchy(space.context, *hierarchy_, isInGraphs()));
+    if (isUpdated_) return Arrays::kept;
     retire(std::move(hierarchy_));
     std::unique_ptr<Hierarchy> made;
     collectively(space.ranks, [&] { made = setUpHierarchy(space, system(), options_); });
@@ -34,6 +34,11 @@ class Multigrid : public Preconditioner {
     ++setUps_;
     return Arrays::moved;
   }
+
+  [[nodiscard]] bool hasOldStructure() const override {
+    return isUpdated_ && hierarchy_->storage.isUpdatable;
+  }
+  void forgetStructure() override { retire(std::move(hierarchy_)); }
 
   void multiply(const Space& space, Operation operation, const Columns& r,
                 const Columns& z) override {
@@ -48,6 +53,7 @@ class Multigrid : public Preconditioner {
   MultigridOptions options_;
   std::unique_ptr<Hierarchy> hierarchy_;  ///< Null until it is built, and without rows.
   int64_t setUps_ = 0;
+  bool isUpdated_ = false;  ///< By the last build, rather than set up.
 };
 
 }  // namespace

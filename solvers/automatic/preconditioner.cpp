@@ -1,0 +1,44 @@
+#include "solvers/automatic/preconditioner.hpp"
+
+#include "solvers/automatic/profile.hpp"
+
+namespace spgpu::solvers {
+namespace {
+
+/// An object is made to be used again, and an eigensolver works on a block.
+constexpr int64_t expectedColumns = 8;
+
+std::unique_ptr<Preconditioner> build(const Space& space, const std::shared_ptr<Operator>& system,
+                                      const PreconditionerOptions& options) {
+  std::unique_ptr<Preconditioner> made = makePreconditioner(space, system, options);
+  made->refresh(space);
+  return made;
+}
+
+}  // namespace
+
+std::unique_ptr<Preconditioner> buildPreconditioner(const Space& space,
+                                                    const std::shared_ptr<Operator>& system,
+                                                    const PreconditionerOptions& options,
+                                                    Purpose purpose) {
+  if (!options.isAutomatic()) return build(space, system, options);
+  require(system->localMatrix() != nullptr, "the matrix is known only by its products");
+  SolverOptions all;
+  all.preconditioner = options;
+  all.preconditioner.direct.knowsConstants = true;
+  const Traits traits = findTraits(space, *system, RowScales(space, *system));
+  Ladder ladder(all, profileOf(space, *system, traits), purpose);
+  ladder.begin(all, expectedColumns);
+  for (;;) {
+    informOfFill(ladder, space, *system);
+    PreconditionerOptions chosen = ladder.candidate().applyTo(all).options.preconditioner;
+    chosen.schur.form = options.schur.form;  // It must suit any method.
+    try {
+      return build(space, system, chosen);
+    } catch (const Error& error) {
+      if (!isObstacle(error) || !getsAround(ladder, error)) throw;
+    }
+  }
+}
+
+}  // namespace spgpu::solvers
