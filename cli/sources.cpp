@@ -33,12 +33,13 @@ std::optional<std::string> fileNamed(const std::string& name) {
   return {};
 }
 
-/// Right-hand sides and coordinates beside their matrix, and all else that an unpacked archive has
-/// beside NAME/NAME.mtx.
+/// Right-hand sides, coordinates and modes beside their matrix, and all else that an unpacked
+/// archive has beside NAME/NAME.mtx.
 bool isCompanion(const fs::path& path) {
   const std::string name = withoutEnding(path);
   const std::string suffix = name.substr(std::min(name.rfind('_'), name.size()));
-  if ((suffix == "_b" || suffix == "_coordinates") && fileNamed(name.substr(0, name.rfind('_'))))
+  if ((suffix == "_b" || suffix == "_coordinates" || suffix == "_modes") &&
+      fileNamed(name.substr(0, name.rfind('_'))))
     return true;
   const std::string owner = fs::weakly_canonical(path.parent_path()).filename();
   return path.filename().string().rfind(owner + '_', 0) == 0 &&

@@ -18,11 +18,12 @@ int64_t firstFailure(const Queue& queue, int64_t count, const double* pivots) {
 
 }  // namespace
 
-std::unique_ptr<Cholesky> Cholesky::of(Context& context, const Matrix& matrix, Order order) {
+std::unique_ptr<Cholesky> Cholesky::of(Context& context, const Matrix& matrix,
+                                       const Options& options) {
   const Queue& queue = context.queue();
   auto source = inPhase("reading", [&] { return std::make_unique<CsrSource>(queue, matrix); });
   std::shared_ptr<Analysis> analysis = analyse(context, sizeOf(workTypeOf(matrix.type())), [&] {
-    return orderRows(queue, source->pattern(), order);
+    return orderRows(queue, source->pattern(), options);
   });
   const Phase phase("allocation");
   return std::unique_ptr<Cholesky>(

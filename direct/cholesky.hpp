@@ -9,7 +9,8 @@ namespace spgpu::direct {
 class Cholesky final : public Factor {
  public:
   /// Analyses the matrix, which must outlive it, and makes room for the factor.
-  static std::unique_ptr<Cholesky> of(Context& context, const Matrix& matrix, Order order);
+  static std::unique_ptr<Cholesky> of(Context& context, const Matrix& matrix,
+                                      const Options& options);
 
   /// If a pivot fails, solves give NaN. Only once, unless the matrix is updatable.
   void factor(Context& context) override;

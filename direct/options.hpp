@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cmath>
+#include <memory>
 
+#include "graph/compression.hpp"
 #include "runtime/option_table.hpp"
 
 namespace spgpu::direct {
@@ -20,6 +22,8 @@ struct Options {
   double mostFlops = INFINITY;
   /// The balance of such a system steers the pivoting, and another is tried if it fails.
   bool isAugmented = false;
+  /// The matrix's, for as long as `auto` has it from its estimate of the fill.
+  std::weak_ptr<const graph::CompressedGraph> graph{};
 };
 
 const OptionTable<Options>& optionTable();

@@ -100,9 +100,16 @@ Degrees degreesOf(const Graph& graph) {
   return degrees;
 }
 
-OrderedGraph orderRows(const Queue& queue, const PatternView& pattern, Order order) {
-  return orderVertices(
-      queue, inPhase("compression", [&] { return graph::compress(queue, pattern); }), order);
+graph::CompressedGraph graphOf(const Queue& queue, const PatternView& pattern,
+                               const Options& options) {
+  const std::shared_ptr<const graph::CompressedGraph> known = options.graph.lock();
+  return known ? *known : graph::compress(queue, pattern);
+}
+
+OrderedGraph orderRows(const Queue& queue, const PatternView& pattern, const Options& options) {
+  return orderVertices(queue,
+                       inPhase("compression", [&] { return graphOf(queue, pattern, options); }),
+                       options.order);
 }
 
 OrderedGraph orderVertices(const Queue& queue, graph::CompressedGraph compressed, Order order) {

@@ -23,8 +23,10 @@ struct Degrees {
 };
 Degrees degreesOf(const graph::Graph& graph);
 
-/// For A + Aᵀ, from a square pattern on the queue's device.
-OrderedGraph orderRows(const Queue& queue, const PatternView& pattern, Order order);
+/// These two are for A + Aᵀ, from a square pattern on the queue's device.
+graph::CompressedGraph graphOf(const Queue& queue, const PatternView& pattern,
+                               const Options& options);
+OrderedGraph orderRows(const Queue& queue, const PatternView& pattern, const Options& options);
 OrderedGraph orderVertices(const Queue& queue, graph::CompressedGraph compressed, Order order);
 
 }  // namespace spgpu::direct

@@ -69,9 +69,9 @@ std::vector<int> pairsOf(const std::vector<int>& columnOfRow) {
   return mates;
 }
 
-graph::CompressedGraph graphOf(const Queue& queue, const PatternView& pattern,
-                               const std::vector<int>& columnOfRow) {
-  if (columnOfRow.empty()) return graph::compress(queue, pattern);
+graph::CompressedGraph matchedGraphOf(const Queue& queue, const PatternView& pattern,
+                                      const Options& options, const std::vector<int>& columnOfRow) {
+  if (columnOfRow.empty()) return graphOf(queue, pattern, options);
   const std::vector<int> rowOfColumn = inverseOf(columnOfRow);
   std::vector<int> columns = toHost(queue, pattern.columns, pattern.entries);
   for (int& column : columns) column = rowOfColumn[column];
@@ -134,9 +134,10 @@ void PivotPlan::delay(const std::vector<FailedPivot>& failures, std::vector<int>
                    [&](int one, int other) { return keys[one] < keys[other]; });
 }
 
-OrderedGraph PivotPlan::order(const Queue& queue, const PatternView& pattern, Order how) const {
+OrderedGraph PivotPlan::order(const Queue& queue, const PatternView& pattern,
+                              const Options& options) const {
   const auto compress = [&] {
-    graph::CompressedGraph plain = graphOf(queue, pattern, columnOfRow);
+    graph::CompressedGraph plain = matchedGraphOf(queue, pattern, options, columnOfRow);
     if (mates.empty()) return plain;
     // The rows that stay together must be neighbours in the list.
     std::vector<int> rows;
@@ -147,13 +148,14 @@ OrderedGraph PivotPlan::order(const Queue& queue, const PatternView& pattern, Or
     }
     return graph::regroup(plain, rows, mates);
   };
-  return orderVertices(queue, inPhase("compression", compress), how);
+  return orderVertices(queue, inPhase("compression", compress), options.order);
 }
 
 OrderedGraph PivotPlan::keepOrder(const Queue& queue, const PatternView& pattern,
-                                  const std::vector<int>& rows, Order how) const {
+                                  const Options& options, const std::vector<int>& rows,
+                                  Order how) const {
   const auto compress = [&] {
-    return graph::regroup(graphOf(queue, pattern, columnOfRow), rows, mates);
+    return graph::regroup(matchedGraphOf(queue, pattern, options, columnOfRow), rows, mates);
   };
   OrderedGraph ordered = orderVertices(queue, inPhase("compression", compress), Order::natural);
   ordered.order = how;

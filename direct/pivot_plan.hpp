@@ -23,10 +23,12 @@ struct PivotPlan {
   void delay(const std::vector<FailedPivot>& failures, std::vector<int>& rows);
 
   /// For a pattern on the queue's device, in a new order.
-  [[nodiscard]] OrderedGraph order(const Queue& queue, const PatternView& pattern, Order how) const;
+  [[nodiscard]] OrderedGraph order(const Queue& queue, const PatternView& pattern,
+                                   const Options& options) const;
   /// The same in the order of those rows, which goes back to `how`.
   [[nodiscard]] OrderedGraph keepOrder(const Queue& queue, const PatternView& pattern,
-                                       const std::vector<int>& rows, Order how) const;
+                                       const Options& options, const std::vector<int>& rows,
+                                       Order how) const;
 
   Form form;
   std::vector<int> columnOfRow{};  ///< Empty for the diagonal.

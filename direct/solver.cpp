@@ -47,7 +47,7 @@ class Search {
     const Kind kind = request_.options.kind;
     if (!factor_ &&
         (kind == Kind::cholesky || (kind == Kind::automatic && request_.mayBeDefinite())))
-      factor_ = Cholesky::of(context_, request_.matrix, request_.options.order);
+      factor_ = Cholesky::of(context_, request_.matrix, request_.options);
     const bool isCholesky = factor_ && factor_->kind() == Kind::cholesky;
     if (isCholesky) requireAffordable(*factor_->analysis());
     if (isCholesky && triesCholesky()) return;
@@ -129,9 +129,8 @@ class Search {
   void follow(PivotPlan plan, std::unique_ptr<ScaledMatrix> matrix,
               std::shared_ptr<Analysis> analysis = {}) {
     if (!analysis) {
-      analysis = analyse(context_, sizeOf(matrix->type()), [&] {
-        return plan.order(queue_, matrix->pattern(), request_.options.order);
-      });
+      analysis = analyse(context_, sizeOf(matrix->type()),
+                         [&] { return plan.order(queue_, matrix->pattern(), request_.options); });
     }
     requireAffordable(*analysis);
     const Phase phase("allocation");
@@ -148,7 +147,7 @@ class Search {
     plan.delay(failures, rows);
     std::unique_ptr<ScaledMatrix> matrix = makeWayFor(plan, false);
     std::shared_ptr<Analysis> analysis = analyse(context_, sizeOf(matrix->type()), [&] {
-      return plan.keepOrder(queue_, matrix->pattern(), rows, order);
+      return plan.keepOrder(queue_, matrix->pattern(), request_.options, rows, order);
     });
     follow(std::move(plan), std::move(matrix), std::move(analysis));
   }

@@ -14,6 +14,7 @@ cholesky=(beam shell rubber_4999 morley grad_div boundary_layer maxwell_definite
   poisson_p2 poisson_p4 penalty sipg volumes)
 pivoted=(eddy_current maxwell_harmonic helmholtz_2d helmholtz_3d stokes kkt_late kkt_early
   navier_stokes_1000 supg power_flow upwind_dg navier_stokes_100 volumes_scaled)
+everyday=("${cholesky[@]}" "${pivoted[@]}" scale_free)
 grids=(stencil7:200:spd stencil27:128:spd stencil5:3000:spd poisson7:200 poisson27:128 poisson5:3000)
 
 run() {
@@ -45,6 +46,9 @@ enter_everyday() {
     python3 "${SPGPU_TEST_DATA:?}/hard_systems.py" 500000 "$scratch" >&2
   cp "$SPGPU_TEST_DATA"/matrices/{bcsstk18,OPF_6000,bayer10,epb1}.mtx.gz "$scratch"
   cd "$scratch"
+  for points in *_xyz.mtx; do
+    [[ ! -f $points ]] || mv "$points" "${points/_xyz/_coordinates}"
+  done
 }
 
 measure() {
@@ -95,6 +99,10 @@ measure() {
     pivoted)
       (enter_everyday "${pivoted[@]}" && direct "${pivoted[@]/%/.mtx}" {OPF_6000,bayer10,epb1}.mtx.gz)
       ;;
+    everyday)
+      (enter_everyday "${everyday[@]}" &&
+        run --solvers --method auto --preconditioner auto "${everyday[@]/%/.mtx}")
+      ;;
     batches) python3 "$tools/batch_cost.py" ;;
     sparse) (enter_brackets && run --sparse "${definite[@]}" convection:160 mesh:45 rmat:16) ;;
     factors)
@@ -125,7 +133,7 @@ measure() {
   set -- suite transposed types columns single-storage real others structures \
     structures-transposed fewer-values all-values growth classic problems problems-convection \
     multigrid multigrid-convection multigrid-random multigrid-wind multigrid-columns \
-    multigrid-growth automatic direct pivoted batches sparse \
+    multigrid-growth automatic direct pivoted everyday batches sparse \
     factors solvers eigen eigen-16 python mpi vectors dense tall
 for part in "$@"; do
   # A part that fails leaves its old results in place.

@@ -110,8 +110,11 @@ class Benchmark {
     return {client::onesFor(workload), "ones"};
   }
 
-  [[nodiscard]] client::Geometry geometryBeside(const std::string& name) const {
-    return {coordinatesOf(arguments_, name, fileBeside(name, "_coordinates").value_or(""))};
+  [[nodiscard]] client::Geometry geometryBeside(const std::string& name,
+                                                const client::UploadedCsr& workload) const {
+    return {coordinatesOf(arguments_, name, fileBeside(name, "_coordinates").value_or("")),
+            columnsFrom(arguments_, fileBeside(name, "_modes").value_or(""), workload.host.rows, "",
+                        workload.type)};
   }
 
   void measure(const std::string& name, const MatrixFile& file, Type type) {
@@ -122,7 +125,7 @@ class Benchmark {
       requireSquare(name, file.matrix.shape());
       report_.begin(name, workload);
       return report_.measured(bench::measureEigenpairs(device_.handle, workload, arguments_.options,
-                                                       geometryBeside(name), pairs_));
+                                                       geometryBeside(name, workload), pairs_));
     }
     if (!arguments_.solvers) {
       report_.begin(name, workload);
@@ -137,7 +140,7 @@ class Benchmark {
     }
     auto [b, origin] = rightSideFor(name, file, workload);
     report_.begin(name, workload, origin);
-    const client::Geometry geometry = geometryBeside(name);
+    const client::Geometry geometry = geometryBeside(name, workload);
     bench::measureSolves(
         {device_.handle, workload, arguments_.options, geometry}, std::move(b),
         bench::solveCasesFor(file.matrix, arguments_.methods, arguments_.preconditioners,

@@ -1,5 +1,4 @@
 // The solver's way to least squares through the augmented system.
-#include "solvers/automatic/profile.hpp"
 #include "solvers/automatic/solver.hpp"
 #include "solvers/core/columns.hpp"
 

@@ -29,9 +29,10 @@ std::unique_ptr<Preconditioner> buildPreconditioner(const Space& space,
   const Traits traits = findTraits(space, *system, RowScales(space, *system));
   Ladder ladder(all, profileOf(space, *system, traits), purpose);
   ladder.begin(all, expectedColumns);
-  for (;;) {
-    informOfFill(ladder, space, *system);
+  for (SharedGraph graph;;) {
+    informOfFill(ladder, space, *system, graph);
     PreconditionerOptions chosen = ladder.candidate().applyTo(all).options.preconditioner;
+    chosen.direct.graph = graph;
     chosen.schur.form = options.schur.form;  // It must suit any method.
     try {
       return build(space, system, chosen);

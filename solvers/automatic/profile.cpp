@@ -18,13 +18,15 @@ SystemProfile profileOf(const Space& space, const Operator& system, const Traits
   return profile;
 }
 
-void informOfFill(Ladder& ladder, const Space& space, const Operator& system) {
+void informOfFill(Ladder& ladder, const Space& space, const Operator& system, SharedGraph& graph) {
   if (!ladder.wantsFill()) return;
   const ProfilerRange range("fill-estimate");
   const Pool::Scope scope(space.context.pool(), space.queue());
   try {
     const CsrSource source(space.queue(), *system.localMatrix());
-    ladder.learn(direct::estimateFill(graph::compress(space.queue(), source.pattern()).graph));
+    graph =
+        std::make_shared<graph::CompressedGraph>(graph::compress(space.queue(), source.pattern()));
+    ladder.learn(direct::estimateFill(graph->graph));
   } catch (const Error& error) {
     if (!isObstacle(error) || !ladder.skip(error)) throw;
   }

@@ -7,8 +7,11 @@ namespace spgpu::solvers {
 
 SystemProfile profileOf(const Space& space, const Operator& system, const Traits& traits);
 
-/// Gives the ladder the estimate of the fill, if it wants one.
-void informOfFill(Ladder& ladder, const Space& space, const Operator& system);
+using SharedGraph = std::shared_ptr<const graph::CompressedGraph>;
+
+/// Gives the ladder the estimate of the fill, if it wants one. Then it also sets the graph, which
+/// saves a factorisation from finding it again.
+void informOfFill(Ladder& ladder, const Space& space, const Operator& system, SharedGraph& graph);
 
 /// Whether an error only rules out one candidate.
 bool isObstacle(const Error& error);

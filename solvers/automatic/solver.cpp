@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "solvers/automatic/profile.hpp"
 #include "solvers/core/columns.hpp"
 
 namespace spgpu::solvers {
@@ -55,8 +54,10 @@ Ladder& AutomaticSolver::ladder(const Space& space) {
 }
 
 Choice AutomaticSolver::nextChoice(const Space& space) {
-  informOfFill(ladder(space), space, matrix());
-  return ladder(space).candidate().applyTo(options());
+  informOfFill(ladder(space), space, matrix(), graph_);
+  Choice choice = ladder(space).candidate().applyTo(options());
+  choice.options.preconditioner.direct.graph = graph_;
+  return choice;
 }
 
 std::string AutomaticSolver::describe() const {
@@ -112,6 +113,7 @@ void AutomaticSolver::search(Job& job, const Columns& b, const Columns& x) {
       if (!ladder.isFixed()) tryAugmented(job, group.b, group.x, first);
     }
   }
+  graph_.reset();
 }
 
 /// With what is to be done about a preconditioner of older values.

@@ -2,7 +2,7 @@
 // there is only one.
 #pragma once
 
-#include "solvers/automatic/ladder.hpp"
+#include "solvers/automatic/profile.hpp"
 #include "solvers/automatic/upkeep.hpp"
 #include "solvers/preconditioners/augmented.hpp"
 
@@ -53,6 +53,7 @@ class AutomaticSolver final : public Solver {
   std::shared_ptr<Operator> system_;
   std::optional<Ladder> ladder_;
   std::optional<direct::Fill> fill_;  ///< That an earlier ladder has learnt.
+  SharedGraph graph_;                 ///< Until the end of the next solve.
   Upkeep upkeep_;
   std::unique_ptr<AugmentedInverse> augmented_;  ///< Once least squares goes that way.
 };

@@ -68,7 +68,8 @@ class Cholmod {
 double entriesOf(const Triplets& a, direct::Order order) {
   const Canonical canonical = canonicalize(
       {}, {{a.rows, a.cols, a.size()}, false, {a.rowIndices.data()}, {a.colIndices.data()}});
-  return static_cast<double>(direct::orderRows({}, canonical.pattern.view(), order).tree.entries);
+  return static_cast<double>(
+      direct::orderRows({}, canonical.pattern.view(), {{}, order}).tree.entries);
 }
 
 TEST(CholmodFill, OursIsNearThatOfMetisAndOfAmd) {

@@ -42,7 +42,7 @@ class CholeskyFactor : public TypedTest {
   void expectLTimesAdjointIsA(const Triplets& triplets, direct::Order order) {
     const Problem problem(handle(), triplets, type());
     Context& context = handleOf(handle()).context;
-    const auto cholesky = direct::Cholesky::of(context, *problem.matrix()->matrix, order);
+    const auto cholesky = direct::Cholesky::of(context, *problem.matrix()->matrix, {{}, order});
     cholesky->factor(context);
     cholesky->check(context);
     const ReadFactor factor(queue(), *cholesky, type());

@@ -18,7 +18,7 @@ using direct::Order;
 direct::OrderedGraph ordered(const Queue& queue, const Triplets& a, Order order) {
   const Canonical canonical = canonicalize(
       queue, {{a.rows, a.cols, a.size()}, false, {a.rowIndices.data()}, {a.colIndices.data()}});
-  return direct::orderRows(queue, canonical.pattern.view(), order);
+  return direct::orderRows(queue, canonical.pattern.view(), {{}, order});
 }
 
 /// The position of each row. -1 for one that has none.
