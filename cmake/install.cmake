@@ -21,7 +21,8 @@ endfunction()
 spgpu_install(core spgpu_shared spgpu_static spgpu_classic)
 target_include_directories(spgpu_classic INTERFACE $<INSTALL_INTERFACE:${header_folder}/classic>)
 foreach(header algebra.h arrays.h batch.h dense.h eigen.h handle.h matrix.h preconditioner.h
-               solver.h spgpu.h triangular.h callbacks.hpp detail.hpp matrix.hpp solver.hpp spgpu.hpp)
+               solver.h spgpu.h triangular.h callbacks.hpp detail.hpp eigen3_support.hpp matrix.hpp
+               solver.hpp spgpu.hpp)
   install(FILES spgpu/${header} DESTINATION ${header_folder})
 endforeach()
 install(DIRECTORY spgpu/classic DESTINATION ${header_folder})

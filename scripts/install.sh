@@ -40,7 +40,7 @@ install_packages() {
 
 install_build_tools() {
   local packages=(g++ gfortran python3 zlib1g-dev libgtest-dev libgmock-dev libopenblas-dev)
-  packages+=(libcli11-dev libfmt-dev nlohmann-json3-dev libsuitesparse-dev locales)
+  packages+=(libcli11-dev libfmt-dev nlohmann-json3-dev libsuitesparse-dev libeigen3-dev locales)
   packages+=(libopenmpi-dev openmpi-bin git make pkg-config ccache)
   has cmake || packages+=(cmake)
   has ninja || packages+=(ninja-build)

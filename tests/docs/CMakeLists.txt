@@ -14,6 +14,7 @@ endfunction()
 
 spgpu_add_samples(c ${CMAKE_C_COMPILER} spgpu_shared -std=c99)
 spgpu_add_samples(cpp ${CMAKE_CXX_COMPILER} spgpu_shared -std=c++17)
+spgpu_add_samples(cpp:eigen3 ${CMAKE_CXX_COMPILER} with_eigen3 -std=c++17)
 spgpu_add_samples(c:spgpuMpi ${CMAKE_C_COMPILER} spgpu_mpi -std=c99)
 spgpu_add_samples(fortran "${CMAKE_Fortran_COMPILER}" spgpu_fortran)
 spgpu_add_samples(fortran:psb_ "${CMAKE_Fortran_COMPILER}" spgpu_psblas)

@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-OPTIONAL_WORDS = ["spgpuMpi", "psb_"]
+OPTIONAL_WORDS = ["spgpuMpi", "psb_", "eigen3"]
 
 C_GIVEN = """
 #include <spgpu/spgpu.h>
@@ -29,6 +29,11 @@ extern long rows, nnz;
 extern std::vector<int> offsets, columns;
 extern std::vector<double> values, rightSide;
 """
+EIGEN_GIVEN = """
+#include <iostream>
+extern Eigen::SparseMatrix<double> A;
+extern Eigen::VectorXd b;
+"""
 FORTRAN_GIVEN = {
     "": "integer :: n, offsets(2), columns(1), stat\ndouble precision :: values(1), b(1), x(1)\n"
     "character(80) :: errmsg",
@@ -43,7 +48,7 @@ def program_of(sample, language, word):
     if language == "fortran":
         module = "psb_base_mod" if word else "spgpu"
         return f"use {module}\n{top}\nimplicit none\n{FORTRAN_GIVEN[word]}\n{rest}\nend\n"
-    given = C_GIVEN if language == "c" else CPP_GIVEN
+    given = C_GIVEN if language == "c" else EIGEN_GIVEN if word else CPP_GIVEN
     return f"{top}\n{given}\nvoid sample(void) {{\n{rest}\n}}\n"
 
 
