@@ -6,7 +6,7 @@
 namespace spgpu::solvers {
 namespace {
 
-enum class Diagonal { any, positive, withoutZeros, withZeros, ofSaddlePoint };
+enum class Diagonal { any, positive, withoutZeros, withZeros, mostlyZero, ofSaddlePoint };
 
 struct TableRow {
   int purposes;
@@ -34,6 +34,7 @@ constexpr std::array table{
     TableRow{indefinite | general,           Diagonal::ofSaddlePoint, "schur",  "gmres",      20, 0, 100},
     TableRow{indefinite | general | alone,   Diagonal::any,           "ilu",    "bicgstab",   15},
     TableRow{indefinite | general,           Diagonal::any,           "ilu",    "gmres",      30, 2, 100},
+    TableRow{general,                        Diagonal::mostlyZero,    "none",   "lsqr",       20},
     TableRow{anyUse,                         Diagonal::any,           "direct", "refinement", 1},
     TableRow{anySolve,                       Diagonal::any,           "direct", "fgmres",     30},
 };
@@ -47,6 +48,8 @@ bool holds(Diagonal diagonal, const Traits& traits) {
       return traits.zero == 0;
     case Diagonal::withZeros:
       return traits.zero + traits.empty > 0;
+    case Diagonal::mostlyZero:
+      return 2 * traits.zero > traits.rows;
     case Diagonal::ofSaddlePoint:
       return traits.isSaddlePoint();
     case Diagonal::any:
@@ -60,8 +63,9 @@ bool suits(const TableRow& row, Purpose purpose, const SystemProfile& system) {
   if ((row.purposes & purpose) == 0 || !holds(row.diagonal, traits)) return false;
   if (row.method == "refinement" && system.isDivided) return false;
   if (purpose != alone) return true;
-  // A caller may hand that object to MINRES, which needs a definite one.
-  if (traits.isSaddlePoint() && traits.isHermitian && row.preconditioner == "direct") return false;
+  // A caller's CG or MINRES needs a definite object, and gets no help with a null space.
+  if (row.preconditioner == "direct")
+    return !(traits.isSaddlePoint() && traits.isHermitian) && !traits.hasConstantNullVector;
   // No review would show that these two have failed, so they serve only for want of a better one.
   if (row.preconditioner == "amg") return !traits.isSaddlePoint();
   return row.preconditioner != "ilu" || (!traits.isSaddlePoint() && traits.zero > 0);
@@ -143,7 +147,9 @@ std::vector<Candidate> candidatesFor(Purpose purpose, const SolverOptions& optio
     }
   }
   for (const TableRow& row : table) {
-    if (!suits(row, purpose, system) || (row.preconditioner == "direct" && !chooses)) continue;
+    if (!suits(row, purpose, system) ||
+        ((row.preconditioner == "direct" || row.method == "lsqr") && !chooses))
+      continue;
     Candidate candidate = restricted({&methodNamed(row.method),
                                       &preconditionerNamed(row.preconditioner),
                                       row.fill,

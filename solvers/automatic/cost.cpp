@@ -202,6 +202,7 @@ Forecast forecastOf(const PreconditionerOptions& options, const SystemProfile& s
 Forecast forecastOf(const SolverOptions& options, const SystemProfile& system) {
   Forecast forecast = forecastOf(options.preconditioner, system);
   MakeMethod* make = options.method->make;
+  if (make == makeLsqr) forecast.iterations = IterationPolicy::jacobiUnknown;
   // Without definiteness it takes about twice the products, which BiCGStab has in each iteration.
   if (!system.traits.mayBeDefinite() && !forecast.isExact) forecast.iterations *= 2;
   if (make == makeBicgstab || make == makeLsqr) {

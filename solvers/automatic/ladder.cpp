@@ -25,6 +25,9 @@ struct LadderPolicy {
   static constexpr double errorOfFill = 3;
   /// LOBPCG takes about so many iterations even with an exact inverse.
   static constexpr double iterationsOfEigensolver = 10;
+  static constexpr double setUpsBeforeSingularFactors = 8;
+  /// Least squares is the answer to an inconsistent system, so it gets so many negligible times.
+  static constexpr double leastTimeOfLeastSquares = 100;
   /// Each of the last resorts gets so many times a set-up, within these iterations.
   static constexpr double setUpsOfLastChance = 2;
   static constexpr double shortestLastChance = 100;
@@ -121,15 +124,23 @@ double Ladder::strengthOf(const Rung& rung) const {
   return solvers::strengthOf(rung.candidate.applyTo(options_).options.preconditioner);
 }
 
+/// The factors of a singular matrix can give a far larger x than iterations do, so they come late.
+double Ladder::surchargeOf(const Rung& rung) const {
+  const bool isBuilt = position_.built && position_.built->sharesPreconditioner(rung.candidate);
+  return rung.candidate.acceptsSingular && !isBuilt
+             ? LadderPolicy::setUpsBeforeSingularFactors * timeOfSetUp(system_)
+             : 0;
+}
+
 double Ladder::priceOf(const Rung& rung) const {
   const Forecast forecast = forecastFor(rung);
-  const double solve = forecast.solve(position_.gain, position_.columns);
+  const double solve = forecast.solve(position_.gain, position_.columns) + surchargeOf(rung);
   if (position_.built && position_.built->sharesPreconditioner(rung.candidate)) return solve;
   // What has been proven goes only for savings that would also pay for its return.
   if (position_.built && position_.isProven)
     return greater(forecast.setUp, modelOf(*position_.built).setUp) - rung.savings + solve;
   if (forecast.isExact)
-    return forecast.setUp <= negligibleTime(system_) ? 0 : forecast.setUp + solve;
+    return forecast.setUp <= negligibleTime(system_) ? surchargeOf(rung) : forecast.setUp + solve;
   return (rung.iterations ? 1 : LadderPolicy::risk) * (forecast.setUp + solve);
 }
 
@@ -142,7 +153,7 @@ bool Ladder::speaksFor(const Rung& rung, const Rung& other) const {
   };
   if (&rung == &other || rung.candidate.isDirect() || other.candidate.isDirect()) return false;
   if (rung.candidate.sharesPreconditioner(other.candidate)) return true;
-  if (coarsens(other)) return false;
+  if (coarsens(other) || rung.candidate.method->solvesLeastSquares()) return false;
   if (position_.purpose == definite) return true;
   return coarsens(rung) ? rung.iterations && rung.state == Rung::open
                         : strengthOf(rung) < strengthOf(other);
@@ -195,7 +206,8 @@ Candidate Ladder::withLimits(const Rung& rung) const {
                                   : forecastFor(other);
     hasSureRival = hasSureRival || forecast.isExact;
     if (!outdoes(rung, other))
-      rival = lesser(rival, forecast.setUp + forecast.solve(position_.gain, position_.columns));
+      rival = lesser(rival, forecast.setUp + forecast.solve(position_.gain, position_.columns) +
+                                surchargeOf(other));
   }
   const Forecast own = forecastFor(rung);
   if (system_.isDivided) {
@@ -224,27 +236,31 @@ Candidate Ladder::withLimits(const Rung& rung) const {
 }
 
 int Ladder::lastChanceOf(const Candidate& candidate) const {
-  return static_cast<int>(std::clamp(
-      LadderPolicy::setUpsOfLastChance * timeOfSetUp(system_) / modelOf(candidate).iteration,
-      LadderPolicy::shortestLastChance, LadderPolicy::longestLastChance));
+  const double time = greater(
+      LadderPolicy::setUpsOfLastChance * timeOfSetUp(system_),
+      candidate.isFallback ? LadderPolicy::leastTimeOfLeastSquares * negligibleTime(system_) : 0);
+  return static_cast<int>(std::clamp(time / modelOf(candidate).iteration,
+                                     LadderPolicy::shortestLastChance,
+                                     LadderPolicy::longestLastChance));
 }
 
-/// One that converges runs on for as long as its residual falls, and any other must soon do so.
-Candidate Ladder::asLastResort(Candidate candidate, bool converges) const {
+/// A hopeful one runs on for as long as its residual falls, and any other must soon converge.
+Candidate Ladder::asLastResort(Candidate candidate, bool isHopeful) const {
   const auto plateau = static_cast<int>(std::clamp<int64_t>(stallPerRow * system_.traits.rows,
                                                             LadderPolicy::shortestLastChance,
                                                             LadderPolicy::longestPlateau));
   candidate.patience = position_.purpose == definite
                            ? Patience{plateau}
-                           : Patience{lesser(lastChanceOf(candidate), plateau), !converges};
+                           : Patience{lesser(lastChanceOf(candidate), plateau), !isHopeful};
   return candidate;
 }
 
 std::optional<Candidate> Ladder::lastResort(LastResort which) const {
   if (which == resume) {
+    const bool mayBeRegular = position_.lacksRoom || system_.isDivided || !hasLeftDirect();
     for (const Rung::State state : {Rung::slow, Rung::stalled}) {
       if (const std::optional<size_t> best = cheapest(state))
-        return asLastResort(position_.rungs[*best].candidate, state == Rung::slow);
+        return asLastResort(position_.rungs[*best].candidate, state == Rung::slow && mayBeRegular);
     }
   } else if (which == withoutPreconditioner && !position_.hasRun) {
     return asLastResort(
@@ -316,8 +332,9 @@ void Ladder::remember(const Effort& effort, Change change) {
       const double saved = spent -
                            instead.solve(lesser(effort.gain, position_.gain), position_.columns) -
                            (change.hasNewValues ? LadderPolicy::shareRebuilt * instead.refresh : 0);
-      other.savings =
-          &other == &own || (isNew && saved <= 0) ? 0 : greater(other.savings + saved, 0.0);
+      other.savings = &other == &own || other.candidate.acceptsSingular || (isNew && saved <= 0)
+                          ? 0
+                          : greater(other.savings + saved, 0.0);
     }
     if (!forecast.isExact && effort.gain >= LadderPolicy::leastGain)
       own.iterations = iterations * usualGain / effort.gain;

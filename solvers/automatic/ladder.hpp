@@ -1,6 +1,11 @@
 // A solver's way through the candidates. It takes the one that is predicted to finish soonest,
 // corrects the predictions by what the residuals show, and moves on if another is then sooner. No
 // clock has a say, so every run climbs alike; and it needs no device.
+//
+// Say that Jacobi is forecast at 10 ms, multigrid at 40 and the factors at 300. Jacobi starts, and
+// is reviewed every 5 ms, an eighth of its rival. If its rate then shows 200 ms more, multigrid
+// takes over, with reviews every 37 ms. If that is slow too, Jacobi is not tried again: it is the
+// weaker.
 #pragma once
 
 #include "solvers/automatic/candidates.hpp"
@@ -41,6 +46,7 @@ class Ladder {
 
   /// Whether the user has left nothing to choose.
   [[nodiscard]] bool isFixed() const;
+  [[nodiscard]] bool isProven() const { return position_.isProven; }
   [[nodiscard]] bool hasLeftDirect() const;
   [[nodiscard]] bool lacksRoomForFactors() const { return position_.lacksRoom; }
   /// The present candidate's, before any correction.
@@ -92,6 +98,7 @@ class Ladder {
   [[nodiscard]] Forecast modelOf(const Candidate& candidate) const;
   [[nodiscard]] Forecast forecastFor(const Rung& rung) const;
   [[nodiscard]] double strengthOf(const Rung& rung) const;
+  [[nodiscard]] double surchargeOf(const Rung& rung) const;
   /// The time until it would finish, less its savings.
   [[nodiscard]] double priceOf(const Rung& rung) const;
   /// Whether the second could not be fast where the first is slow.
@@ -103,7 +110,7 @@ class Ladder {
   bool climb();
   [[nodiscard]] std::optional<size_t> cheapest(Rung::State state) const;
   [[nodiscard]] Candidate withLimits(const Rung& rung) const;
-  [[nodiscard]] Candidate asLastResort(Candidate candidate, bool converges) const;
+  [[nodiscard]] Candidate asLastResort(Candidate candidate, bool isHopeful) const;
   [[nodiscard]] std::optional<Candidate> lastResort(LastResort which) const;
   void measure(Rung& rung, const ColumnResult& result);
   void closeAllWith(const Candidate& candidate);

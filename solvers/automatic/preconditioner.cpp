@@ -25,7 +25,6 @@ std::unique_ptr<Preconditioner> buildPreconditioner(const Space& space,
   require(system->localMatrix() != nullptr, "the matrix is known only by its products");
   SolverOptions all;
   all.preconditioner = options;
-  all.preconditioner.direct.knowsConstants = true;
   const Traits traits = findTraits(space, *system, RowScales(space, *system));
   Ladder ladder(all, profileOf(space, *system, traits), purpose);
   ladder.begin(all, expectedColumns);
@@ -33,6 +32,8 @@ std::unique_ptr<Preconditioner> buildPreconditioner(const Space& space,
     informOfFill(ladder, space, *system, graph);
     PreconditionerOptions chosen = ladder.candidate().applyTo(all).options.preconditioner;
     chosen.direct.graph = graph;
+    // It cannot choose again if later values are singular, as multigrid would have allowed.
+    chosen.direct.acceptsSingular = true;
     chosen.schur.form = options.schur.form;  // It must suit any method.
     try {
       return build(space, system, chosen);

@@ -40,6 +40,7 @@ void AutomaticSolver::startOver() {
 }
 
 void AutomaticSolver::refresh(Context& context) {
+  if (std::exchange(mayBlameOldValues_, false)) startOver();
   if (!usesAugmented()) return Solver::refresh(context);
   augmented_->refresh({context, type(), matrix().rows(), nullptr});
 }
@@ -122,9 +123,10 @@ Choice AutomaticSolver::plannedChoice(const Group& group, Ladder::Change& change
   Choice choice = nextChoice(space);
   const Ladder& ladder = this->ladder(space);
   if (ladder.candidate().isFallback) {
+    int64_t done = 0;
+    for (const ColumnResult& result : group) done = greater(done, result.iterations);
     choice.options.mostIterations = static_cast<int>(
-        lesser<int64_t>(options().mostIterations,
-                        group.begin()->iterations + ladder.lastChanceOf(ladder.candidate())));
+        lesser<int64_t>(options().mostIterations, done + ladder.lastChanceOf(ladder.candidate())));
   }
   const std::optional<Age> age = ageFor(space, choice);
   // Whoever names `direct` relies on the inertia and the determinant of the present values.
@@ -155,6 +157,17 @@ bool AutomaticSolver::prepareOrSkip(const Group& group, Ladder::Change& change) 
   }
 }
 
+/// One attempt with the choice that is prepared, whose preconditioner has that age.
+void AutomaticSolver::attempt(const Group& group, Age age) {
+  iterate(group.job, group.b, group.x, group.first, upkeep_.patience(age));
+  if (!choice().options.method->solvesLeastSquares() || options().meansLeastSquares(isSquare()))
+    return;
+  // As one candidate among others, least squares does not prove A singular.
+  for (ColumnResult& result : group) {
+    if (result.isMinimal) result.outcome = Outcome::stagnated;
+  }
+}
+
 void AutomaticSolver::climb(const Group& group) {
   Job& job = group.job;
   Ladder& ladder = this->ladder(job.space);
@@ -162,7 +175,7 @@ void AutomaticSolver::climb(const Group& group) {
   while (prepareOrSkip(group, change)) {
     if (ladder.candidate().isFallback) return tryLeastSquares(group);
     const Age age = ageFor(job.space, choice()).value_or(Age::fresh);
-    iterate(job, group.b, group.x, group.first, upkeep_.patience(age));
+    attempt(group, age);
     const auto succeeded = [](const ColumnResult& result) { return isSuccess(result.outcome); };
     if (std::all_of(group.begin(), group.end(), succeeded)) {
       const Effort effort = std::max_element(group.begin(), group.end(), tookFewer)->effort;
@@ -180,6 +193,7 @@ void AutomaticSolver::climb(const Group& group) {
     const bool isAtFloor = failed->outcome == Outcome::atFloor && failed->errorEstimate;
     const bool hasIterationsLeft = failed->iterations < options().mostIterations;
     if (isAtFloor) return searchBeyondFloor(group, *failed);
+    mayBlameOldValues_ |= ladder.isProven() && options().preconditioner.refresh == Refresh::manual;
     const bool isRenewed = upkeep_.recordFailure(age);
     if (!hasIterationsLeft || !(isRenewed || ladder.climbAfter(*failed))) return;
   }

@@ -38,6 +38,7 @@ class AutomaticSolver final : public Solver {
   Choice nextChoice(const Space& space);
   Choice plannedChoice(const Group& group, Ladder::Change& change);
   bool prepareOrSkip(const Group& group, Ladder::Change& change);
+  void attempt(const Group& group, Age age);
   void climb(const Group& group);
   void searchBeyondFloor(const Group& group, const ColumnResult& failed);
   void tryLeastSquares(const Group& group);
@@ -55,6 +56,8 @@ class AutomaticSolver final : public Solver {
   std::optional<direct::Fill> fill_;  ///< That an earlier ladder has learnt.
   SharedGraph graph_;                 ///< Until the end of the next solve.
   Upkeep upkeep_;
+  /// Whether a candidate may have been left only because the user had not refreshed it.
+  bool mayBlameOldValues_ = false;
   std::unique_ptr<AugmentedInverse> augmented_;  ///< Once least squares goes that way.
 };
 

@@ -47,6 +47,13 @@ Triplets makeShuffled(int side) {
   return grid;
 }
 
+/// Singular but for rounding, with a null vector that is not constant.
+Triplets makeUnevenFreeChain(int order) {
+  return changed(makeFreeChain(order), [](int row, int column, Number value) {
+    return value * std::sqrt((1.0 + row % 5) * (1.0 + column % 5));
+  });
+}
+
 /// A cube's factors are too dear to start with.
 Triplets makeShiftedCube(int side, double shift) {
   return changed(makeProblem(text("poisson7:", side)), [=](int row, int column, Number value) {
@@ -155,16 +162,81 @@ TEST_P(Automatic, SolvesASingularSystemWithAConsistentRightSide) {
 }
 
 TEST_P(Automatic, IteratesWhereRoundingHasMadeASingularMatrixRegular) {
-  const Problem problem(handle(),
-                        changed(makeFreeChain(40),
-                                [](int row, int column, Number value) {
-                                  return value * std::sqrt((1.0 + row % 5) * (1.0 + column % 5));
-                                }),
-                        type());
+  const Problem problem(handle(), makeUnevenFreeChain(40), type());
   const Numbers b = problem.times(problem.randomColumns(1));
   const Solution solution = problem.solve("", b);
   EXPECT_TRUE(problem.isSolved(b, solution));
   EXPECT_LT(distance(solution.x, Numbers(40, 1)), 100);
+}
+
+TEST_P(Automatic, ASingularSystemGetsNoHugeSolution) {
+  // Some rows are empty, and the other null vectors are lost in rounding.
+  Triplets chains = changed(makeUnevenFreeChain(60), [](int row, int column, Number value) {
+    return row % 20 == 19 || column % 20 == 19 ? 0 : value;
+  });
+  for (int row = 0; row < 60; ++row) {
+    if (row % 20 == 18 || (row % 20 == 0 && row > 0)) append(chains, row, row, -(1.0 + row % 5));
+  }
+  const Problem problem(handle(), chains, type());
+  const Numbers b = problem.times(problem.randomColumns(1));
+  const Solution solution = problem.solve("", b);
+  EXPECT_TRUE(problem.isSolved(b, solution));
+  EXPECT_LT(distance(solution.x, Numbers(60, 1)), 10);
+}
+
+TEST_P(Automatic, FindsTheOneInconsistentColumn) {
+  const Problem problem(handle(), makeUnevenFreeChain(150), workTypeOf(type()));
+  const Numbers consistent = problem.times(problem.randomColumns(1));
+  const Numbers b = tabulate(
+      3 * 150, [&](size_t index) { return index % 3 == 1 ? Number(1) : consistent[index / 3]; });
+  EXPECT_TRUE(endsWith(problem.solve("", b), SPGPU_STOP_INCONSISTENT, "in column 1"));
+}
+
+TEST_P(Automatic, AnObjectServesSingularValuesToo) {
+  const Triplets singular = makeUnevenFreeChain(200);
+  const Problem later(handle(), singular, type());
+  const Problem problem(
+      handle(),
+      changed(singular, [](int row, int column,
+                           Number value) { return row == column ? 2.0 * value : value; }),
+      type());
+  const client::OwnedSolver solver = problem.solver(text("method=cg rtol=", tolerance()));
+  const OwnedPreconditioner object = problem.preconditioner("preconditioner=auto");
+  EXPECT_EQ(factOf(object.get(), "preconditioner"), "direct");
+  ASSERT_TRUE(succeeds(spgpuSolverUsePreconditioner(solver.get(), object.get())));
+  problem.setValuesOf(later);
+  const Numbers b = later.times(later.randomColumns(1));
+  EXPECT_TRUE(later.isSolved(b, problem.solve(solver.get(), b), tolerance()));
+  const Problem neumann(handle(), makeFreeChain(200), type());
+  EXPECT_EQ(factOf(neumann.preconditioner("preconditioner=auto").get(), "preconditioner"), "amg");
+}
+
+TEST_P(Automatic, TriesLeastSquaresBeforeFactorsThatAreAllButDense) {
+  if (!queue().onHost()) GTEST_SKIP() << "a GPU finds these factors soon enough";
+  constexpr int order = 12000;
+  Triplets shuffled{order, order};
+  for (int row = 0; row < order; ++row) {
+    append(shuffled, row, (7 * row + 3) % order, 1);
+    for (int64_t turn = 1; turn <= 4; ++turn)
+      append(shuffled, row, static_cast<int>((turn * 7919 + row) * (row + 104729) % 999983 % order),
+             0.05);
+  }
+  EXPECT_EQ(choiceFor(shuffled), "lsqr none");
+}
+
+TEST_P(Automatic, ARefreshBringsBackWhatOldValuesHadSpoilt) {
+  const Triplets grid = makeProblem("poisson5:20");
+  const Problem problem(handle(), grid, type());
+  const Problem later(handle(), rescaled(grid), type());
+  const Numbers b = problem.randomColumns(1);
+  const client::OwnedSolver solver = problem.solver("refresh=manual");
+  EXPECT_TRUE(problem.isSolved(b, problem.solve(solver.get(), b)));
+  problem.setValuesOf(later);
+  EXPECT_TRUE(later.isSolved(b, problem.solve(solver.get(), b)));
+  EXPECT_NE(choiceOf(solver), "refinement direct");
+  ASSERT_TRUE(succeeds(spgpuSolverRefresh(handle(), solver.get())));
+  EXPECT_TRUE(later.isSolved(b, problem.solve(solver.get(), b)));
+  EXPECT_EQ(choiceOf(solver), "refinement direct");
 }
 
 TEST_P(Automatic, AMonitorCanCopyTheIterateOfTheFactors) {
