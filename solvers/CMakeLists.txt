@@ -8,6 +8,7 @@ target_sources(spgpu_objects PRIVATE
   automatic/least_squares.cpp
   automatic/preconditioner.cpp
   automatic/profile.cpp
+  automatic/rungs.cpp
   automatic/solver.cpp
   automatic/upkeep.cpp
   core/columns.cu

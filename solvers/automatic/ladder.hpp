@@ -1,14 +1,8 @@
-// A solver's way through the candidates. It takes the one that is predicted to finish soonest,
-// corrects the predictions by what the residuals show, and moves on if another is then sooner. No
-// clock has a say, so every run climbs alike; and it needs no device.
-//
-// Say that Jacobi is forecast at 10 ms, multigrid at 40 and the factors at 300. Jacobi starts, and
-// is reviewed every 5 ms, an eighth of its rival. If its rate then shows 200 ms more, multigrid
-// takes over, with reviews every 37 ms. If that is slow too, Jacobi is not tried again: it is the
-// weaker.
+// A solver's way through the candidates: always to the cheapest rung, and then to the last resorts.
+// No clock has a say, so every run climbs alike; and it needs no device.
 #pragma once
 
-#include "solvers/automatic/candidates.hpp"
+#include "solvers/automatic/rungs.hpp"
 
 namespace spgpu::solvers {
 
@@ -17,6 +11,8 @@ class Ladder {
   /// For solves, unless another purpose is given.
   Ladder(const SolverOptions& options, const SystemProfile& system,
          std::optional<Purpose> purpose = {});
+  Ladder(const Ladder&) = delete;
+  Ladder& operator=(const Ladder&) = delete;
 
   [[nodiscard]] const Candidate& candidate() const { return position_.candidate; }
 
@@ -30,12 +26,7 @@ class Ladder {
   /// Goes back to where the last success has left it, and chooses for so many columns.
   void begin(const SolverOptions& options, int64_t columns);
 
-  /// What a solve has followed, beside its iterations.
-  struct Change {
-    bool hasNewValues = false;
-    bool wasRebuilt = false;
-  };
-  /// After a success. Each other candidate is credited with what it would have saved.
+  /// After a success.
   void remember(const Effort& effort, Change change);
 
   /// These three say whether there is another candidate, or the same with more patience.
@@ -46,11 +37,11 @@ class Ladder {
 
   /// Whether the user has left nothing to choose.
   [[nodiscard]] bool isFixed() const;
-  [[nodiscard]] bool isProven() const { return position_.isProven; }
+  [[nodiscard]] bool isProven() const { return position_.rungs.isProven(); }
   [[nodiscard]] bool hasLeftDirect() const;
   [[nodiscard]] bool lacksRoomForFactors() const { return position_.lacksRoom; }
   /// The present candidate's, before any correction.
-  [[nodiscard]] Forecast forecast() const { return modelOf(candidate()); }
+  [[nodiscard]] Forecast forecast() const { return position_.rungs.modelOf(candidate()); }
   /// The iterations that it gets on a system that may be hopeless.
   [[nodiscard]] int lastChanceOf(const Candidate& candidate) const;
 
@@ -63,64 +54,27 @@ class Ladder {
   /// What follows the table.
   enum LastResort { resume, withoutPreconditioner, leastSquares, none };
 
-  struct Rung {
-    /// A slow one shows no end within the limit of iterations, and a stalled one next to no gain.
-    /// Either may yet be resumed.
-    enum State { open, slow, stalled, closed };
-
-    Candidate candidate;
-    State state = open;
-    std::optional<double> iterations{};  ///< For the usual gain, as it has shown them,
-    double leastIterations = 0;          ///< and as other rungs have.
-    double savings = 0;
-
-    [[nodiscard]] bool waits() const { return state == slow || state == stalled; }
-  };
-
   struct Position {
+    Rungs rungs;
     Candidate candidate{};
     std::optional<size_t> rung{};  ///< None for a last resort.
-    std::vector<Rung> rungs{};
-    Purpose purpose = general;
     LastResort next = resume;
-    std::optional<Candidate> built{};  ///< The one whose preconditioner is there.
     bool hasRun = false;
-    bool isProven = false;  ///< Whether that has solved a system.
     bool lacksRoom = false;
-    int64_t columns = 1;
-    double gain = usualGain;  ///< That is still needed.
     std::string story{};
   };
 
   [[nodiscard]] bool chooses() const { return choosesPreconditioner(options_, system_); }
-  /// That takes a residual to that share of itself.
-  [[nodiscard]] double gainTo(double share) const;
-  [[nodiscard]] Forecast modelOf(const Candidate& candidate) const;
-  [[nodiscard]] Forecast forecastFor(const Rung& rung) const;
-  [[nodiscard]] double strengthOf(const Rung& rung) const;
-  [[nodiscard]] double surchargeOf(const Rung& rung) const;
-  /// The time until it would finish, less its savings.
-  [[nodiscard]] double priceOf(const Rung& rung) const;
-  /// Whether the second could not be fast where the first is slow.
-  [[nodiscard]] bool speaksFor(const Rung& rung, const Rung& other) const;
-  /// The same, if the second is also the weaker.
-  [[nodiscard]] bool outdoes(const Rung& rung, const Rung& other) const;
-
-  void aimAt(Purpose purpose);
   bool climb();
-  [[nodiscard]] std::optional<size_t> cheapest(Rung::State state) const;
-  [[nodiscard]] Candidate withLimits(const Rung& rung) const;
   [[nodiscard]] Candidate asLastResort(Candidate candidate, bool isHopeful) const;
   [[nodiscard]] std::optional<Candidate> lastResort(LastResort which) const;
-  void measure(Rung& rung, const ColumnResult& result);
-  void closeAllWith(const Candidate& candidate);
   void ruleOut(const Error& obstacle);
   void tell(const std::string& what);
 
   SolverOptions options_;
   SystemProfile system_;
-  Position position_;
-  Position home_;
+  Position position_{{options_, system_}};
+  Position home_ = position_;
 };
 
 }  // namespace spgpu::solvers

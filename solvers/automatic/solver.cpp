@@ -118,7 +118,7 @@ void AutomaticSolver::search(Job& job, const Columns& b, const Columns& x) {
 }
 
 /// With what is to be done about a preconditioner of older values.
-Choice AutomaticSolver::plannedChoice(const Group& group, Ladder::Change& change) {
+Choice AutomaticSolver::plannedChoice(const Group& group, Change& change) {
   const Space& space = group.job.space;
   Choice choice = nextChoice(space);
   const Ladder& ladder = this->ladder(space);
@@ -139,7 +139,7 @@ Choice AutomaticSolver::plannedChoice(const Group& group, Ladder::Change& change
 }
 
 /// False if no candidate is left that can be built.
-bool AutomaticSolver::prepareOrSkip(const Group& group, Ladder::Change& change) {
+bool AutomaticSolver::prepareOrSkip(const Group& group, Change& change) {
   const Choice lastRun = choice();
   for (;;) {
     const Choice next = plannedChoice(group, change);
@@ -171,7 +171,7 @@ void AutomaticSolver::attempt(const Group& group, Age age) {
 void AutomaticSolver::climb(const Group& group) {
   Job& job = group.job;
   Ladder& ladder = this->ladder(job.space);
-  Ladder::Change change;
+  Change change;
   while (prepareOrSkip(group, change)) {
     if (ladder.candidate().isFallback) return tryLeastSquares(group);
     const Age age = ageFor(job.space, choice()).value_or(Age::fresh);

@@ -36,8 +36,8 @@ class AutomaticSolver final : public Solver {
 
   Ladder& ladder(const Space& space);
   Choice nextChoice(const Space& space);
-  Choice plannedChoice(const Group& group, Ladder::Change& change);
-  bool prepareOrSkip(const Group& group, Ladder::Change& change);
+  Choice plannedChoice(const Group& group, Change& change);
+  bool prepareOrSkip(const Group& group, Change& change);
   void attempt(const Group& group, Age age);
   void climb(const Group& group);
   void searchBeyondFloor(const Group& group, const ColumnResult& failed);

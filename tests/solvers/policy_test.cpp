@@ -177,7 +177,7 @@ TEST(Policy, GivesUpOnAHopelessSystemWithinSomeSetUps) {
 
 TEST(Policy, BuildsSomethingStrongerOnceThatWouldHavePaid) {
   const SystemProfile system = gridOf(80, 3);
-  const auto solvesUntilStronger = [&](int64_t iterations, Ladder::Change change) {
+  const auto solvesUntilStronger = [&](int64_t iterations, Change change) {
     Ladder ladder({}, system);
     int solves = 0;
     for (; solves < 1000 && nameOf(ladder) == "cg+jacobi"; ++solves) {
