@@ -1,4 +1,4 @@
-// The entry point that hands a distributed matrix to libspgpu's solvers.
+// The entry points that hand a distributed matrix to libspgpu's solvers and preconditioners.
 #include <array>
 
 #include "mpi/boundary.hpp"
@@ -41,13 +41,18 @@ class System : public DistributedSystem {
   std::array<int, SPGPU_OP_C + 1> widest_{};  ///< That each op is prepared for.
 };
 
+/// Collective.
+std::shared_ptr<System> systemOf(spgpuMpiMatrix_t A) {
+  std::shared_ptr<System> system;
+  collectively(&A->matrix->ranks(), [&] { system = std::make_shared<System>(A->matrix); });
+  return system;
+}
+
 }  // namespace
 
 spgpuSolver_t spgpu::mpi::createSolver(spgpuHandle_t handle, spgpuMpiMatrix_t A,
                                        const char* options) {
-  std::shared_ptr<System> system;
-  collectively(&A->matrix->ranks(), [&] { system = std::make_shared<System>(A->matrix); });
-  return servicesOf(handle).createDistributedSolver(handle, system, options);
+  return servicesOf(handle).createDistributedSolver(handle, systemOf(A), options);
 }
 
 spgpuStatus_t spgpuMpiSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpuMpiMatrix_t A,
@@ -65,6 +70,23 @@ spgpuStatus_t spgpuMpiSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpu
       // A rank that is alone need never wait, so its iterations can replay as a graph.
       collectively(&matrix.ranks(),
                    [&] { relay(spgpuSolverCreate(handle, S, matrix.local(), options)); });
+    }
+  });
+}
+
+spgpuStatus_t spgpuMpiPreconditionerCreate(spgpuHandle_t handle, spgpuPreconditioner_t* M,
+                                           spgpuMpiMatrix_t A, const char* options) {
+  deliver<spgpuPreconditioner_t>(M, nullptr);
+  const auto accept = [&](const DistributedMatrix& /*matrix*/) {
+    require(M != nullptr, "M is NULL");
+    return "a new preconditioner";
+  };
+  return guardCollective(__func__, handle, A, accept, [&](DistributedMatrix& matrix) {
+    if (matrix.ranks().size() > 1) {
+      *M = servicesOf(handle).createDistributedPreconditioner(handle, systemOf(A), options);
+    } else {
+      collectively(&matrix.ranks(),
+                   [&] { relay(spgpuPreconditionerCreate(handle, M, matrix.local(), options)); });
     }
   });
 }

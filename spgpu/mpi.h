@@ -3,8 +3,8 @@
  *
  * A collective call is made by all ranks, in the same order, on threads that may call MPI. If it
  * fails on any rank, it returns that rank's status on all, and spgpuErrorMessage names the rank and
- * the cause. Only a rank whose A, S or comm is null cannot tell the others. No collective call can
- * be captured in a CUDA graph.
+ * the cause. Only a rank whose A, S, M or comm is null cannot tell the others. No collective call
+ * can be captured in a CUDA graph.
  *
  * Ask MPI_Init_thread for at least MPI_THREAD_FUNNELED: the library runs OpenMP threads, but calls
  * MPI only on the thread that called it. */
@@ -116,6 +116,13 @@ spgpuStatus_t spgpuMpiZspmm(spgpuHandle_t handle, spgpuOperation_t op, spgpuLayo
  * for all. A must be square on every rank, unless the method is lsqr. */
 spgpuStatus_t spgpuMpiSolverCreate(spgpuHandle_t handle, spgpuSolver_t* S, spgpuMpiMatrix_t A,
                                    const char* options);
+
+/* Collective, and otherwise as spgpuPreconditionerCreate. A must be square on every rank.
+ * spgpuXprecondition, spgpuPreconditionerRefresh and spgpuPreconditionerDestroy are then collective
+ * too, on each rank's own rows, and one thread at a time may call them. M is for a Krylov method of
+ * the caller's: spgpuSolverUsePreconditioner refuses one that spans several ranks. */
+spgpuStatus_t spgpuMpiPreconditionerCreate(spgpuHandle_t handle, spgpuPreconditioner_t* M,
+                                           spgpuMpiMatrix_t A, const char* options);
 
 #ifdef __cplusplus
 }

@@ -9,7 +9,7 @@ module spgpu_preconditioners
   implicit none
   private
   public :: spgpu_preconditioner, spgpu_preconditioner_create, spgpu_preconditioner_refresh
-  public :: spgpu_preconditioner_describe, rows_of
+  public :: spgpu_preconditioner_describe, adopt_preconditioner, rows_of
 
   type, extends(shared_object) :: spgpu_preconditioner
     private
@@ -39,6 +39,14 @@ contains
     ignored = spgpuPreconditionerDestroy(m)
   end subroutine
 
+  subroutine adopt_preconditioner(m, created, rows)
+    type(spgpu_preconditioner), intent(inout) :: m
+    type(c_ptr), intent(in) :: created
+    integer, intent(in) :: rows
+    call adopt(m, created, destroy_preconditioner)
+    m%rows = rows
+  end subroutine
+
   subroutine spgpu_preconditioner_create(handle, m, a, options, stat, errmsg)
     type(spgpu_handle), intent(in) :: handle
     type(spgpu_preconditioner), intent(inout) :: m
@@ -46,10 +54,11 @@ contains
     character(*), intent(in) :: options
     include "status.inc"
     type(c_ptr) :: created
+    integer :: rows
     if (fails(spgpuPreconditionerCreate(handle%address(), created, a%address(), to_c(options)), &
               stat, errmsg)) return
-    call adopt(m, created, destroy_preconditioner)
-    call spgpu_matrix_get_size(a, rows=m%rows)
+    call spgpu_matrix_get_size(a, rows=rows)
+    call adopt_preconditioner(m, created, rows)
   end subroutine
 
   subroutine spgpu_preconditioner_refresh(handle, m, stat, errmsg)

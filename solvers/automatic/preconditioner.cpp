@@ -10,7 +10,8 @@ constexpr int64_t expectedColumns = 8;
 
 std::unique_ptr<Preconditioner> build(const Space& space, const std::shared_ptr<Operator>& system,
                                       const PreconditionerOptions& options) {
-  std::unique_ptr<Preconditioner> made = makePreconditioner(space, system, options);
+  std::unique_ptr<Preconditioner> made;
+  collectively(space.ranks, [&] { made = makePreconditioner(space, system, options); });
   made->refresh(space);
   return made;
 }

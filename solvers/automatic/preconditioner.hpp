@@ -5,7 +5,7 @@
 
 namespace spgpu::solvers {
 
-/// On one rank. For `auto` it is the cheapest by its forecast among those that can be built.
+/// Collective. For `auto` it is the cheapest by its forecast among those that can be built.
 std::unique_ptr<Preconditioner> buildPreconditioner(const Space& space,
                                                     const std::shared_ptr<Operator>& system,
                                                     const PreconditionerOptions& options,

@@ -51,6 +51,9 @@ inline std::shared_ptr<solvers::Preconditioner> preconditionerFor(const char* na
                                                                   Type type, int64_t unknowns,
                                                                   spgpuPreconditioner_t M) {
   if (M == nullptr) return nullptr;
+  require(M->system == nullptr,
+          "M spans several ranks, which a solver cannot share; give its options to ", name,
+          " instead");
   require(M->device == device, "M lives on ", describeDevice(M->device), ", but ", name, " on ",
           describeDevice(device));
   require(M->type == type, "M is for ", nameOf(M->type), " values, but ", name, " is for ",

@@ -24,8 +24,13 @@ void setFactoriser(spgpuHandle_t handle, solvers::Factoriser* factoriser) {
   handleOf(handle).factoriser = factoriser;
 }
 
-constexpr Services ownServices{Services::currentVersion, rejectNextCall,          takePendingError,
-                               reachesPageableMemory,    createDistributedSolver, setFactoriser};
+constexpr Services ownServices{Services::currentVersion,
+                               rejectNextCall,
+                               takePendingError,
+                               reachesPageableMemory,
+                               createDistributedSolver,
+                               createDistributedPreconditioner,
+                               setFactoriser};
 
 }  // namespace
 

@@ -72,9 +72,12 @@ void guardClassic(const char* call, const Body& body) noexcept {
   keepStatus(nullptr, guard(call, body));
 }
 
-/// One of the services. Collective.
+// Two of the services. Collective.
+
 spgpuSolver_t createDistributedSolver(spgpuHandle_t handle,
                                       const std::shared_ptr<DistributedSystem>& system,
                                       const char* options);
+spgpuPreconditioner_t createDistributedPreconditioner(
+    spgpuHandle_t handle, const std::shared_ptr<DistributedSystem>& system, const char* options);
 
 }  // namespace spgpu

@@ -1,39 +1,74 @@
 // Entry points for preconditioners as objects.
 #include "solvers/automatic/preconditioner.hpp"
 #include "solvers/core/replay.hpp"
+#include "spgpu/boundary/callbacks.hpp"
+#include "spgpu/boundary/distributed.hpp"
 #include "spgpu/boundary/operands.hpp"
-#include "spgpu/boundary/solver_arguments.hpp"
 
 using namespace spgpu;
 using namespace spgpu::solvers;
 
 namespace {
 
-Space spaceOf(Context& context, spgpuPreconditioner_t M) {
-  require(M != nullptr, "M is NULL");
-  requireSameDevice("M", M->device, context.queue());
-  return {context, M->type, M->preconditioner->rows(), nullptr};
+PreconditionerOptions optionsFor(spgpuHandle_t handle, const char* words) {
+  PreconditionerOptions options = preconditionerOptionTable().parse(words, {nullptr});
+  require(options.kind != nullptr, "options: say which, as in preconditioner=jacobi");
+  options.factoriser = handleOf(handle).factoriser;
+  return options;
+}
+
+/// A call that is collective if M spans ranks. All ranks first agree on accept(space), which checks
+/// the arguments and returns the call's terms. Then they run body(space).
+template <class Accept, class Body>
+spgpuStatus_t guardObject(const char* call, spgpuHandle_t handle, spgpuPreconditioner_t M,
+                          const Accept& accept, const Body& body) {
+  return guard(call, [&] {
+    const PendingError pendingError(handle);
+    require(M != nullptr, "M is NULL");
+    Ranks* ranks = M->system ? &M->system->ranks() : nullptr;
+    const auto space = [&] {
+      return Space{handleOf(handle).context, M->type, M->preconditioner->rows(), ranks};
+    };
+    const DeviceScope scope(M->device);
+    collectively(ranks, [&] {
+      scope.check();
+      pendingError.throwIfAny();
+      requireSameDevice("M", M->device, space().queue());
+      if (ranks != nullptr) requireNoCapture(space().queue());
+      return accept(space());
+    });
+    // Any other object may serve several threads at once.
+    std::optional<Temporarily<spgpuHandle_t>> user;
+    if (ranks != nullptr) user.emplace(M->user, handle);
+    body(space());
+  });
 }
 
 template <class Public>
 spgpuStatus_t precondition(const char* call, spgpuHandle_t handle, spgpuPreconditioner_t M,
                            spgpuOperation_t op, int64_t count, const Public* R, int64_t ldr,
                            Public* Z, int64_t ldz) {
-  return guard(call, handle, [&](Context& context) {
-    const Space space = spaceOf(context, M);
-    const Operation operation = operationOf(op);
+  Operation operation{};
+  Columns r{};
+  Columns z{};
+  const auto accept = [&](const Space& space) {
+    operation = operationOf(op);
     requireType<Own<Public>>("M is for", space.type);
-    const Columns r = checkedColumns(context, "R", R, "ldr", {space.rows, count, ldr});
-    const Columns z = checkedColumns(context, "Z", Z, "ldz", {space.rows, count, ldz});
+    r = checkedColumns(space.context, "R", R, "ldr", {space.rows, count, ldr});
+    z = checkedColumns(space.context, "Z", Z, "ldz", {space.rows, count, ldz});
     const bool isInPlace = R == Z && (count == 1 || ldr == ldz);
     require(isInPlace || !overlap(r, space.rows, z, space.rows, sizeof(Public)),
             "R and Z overlap, but are not the same");
-    if (space.rows == 0 || count == 0) return;
+    if (space.ranks == nullptr) return std::string();
+    return text("an application to ", count, " column(s) with op ", "NTC"[op]);
+  };
+  return guardObject(call, handle, M, accept, [&](const Space& space) {
+    if ((space.rows == 0 && space.ranks == nullptr) || count == 0) return;
     M->preconditioner->refreshIfStale(space);
     const auto apply = [&] { M->preconditioner->applyToAny(space, operation, r, z); };
-    if (context.queue().isCapturing()) {
-      rehearse(context, apply);
-      M->preconditioner->keepForCapture(context.queue());
+    if (space.queue().isCapturing()) {
+      rehearse(space.context, apply);
+      M->preconditioner->keepForCapture(space.queue());
     }
     apply();
   });
@@ -41,20 +76,39 @@ spgpuStatus_t precondition(const char* call, spgpuHandle_t handle, spgpuPrecondi
 
 }  // namespace
 
+spgpuPreconditioner_t spgpu::createDistributedPreconditioner(
+    spgpuHandle_t handle, const std::shared_ptr<DistributedSystem>& system, const char* options) {
+  const Matrix& local = *system->local()->matrix;
+  const Space space{handleOf(handle).context, local.type(), local.shape().rows, &system->ranks()};
+  std::unique_ptr<spgpuPreconditionerStruct> made;
+  std::shared_ptr<Operator> matrix;
+  PreconditionerOptions parsed;
+  collectively(space.ranks, [&] {
+    squareMatrixOf(space.context, system->local());
+    parsed = optionsFor(handle, options);
+    made = std::make_unique<spgpuPreconditionerStruct>(
+        spgpuPreconditionerStruct{local.device(), local.type(), system});
+    matrix = operatorOf(*system, made->user);
+    return preconditionerOptionTable().terms(parsed);
+  });
+  const Temporarily user(made->user, handle);
+  std::unique_ptr<Preconditioner> built = buildPreconditioner(space, matrix, parsed, alone);
+  collectively(space.ranks, [&] { made->preconditioner = std::move(built); });
+  return made.release();
+}
+
 spgpuStatus_t spgpuPreconditionerCreate(spgpuHandle_t handle, spgpuPreconditioner_t* M,
                                         spgpuMatrix_t A, const char* options) {
   deliver<spgpuPreconditioner_t>(M, nullptr);
   return guard(__func__, handle, [&](Context& context) {
     require(M != nullptr, "M is NULL");
     const Matrix& matrix = squareMatrixOf(context, A);
-    PreconditionerOptions parsed = preconditionerOptionTable().parse(options, {nullptr});
-    require(parsed.kind != nullptr, "options: say which, as in preconditioner=jacobi");
-    parsed.factoriser = handleOf(handle).factoriser;
+    const PreconditionerOptions parsed = optionsFor(handle, options);
     requireNoCapture(context.queue());
     const Space space{context, matrix.type(), matrix.shape().rows, nullptr};
-    const std::shared_ptr<Operator> system = makeOperator(A->matrix);
-    const std::shared_ptr<Preconditioner> made = buildPreconditioner(space, system, parsed, alone);
-    *M = new spgpuPreconditionerStruct{matrix.device(), matrix.type(), made};
+    const std::shared_ptr<Preconditioner> made =
+        buildPreconditioner(space, makeOperator(A->matrix), parsed, alone);
+    *M = new spgpuPreconditionerStruct{matrix.device(), matrix.type(), {}, {}, made};
   });
 }
 
@@ -64,9 +118,9 @@ spgpuStatus_t spgpuPreconditionerDestroy(spgpuPreconditioner_t M) {
 }
 
 spgpuStatus_t spgpuPreconditionerRefresh(spgpuHandle_t handle, spgpuPreconditioner_t M) {
-  return guard(__func__, handle, [&](Context& context) {
-    const Space space = spaceOf(context, M);
-    if (context.queue().isCapturing()) return M->preconditioner->refreshInGraph(space);
+  const auto accept = [](const Space& /*space*/) { return "a refresh"; };
+  return guardObject(__func__, handle, M, accept, [&](const Space& space) {
+    if (space.queue().isCapturing()) return M->preconditioner->refreshInGraph(space);
     M->preconditioner->refresh(space);
   });
 }

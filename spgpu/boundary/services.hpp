@@ -14,7 +14,7 @@ class DistributedSystem;
 
 struct Services {
   /// Raise it with any change to this table, or to a type that passes through it.
-  static constexpr int revision = 5;
+  static constexpr int revision = 6;
   static constexpr int currentVersion =
       ((SPGPU_VERSION_MAJOR * 100 + SPGPU_VERSION_MINOR) * 100 + SPGPU_VERSION_PATCH) * 100 +
       revision;
@@ -27,10 +27,12 @@ struct Services {
   /// That cause, once; empty if there is none.
   std::string (*takePendingError)(spgpuHandle_t handle);
   bool (*reachesPageableMemory)(spgpuHandle_t handle);
-  /// Collective. It throws what fails.
+  /// These two are collective, and throw what fails.
   spgpuSolver_t (*createDistributedSolver)(spgpuHandle_t handle,
                                            const std::shared_ptr<DistributedSystem>& system,
                                            const char* options);
+  spgpuPreconditioner_t (*createDistributedPreconditioner)(
+      spgpuHandle_t handle, const std::shared_ptr<DistributedSystem>& system, const char* options);
   void (*setFactoriser)(spgpuHandle_t handle, solvers::Factoriser* factoriser);
 };
 

@@ -5,15 +5,19 @@
 #include "spgpu/boundary/arguments.hpp"
 #include "spgpu/boundary/objects.hpp"
 
+namespace spgpu {
+class DistributedSystem;
+}
+
 struct spgpuPreconditionerStruct {
   int device;
   spgpu::Type type;
-  std::shared_ptr<spgpu::solvers::Preconditioner> preconditioner;  ///< Solvers keep it alive.
+  std::shared_ptr<spgpu::DistributedSystem> system{};  ///< Null unless its rows are divided.
+  spgpuHandle_t user = nullptr;  ///< The handle of the call that is under way, for that system.
+  std::shared_ptr<spgpu::solvers::Preconditioner> preconditioner{};  ///< Solvers keep it alive.
 };
 
 namespace spgpu {
-
-class DistributedSystem;
 
 /// Both must outlive it. It multiplies with whatever the handle is at the time.
 std::shared_ptr<solvers::Operator> operatorOf(DistributedSystem& system,

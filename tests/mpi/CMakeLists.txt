@@ -4,6 +4,7 @@ add_executable(mpi_tests
   growth_test.cpp
   main.cpp
   multigrid_test.cpp
+  objects_test.cpp
   products_test.cpp
   solves_test.cpp
   traffic_test.cpp

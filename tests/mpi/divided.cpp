@@ -86,6 +86,22 @@ client::OwnedSolver Divided::solver(const std::string& options) const {
   return client::OwnedSolver(solver);
 }
 
+OwnedPreconditioner Divided::preconditioner(const std::string& options) const {
+  spgpuPreconditioner_t object = nullptr;
+  client::check(spgpuMpiPreconditionerCreate(handle_, &object, matrix(), options.c_str()));
+  return {object, spgpuPreconditionerDestroy};
+}
+
+Numbers Divided::apply(spgpuPreconditioner_t object, const Numbers& r, int count,
+                       spgpuOperation_t op) const {
+  const Columns columns(handle_.queue(), own_.type, count, {}, own_.rows.of(r, count));
+  client::check(client::withCalls(own_.type, [&](auto calls) {
+    return calls.precondition(handle_, object, op, count, columns, columns.pitch(), columns,
+                              columns.pitch());
+  }));
+  return decode(own_.type, joinAll(columns.elements()));
+}
+
 RawBytes Divided::multiply(const Trial& trial, const Numbers& x, const Numbers& y) const {
   const bool isPlain = trial.op == SPGPU_OP_N;
   const DeviceBlock input(handle_.queue(), own_.type, trial, trial.placement,

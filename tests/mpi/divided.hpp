@@ -56,8 +56,11 @@ class Divided {
   [[nodiscard]] spgpuMpiMatrix_t matrix() const { return matrix_.get(); }
   void destroy() { matrix_.reset(); }
   [[nodiscard]] client::OwnedSolver solver(const std::string& options) const;
+  [[nodiscard]] OwnedPreconditioner preconditioner(const std::string& options) const;
 
   /// These take and give whole blocks.
+  [[nodiscard]] Numbers apply(spgpuPreconditioner_t object, const Numbers& r, int count = 1,
+                              spgpuOperation_t op = SPGPU_OP_N) const;
   [[nodiscard]] RawBytes multiply(const Trial& trial, const Numbers& x, const Numbers& y) const;
   [[nodiscard]] Solution solve(spgpuSolver_t solver, const Numbers& b, int count = 1,
                                spgpuOperation_t op = SPGPU_OP_N) const;

@@ -131,7 +131,10 @@ class Restless : public solvers::Preconditioner {
 TEST_P(Operators, ASolverDropsItsGraphsWhenARefreshMovesArrays) {
   const Problem problem(handle(), makeGrid(15), real);
   const Numbers b = problem.randomColumns(1);
-  spgpuPreconditionerStruct object{queue().device, real,
+  spgpuPreconditionerStruct object{queue().device,
+                                   real,
+                                   {},
+                                   {},
                                    std::make_shared<Restless>(Restless::Origin{
                                        solvers::makeOperator(problem.matrix()->matrix)})};
   const client::OwnedSolver solver = problem.solver("method=cg check-every=2");

@@ -169,5 +169,13 @@ module spgpu_c_mpi_calls
       type(c_ptr), intent(out) :: S
       character(kind=c_char), intent(in) :: options(*)
     end function
+
+    integer(c_int) function spgpuMpiPreconditionerCreate(handle, M, A, options) bind(c, &
+        name="spgpuMpiPreconditionerCreate")
+      import
+      type(c_ptr), value :: handle, A
+      type(c_ptr), intent(out) :: M
+      character(kind=c_char), intent(in) :: options(*)
+    end function
   end interface
 end module spgpu_c_mpi_calls

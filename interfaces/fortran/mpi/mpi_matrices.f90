@@ -6,13 +6,14 @@ module spgpu_mpi_matrices
   use spgpu_errors
   use spgpu_handles
   use spgpu_objects
+  use spgpu_preconditioners, only: spgpu_preconditioner, adopt_preconditioner
   use spgpu_runs, only: run
   use spgpu_solvers, only: spgpu_solver, adopt_solver
   implicit none
   private
   public :: spgpu_mpi_matrix, spgpu_mpi_choose_device, spgpu_mpi_solver_create
   public :: spgpu_mpi_matrix_get_size, spgpu_mpi_matrix_get_range, spgpu_mpi_matrix_get_format
-  public :: spgpu_mpi_matrix_get_halo
+  public :: spgpu_mpi_matrix_get_halo, spgpu_mpi_preconditioner_create
   public :: create_distributed, set_distributed_values, extents_of, kind_of_values
 
   type, extends(shared_object) :: spgpu_mpi_matrix
@@ -146,5 +147,17 @@ contains
     if (fails(spgpuMpiSolverCreate(handle%address(), created, a%address(), to_c(options)), stat, &
               errmsg)) return
     call adopt_solver(s, created, a%values, a%extents(1), a%extents(2))
+  end subroutine
+
+  subroutine spgpu_mpi_preconditioner_create(handle, m, a, options, stat, errmsg)
+    type(spgpu_handle), intent(in) :: handle
+    type(spgpu_preconditioner), intent(inout) :: m
+    type(spgpu_mpi_matrix), intent(in) :: a
+    character(*), intent(in) :: options
+    include "status.inc"
+    type(c_ptr) :: created
+    if (fails(spgpuMpiPreconditionerCreate(handle%address(), created, a%address(), &
+                                           to_c(options)), stat, errmsg)) return
+    call adopt_preconditioner(m, created, a%extents(1))
   end subroutine
 end module spgpu_mpi_matrices

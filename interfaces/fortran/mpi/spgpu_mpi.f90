@@ -9,6 +9,6 @@ module spgpu_mpi
   use spgpu_mpi_matrices, only: spgpu_mpi_matrix, spgpu_mpi_choose_device, &
                                 spgpu_mpi_solver_create, spgpu_mpi_matrix_get_size, &
                                 spgpu_mpi_matrix_get_range, spgpu_mpi_matrix_get_format, &
-                                spgpu_mpi_matrix_get_halo
+                                spgpu_mpi_matrix_get_halo, spgpu_mpi_preconditioner_create
   implicit none
 end module spgpu_mpi
