@@ -62,9 +62,9 @@ install_python_tools() {
   export PATH=$tools/python/bin:$PATH
 }
 
-# To build and test the Python package.
+# To build and test the Python package and the PETSc plugin.
 install_package_tools() {
-  install_packages python3-dev
+  install_packages python3-dev libpetsc-real-dev
   install_python_tools nanobind numpy pytest scikit-build-core scipy
 }
 

@@ -18,7 +18,7 @@ solvers/preconditioners,{0},{0}/coarsening,{0}/smoothers
 solvers/krylov solvers/eigen solvers/automatic
 spgpu,spgpu/classic spgpu/boundary
 mpi interfaces interfaces/cholmod interfaces/fortran interfaces/fortran/klu interfaces/fortran/mpi
-interfaces/fortran/psblas interfaces/python/core
+interfaces/fortran/psblas interfaces/petsc interfaces/python/core
 client cli/report cli bench,bench/peers bench/tools cli/bench
 """.format("solvers/preconditioners/multigrid")
 LEVELS = {

@@ -61,6 +61,10 @@ case $way in
     read -ra flags < <(pkg-config --static --cflags --libs spgpu)
     cc consumer/multiply.c "$libdir/libspgpu.a" -Wl,--as-needed "${flags[@]}" -o static
     ./static
+    if [[ -n $(find moved -name libspgpu_petsc.so) ]]; then
+      cmake -S moved/share/spgpu/petsc -B plugin -DCMAKE_PREFIX_PATH="$work/moved"
+      cmake --build plugin
+    fi
     ;;
   fetch)
     # With the checkout's own paths and flags, a compiler cache has nothing to compile again.
