@@ -22,8 +22,6 @@ namespace eigen3 {
 /// UpLo is Eigen::Lower or Eigen::Upper for a Hermitian matrix of which only that triangle is read.
 template <class SparseMatrix, int UpLo = Eigen::Lower | Eigen::Upper>
 class SparseSolver : public Eigen::SparseSolverBase<SparseSolver<SparseMatrix, UpLo>> {
-  using Base = Eigen::SparseSolverBase<SparseSolver>;
-
  public:
   using MatrixType = SparseMatrix;
   using Scalar = typename MatrixType::Scalar;
@@ -31,15 +29,16 @@ class SparseSolver : public Eigen::SparseSolverBase<SparseSolver<SparseMatrix, U
   using StorageIndex = typename MatrixType::StorageIndex;
   enum { ColsAtCompileTime = Eigen::Dynamic, MaxColsAtCompileTime = Eigen::Dynamic };
 
-  /// The options are those of spgpuSolverCreate.
-  explicit SparseSolver(Handle handle = Handle(), std::string options = "preconditioner=direct")
+  SparseSolver() = default;
+  /// The options are those of spgpuSolverCreate. Without any, it factors.
+  explicit SparseSolver(Handle handle, std::optional<std::string> options = std::nullopt)
       : handle_(std::move(handle)), options_(std::move(options)) {}
-  explicit SparseSolver(const MatrixType& A) : SparseSolver() { compute(A); }
+  explicit SparseSolver(const MatrixType& A) { compute(A); }
 
   /// The analysis itself waits for the values, since those decide on the kind of factors.
   SparseSolver& analyzePattern(const MatrixType& A) {
+    solver_.reset();
     read(A);
-    isFactored_ = false;
     return *this;
   }
 
@@ -83,10 +82,13 @@ class SparseSolver : public Eigen::SparseSolverBase<SparseSolver<SparseMatrix, U
     [[nodiscard]] Eigen::Index rows() const { return solver_.cols(); }
     [[nodiscard]] Eigen::Index cols() const { return solver_.rows(); }
 
-    using Eigen::SparseSolverBase<View>::_solve_impl;
     template <class B, class X>
     void _solve_impl(const Eigen::MatrixBase<B>& b, Eigen::MatrixBase<X>& x) const {
       x = solver_.solutionOf(op_, b);
+    }
+    template <class B, class X>
+    void _solve_impl(const Eigen::SparseMatrixBase<B>& b, Eigen::SparseMatrixBase<X>& x) const {
+      x.derived() = solver_.sparseSolutionOf(op_, b.derived());
     }
 
    private:
@@ -97,14 +99,18 @@ class SparseSolver : public Eigen::SparseSolverBase<SparseSolver<SparseMatrix, U
   [[nodiscard]] View adjoint() const { return {*this, SPGPU_OP_C}; }
 
   /// For the base's `solve`.
-  using Base::_solve_impl;
   template <class B, class X>
   void _solve_impl(const Eigen::MatrixBase<B>& b, Eigen::MatrixBase<X>& x) const {
     x = solutionOf(SPGPU_OP_N, b);
   }
+  template <class B, class X>
+  void _solve_impl(const Eigen::SparseMatrixBase<B>& b, Eigen::SparseMatrixBase<X>& x) const {
+    x.derived() = sparseSolutionOf(SPGPU_OP_N, b.derived());
+  }
 
  private:
   using Dense = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, Eigen::ColMajor>;
+  using Columns = Eigen::SparseMatrix<Scalar, Eigen::ColMajor, StorageIndex>;
 
   /// A refusal becomes that info. Failures of the machine, such as a lack of memory, are thrown.
   template <class Work>
@@ -162,14 +168,19 @@ class SparseSolver : public Eigen::SparseSolverBase<SparseSolver<SparseMatrix, U
       matrix_ = Matrix<Scalar>::fromCoo(
           handle_, rows_, cols_, static_cast<std::int64_t>(values.size()), rowIndices_.data(),
           columnIndices_.data(), values.data(), 0, "updatable=yes");
-      solver_.emplace(handle_, *matrix_, options_);
+      // With no method named, a singular A would be left to iterations.
+      const char* factors = rows_ == cols_ ? "method=fgmres restart=8 preconditioner=direct"
+                                           : "preconditioner=direct";
+      solver_.emplace(handle_, *matrix_, options_.value_or(factors));
     });
     return values;
   }
 
-  /// NaN unless there is at least an iterate.
-  [[nodiscard]] Dense solutionOf(spgpuOperation_t op, const Dense& b) const {
+  /// NaN unless there is at least an iterate. A later panel leaves an earlier one's failure be.
+  [[nodiscard]] Dense solutionOf(spgpuOperation_t op, const Dense& b,
+                                 bool isLaterPanel = false) const {
     const std::lock_guard lock(mutex_);
+    const auto earlier = std::make_pair(info_, message_);
     const Eigen::Index unknowns = op == SPGPU_OP_N ? cols_ : rows_;
     Dense x = Dense::Zero(unknowns, b.cols());
     if (isFactored_) {
@@ -189,11 +200,24 @@ class SparseSolver : public Eigen::SparseSolverBase<SparseSolver<SparseMatrix, U
     }
     if (info_ != Eigen::Success && info_ != Eigen::NoConvergence)
       x.setConstant(std::numeric_limits<RealScalar>::quiet_NaN());
+    if (isLaterPanel && earlier.first != Eigen::Success) std::tie(info_, message_) = earlier;
+    return x;
+  }
+
+  /// By panels, as the base would. But its own needs a square A, and keeps only the last's info.
+  [[nodiscard]] Columns sparseSolutionOf(spgpuOperation_t op, const Columns& b) const {
+    constexpr Eigen::Index panel = 16;
+    Columns x(op == SPGPU_OP_N ? cols_ : rows_, b.cols());
+    for (Eigen::Index first = 0; first < b.cols(); first += panel) {
+      const Eigen::Index count = std::min(panel, b.cols() - first);
+      x.middleCols(first, count) =
+          solutionOf(op, b.middleCols(first, count), first > 0).sparseView();
+    }
     return x;
   }
 
   Handle handle_;
-  std::string options_;
+  std::optional<std::string> options_;
   Eigen::Index rows_ = 0;
   Eigen::Index cols_ = 0;
   std::vector<StorageIndex> rowIndices_;

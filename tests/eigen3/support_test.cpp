@@ -112,6 +112,31 @@ TEST_P(Eigen3, TakesRightSidesOfAnyKind) {
   EXPECT_TRUE((a * block.col(2)).isApprox(b, 1e-13));
 }
 
+TEST_P(Eigen3, TakesSparseRightSidesForLeastSquares) {
+  const Sparse a = gridOf<Sparse>(5).leftCols(20);
+  spgpu::eigen3::SparseLU<Sparse> ours(handle);
+  const Sparse x = ours.compute(a).solve(a);
+  ASSERT_EQ(x.rows(), a.cols());
+  EXPECT_TRUE(Eigen::MatrixXd(x).isIdentity(1e-8));
+}
+
+TEST_P(Eigen3, KeepsTheFailureOfAnEarlyColumn) {
+  const auto a = gridOf<Sparse>(6);
+  Sparse b(a.rows(), 40);
+  b.insert(0, 0) = 1;
+  spgpu::eigen3::SparseLU<Sparse> hasty(handle, "method=gmres max-iterations=1");
+  const Sparse x = hasty.compute(a).solve(b);
+  EXPECT_EQ(hasty.info(), Eigen::NoConvergence);
+}
+
+TEST_P(Eigen3, RefusesAMatrixWhoseRowsSumToZero) {
+  Sparse a = gridOf<Sparse>(4);
+  a.diagonal() -= a * Eigen::VectorXd::Ones(a.rows());
+  spgpu::eigen3::SparseLU<Sparse> ours(handle);
+  EXPECT_EQ(ours.compute(a).info(), Eigen::NumericalIssue);
+  EXPECT_EQ(ours.compute(Sparse(3, 3)).info(), Eigen::NumericalIssue);
+}
+
 TEST_P(Eigen3, SaysWhatWentWrong) {
   auto a = gridOf<Sparse>(4);
   const Eigen::VectorXd b = Eigen::VectorXd::Ones(a.rows());
