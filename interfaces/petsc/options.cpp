@@ -1,6 +1,7 @@
 // From PETSc's database: -pc_spgpu_amg_sweeps 2 becomes amg-sweeps=2.
 #include <algorithm>
 #include <array>
+#include <set>
 #include <sstream>
 
 #include "plugin.hpp"
@@ -18,33 +19,36 @@ int deviceNamed(const std::string& name) {
   return static_cast<int>(number);
 }
 
-/// The library checks the keys, so all with that prefix are taken.
-std::vector<std::string> keysAfter(PetscOptions database, const std::string& prefix) {
+/// Of any PC. The library checks the keys, so all are taken.
+std::set<std::string> keysIn(PetscOptions database) {
   char* all = nullptr;
   call(PetscOptionsGetAll(database, &all));
   std::istringstream words(all);
   call(PetscFree(all));
-  std::vector<std::string> keys;
+  std::set<std::string> keys;
   for (std::string word; words >> word;) {
-    if (word.rfind(prefix, 0) == 0) keys.push_back(word.substr(prefix.size()));
+    const size_t at = word.rfind(ownPrefix);
+    if (word[0] == '-' && at != std::string::npos) keys.insert(word.substr(at + ownPrefix.size()));
   }
   return keys;
 }
 
 }  // namespace
 
-Options Options::of(PC pc) {
+Options Options::updatedFor(PC pc) const {
   const char* outer = nullptr;
   PetscOptions database = nullptr;
   call(PCGetOptionsPrefix(pc, &outer));
   call(PetscObjectGetOptions(reinterpret_cast<PetscObject>(pc), &database));
-  const std::string prefix =
-      std::string("-").append(outer != nullptr ? outer : "").append(ownPrefix);
-  Options options;
-  for (std::string key : keysAfter(database, prefix)) {
+  Options options = *this;
+  for (std::string key : keysIn(database)) {
+    // PETSc's own look-up knows that mg_levels_ stands for mg_levels_1_.
+    const std::string name = std::string("-").append(ownPrefix).append(key);
     std::array<char, PETSC_MAX_PATH_LEN> value{};
-    call(PetscOptionsGetString(database, nullptr, (prefix + key).c_str(), value.data(),
-                               value.size(), nullptr));
+    PetscBool isGiven = PETSC_FALSE;
+    call(
+        PetscOptionsGetString(database, outer, name.c_str(), value.data(), value.size(), &isGiven));
+    if (isGiven == PETSC_FALSE) continue;
     std::replace(key.begin(), key.end(), '_', '-');
     if (key == "device") {
       options.device = deviceNamed(value.data());

@@ -32,7 +32,8 @@ struct Options {
   bool solves = false;                         ///< Rather than preconditions.
   std::map<std::string, std::string> words{};  ///< The library's own.
 
-  static Options of(PC pc);
+  /// Those that its database does not name stay.
+  [[nodiscard]] Options updatedFor(PC pc) const;
   /// With defaults for a matrix of that block size.
   [[nodiscard]] std::string textFor(PetscInt blockSize) const;
 };

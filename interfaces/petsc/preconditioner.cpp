@@ -2,6 +2,7 @@
 #include <petsc/private/pcimpl.h>
 
 #include <algorithm>
+#include <cstring>
 #include <limits>
 #include <optional>
 
@@ -74,25 +75,23 @@ class Plugin {
   explicit Plugin(PC pc) : pc_(pc) {}
 
   void readOptions() {
-    Options options = Options::of(pc_);
+    Options options = options_.updatedFor(pc_);
     if (std::tie(options.device, options.solves, options.words) ==
         std::tie(options_.device, options_.solves, options_.words))
       return;
     options_ = std::move(options);
     handle_.reset();
-    reset();
+    discard();
   }
 
   void setCoordinates(PetscInt dimensions, PetscInt nodes, const PetscReal* coordinates) {
     coordinates_.assign(coordinates, coordinates + std::int64_t{dimensions} * nodes);
     dimensions_ = static_cast<int>(dimensions);
-    reset();
+    discard();
   }
 
-  void reset() {
-    inverse_.reset();
-    failure_.clear();
-  }
+  /// The next matrix may be of another mesh.
+  void reset() { setCoordinates(0, 0, nullptr); }
 
   void setUp() {
     failure_.clear();
@@ -137,6 +136,11 @@ class Plugin {
   }
 
  private:
+  void discard() {
+    inverse_.reset();
+    failure_.clear();
+  }
+
   const Handle& handle() {
     if (handle_) return *handle_;
     int device = options_.device;
@@ -153,8 +157,10 @@ class Plugin {
       return true;
     } catch (const Error& error) {
       const spgpuStatus_t status = error.status();
-      const bool isOfOptions =
-          std::string_view(error.what()).find("options: ") != std::string_view::npos;
+      const auto names = [&](const char* word) {
+        return std::strstr(error.what(), word) != nullptr;
+      };
+      const bool isOfOptions = names("options: ") || names("SetCoordinates");
       const bool isOfValues = status == SPGPU_NOT_CONVERGED || status == SPGPU_BREAKDOWN ||
                               (status == SPGPU_INVALID_ARGUMENT && !isOfOptions && handle_);
       if (!isOfValues || pc_->erroriffailure != PETSC_FALSE) throw;

@@ -31,4 +31,6 @@ spgpu_add_petsc_test(RecoversFromAFailedSetUp "reason: DIVERGED_PC_FAILED.*solve
   "-start_badly -limit 25 ${amg}" 1 2)
 spgpu_add_petsc_test(ReportsAFailedSolve "reason: DIVERGED_PC_FAILED.*failure: .*limit of iterations"
   "${view} -ksp_type preonly -pc_spgpu_solve -pc_spgpu_max_iterations 2 ${amg}" 1 2)
+spgpu_add_petsc_test(TakesTheOptionsOfAllLevels "preconditioner: chebyshev.*solved"
+  "${view} -limit 30 -pc_type gamg -mg_levels_pc_type spgpu -mg_levels_pc_spgpu_preconditioner chebyshev" 1)
 spgpu_add_petsc_test(RefusesAnUnknownOption "PETSC ERROR: .*amg-sweps" "-pc_spgpu_amg_sweps 2" 1)
