@@ -192,7 +192,7 @@ void AutomaticSolver::climb(const Group& group) {
     // At the floor, another solver helps only if this one could not find a correction.
     const bool isAtFloor = failed->outcome == Outcome::atFloor && failed->errorEstimate;
     const bool hasIterationsLeft = failed->iterations < options().mostIterations;
-    if (isAtFloor) return searchBeyondFloor(group, *failed);
+    if (isAtFloor && age != Age::outdated) return searchBeyondFloor(group, *failed);
     mayBlameOldValues_ |= ladder.isProven() && options().preconditioner.refresh == Refresh::manual;
     const bool isRenewed = upkeep_.recordFailure(age);
     if (!hasIterationsLeft || !(isRenewed || ladder.climbAfter(*failed))) return;
