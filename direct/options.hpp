@@ -19,6 +19,8 @@ struct Options {
   /// `auto` limits the factors that it tries unasked, and can use those of a singular matrix.
   bool knowsConstants = false;
   bool acceptsSingular = false;
+  /// Even if A is singular. A method that tests M⁻¹·r would take a null vector of M⁻¹ for zero.
+  bool mustBeRegular = false;
   double mostFlops = INFINITY;
   /// The balance of such a system steers the pivoting, and another is tried if it fails.
   bool isAugmented = false;

@@ -15,6 +15,8 @@ struct PivotPolicy {
   static constexpr double perturbation = 1e-8;
   /// In a singular matrix, pivots up to this size count as zeros.
   static constexpr double mostNull = 1e-10;
+  /// About 1, but a square that no pivot is by chance, so that the inertia knows it for a zero.
+  static constexpr double raised = 0x1.000013p0 * 0x1.000013p0;
   /// An entry can be a target if it has this share of the largest.
   static constexpr double targetShare = 0.25;
   /// One solve is as good as refinement could make it, up to this backward error.
@@ -25,6 +27,7 @@ struct PivotPolicy {
 
 PivotBounds boundsFor(TinyPivots tiny) {
   if (tiny == TinyPivots::perturbed) return {PivotPolicy::noise, PivotPolicy::perturbation};
+  if (tiny == TinyPivots::raised) return {PivotPolicy::mostNull, PivotPolicy::raised};
   return {tiny == TinyPivots::kept ? 1 / PivotPolicy::huge : PivotPolicy::noise, PivotPolicy::huge};
 }
 
@@ -254,7 +257,8 @@ PivotSummary PivotedFactor::summary() const {
     double sign = 0;
     memcpy(&sign, &phases[column * sizeOf(matrix_->type())], sizeof sign);
     const bool isNull = moduli[column] == PivotPolicy::huge ||
-                        (isSingular_ && moduli[column] <= PivotPolicy::mostNull);
+                        (isSingular_ && (moduli[column] <= PivotPolicy::mostNull ||
+                                         moduli[column] == PivotPolicy::raised));
     ++(isNull ? inertia.zero : sign > 0 ? inertia.positive : inertia.negative);
   }
   return summary;

@@ -12,6 +12,7 @@ enum class TinyPivots {
   leftOut,    ///< With its row and column. The others then fare as if it had been delayed.
   kept,       ///< Unless it is zero.
   perturbed,  ///< So that refinement can make up for it.
+  raised,     ///< To the size of the entries, which gives a singular matrix regular factors.
 };
 
 class PivotedFactor final : public Factor {

@@ -208,7 +208,10 @@ class Search {
     if (!isFound && !makesDo()) return false;
     if (request_.options.isAugmented && !Policy::converges(trial_))
       throw SingularMatrix("or all but");
-    pivoted().accept(trial_, Policy::isSingular(trial_));
+    const bool isSingular = Policy::isSingular(trial_);
+    if (isSingular && request_.options.mustBeRegular)
+      pivoted().attempt(context_, TinyPivots::raised);
+    pivoted().accept(trial_, isSingular);
     return true;
   }
 

@@ -35,6 +35,7 @@ std::unique_ptr<Preconditioner> buildPreconditioner(const Space& space,
     chosen.direct.graph = graph;
     // It cannot choose again if later values are singular, as multigrid would have allowed.
     chosen.direct.acceptsSingular = true;
+    chosen.direct.mustBeRegular = true;
     chosen.schur.form = options.schur.form;  // It must suit any method.
     try {
       return build(space, system, chosen);

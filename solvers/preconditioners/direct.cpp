@@ -51,8 +51,10 @@ class Direct : public Preconditioner {
     };
     collectively(space.ranks, [&] {
       if (!hasWork()) return;
+      direct::Options options = options_;
+      options.mustBeRegular |= space.ranks != nullptr;
       direct::findFactor(space.context,
-                         {matrix_, options_, [&] { return traitsIn(space).mayBeDefinite(); },
+                         {matrix_, options, [&] { return traitsIn(space).mayBeDefinite(); },
                           [&] { return mayBeSingular(space); }, discard},
                          factor_);
       isFinal_ = !matrix_.isUpdatable();

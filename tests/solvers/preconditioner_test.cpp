@@ -235,6 +235,18 @@ TEST_P(Preconditioners, AGraphOutlivesARefreshThatMovesTheArrays) {
   }
 }
 
+/// PETSc's methods test M⁻¹·r, and would call the first iterate converged.
+TEST_P(Preconditioners, AnAutomaticOneHidesNoResidualOfASingularMatrix) {
+  const Problem problem(handle(), makeDense(3, {2, 1, 0, 1, 3, 0, 3, 4, 0}), type());
+  const OwnedPreconditioner made = problem.preconditioner("preconditioner=auto");
+  ASSERT_EQ(factOf(made.get(), "preconditioner"), "direct");
+  Numbers r{1, 1, 5};
+  const Numbers product = problem.times(apply(made, r));
+  for (size_t row = 0; row < r.size(); ++row) r[row] -= product[row];
+  const Numbers z = apply(made, r);
+  EXPECT_GT(std::abs(z[0]) + std::abs(z[1]) + std::abs(z[2]), 0.1);
+}
+
 TEST_P(Preconditioners, ARefusalInACaptureQueuesNothing) {
   if (queue().onHost()) GTEST_SKIP() << "the host has no graphs";
   const Problem problem(handle(), makeGrid(8), type());
