@@ -15,15 +15,11 @@ A = convection(12)
 B = np.sin(np.arange(144.0))
 
 
-@pytest.mark.parametrize(
-    "name", ["spsolve", "splu", "factorized", "spsolve_triangular"]
-)
+@pytest.mark.parametrize("name", ["spsolve", "splu", "factorized", "spsolve_triangular"])
 def test_signatures_are_scipys(name):
     def parameters(module):
         found = inspect.signature(getattr(module, name)).parameters.values()
-        return [
-            (parameter.name, parameter.kind, parameter.default) for parameter in found
-        ]
+        return [(parameter.name, parameter.kind, parameter.default) for parameter in found]
 
     assert parameters(spgpu.linalg) == parameters(scipy.sparse.linalg)
 
@@ -47,16 +43,13 @@ def test_a_sparse_right_side_of_any_width_gives_a_sparse_solution(kind):
 
 def test_a_matrix_that_is_singular_within_rounding_is_not_solved_silently():
     a = sp.csc_array([[0.1, 0.2, 0.3], [0.4, 0.5, 0.6], [0.7, 0.8, 0.9]])
-    with pytest.warns(
-        scipy.sparse.linalg.MatrixRankWarning, match="singular"
-    ) as caught:
+    with pytest.warns(scipy.sparse.linalg.MatrixRankWarning, match="singular") as caught:
         assert np.isnan(spsolve(a, [1, 0, 0])).all()
     assert caught[0].filename == __file__
 
 
 @pytest.mark.parametrize(
-    "argument",
-    [{"diag_pivot_thresh": 0}, {"options": {"Equil": False}}, {"permc_spec": "AMD"}],
+    "argument", [{"diag_pivot_thresh": 0}, {"options": {"Equil": False}}, {"permc_spec": "AMD"}]
 )
 def test_an_argument_that_cannot_be_honoured_is_refused(argument):
     with pytest.raises(ValueError, match="diag_pivot_thresh|Equil|permc_spec"):

@@ -27,9 +27,7 @@ _COLUMNS_AT_ONCE = 256  # Of a sparse b, which are dense on their way.
 def _square(a: Any, *dtypes: Any) -> Matrix:
     matrix = as_matrix(a, {}, *dtypes)
     if matrix.shape[0] != matrix.shape[1]:
-        raise ValueError(
-            f"A has the shape {matrix.shape}, but one can only factor square matrices"
-        )
+        raise ValueError(f"A has the shape {matrix.shape}, but one can only factor square matrices")
     return matrix
 
 
@@ -37,19 +35,13 @@ def _factor(matrix: Matrix, permc_spec: str | None) -> Solver:
     """Raises a LinAlgError for a matrix that has no factors."""
     key = permc_spec and permc_spec.upper()
     if key not in _ORDERINGS:
-        raise ValueError(
-            f"permc_spec is {permc_spec!r}, but must be one of {list(_ORDERINGS)}"
-        )
+        raise ValueError(f"permc_spec is {permc_spec!r}, but must be one of {list(_ORDERINGS)}")
     try:
-        solver = Solver(
-            matrix, preconditioner="direct", direct_ordering=_ORDERINGS[key]
-        )
+        solver = Solver(matrix, preconditioner="direct", direct_ordering=_ORDERINGS[key])
     except ValueError as error:
         raise np.linalg.LinAlgError(str(error)) from None
     if "null_vectors" in solver.facts:
-        raise np.linalg.LinAlgError(
-            "A has a null space, past which only spgpu.solve looks"
-        )
+        raise np.linalg.LinAlgError("A has a null space, past which only spgpu.solve looks")
     return solver
 
 
@@ -83,9 +75,7 @@ def _nan_like(b: Any, dtype: Any) -> Any:
     return x.give()
 
 
-def spsolve(
-    A: Any, b: Any, permc_spec: str | None = None, use_umfpack: bool = True
-) -> Any:
+def spsolve(A: Any, b: Any, permc_spec: str | None = None, use_umfpack: bool = True) -> Any:
     """The x of A @ x = b, by the direct solver. One column gives a vector, and a sparse b of more
     columns a sparse x. If A is singular it warns, and x is NaN.
     """
@@ -139,19 +129,13 @@ class SuperLU:
                 "the rule 'safe'"
             )
         if len(given.shape) > 2:
-            raise ValueError(
-                f"object too deep for desired array: b has the shape {given.shape}"
-            )
+            raise ValueError(f"object too deep for desired array: b has the shape {given.shape}")
         if given.shape[:1] != self.shape[:1]:
-            raise ValueError(
-                f"b is of incompatible size: it has the shape {given.shape}"
-            )
+            raise ValueError(f"b is of incompatible size: it has the shape {given.shape}")
         return _solution(self._solver, rhs, trans.upper())
 
     def __getattr__(self, name: str) -> NoReturn:
-        raise AttributeError(
-            f"spgpu's factors have only shape, nnz and solve, and no {name}"
-        )
+        raise AttributeError(f"spgpu's factors have only shape, nnz and solve, and no {name}")
 
 
 def splu(
@@ -163,17 +147,9 @@ def splu(
     options: dict[str, Any] | None = None,
 ) -> SuperLU:
     """Factors A once, for any number of solves. It raises a RuntimeError if A is singular."""
-    tuning = {
-        "diag_pivot_thresh": diag_pivot_thresh,
-        "relax": relax,
-        "panel_size": panel_size,
-    }
-    if given := [name for name, value in tuning.items() if value is not None] + list(
-        options or {}
-    ):
-        raise ValueError(
-            f"{given[0]} tunes SuperLU, and has no meaning here; leave it out"
-        )
+    tuning = {"diag_pivot_thresh": diag_pivot_thresh, "relax": relax, "panel_size": panel_size}
+    if given := [name for name, value in tuning.items() if value is not None] + list(options or {}):
+        raise ValueError(f"{given[0]} tunes SuperLU, and has no meaning here; leave it out")
     matrix = _square(A)
     try:
         return SuperLU(_factor(matrix, permc_spec))

@@ -57,9 +57,7 @@ def _tolerances(a: Any, b: Any, rtol: float, atol: Any) -> dict[str, float]:
 class _System:
     """One of SciPy's solves, with its x."""
 
-    def __init__(
-        self, a: Any, b: Any, x0: Any, m: Any, most: int, **options: Any
-    ) -> None:
+    def __init__(self, a: Any, b: Any, x0: Any, m: Any, most: int, **options: Any) -> None:
         self.most = options["max_iterations"] = min(most, _MOST_ITERATIONS)
         given = block_of(b)
         if given.count != 1 or not given.shape:
@@ -79,14 +77,10 @@ class _System:
         elif (guess := block_of(x0)).shape in ((self.rows,), (self.rows, 1)):
             if guess.dtype.kind == "c" and self.x.dtype.kind != "c":
                 # As in SciPy, NumPy warns that it drops the imaginary part.
-                guess = NUMPY.describe(
-                    on_host(x0, guess.dtype).array.astype(self.x.dtype)
-                )
+                guess = NUMPY.describe(on_host(x0, guess.dtype).array.astype(self.x.dtype))
             guess.copy_to(self.x)
         else:
-            raise ValueError(
-                f"x0 has the shape {guess.shape}, but the matrix has {self.rows} rows"
-            )
+            raise ValueError(f"x0 has the shape {guess.shape}, but the matrix has {self.rows} rows")
 
     def new_vector(self) -> Block:
         return self.b.kind.empty((self.rows,), self.solver.dtype, "F")
@@ -114,9 +108,7 @@ class _System:
             return False
 
         result = self.solver._run(self.b, self.x, listen)
-        return (
-            replace(result, x=last[0]) if last and result.stop in _AT_LIMIT else result
-        )
+        return replace(result, x=last[0]) if last and result.stop in _AT_LIMIT else result
 
 
 def _rows_of(b: Any) -> int:
@@ -140,16 +132,10 @@ def _solve(
     m: Any,
     callback: _Callback | None,
 ) -> tuple[Any, int]:
-    most = (
-        (5 if method == "minres" else 10) * _rows_of(b)
-        if maxiter is None
-        else int(maxiter)
-    )
+    most = (5 if method == "minres" else 10) * _rows_of(b) if maxiter is None else int(maxiter)
     options = {"method": method, "check_every": 1 if callback else None}
     system = _System(a, b, x0, m, most, **options, **_tolerances(a, b, rtol, atol))
-    result = system.run(
-        None if callback is None else lambda _residual: callback(system.iterate())
-    )
+    result = system.run(None if callback is None else lambda _residual: callback(system.iterate()))
     return result.x, _info_of(result, result.iterations)
 
 
@@ -186,13 +172,9 @@ def bicgstab(
 def _shifted(a: Any, b: Any, shift: float) -> Any:
     if is_operator(a):
         given = as_operator(a, b)
-        return Operator(
-            lambda x: given.matvec(x) - shift * x, given.shape[0], given.dtype, like=b
-        )
+        return Operator(lambda x: given.matvec(x) - shift * x, given.shape[0], given.dtype, like=b)
     matrix = as_matrix(a, {}, block_of(b).dtype)
-    return matrix - diagonal_matrix(
-        np.full(matrix.shape[0], shift, matrix.dtype), matrix.device
-    )
+    return matrix - diagonal_matrix(np.full(matrix.shape[0], shift, matrix.dtype), matrix.device)
 
 
 def minres(
@@ -246,9 +228,7 @@ def gmres(
         raise ValueError(f"Unknown callback_type: {callback_type!r}")
     if callback is not None and callback_type is None:
         warnings.warn(
-            "give gmres a callback_type; it is 'legacy' now",
-            DeprecationWarning,
-            stacklevel=2,
+            "give gmres a callback_type; it is 'legacy' now", DeprecationWarning, stacklevel=2
         )
     rows = _rows_of(b)
     cycle = min(20 if restart is None else int(restart), max(rows, 1), _LONGEST_CYCLE)
