@@ -131,7 +131,10 @@ TEST_P(MpiSystems, AutoMovesOnToMultigrid) {
   const client::OwnedSolver solver = divided.solver(automatic);
   const Numbers b(whole.rows(), 1);
   EXPECT_TRUE(whole.isSolved(b, divided.solve(solver.get(), b)));
-  EXPECT_EQ(factOf(solver.get(), "preconditioner"), "amg");
+  const client::OwnedSolver alone = whole.solver(automatic);
+  ASSERT_TRUE(whole.isSolved(b, whole.solve(alone.get(), b)));
+  EXPECT_EQ(factOf(solver.get(), "preconditioner"),
+            rankCount() == 1 ? factOf(alone.get(), "preconditioner") : "amg");
 }
 
 TEST_P(MpiSystems, WithoutAnyRowsEverySolveIsOver) {

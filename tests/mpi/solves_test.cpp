@@ -103,7 +103,8 @@ TEST_P(MpiSolves, AutoChoosesAlikeOnAllRanks) {
     const Numbers b = decode(type(), encode(type(), whole.times(whole.randomColumns(1))));
     const client::OwnedSolver solver = divided.solver(automatic);
     EXPECT_TRUE(whole.isSolved(b, divided.solve(solver.get(), b))) << turn;
-    EXPECT_EQ(factOf(solver.get(), "method"), method);
+    // A single rank has the whole matrix, and factors it.
+    EXPECT_EQ(factOf(solver.get(), "method"), rankCount() == 1 ? "refinement" : method);
   }
 }
 
