@@ -1,27 +1,15 @@
 """SciPy's direct solvers, beyond what its own tests ask."""
 
-import inspect
-
 import numpy as np
 import pytest
 import scipy.sparse as sp
 import scipy.sparse.linalg
 
-import spgpu
 from libraries import convection, residual_of
 from spgpu.linalg import factorized, splu, spsolve, spsolve_triangular
 
 A = convection(12)
 B = np.sin(np.arange(144.0))
-
-
-@pytest.mark.parametrize("name", ["spsolve", "splu", "factorized", "spsolve_triangular"])
-def test_signatures_are_scipys(name):
-    def parameters(module):
-        found = inspect.signature(getattr(module, name)).parameters.values()
-        return [(parameter.name, parameter.kind, parameter.default) for parameter in found]
-
-    assert parameters(spgpu.linalg) == parameters(scipy.sparse.linalg)
 
 
 def test_each_library_gets_its_own_kind(library):

@@ -25,7 +25,7 @@ def solve(request, linalg):
     return getattr(linalg, request.param)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [*NAMES, "spsolve", "splu", "factorized", "spsolve_triangular"])
 def test_signatures_are_scipys(name):
     def parameters(module):
         found = inspect.signature(getattr(module, name)).parameters.values()
