@@ -12,6 +12,7 @@ struct Scatter : AssemblyTarget {
   EntryReader stored;
   Placement placement;
   double tolerance;
+  bool lacksMirrors;
 
   /// Zero for an entry that is missing.
   [[nodiscard]] SPGPU_INLINE T valueOf(int64_t entry) const {
@@ -33,6 +34,7 @@ struct Scatter : AssemblyTarget {
     const int other = placement.columnOfRow[column];
     const T value = valueOf(entry);
     if (!isFinite(value)) atomicRaise(&findings->notFinite, a.rows - row);
+    if (own < other && !lacksMirrors) return;
     const int64_t mirror = entryAt(a, column, static_cast<int>(row));
     if (own < other && mirror >= 0) return;
     const bool isHermitian = isRounding(value + -conjugateIf(true, valueOf(mirror)), value,
@@ -47,7 +49,8 @@ struct Scatter : AssemblyTarget {
 }  // namespace
 
 void assembleHermitian(const Queue& queue, const Matrix& matrix, const CsrSource& source,
-                       const Placement& placement, const AssemblyTarget& target) {
+                       bool lacksMirrors, const Placement& placement,
+                       const AssemblyTarget& target) {
   fillBytes(queue, target.findings, 0, sizeof(Findings));
   withWorkType(matrix.type(), [&](auto zero) {
     const Scatter<decltype(zero)> scatter{
@@ -56,7 +59,8 @@ void assembleHermitian(const Queue& queue, const Matrix& matrix, const CsrSource
         source.feed().slotMap.entries.data(),
         EntryReader({source.feed().inputMap, matrix.storedValues()}),
         placement,
-        asymmetryToleranceOf(matrix)};
+        asymmetryToleranceOf(matrix),
+        lacksMirrors};
     forEach(queue, source.pattern().rows, scatter);
     forEachEntry(queue, source.pattern(), scatter);
   });

@@ -37,9 +37,10 @@ struct AssemblyTarget {
   Findings* findings;
 };
 
-/// Queues it. An entry that differs from its mirror image becomes NaN.
+/// Queues it. An entry that differs from its mirror image becomes NaN. `lacksMirrors` says
+/// whether any has none in the pattern.
 void assembleHermitian(const Queue& queue, const Matrix& matrix, const CsrSource& source,
-                       const Placement& placement, const AssemblyTarget& target);
+                       bool lacksMirrors, const Placement& placement, const AssemblyTarget& target);
 
 /// For a finding of that name.
 void requireFinite(int rows, int64_t notFinite);

@@ -22,19 +22,23 @@ std::unique_ptr<Cholesky> Cholesky::of(Context& context, const Matrix& matrix,
                                        const Options& options) {
   const Queue& queue = context.queue();
   auto source = inPhase("reading", [&] { return std::make_unique<CsrSource>(queue, matrix); });
+  bool lacksMirrors = false;
   std::shared_ptr<Analysis> analysis = analyse(context, sizeOf(workTypeOf(matrix.type())), [&] {
-    return orderRows(queue, source->pattern(), options);
+    OrderedGraph ordered = orderRows(queue, source->pattern(), options);
+    lacksMirrors = ordered.compressed.hasAddedArcs;
+    return ordered;
   });
   const Phase phase("allocation");
   return std::unique_ptr<Cholesky>(
-      new Cholesky(queue, matrix, std::move(source), std::move(analysis)));
+      new Cholesky(queue, matrix, std::move(source), lacksMirrors, std::move(analysis)));
 }
 
 Cholesky::Cholesky(const Queue& queue, const Matrix& matrix, std::unique_ptr<CsrSource> source,
-                   std::shared_ptr<Analysis> analysis)
+                   bool lacksMirrors, std::shared_ptr<Analysis> analysis)
     : Factor(queue, std::move(analysis), workTypeOf(matrix.type()), 1),
       matrix_(matrix),
       source_(std::move(source)),
+      lacksMirrors_(lacksMirrors),
       diagonal_(queue, matrix.shape().rows),
       findings_(queue, 1) {}
 
@@ -43,7 +47,7 @@ void Cholesky::factor(Context& context) {
   const bool isLast = !matrix_.isUpdatable();
   inPhase("assembly", [&] {
     fillBytes(queue, factor_.data(), 0, factor_.bytes());
-    assembleHermitian(queue, matrix_, *source_, analysis_->placement(),
+    assembleHermitian(queue, matrix_, *source_, lacksMirrors_, analysis_->placement(),
                       {factor_.data(), diagonal_.data(), findings_.data()});
   });
   const Phase phase("factorisation");

@@ -25,10 +25,11 @@ class Cholesky final : public Factor {
 
  private:
   Cholesky(const Queue& queue, const Matrix& matrix, std::unique_ptr<CsrSource> source,
-           std::shared_ptr<Analysis> analysis);
+           bool lacksMirrors, std::shared_ptr<Analysis> analysis);
 
   const Matrix& matrix_;
   std::unique_ptr<CsrSource> source_;
+  bool lacksMirrors_;
   Buffer<double> diagonal_;
   Buffer<Findings> findings_;
 };

@@ -9,7 +9,7 @@ struct SchedulePolicy {
   /// The update matrices of the fronts that take turns, over the factor. With 0.2, an H100
   /// is up to 5% sooner, but the ring takes a tenth of the factor more.
   static constexpr double batchShare = 0.06;
-  static constexpr int64_t smallestBatch = 1 << 18;
+  static constexpr int64_t smallestBatch = 1 << 15;
   /// So many columns of update tiles go row by row, so that tasks which run together share their
   /// loads.
   static constexpr int updateStripe = 8;

@@ -13,11 +13,20 @@ int64_t meanLength(const PatternView& a) {
   return 1 + a.entries / greater(a.rows, 1);
 }
 
+/// If the triangles have equally many entries, only one needs to find its mirror images.
 bool isSymmetric(const Queue& queue, const PatternView& a) {
-  const auto hasMirror = [=] SPGPU_HOST_DEVICE(int64_t row, int64_t entry) {
-    return entryAt(a, a.columns[entry], static_cast<int>(row)) >= 0;
+  const auto addSurplus = [=] SPGPU_HOST_DEVICE(int64_t row, int64_t & surplus) {
+    const auto from = [&](int64_t column) {
+      return lowerBound(a.columns, a.offsets[row], a.offsets[row + 1], static_cast<int>(column));
+    };
+    const int64_t own = (from(row) - a.offsets[row]) - (a.offsets[row + 1] - from(row + 1));
+    if (own != 0) atomicIncrease(&surplus, own);
   };
-  return firstEntryToFail(queue, a, hasMirror) == a.entries;
+  const auto hasMirror = [=] SPGPU_HOST_DEVICE(int64_t row, int64_t entry) {
+    return a.columns[entry] >= row || entryAt(a, a.columns[entry], static_cast<int>(row)) >= 0;
+  };
+  return tally<int64_t>(queue, a.rows, addSurplus) == 0 &&
+         firstEntryToFail(queue, a, hasMirror) == a.entries;
 }
 
 /// For two rows that are neighbours. Either may lack its diagonal.
@@ -137,7 +146,9 @@ CompressedGraph compress(const Queue& queue, const PatternView& pattern) {
   if (isSymmetric(queue, pattern)) return compressSymmetric(queue, pattern);
   const Pattern both =
       addPatterns(queue, pattern, transpose(queue, pattern).pattern.view(), Type::realFloat);
-  return compressSymmetric(queue, both.view());
+  CompressedGraph compressed = compressSymmetric(queue, both.view());
+  compressed.hasAddedArcs = true;
+  return compressed;
 }
 
 }  // namespace spgpu::graph

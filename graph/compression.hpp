@@ -12,6 +12,7 @@ struct CompressedGraph {
   Groups rows;  ///< Of each vertex.
   /// Whether a vertex is two rows that may only do as a 2 × 2 pivot. Empty if none is.
   std::vector<bool> arePairs{};
+  bool hasAddedArcs = false;  ///< From `compress`: whether some entry of A has no mirror image.
 };
 
 /// Of A + Aᵀ, for a square pattern on the queue's device, where the work is done. The vertices are

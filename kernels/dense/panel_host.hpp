@@ -48,6 +48,13 @@ void interchangeColumns(HostTile<T>& c, int rows, const Interchange* u, int coun
   }
 }
 
+/// sum += z / i, for the complex numbers in a register. With it, the products with the real and the
+/// imaginary part of a factor make up that with its conjugate.
+template <int Lanes>
+void addOverI(const typename Register<Lanes>::Type& z, typename Register<Lanes>::Type& sum) {
+  for (int lane = 0; lane < Lanes; ++lane) sum[lane] += lane % 2 == 0 ? z[lane ^ 1] : -z[lane ^ 1];
+}
+
 /// A factor of a product, cut into strips of so many doubles, each of which lies in one piece. So
 /// complex rows count as two real ones (Goto and van de Geijn, 2008).
 template <class T, int Width>
@@ -119,11 +126,7 @@ class TileProduct {
     for (int index = 0; index < 2 * across / parts; ++index) {
       const int column = index / 2;
       Vector sum = sums[column * parts][index % 2];
-      if constexpr (isComplex<T>) {
-        const Vector byImaginary = sums[column * parts + 1][index % 2];
-        for (int lane = 0; lane < Lanes; ++lane)
-          sum[lane] += lane % 2 == 0 ? byImaginary[lane ^ 1] : -byImaginary[lane ^ 1];
-      }
+      if constexpr (isComplex<T>) addOverI<Lanes>(sums[column * parts + 1][index % 2], sum);
       reinterpret_cast<Vector*>(c + column * tileSide)[index % 2] -= sum;
     }
   }
@@ -153,20 +156,31 @@ void potrf(HostTile<T>& tile, int order, int count, double* pivots) {
 /// C = C·L⁻ᴴ for such an L, which is the identity beyond those columns.
 template <int Lanes, class T>
 void trsm(HostTile<T>& c, int rows, const HostTile<T>& l, int order, int count) {
-  constexpr int strip = (isComplex<T> ? 2 : 4) * Lanes;
+  using Vector = typename Register<Lanes>::Type;
+  constexpr int vectors = 4;
+  constexpr int strip = vectors * sizeof(Vector) / sizeof(T);
   for (int top = 0; top < rows; top += strip) {
+    const auto stripOf = [&](int column) {
+      return reinterpret_cast<Vector*>(c.column(column) + top);
+    };
     for (int column = 0; column < order; ++column) {
-      std::array<T, strip> sums;
-      std::copy_n(c.column(column) + top, strip, sums.begin());
+      Vector byReal[vectors] = {};
+      Vector byImaginary[vectors] = {};
       for (int left = 0; left < lesser(column, count); ++left) {
-        const T factor = -conjugateIf(true, l.column(left)[column]);
-#pragma GCC unroll 32
-        for (int row = 0; row < strip; ++row)
-          sums[row] = multiplyAdd(c.column(left)[top + row], factor, sums[row]);
+        const T factor = l.column(left)[column];
+#pragma GCC unroll 4
+        for (int index = 0; index < vectors; ++index) {
+          byReal[index] += stripOf(left)[index] * realPart(factor);
+          if constexpr (isComplex<T>)
+            byImaginary[index] += stripOf(left)[index] * imaginaryPart(factor);
+        }
       }
       const double reciprocal = column < count ? realPart(l.column(column)[column]) : 1;
-      for (int row = 0; row < strip; ++row)
-        c.column(column)[top + row] = scaled(sums[row], reciprocal);
+#pragma GCC unroll 4
+      for (int index = 0; index < vectors; ++index) {
+        if constexpr (isComplex<T>) addOverI<Lanes>(byImaginary[index], byReal[index]);
+        stripOf(column)[index] = (stripOf(column)[index] - byReal[index]) * reciprocal;
+      }
     }
   }
 }

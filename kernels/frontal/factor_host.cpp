@@ -107,12 +107,18 @@ class TileTask {
       targets[count] = row;
       count += static_cast<int>(rowMap[row] >= 0);
     }
-    for (int column = 0; column < columns_ && count > 0; ++column) {
+    if (count == 0) return;
+    const int first = rowMap[targets[0]];
+    const auto sourceOf = [&](int theirs) {
+      return ring + child.update + packedPlace<int64_t>(child.updateOrder(), first, theirs);
+    };
+    for (int column = 0; column < columns_; ++column) {
       const int theirs = columnMap[column];
       if (theirs < 0) continue;
-      const int first = rowMap[targets[0]];
-      const T* source =
-          ring + child.update + packedPlace<int64_t>(child.updateOrder(), first, theirs);
+      // The pieces are too short and too far apart for the processor to foresee.
+      const T* later = sourceOf(lesser(theirs + 4, child.updateOrder() - 1));
+      for (int index = 0; index < count; index += 64 / sizeof(T)) __builtin_prefetch(later + index);
+      const T* source = sourceOf(theirs);
       T* own = sums.column(column);
       for (int index = greater(theirs - first, 0); index < count; ++index)
         own[targets[index]] = own[targets[index]] + source[index];
