@@ -80,6 +80,7 @@ target_sources(spgpu_objects PRIVATE
   preconditioners/multigrid/smoothers/smoother.cpp
   preconditioners/multigrid/spectrum.cu
   preconditioners/multigrid/storage.cpp
+  preconditioners/multigrid/thinning.cu
   preconditioners/multigrid/update.cpp
   preconditioners/options.cpp
   preconditioners/saddle_point.cu

@@ -96,6 +96,35 @@ TEST_P(Multigrid, IsHermitianAndPositiveIfTheMatrixIs) {
   }
 }
 
+TEST_P(Multigrid, EveryKernelOfThinning) {
+  // Four fifths of its entries are weak, some of them only beside one of their two diagonals.
+  const auto layered = [](double weak) {
+    return changed(twisted("poisson27:17"), [=](int row, int column, Number value) {
+      if (row == column) return Number(row % 50 == 0 ? 1e4 : 4 + 22 * weak);
+      const int distance = std::abs(row - column);
+      return value / std::abs(value) * (distance == 1 || distance == 17 ? 1 : weak);
+    });
+  };
+  const std::string options = coarsenings[0] + "amg-storage=native ";
+  const Problem problem(handle(), layered(0.04), type());
+  const OwnedPreconditioner made = problem.preconditioner(options);
+  const Numbers u = problem.randomColumns(1, 1);
+  const Numbers v = problem.randomColumns(1, 2);
+  const Numbers first = apply(made, u);
+  expectNear(dot(u, apply(made, v)), dot(first, v), isSingle() ? 1e-3 : 1e-11);
+  problem.setValuesOf(problem);
+  EXPECT_EQ(apply(made, u), first);
+
+  const auto bytesFor = [&](const Problem& subject) {
+    const client::OwnedSolver solver = subject.solver(options + "method=cg amg-reuse=no");
+    const Solution solution = subject.solve(solver.get(), u);
+    EXPECT_TRUE(subject.isSolved(u, solution));
+    EXPECT_LE(solution.worst.iterations, 12);
+    return std::stod(factOf(solver.get(), "bytes"));
+  };
+  EXPECT_LT(bytesFor(problem), 0.8 * bytesFor(Problem(handle(), layered(0.1), type())));
+}
+
 TEST_P(Multigrid, MoreSweepsSaveIterations) {
   const Problem problem(handle(), twisted("poisson5:24"), type());
   const Numbers b = problem.randomColumns(1);

@@ -75,11 +75,16 @@ void Hierarchy::storeLevel(const Queue& queue, size_t depth, const LevelMatrix& 
   Level& level = levels[depth];
   if (level.isDense()) return storage.storeInverse(queue, matrix, noise, level.iteration);
   inPhase("smoother", [&] {
-    if (!level.smoother)
+    if (!level.smoother) {
       level.smoother = options.smoother->make(options, storage.type, storage.isUpdatable);
+      // Only classical coarsening takes the near-null vector to be constant.
+      if (level.damping == Damping::bounded && options.smoother->bearsThinning)
+        level.thinning = Thinning::of(queue, matrix);
+    }
     level.smoother->build(queue, matrix);
   });
-  storage.storeIteration(queue, matrix, level.iteration);
+  storage.storeIteration(queue, matrix, level.thinning, level.iteration);
+  if (!storage.isUpdatable) level.thinning = {};
 }
 
 /// Each array goes as soon as it can.

@@ -19,7 +19,9 @@ struct Level {
   StoredOperator prolongation{};
   StoredOperator restriction{};
   std::shared_ptr<Smoother> smoother{};  ///< Null on a dense level.
-  std::unique_ptr<Descent> descent{};    ///< Outlives the set-up only if values may change.
+  // These two outlive the set-up only if values may change.
+  Thinning thinning{};
+  std::unique_ptr<Descent> descent{};
 
   [[nodiscard]] bool isDense() const { return rows <= mostDenseRows; }
 };

@@ -56,6 +56,27 @@ struct IterationRow {
 };
 
 template <class T>
+struct ThinIterationRow {
+  IterationRow<T> whole;
+  const bool* isKept;
+  const int64_t* offsets;
+
+  SPGPU_INLINE void operator()(const Row& row) const {
+    const TypedCsr<T>& a = whole.a;
+    double dropped = 0;  // An imaginary part on the diagonal would spoil a Hermitian matrix.
+    row.each([&](int64_t entry) { dropped += isKept[entry] ? 0 : realPart(a.values[entry]); });
+    const T factor = -whole.weights[row.index];
+    const T identity = fromParts<T>(1, 0) + scaled(factor, row.sum(dropped));
+    row.compact(
+        row.first, row.end, offsets[row.index], [&](int64_t entry) { return isKept[entry]; },
+        [&](int64_t entry, int64_t place) {
+          const bool isDiagonal = a.columns[entry] == row.index;
+          whole.write(place, multiplyAdd(factor, a.values[entry], isDiagonal ? identity : T{}));
+        });
+  }
+};
+
+template <class T>
 struct RestrictionRow {
   TypedCsr<T> r;
   const T* fine;
@@ -127,12 +148,15 @@ void writeCopy(const Queue& queue, ValuesView values, int64_t count, Destination
   });
 }
 
-void writeIteration(const Queue& queue, const LevelMatrix& level, Destination destination) {
+void writeIteration(const Queue& queue, const LevelMatrix& level, const Thinning& thinning,
+                    Destination destination) {
   withWorkType(level.type(), [&](auto zero) {
     using T = decltype(zero);
-    forEachRow(
-        queue, level.pattern,
-        IterationRow<T>{level.as<T>(), elementsOf<T>(level.weights), Writer<T>(destination)});
+    const IterationRow<T> whole{level.as<T>(), elementsOf<T>(level.weights),
+                                Writer<T>(destination)};
+    if (thinning.keepsAll()) return forEachRow(queue, level.pattern, whole);
+    forEachRow(queue, level.pattern,
+               ThinIterationRow<T>{whole, thinning.isKept.data(), thinning.offsets.data()});
   });
 }
 

@@ -2,7 +2,7 @@
 // their writing, in the order of a canonical pattern.
 #pragma once
 
-#include "solvers/preconditioners/multigrid/level.hpp"
+#include "solvers/preconditioners/multigrid/thinning.hpp"
 
 namespace spgpu::solvers {
 
@@ -16,8 +16,9 @@ constexpr int mostDenseRows = 128;
 
 void writeCopy(const Queue& queue, ValuesView values, int64_t count, Destination destination);
 
-/// S = I - W·A
-void writeIteration(const Queue& queue, const LevelMatrix& level, Destination destination);
+/// S = I - W·A, of the thinned A.
+void writeIteration(const Queue& queue, const LevelMatrix& level, const Thinning& thinning,
+                    Destination destination);
 
 /// W·A, in the level's type.
 Bytes scaledValues(const Queue& queue, const LevelMatrix& level);

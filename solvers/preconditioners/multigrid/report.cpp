@@ -29,7 +29,7 @@ int64_t bytesOf(const Hierarchy& hierarchy) {
   if (hierarchy.source) bytes += hierarchy.source->bytes();
   for (const Level& level : hierarchy.levels) {
     if (level.descent) bytes += level.descent->transfer.bytes() + level.descent->galerkin.bytes();
-    if (level.smoother) bytes += level.smoother->bytes();
+    if (level.smoother) bytes += level.smoother->bytes() + level.thinning.bytes();
   }
   return bytes;
 }

@@ -87,12 +87,11 @@ void Storage::storeWeights(const Queue& queue, const LevelMatrix& finest,
   writeCopy(queue, weights, finest.rows(), {type, static_cast<Weights&>(*stored).values()});
 }
 
-void Storage::storeIteration(const Queue& queue, const LevelMatrix& level,
+void Storage::storeIteration(const Queue& queue, const LevelMatrix& level, const Thinning& thinning,
                              StoredOperator& stored) const {
-  store(
-      queue, *this, stored,
-      {levelType, level.division.get(), [&] { return Pattern::queuedCopyOf(queue, level.pattern); },
-       [&](Destination to) { writeIteration(queue, level, to); }});
+  store(queue, *this, stored,
+        {levelType, level.division.get(), [&] { return thinning.patternOf(queue, level.pattern); },
+         [&](Destination to) { writeIteration(queue, level, thinning, to); }});
 }
 
 void Storage::storeInverse(const Queue& queue, const LevelMatrix& level, double noise,

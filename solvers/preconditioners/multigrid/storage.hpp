@@ -21,7 +21,8 @@ struct Storage {
 
   void storeWeights(const Queue& queue, const LevelMatrix& finest,
                     std::shared_ptr<Operator>& stored) const;
-  void storeIteration(const Queue& queue, const LevelMatrix& level, StoredOperator& stored) const;
+  void storeIteration(const Queue& queue, const LevelMatrix& level, const Thinning& thinning,
+                      StoredOperator& stored) const;
   /// `noise` is the relative error of the level's entries.
   void storeInverse(const Queue& queue, const LevelMatrix& level, double noise,
                     StoredOperator& stored) const;

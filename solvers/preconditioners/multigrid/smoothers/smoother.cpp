@@ -6,8 +6,8 @@ namespace spgpu::solvers {
 
 const std::vector<SmootherKind>& smootherKinds() {
   static const std::vector<SmootherKind> kinds{
-      {"jacobi", makeJacobiSmoother, 2, SmootherKind::Definite::always},
-      {"ilu", makeIluSmoother, 1, SmootherKind::Definite::mostly},
+      {"jacobi", makeJacobiSmoother, 2, SmootherKind::Definite::always, true},
+      {"ilu", makeIluSmoother, 1, SmootherKind::Definite::mostly, false},
   };
   return kinds;
 }

@@ -70,6 +70,7 @@ struct SmootherKind {
   MakeSmoother* make;
   int sweepsUnderAggregation;  ///< By default. Classical coarsening needs only one.
   Definite definite;
+  bool bearsThinning;  ///< Whether it is as good with a level's larger entries alone.
 };
 
 /// The first is the default.
