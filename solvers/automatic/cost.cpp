@@ -52,6 +52,8 @@ struct IterationPolicy {
   /// Where the signs say nothing, these are hopeful enough to earn a trial.
   static constexpr double jacobiUnknown = 600;
   static constexpr double multigridUnknown = 150;
+  /// A definite one is mostly from edge or face elements, on which CG ends sooner with Jacobi.
+  static constexpr double multigridUnknownIfDefinite = 500;
   static constexpr double schur = 50;
   static constexpr double direct =
       1.5;  ///< The error of an ill-conditioned solve needs estimating.
@@ -168,7 +170,9 @@ class Model {
 
   /// A solid's long rows take more, and far more if it is slender.
   [[nodiscard]] double iterationsOfMultigrid() const {
-    if (!showsConditioning() && !traits_.hasModes) return IterationPolicy::multigridUnknown;
+    if (!showsConditioning() && !traits_.hasModes)
+      return traits_.mayBeDefinite() ? IterationPolicy::multigridUnknownIfDefinite
+                                     : IterationPolicy::multigridUnknown;
     if (entries_ < 30 * rows_) return IterationPolicy::multigrid;
     const double slenderness = iterationsOfJacobi() / (25 * std::cbrt(rows_));
     return IterationPolicy::multigridOnSolid * greater(slenderness, 1.0);
