@@ -22,9 +22,9 @@ constexpr const char* matrixHelp =
     "MATRIX is a file, - for standard input, or a generator's KIND:SIZE, such as stencil7:100.\n"
     "Files are Matrix Market, Harwell-Boeing, Rutherford-Boeing or PETSc binary; plain, gzip or\n"
     ".tar.gz. Vectors may also be plain numbers, CSV or .npy. The kinds are stencil5, stencil7,\n"
-    "stencil27, elasticity, mesh, circuit, rmat, uniform, spike, wide, tall, long-rows and web,\n"
-    "with random values; and the problems poisson5, poisson7, poisson27, anisotropic, jumps,\n"
-    "lognormal, convection, wind and solid.";
+    "stencil27, elasticity, mesh, scattered-mesh, circuit, rmat, uniform, spike, wide, tall,\n"
+    "long-rows, web and documents, with random values; and the problems poisson5, poisson7,\n"
+    "poisson27, anisotropic, jumps, lognormal, convection, wind and solid.";
 
 /// A list is one word with commas, or the flag repeated, so that it never swallows a matrix.
 CLI::Option* addList(CLI::App& command, const char* flag, std::vector<std::string>& words,

@@ -29,12 +29,13 @@ struct Generator {
   }
 };
 
-constexpr std::array<Generator, 22> generators{{
+constexpr std::array<Generator, 24> generators{{
     {"stencil5", stencil5Pattern, 46340, true, 5, 2},
     {"stencil7", stencil7Pattern, 1290, true, 7, 3},
     {"stencil27", stencil27Pattern, 1290, true, 27, 3},
     {"elasticity", elasticityPattern, 894, true, 243, 3},
     {"mesh", meshPattern, 812, true, 116, 3},
+    {"scattered-mesh", scatteredMeshPattern, 812, true, 232, 3},
     {"circuit", circuitPattern, INT_MAX, false, 7, 1},
     {"rmat", rmatPattern, 30, false, 16, 0},
     {"uniform", uniformPattern, INT_MAX, false, 12, 1},
@@ -43,6 +44,7 @@ constexpr std::array<Generator, 22> generators{{
     {"tall", tallPattern, INT_MAX, false, 8, 1},
     {"long-rows", longRowsPattern, INT_MAX, false, 550, 1},
     {"web", webPattern, INT_MAX, false, 13, 1},
+    {"documents", documentsPattern, INT_MAX, false, 90, 1},
     {"poisson5", poisson5Problem, 46340, false, 5, 2},
     {"poisson7", poisson7Problem, 1290, false, 7, 3},
     {"poisson27", poisson27Problem, 1290, false, 27, 3},
@@ -120,7 +122,7 @@ Csr generateOne(std::string_view name) {
   const std::string_view sizeText = rest.substr(0, rest.find(':'));
   const auto [definite, blockSize] = parseSuffixes(name, rest.substr(sizeText.size()));
   require(!definite || generator->takesSpd, name,
-          ": only the stencils, elasticity and the mesh have :spd");
+          ": only the stencils, elasticity and the meshes have :spd");
   require(blockSize == 1 || !generator->isProblem(), name,
           ": it has values of its own, and only a pattern takes blocks");
   const std::optional<int64_t> size = parseInteger(sizeText);

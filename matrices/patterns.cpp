@@ -65,6 +65,14 @@ int paretoLength(int row, int least, double exponent, double leastDraw) {
                           std::pow(std::max(randomUnit(lengths, row, 0), leastDraw), -exponent));
 }
 
+std::vector<int> shuffledNumbers(int count) {
+  std::vector<int> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  for (int last = count - 1; last > 0; --last)
+    std::swap(numbers[last], numbers[randomBelow(last + 1, names, last, 0)]);
+  return numbers;
+}
+
 }  // namespace
 
 Pattern stencilPattern(Lattice lattice, int mostSteps, int unknowns) {
@@ -117,6 +125,17 @@ Pattern meshPattern(int side) {
   });
 }
 
+Pattern scatteredMeshPattern(int side) {
+  const Pattern mesh = meshPattern(side);
+  const std::vector<int> renamed = shuffledNumbers(mesh.rows);
+  std::vector<int> oldOf(mesh.rows);
+  for (int point = 0; point < mesh.rows; ++point) oldOf[renamed[point]] = point;
+  return fromRows(mesh.rows, [&](int row, Columns& columns) {
+    for (int64_t entry = mesh.offsets[oldOf[row]]; entry < mesh.offsets[oldOf[row] + 1]; ++entry)
+      columns.push_back(renamed[mesh.columns[entry]]);
+  });
+}
+
 Pattern circuitPattern(int nodes) {
   constexpr int rails = 16;
   constexpr int railStride = 64;
@@ -147,11 +166,7 @@ Pattern circuitPattern(int nodes) {
 Pattern rmatPattern(int scale) {
   constexpr int edgesPerVertex = 16;
   const int vertices = 1 << scale;
-  std::vector<int> renamed(vertices);
-  std::iota(renamed.begin(), renamed.end(), 0);
-  for (int last = vertices - 1; last > 0; --last) {
-    std::swap(renamed[last], renamed[randomBelow(last + 1, names, last, 0)]);
-  }
+  const std::vector<int> renamed = shuffledNumbers(vertices);
   const KeyCoder coder(vertices, vertices);
   Buffer<uint64_t> keys(Queue{}, int64_t{vertices} * edgesPerVertex);
 #pragma omp parallel for
@@ -229,6 +244,17 @@ Pattern webPattern(int pages) {
               : 7919 * static_cast<int64_t>(pages * (draw * draw) * (draw * draw));
       columns.push_back(static_cast<int>(target % pages));
     }
+  });
+}
+
+Pattern documentsPattern(int documents) {
+  const int words = std::max(documents / 3, 1);
+  return fromRows(documents, words, [=](int row, Columns& columns) {
+    // Box and Muller's transform.
+    const double normal = std::sqrt(-2 * std::log(randomUnit(lengths, row, 0))) *
+                          std::cos(2 * M_PI * randomUnit(lengths, row, 1));
+    for (auto link = static_cast<int>(std::exp(4 + normal)); link > 0; --link)
+      columns.push_back(static_cast<int>(std::pow(words, randomUnit(targets, row, link))) - 1);
   });
 }
 

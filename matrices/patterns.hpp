@@ -17,6 +17,7 @@ Pattern stencil7Pattern(int side);
 Pattern stencil27Pattern(int side);
 Pattern elasticityPattern(int side);
 Pattern meshPattern(int side);
+Pattern scatteredMeshPattern(int side);
 Pattern circuitPattern(int nodes);
 Pattern rmatPattern(int scale);
 Pattern uniformPattern(int rows);
@@ -25,6 +26,7 @@ Pattern widePattern(int rows);
 Pattern tallPattern(int rows);
 Pattern longRowsPattern(int rows);
 Pattern webPattern(int pages);
+Pattern documentsPattern(int documents);
 
 /// With a square block in place of each entry.
 Pattern withDenseBlocks(const PatternView& pattern, int size);

@@ -35,6 +35,8 @@ TEST(Generators, RandomKindsHaveTheirDensity) {
   EXPECT_NEAR(meanLength("tall:10000"), 8, 0.1);
   EXPECT_NEAR(meanLength("long-rows:2000"), 471, 10);  // Repeated columns merge.
   EXPECT_NEAR(meanLength("web:100000"), 12.3, 1);
+  EXPECT_NEAR(meanLength("documents:30000"), 68, 4);
+  EXPECT_EQ(meanLength("scattered-mesh:9"), meanLength("mesh:9"));
 }
 
 TEST(Generators, RectanglesKeepTheirShapeWithBlocksAndWhenJoined) {
