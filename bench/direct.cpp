@@ -86,8 +86,8 @@ std::optional<DirectSteps> timePeer(const client::UploadedCsr& workload,
   std::unique_ptr<PeerDirect> peer;
   const Solve solve = [&](int count) { peer->solve(count, system.b(), system.x()); };
   DirectSteps steps{INFINITY};
-  // Its first run may compile kernels.
-  for (int run = 0; run < 2; ++run) {
+  // Its first run may compile kernels, and that is one with its default ordering.
+  for (int run = ordering == PeerDirect::Ordering::byDefault ? 0 : 1; run < 2; ++run) {
     peer.reset();
     peer = makePeerDirect(workload, structure, ordering);
     const double analysis = timeOnce(workload.queue, [&] { steps.entries = peer->analyse(); });

@@ -18,7 +18,7 @@ struct TimingPolicy {
   /// Short calls wait for the host, whose other work can slow it for tens of milliseconds.
   static constexpr double shortMicroseconds = 40;
   static constexpr int batchesOfShortCalls = 21;
-  static constexpr double runsMicroseconds = 400000;
+  static constexpr double runsMicroseconds = 150000;
   static constexpr int64_t deviceCopyBytes = int64_t{1} << 30;
   static constexpr int64_t hostCopyBytes = int64_t{1} << 27;
 };

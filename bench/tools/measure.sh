@@ -9,7 +9,8 @@ shift 2
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 definite=(poisson7:200 poisson27:128 poisson5:3000 anisotropic:160 jumps:160 solid:64 bracket-{poisson,solid}.mtx)
-structures=(wide:2000000 tall:6000000 long-rows:100000 web:4000000 bracket-{poisson,solid-fine}.mtx mesh:50:block3)
+structures=(wide:2000000 tall:6000000 long-rows:100000 web:4000000 documents:600000)
+meshes=(bracket-{poisson,solid-fine}.mtx mesh:80 scattered-mesh:80 mesh:{64:block2,50:block3,32:block6})
 cholesky=(beam shell rubber_4999 morley grad_div boundary_layer maxwell_definite steel rollers rubber_49
   poisson_p2 poisson_p4 penalty sipg volumes)
 pivoted=(eddy_current maxwell_harmonic helmholtz_2d helmholtz_3d stokes kkt_late kkt_early
@@ -42,7 +43,9 @@ enter_brackets() {
 
 # The same for the everyday systems with these names.
 enter_everyday() {
-  printf '%s\n' "$@" | OPENBLAS_NUM_THREADS=1 xargs -P "$(nproc)" -n 1 \
+  for name in "$@"; do
+    [[ -f $scratch/$name.mtx ]] || echo "$name"
+  done | OPENBLAS_NUM_THREADS=1 xargs -r -P "$(nproc)" -n 1 \
     python3 "${SPGPU_TEST_DATA:?}/hard_systems.py" 500000 "$scratch" >&2
   cp "$SPGPU_TEST_DATA"/matrices/{bcsstk18,OPF_6000,bayer10,epb1}.mtx.gz "$scratch"
   cd "$scratch"
@@ -63,13 +66,11 @@ measure() {
       run stencil5:700 stencil7:101 stencil27:57 elasticity:30 mesh:45 circuit:700000 rmat:20 \
         uniform:600000 stencil7:120+circuit:1000000 elasticity:30+mesh:40+rmat:18
       ;;
-    structures)
+    structures) run "${structures[@]}" --format auto --columns 1,8 --layout col,row ;;
+    structures-transposed) run "${structures[@]}" --format auto --columns 1 --op t ;;
+    meshes)
       bracket solid 1 bracket-solid-fine
-      (enter_brackets && run "${structures[@]}" --format auto --columns 1,8 --layout col,row)
-      ;;
-    structures-transposed)
-      bracket solid 1 bracket-solid-fine
-      (enter_brackets && run "${structures[@]}" --format auto --columns 1 --op t)
+      (enter_brackets && run "${meshes[@]}" --format auto --columns 1,8,32 --layout col,row)
       ;;
     fewer-values) run "${grids[@]}" --format auto ;;
     all-values) run "${grids[@]}" --format auto --no-peer --options compression=none ;;
@@ -99,10 +100,8 @@ measure() {
     pivoted)
       (enter_everyday "${pivoted[@]}" && direct "${pivoted[@]/%/.mtx}" {OPF_6000,bayer10,epb1}.mtx.gz)
       ;;
-    everyday)
-      (enter_everyday "${everyday[@]}" &&
-        run --solvers --method auto --preconditioner auto "${everyday[@]/%/.mtx}")
-      ;;
+    everyday) (enter_everyday "${everyday[@]}" && python3 "$tools/everyday_cost.py" "${everyday[@]}") ;;
+    sequences) (enter_brackets && python3 "$tools/sequence_cost.py" bracket-{poisson,solid}) ;;
     batches) python3 "$tools/batch_cost.py" ;;
     sparse) (enter_brackets && run --sparse "${definite[@]}" convection:160 mesh:45 rmat:16) ;;
     factors)
@@ -131,9 +130,9 @@ measure() {
 
 [[ $# -gt 0 ]] ||
   set -- suite transposed types columns single-storage real others structures \
-    structures-transposed fewer-values all-values growth classic problems problems-convection \
+    structures-transposed meshes fewer-values all-values growth classic problems problems-convection \
     multigrid multigrid-convection multigrid-random multigrid-wind multigrid-columns \
-    multigrid-growth automatic direct pivoted everyday batches sparse \
+    multigrid-growth automatic direct pivoted everyday sequences batches sparse \
     factors solvers eigen eigen-16 python mpi vectors dense tall
 for part in "$@"; do
   # A part that fails leaves its old results in place.
