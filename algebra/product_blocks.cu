@@ -106,9 +106,13 @@ struct SortIntoTiers {
 
 }  // namespace
 
+Buffer<uint8_t> findRepeatedRows(const Queue& queue, const PatternView& pattern) {
+  return findRuns(queue, pattern, nullptr);
+}
+
 BlockFactors::BlockFactors(const Queue& queue, const PatternView& a, const PatternView& b) : b_(b) {
   const auto widths = Buffer<BrokenWidths>::filled(queue, 1, 0);
-  runs = {findRuns(queue, a, nullptr), findRuns(queue, b, widths.data())};
+  runs = {findRepeatedRows(queue, a), findRuns(queue, b, widths.data())};
   left_ = select(queue, a, StartsBlock{a, runs.inA.data(), runs.inB.data()});
   const BrokenWidths broken = fetch(queue, widths.data());
   for (const int width : {2, 3, widestBlock}) {

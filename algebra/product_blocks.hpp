@@ -14,6 +14,9 @@ SPGPU_INLINE bool looksRepeated(const PatternView& pattern, int row) {
   return columns[0] == columns[-length] && columns[length - 1] == columns[-1];
 }
 
+/// For each row, how many directly before it have its columns; and a zero after the last.
+Buffer<uint8_t> findRepeatedRows(const Queue& queue, const PatternView& pattern);
+
 /// The blocks are found, not assumed, so any factors give the right product.
 class BlockFactors {
  public:

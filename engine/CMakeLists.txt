@@ -1,6 +1,7 @@
 target_sources(spgpu_basics PRIVATE options.cpp)
 target_sources(spgpu_objects PRIVATE
   choice.cpp
+  clustering.cu
   csr_source.cpp
   formula.cpp
   hints.cu

@@ -1,5 +1,6 @@
 #include "engine/matrix.hpp"
 
+#include "engine/clustering.hpp"
 #include "engine/csr_source.hpp"
 #include "engine/stored_matrix.hpp"
 #include "engine/triangle.hpp"
@@ -48,6 +49,11 @@ Matrix::Facts Matrix::facts() const {
   for (const std::unique_ptr<Triangle>& triangle : triangles_) {
     facts.transposeBytes += triangle ? triangle->bytes() : 0;
     facts.updateBytes += triangle ? triangle->updateBytes() : 0;
+  }
+  for (const StoredMatrix* matrix : {stored_.get(), transpose_.get()}) {
+    if (matrix == nullptr || !matrix->clustered) continue;
+    facts.transposeBytes += matrix->clustered->layout.bytes() + matrix->clustered->values.bytes();
+    facts.updateBytes += matrix->clustered->feed.bytes();
   }
   return facts;
 }
@@ -149,6 +155,17 @@ const StoredMatrix& Matrix::transposed(const Queue& queue) {
   return *transpose_;
 }
 
+const ClusteredCopy* Matrix::clusteredCopyOf(const Queue& queue, const StoredMatrix& matrix) const {
+  if (matrix.hasTriedClustering) return matrix.clustered.get();
+  if (queue.isCapturing()) return nullptr;
+  const std::lock_guard lock(mutex_);
+  // A graph that sets the values would not know of a later copy.
+  if (!matrix.hasTriedClustering && wasReplayed_.size() == 0)
+    matrix.clustered = makeClusteredCopy(queue, matrix, storedType(), options_);
+  matrix.hasTriedClustering = true;
+  return matrix.clustered.get();
+}
+
 Triangle& Matrix::triangle(const Queue& queue, Side side, Operation operation) {
   const std::lock_guard lock(mutex_);
   std::unique_ptr<Triangle>& kept = triangles_.at(static_cast<size_t>(side));
@@ -189,6 +206,9 @@ void Matrix::requireDiagonal(const Queue& queue, Side side) {
 
 void Matrix::updateCopies(const Queue& queue) const {
   if (transpose_) place(queue, *transpose_, storedValues());
+  for (const StoredMatrix* matrix : {stored_.get(), transpose_.get()}) {
+    if (matrix != nullptr && matrix->clustered) updateClusteredCopy(queue, *matrix, storedType());
+  }
   for (const std::unique_ptr<Triangle>& triangle : triangles_) {
     if (triangle) triangle->setValues(queue, storedValues());
   }

@@ -14,6 +14,7 @@
 
 namespace spgpu {
 
+struct ClusteredCopy;
 struct Recovered;
 struct StoredMatrix;
 class Triangle;
@@ -56,6 +57,10 @@ class Matrix {
   /// Whether products must conjugate the values of `stored` or `transposed`, once that is built.
   [[nodiscard]] bool conjugates(Operation operation) const;
 
+  /// Of `stored` or `transposed`, for products with several columns. Null if it would not pay, has
+  /// no room, or cannot be built under a capture. Several threads may ask at once.
+  const ClusteredCopy* clusteredCopyOf(const Queue& queue, const StoredMatrix& matrix) const;
+
   /// Of a square matrix, and ready for that operation. Several threads may ask at once.
   Triangle& triangle(const Queue& queue, Side side, Operation operation);
   /// Throws if the diagonal has a zero, as that triangle finds. It waits only after new values, and
@@ -92,7 +97,8 @@ class Matrix {
                                                     Bytes* spare = nullptr) const;
   [[nodiscard]] bool takesAsTheyAre(const StoredMatrix& matrix, Type type) const;
   void place(const Queue& queue, const StoredMatrix& matrix, ValuesView values) const;
-  /// Queues the updating of the transpose and the triangles from the stored values.
+  /// Queues the updating of the transpose, the clustered copies and the triangles from the stored
+  /// values.
   void updateCopies(const Queue& queue) const;
   [[nodiscard]] std::unique_ptr<StoredMatrix> buildTranspose(const Queue& queue,
                                                              Recovered recovered) const;

@@ -23,9 +23,20 @@ struct Prepared {
         conjugate(matrix.conjugates(shape.operation)),
         plan(planProduct(stored, sizeOf(matrix.type()), shape.order, shape.count)),
         scratch(context.scratch()) {
+    if (plan.gainsFromClusters) takeClusteredCopy(matrix);
     if (scratch.holds(plan.scratch)) return;
     refuseInCapture(queue, "this product needs more scratch");
     scratch.reserve(queue, plan.scratch);
+  }
+
+  void takeClusteredCopy(const Matrix& matrix) {
+    const ClusteredCopy* copy = matrix.clusteredCopyOf(queue, stored);
+    if (copy != nullptr && shape.order == Order::columnMajor) {
+      const ProductPlan larger = withPackedResult(plan, stored, sizeOf(matrix.type()));
+      if (!scratch.holds(larger.scratch) && queue.isCapturing()) return;
+      plan = larger;
+    }
+    clustered = copy;
   }
 
   static const StoredMatrix& operandOf(const Queue& queue, Matrix& matrix, Operation operation) {
@@ -40,6 +51,7 @@ struct Prepared {
   const StoredMatrix& stored;
   bool conjugate;
   ProductPlan plan;
+  const ClusteredCopy* clustered = nullptr;
   Scratch& scratch;
 };
 
@@ -63,11 +75,35 @@ void packInput(const Prepared& prepared, Product<T, Stored>& product) {
 }
 
 template <class View, class T, class Stored>
-void multiplyOnGpu(cuda::Launcher launcher, const View& matrix, const Product<T, Stored>& product) {
+void multiplyBy(const Prepared& prepared, const View& matrix, const Product<T, Stored>& product) {
+  if (prepared.queue.onHost()) return host::multiply(matrix, product);
   if constexpr (std::is_same_v<View, MixedView>) {
-    if (matrix.census.blocks > 0) return cuda::multiply(launcher, BlockedView{matrix}, product);
+    if (matrix.census.blocks > 0)
+      return cuda::multiply(prepared.launcher, BlockedView{matrix}, product);
   }
-  cuda::multiply(launcher, matrix, product);
+  cuda::multiply(prepared.launcher, matrix, product);
+}
+
+template <class T, class Stored>
+void multiplyByLayouts(const Prepared& prepared, Product<T, Stored> product) {
+  if (prepared.clustered != nullptr) {
+    Product<T, Stored> ofCopy = product;
+    ofCopy.values = elementsOf<Stored>(prepared.clustered->values);
+    multiplyBy(prepared, prepared.clustered->layout.view(), ofCopy);
+    product.takesOnlyLongRows = true;
+  }
+  std::visit([&](const auto& layout) { multiplyBy(prepared, layout.view(), product); },
+             prepared.stored.choice.layout);
+}
+
+template <class T, class Stored>
+void multiplyAndUnpack(const Prepared& prepared, Product<T, Stored> product) {
+  auto* sums = reinterpret_cast<T*>(prepared.scratch.bytes() + prepared.plan.packedResult.value());
+  const Unpacking<T> unpacking{sums, product.readable, prepared.stored.shape.rows, product.count,
+                               product.epilogue};
+  product.epilogue = {fromParts<T>(1, 0), {}, {}, {sums, unpacking.width, 1}};
+  multiplyByLayouts(prepared, product);
+  prepared.queue.onHost() ? host::unpack(unpacking) : cuda::unpack(prepared.launcher, unpacking);
 }
 
 template <class T, class Stored>
@@ -88,14 +124,11 @@ void runPasses(const Prepared& prepared, Block<const T> x, const Epilogue<T>& ep
     product.isUniform = prepared.stored.choice.isUniform;
     product.uniformValue = convert<Stored>(prepared.stored.uniformValue);
     if (plan.packs) packInput(prepared, product);
-    const auto run = [&](const auto& layout) {
-      if (prepared.queue.onHost()) {
-        host::multiply(layout.view(), product);
-      } else {
-        multiplyOnGpu(prepared.launcher, layout.view(), product);
-      }
-    };
-    std::visit(run, prepared.stored.choice.layout);
+    if (plan.packedResult) {
+      multiplyAndUnpack(prepared, product);
+    } else {
+      multiplyByLayouts(prepared, product);
+    }
   }
 }
 

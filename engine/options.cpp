@@ -27,6 +27,8 @@ const OptionTable<MatrixOptions>& matrixOptionTable() {
                    "What holds for these values and all later ones"),
       choiceOption("compression", &Options::ignoresValues, {"auto", "none"},
                    "Whether symmetric and repeated values are stored once"),
+      choiceOption("clustering", &Options::clustering, {"auto", "none"},
+                   "Whether products with several columns may keep a second copy"),
   });
   return table;
 }

@@ -19,6 +19,9 @@ inline bool isPadded(Format format) {
   return format >= Format::ell && format <= Format::hdia;
 }
 
+/// Only tests ask for the last.
+enum class Clustering { automatic, none, always };
+
 struct MatrixOptions {
   Format format = Format::automatic;
   int hackSize = 32;
@@ -26,6 +29,7 @@ struct MatrixOptions {
   bool singleStorage = false;
   Symmetry symmetry = Symmetry::unknown;
   bool ignoresValues = false;
+  Clustering clustering = Clustering::automatic;
 
   /// Whether a layout may rest on what today's values happen to be.
   [[nodiscard]] bool trustsValues() const { return !ignoresValues && !updatable; }

@@ -85,6 +85,7 @@ ProductPlan planProduct(const StoredMatrix& matrix, int valueBytes, Order order,
                         : plan.interleaved ? mostPassBytes
                                            : PlanPolicy::columnPassBytes;
   plan.passColumns = columnsPerPass(count, valueBytes, passBytes);
+  plan.gainsFromClusters = plan.interleaved && count * valueBytes >= PlanPolicy::sectorBytes;
 
   if (plan.packs) {
     const int64_t rows = ranking != nullptr ? ranking->count : matrix.shape.cols;
@@ -94,6 +95,14 @@ ProductPlan planProduct(const StoredMatrix& matrix, int valueBytes, Order order,
   const int64_t partials = longRowsOf(matrix.choice.layout).partials;
   plan.scratch = {plan.packedBytes + partials * plan.passColumns * valueBytes,
                   partials * mostColumnGroups};
+  return plan;
+}
+
+ProductPlan withPackedResult(ProductPlan plan, const StoredMatrix& matrix, int valueBytes) {
+  plan.packedResult = roundUp(plan.scratch.bytes, PlanPolicy::memoryAtomBytes);
+  plan.scratch.bytes = *plan.packedResult + int64_t{matrix.shape.rows} *
+                                                packedWidth(plan, plan.passColumns, valueBytes) *
+                                                valueBytes;
   return plan;
 }
 

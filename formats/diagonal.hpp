@@ -59,6 +59,18 @@ struct DiagonalView {
   }
 };
 
+/// A caller's HDIA, which nobody has analysed. A long row makes its hack very tall, and a GPU looks
+/// for such hacks at a few marks that are spread evenly over all diagonals.
+struct RawHdiaView : DiagonalView {
+  int hacks;
+  int marks;
+
+  explicit RawHdiaView(const DiagonalView& view)
+      : DiagonalView(view),
+        hacks(static_cast<int>(divideUp(rows, hackSize))),
+        marks(greater(8, lesser(hacks / 1024, 256))) {}
+};
+
 struct DiagonalLayout {
   int rows = 0;
   int cols = 0;

@@ -11,6 +11,7 @@ struct LocalityPolicy {
   static constexpr int64_t samples = 4096;
   static constexpr int adjacentColumns = 4;
   static constexpr int nearColumns = 16384;
+  static constexpr int remoteColumns = 100000;
   static constexpr int longRow = 256;  ///< Such a row has no neighbours that share its reads.
 };
 
@@ -23,6 +24,7 @@ struct RowTotals {
 struct LocalityTotals {
   int64_t scattered;
   int64_t distant;
+  int64_t remote;
 };
 
 struct Totals {
@@ -53,6 +55,8 @@ SPGPU_INLINE void measureSample(const PatternView& pattern, int64_t sample,
   const int near = pattern.length(row) < LocalityPolicy::longRow ? LocalityPolicy::nearColumns
                                                                  : LocalityPolicy::adjacentColumns;
   if (distance > near) atomicIncrease(&totals.distant, 1);
+  const int64_t offset = pattern.columns[entry] - row;
+  if (greater(offset, -offset) > LocalityPolicy::remoteColumns) atomicIncrease(&totals.remote, 1);
 }
 
 }  // namespace
@@ -67,7 +71,8 @@ PatternStatistics measurePattern(const Queue& queue, const PatternView& pattern)
   const auto [rows, locality] = tally<Totals>(queue, samples + pattern.rows, measure);
   return {{pattern.cols - rows.colsLessShortest, rows.longest, rows.empty},
           {static_cast<double>(locality.scattered) / LocalityPolicy::samples,
-           static_cast<double>(locality.distant) / LocalityPolicy::samples}};
+           static_cast<double>(locality.distant) / LocalityPolicy::samples,
+           static_cast<double>(locality.remote) / LocalityPolicy::samples}};
 }
 
 }  // namespace spgpu

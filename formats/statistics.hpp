@@ -16,6 +16,9 @@ struct RowStatistics {
 struct Locality {
   double scattered = 0;  ///< Not in the same few sectors: a warp's read of x does not coalesce.
   double distant = 0;    ///< Not even near: the read is unlikely to hit in the L1 cache.
+  /// Beside those: so far from the diagonal that a block's row of X has left L2 when it is read
+  /// again.
+  double remote = 0;
 
   [[nodiscard]] bool isMostlyDistant() const { return distant > 0.5; }
 };

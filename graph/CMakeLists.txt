@@ -1,5 +1,6 @@
 target_sources(spgpu_objects PRIVATE
   bandwidth.cpp
+  clusters.cu
   coarsening.cpp
   compression.cu
   dissection.cpp

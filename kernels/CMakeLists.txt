@@ -23,6 +23,7 @@ add_library(spgpu_kernels OBJECT
   frontal/pivoted.cu
   product/block.cu
   product/blocked.cu
+  product/clustered.cu
   product/csr.cu
   product/diagonal.cu
   product/ellpack.cu

@@ -14,7 +14,7 @@ wanted+=':Epilogues.*/gpu_mixed:Epilogues.*/gpu_ranked:Preconditioners.*/gpu*:Ow
 wanted+=':Multigrid.HasATransposeAndAnAdjoint/gpu_Z:MultigridSystems.SingularAndDisconnected*/gpu'
 wanted+=':Orderings.MergeRows*/gpu:Orderings.TakeAPattern*/gpu'
 wanted+=':Creation.*/gpu:Export.*/gpu*'
-repeats='*_auto:*_ell:*_hell7:*_hdia48'
+repeats='*_auto:*_ell:*_hell7:*_hdia48:*_clustered*'
 # All tools but racecheck are bound by the host, so several processes share the GPU.
 shards=$(($(nproc) < 8 ? $(nproc) : 8))
 export SPGPU_REQUIRE_GPU=1

@@ -30,7 +30,8 @@ extern "C" {
  *   storage=native|fp32                 fp32 keeps the values of a double matrix as floats
  *   symmetry=unknown|symmetric|hermitian  a promise for these values and all later ones; it is
  *                                       checked exactly, and both triangles must be given
- *   compression=auto|none               none keeps symmetric and repeated values as any others */
+ *   compression=auto|none               none keeps symmetric and repeated values as any others
+ *   clustering=auto|none                none keeps no second copy for products with many columns */
 
 /* rowOffsets has rows + 1 elements, from baseIndex to nnz + baseIndex. */
 spgpuStatus_t spgpuMatrixCreateCsr(spgpuHandle_t handle, spgpuMatrix_t* A, spgpuType_t type,
@@ -110,8 +111,8 @@ spgpuStatus_t spgpuMatrixGetType(spgpuMatrix_t A, spgpuType_t* type);
  * than those of the format option may change between releases. */
 spgpuStatus_t spgpuMatrixGetFormat(spgpuMatrix_t A, const char** name, const char** reason);
 
-/* The bytes held for the matrix itself, for the transpose and the triangles that calls have built,
- * and for what updatable=yes keeps. */
+/* The bytes held for the matrix itself, for the transpose, the triangles and the clustered copies
+ * that calls have built, and for what updatable=yes keeps. */
 spgpuStatus_t spgpuMatrixGetBytes(spgpuMatrix_t A, int64_t* matrixBytes, int64_t* transposeBytes,
                                   int64_t* updateBytes);
 

@@ -80,6 +80,7 @@ add_library(test_objects OBJECT
   spgpu/algebra_test.cpp
   spgpu/arguments_test.cpp
   spgpu/array_product_test.cpp
+  spgpu/clustering_test.cpp
   spgpu/compression_test.cpp
   spgpu/converters_test.cpp
   spgpu/cpp_header_test.cpp

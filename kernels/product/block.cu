@@ -61,6 +61,47 @@ __global__ void __launch_bounds__(BlockPolicy::threads)
   }
 }
 
+/// The reverse, into column-major blocks.
+template <class T>
+__global__ void __launch_bounds__(BlockPolicy::threads)
+    unpackKernel(const Unpacking<T> unpacking, const int rowBits) {
+  using Columns = Packet<T, widestPacket<T>>;
+  constexpr int items = BlockPolicy::itemsPerThread;
+  extern __shared__ ulonglong2 shared[];
+  auto* tile = reinterpret_cast<Columns*>(shared);
+  const unsigned packets = unpacking.width / widestPacket<T>;
+  const unsigned pitch = packets | 1;
+  const int64_t top = int64_t{blockIdx.x} << rowBits;
+  const auto rows = static_cast<unsigned>(lesser<int64_t>(unpacking.rows - top, 1 << rowBits));
+  const auto indexOf = [](int item) { return item * BlockPolicy::threads + threadIdx.x; };
+
+  awaitEarlierKernels();
+  const Columns* source = reinterpret_cast<const Columns*>(unpacking.packed) + top * packets;
+  unrolled<items>([&](int item) {
+    const unsigned row = indexOf(item) / packets;
+    const unsigned packet = indexOf(item) % packets;
+    if (row < rows && packet * widestPacket<T> < unpacking.count)
+      startCopy(tile + row * pitch + packet, source + indexOf(item), true);
+  });
+  closeCopies();
+  awaitCopies<0>();
+  __syncthreads();
+  const Epilogue<T>& epilogue = unpacking.epilogue;
+  unrolled<items>([&](int item) {
+    const unsigned row = indexOf(item) & ((1 << rowBits) - 1);
+    const unsigned packet = indexOf(item) >> rowBits;
+    if (row >= rows || packet * widestPacket<T> >= unpacking.count) return;
+    const Columns sums = load<Access::plain>(tile + row * pitch + packet);
+    const int64_t target = epilogue.targetOf(top + row);
+    unrolled<widestPacket<T>>([&](int element) {
+      const int column = packet * widestPacket<T> + element;
+      if (column >= unpacking.count) return;
+      const T old = loadIf<Access::streamed>(epilogue.readsY(), epilogue.y.at(target, column));
+      store<Access::streamed>(epilogue.z.at(target, column), epilogue.combine(sums[element], old));
+    });
+  });
+}
+
 /// One column has nothing to turn around, and is only moved to its ranks.
 template <class T>
 __global__ void __launch_bounds__(BlockPolicy::threads) packVectorKernel(const Packing<T> packing) {
@@ -94,6 +135,16 @@ __global__ void scaleKernel(const int64_t rows, const int64_t count, const Epilo
   }
 }
 
+template <class T, class Job>
+void launchTurning(Launcher launcher, void (*kernel)(Job, int), const Job& job) {
+  const int packets = job.width / widestPacket<T>;
+  const int rowBits = bitsFor(BlockPolicy::tileItems) - bitsFor(packets);
+  launch(launcher, kernel,
+         {divideUp(job.rows, 1 << rowBits), BlockPolicy::threads,
+          ((packets | 1) << rowBits) * widestAccess},
+         job, rowBits);
+}
+
 }  // namespace
 
 template <class T>
@@ -102,12 +153,12 @@ void pack(Launcher launcher, const Packing<T>& packing) {
     return launch(launcher, packVectorKernel<T>,
                   {divideUp(packing.rows, BlockPolicy::tileItems), BlockPolicy::threads}, packing);
   }
-  const int packets = packing.width / widestPacket<T>;
-  const int rowBits = bitsFor(BlockPolicy::tileItems) - bitsFor(packets);
-  launch(launcher, packKernel<T>,
-         {divideUp(packing.rows, 1 << rowBits), BlockPolicy::threads,
-          ((packets | 1) << rowBits) * widestAccess},
-         packing, rowBits);
+  launchTurning<T>(launcher, packKernel<T>, packing);
+}
+
+template <class T>
+void unpack(Launcher launcher, const Unpacking<T>& unpacking) {
+  launchTurning<T>(launcher, unpackKernel<T>, unpacking);
 }
 
 template <class T>
@@ -117,8 +168,9 @@ void scale(Launcher launcher, int64_t rows, int64_t count, const Epilogue<T>& ep
          epilogue);
 }
 
-#define SPGPU_STAMP(T)                             \
-  template void pack(Launcher, const Packing<T>&); \
+#define SPGPU_STAMP(T)                                 \
+  template void pack(Launcher, const Packing<T>&);     \
+  template void unpack(Launcher, const Unpacking<T>&); \
   template void scale(Launcher, int64_t, int64_t, const Epilogue<T>&);
 SPGPU_FOR_EACH_TYPE(SPGPU_STAMP)
 template void scale(Launcher, int64_t, int64_t, const Epilogue<int>&);

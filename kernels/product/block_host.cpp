@@ -21,6 +21,20 @@ void pack(const Packing<T>& packing) {
 }
 
 template <class T>
+void unpack(const Unpacking<T>& unpacking) {
+  const Epilogue<T>& epilogue = unpacking.epilogue;
+#pragma omp parallel for if (int64_t{unpacking.rows} * unpacking.count > elementsWorthThreads)
+  for (int64_t row = 0; row < unpacking.rows; ++row) {
+    const int64_t target = epilogue.targetOf(row);
+    for (int column = 0; column < unpacking.count; ++column) {
+      *epilogue.z.at(target, column) =
+          epilogue.combine(unpacking.packed[row * unpacking.width + column],
+                           epilogue.readsY() ? *epilogue.y.at(target, column) : T{});
+    }
+  }
+}
+
+template <class T>
 void scale(int64_t rows, int64_t count, const Epilogue<T>& epilogue) {
   const bool byRow = epilogue.z.rowStride > epilogue.z.columnStride;
   const int64_t lines = byRow ? rows : count;
@@ -36,8 +50,9 @@ void scale(int64_t rows, int64_t count, const Epilogue<T>& epilogue) {
   }
 }
 
-#define SPGPU_STAMP(T)                   \
-  template void pack(const Packing<T>&); \
+#define SPGPU_STAMP(T)                       \
+  template void pack(const Packing<T>&);     \
+  template void unpack(const Unpacking<T>&); \
   template void scale(int64_t, int64_t, const Epilogue<T>&);
 SPGPU_FOR_EACH_TYPE(SPGPU_STAMP)
 template void scale(int64_t, int64_t, const Epilogue<int>&);

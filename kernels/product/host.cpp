@@ -1,7 +1,9 @@
 // Sparse products with OpenMP. One thread sums a row or a piece, always in the same order, so the
 // number of threads does not change the result.
+#include "formats/clustered.hpp"
 #include "formats/layout.hpp"
 #include "kernels/product/product.hpp"
+#include "runtime/parallel.hpp"
 
 #include <array>
 
@@ -117,12 +119,48 @@ void multiplyLongRows(const LongRowsView& longRows, const Product<T, Stored>& pr
   }
 }
 
+/// Columns [first, first + Width) of the group at that position.
+template <int Width, class T, class Stored>
+void multiplyGroup(const ClusteredView& matrix, const Product<T, Stored>& product, int64_t position,
+                   int first) {
+  const auto lane = static_cast<int>(position % ClusteredView::sliceGroups);
+  const int64_t* steps = matrix.firstSteps + position / ClusteredView::sliceGroups;
+  const RowGroup group = matrix.groups[position];
+  for (int row = 0; row < matrix.side; ++row) {
+    std::array<T, Width> sums{};
+    for (int64_t step = steps[0]; step < steps[1]; ++step) {
+      const Run run = matrix.runs[ClusteredView::runOf(step, lane)];
+      for (int column = 0; column < run.length(); ++column) {
+        const T value = product.operand(
+            product.values[ClusteredView::slotOf(matrix.side, step, lane, row, column)]);
+        const T* factors = product.x.at(run.first() + column, first);
+        for (int index = 0; index < Width; ++index)
+          sums[index] = multiplyAdd(value, factors[index], sums[index]);
+      }
+    }
+    for (int index = 0; index < Width && hasBit(group.rows, row); ++index)
+      finish(product.epilogue, group.first + row, first + index, sums[index]);
+  }
+}
+
 }  // namespace
+
+template <class T, class Stored>
+void multiply(const ClusteredView& matrix, const Product<T, Stored>& product) {
+  constexpr int wide = HostPolicy::groupColumns;
+  const auto multiplyAt = [&](int64_t position) {
+    int first = 0;
+    for (; first + wide <= product.count; first += wide)
+      multiplyGroup<wide>(matrix, product, position, first);
+    for (; first < product.count; ++first) multiplyGroup<1>(matrix, product, position, first);
+  };
+  forEachOnHost(int64_t{matrix.slices} * ClusteredView::sliceGroups, multiplyAt, product.count);
+}
 
 template <class View, class T, class Stored>
 void multiply(const View& matrix, const Product<T, Stored>& product) {
   if constexpr (isBuilt<T>) {
-    multiplyShortRows(matrix, product);
+    if (!product.takesOnlyLongRows) multiplyShortRows(matrix, product);
     if constexpr (View::hasLongRows) multiplyLongRows(matrix.longRows, product);
   } else {
     refuseTypeThatIsNotBuilt();
@@ -135,7 +173,9 @@ SPGPU_FOR_EACH_PRODUCT(SPGPU_STAMP, EllpackView)
 SPGPU_FOR_EACH_PRODUCT(SPGPU_STAMP, DiagonalView)
 SPGPU_FOR_EACH_PRODUCT(SPGPU_STAMP, StencilView)
 SPGPU_FOR_EACH_PRODUCT(SPGPU_STAMP, MixedView)
+SPGPU_FOR_EACH_PRODUCT(SPGPU_STAMP, ClusteredView)
 SPGPU_FOR_EACH_NATIVE_PRODUCT(SPGPU_STAMP, PaddedEllView)
 SPGPU_FOR_EACH_NATIVE_PRODUCT(SPGPU_STAMP, RawCsrView)
+SPGPU_FOR_EACH_NATIVE_PRODUCT(SPGPU_STAMP, RawHdiaView)
 
 }  // namespace spgpu::host

@@ -19,7 +19,8 @@ constexpr bool hasPieces = View::hasLongRows;
 /// Rather than only the calls on a caller's own arrays.
 template <class View>
 constexpr bool servesObjects =
-    !std::is_same_v<View, PaddedEllView> && !std::is_same_v<View, RawCsrView>;
+    !std::is_same_v<View, PaddedEllView> && !std::is_same_v<View, RawCsrView> &&
+    !std::is_same_v<View, RawHdiaView>;
 
 /// A plane of one column is small enough to need none.
 template <class Tile, class View>
@@ -115,18 +116,21 @@ Schedule scheduleFor(const View& matrix, int count) {
   if constexpr (hasPieces<View>) {
     const int64_t pieceBlocks =
         divideUp(Traversal<View>::pieceCount(matrix), Tile::threads / warpLanes);
-    schedule.blocks += pieceBlocks;
-    if (pieceBlocks > 0) schedule.pieceShare = divideUp(pieceBlocks << 32, schedule.blocks);
+    if (pieceBlocks > 0) {
+      schedule.blocks = greater(schedule.blocks, 1U) + pieceBlocks;  // The share must be below 1.
+      schedule.pieceShare = divideUp(pieceBlocks << 32, schedule.blocks);
+    }
   }
   return schedule;
 }
 
 template <class Tile, class View, class T, class Stored>
-void launchProduct(Launcher launcher, const View& matrix, const Product<T, Stored>& product) {
+void launchProduct(Launcher launcher, View matrix, const Product<T, Stored>& product) {
   if constexpr (Tile::isVector && !Tile::hasDots && servesObjects<View>) {
     if (product.epilogue.parts.w != nullptr)
       return launchProduct<DotsTile<Tile>>(launcher, matrix, product);
   }
+  if (product.takesOnlyLongRows) matrix.rows = 0;
   Schedule schedule = scheduleFor<Tile>(matrix, product.count);
   if constexpr (hasStrips<Tile, View>) {
     const int blockRows = Tile::threads >> schedule.laneBits;
@@ -202,14 +206,15 @@ void launchUnaligned(Launcher launcher, const View& matrix, const Product<T, Sto
   launchProduct<RowTile<T, Bytes, false>>(launcher, matrix, product);
 }
 
-/// The wide and the scalar kernels give each row the same lanes, so alignment changes no bit.
-template <int Bytes, class View, class T, class Stored>
-void launchInterleaved(Launcher launcher, const View& matrix, const Product<T, Stored>& product) {
+/// Calls start(wide, product), where `wide` is whether rows of X can be read in the widest
+/// accesses. To load the kernels, it calls both.
+template <class T, class Stored, class Start>
+void withAlignment(Launcher launcher, const Product<T, Stored>& product, const Start& start) {
   const bool wide = rowsAreAligned(product.x.data, product.x.rowStride) &&
                     roundUp(product.count, widestPacket<T>) <= product.readable;
   if constexpr (sizeof(T) < widestAccess) {
     if (!wide || launcher.mode == Mode::load) {
-      launchUnaligned<Bytes>(launcher, matrix, product);
+      start(std::false_type{}, product);
       if (launcher.mode == Mode::run) return;
     }
   }
@@ -220,7 +225,19 @@ void launchInterleaved(Launcher launcher, const View& matrix, const Product<T, S
   Product<T, Stored> packed = product;
   packed.finishesByPackets = product.count % widestPacket<T> == 0 && takesPackets(epilogue.z) &&
                              (!epilogue.readsY() || takesPackets(epilogue.y));
-  launchProduct<RowTile<T, Bytes, true>>(launcher, matrix, packed);
+  start(std::true_type{}, packed);
+}
+
+/// The wide and the scalar kernels give each row the same lanes, so alignment changes no bit.
+template <int Bytes, class View, class T, class Stored>
+void launchInterleaved(Launcher launcher, const View& matrix, const Product<T, Stored>& product) {
+  withAlignment(launcher, product, [&](auto wide, const Product<T, Stored>& aligned) {
+    if constexpr (decltype(wide)::value) {
+      launchProduct<RowTile<T, Bytes, true>>(launcher, matrix, aligned);
+    } else {
+      launchUnaligned<Bytes>(launcher, matrix, aligned);
+    }
+  });
 }
 
 template <class View, class T, class Stored>

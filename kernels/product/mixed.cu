@@ -8,6 +8,13 @@ int rowsInWave(Launcher launcher) {
   return launcher.multiprocessors * residentBlocks(Tile::threads, Tile::registers) * Tile::threads;
 }
 
+/// Whether half of the entries lie in rows of several pieces. The other rows are then few and
+/// uneven, and a resident block's stretch of them would take far longer than another's.
+inline bool isMostlyCut(const MixedView& matrix) {
+  const double shareCut = static_cast<double>(matrix.longRows.partials) / matrix.longRows.count;
+  return 2 * shareCut * matrix.census.longRows >= matrix.slots;
+}
+
 template <>
 struct Traversal<MixedView> : MixedTraversal<false> {
   /// Where no row fills a round of the usual depth, more threads serve better.
@@ -42,7 +49,7 @@ struct Traversal<MixedView> : MixedTraversal<false> {
     if constexpr (sizeof(T) <= widestPopularElement) {
       if (matrix.popular.places > 0)
         return launchProduct<TableTile<Traversal, T>>(launcher, matrix, product);
-      if (matrix.isSkewed())
+      if (matrix.isSkewed() && !isMostlyCut(matrix))
         return launchProduct<ResidentTile<ForShortRows, T>>(launcher, matrix, product);
       if (matrix.census.mostSteps <= ForShortRows::depthFor8Bytes.unroll)
         return launchProduct<VectorTile<ForShortRows, T>>(launcher, matrix, product);

@@ -9,10 +9,12 @@ namespace spgpu {
 
 // Each format's kernels include its header themselves, so that a change to one rebuilds no other.
 struct BlockedView;
+struct ClusteredView;
 struct CsrView;
 struct DiagonalView;
 struct PaddedEllView;
 struct RawCsrView;
+struct RawHdiaView;
 struct StencilView;
 
 /// A GPU can leave wᴴz and zᴴz of a single column in parts, while z is still in its registers.
@@ -80,6 +82,7 @@ struct Product {
   /// and else 0, so an absent entry may take it too.
   bool isUniform = false;
   Stored uniformValue{};
+  bool takesOnlyLongRows = false;  ///< A clustered copy has the others.
 
   [[nodiscard]] SPGPU_INLINE T operand(Stored value) const {
     return conjugateIf(conjugate, convert<T>(value));
@@ -101,11 +104,25 @@ struct Packing {
   }
 };
 
+/// Sums that lie as a Packing leaves X, and what is to become of them.
+template <class T>
+struct Unpacking {
+  const T* packed;
+  int width;
+  int rows;
+  int count;
+  Epilogue<T> epilogue;
+};
+
 namespace host {
 template <class View, class T, class Stored>
 void multiply(const View& matrix, const Product<T, Stored>& product);
+template <class T, class Stored>
+void multiply(const ClusteredView& matrix, const Product<T, Stored>& product);
 template <class T>
 void pack(const Packing<T>& packing);
+template <class T>
+void unpack(const Unpacking<T>& unpacking);
 template <class T>
 void scale(int64_t rows, int64_t count, const Epilogue<T>& epilogue);
 }  // namespace host
@@ -113,8 +130,12 @@ void scale(int64_t rows, int64_t count, const Epilogue<T>& epilogue);
 namespace cuda {
 template <class View, class T, class Stored>
 void multiply(Launcher launcher, const View& matrix, const Product<T, Stored>& product);
+template <class T, class Stored>
+void multiply(Launcher launcher, const ClusteredView& matrix, const Product<T, Stored>& product);
 template <class T>
 void pack(Launcher launcher, const Packing<T>& packing);
+template <class T>
+void unpack(Launcher launcher, const Unpacking<T>& unpacking);
 /// Z = beta·Y.
 template <class T>
 void scale(Launcher launcher, int64_t rows, int64_t count, const Epilogue<T>& epilogue);

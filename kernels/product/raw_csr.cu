@@ -53,20 +53,6 @@ struct Traversal<RawCsrView> : PlainTraversal {
     });
   }
 
-  /// The last row that starts at or before `entry`. Each round tries a row for every lane.
-  __device__ static int rowOf(const RawCsrView& matrix, int64_t entry) {
-    unsigned low = 0;
-    for (unsigned high = matrix.rows; high - low > 1;) {
-      const unsigned stride = (high - low + warpLanes - 1) / warpLanes;
-      const unsigned tried = low + threadIdx.x % warpLanes * stride;
-      low +=
-          (__popc(__ballot_sync(wholeWarp, tried < high && matrix.offsets[tried] <= entry)) - 1) *
-          stride;
-      high = min(low + stride, high);
-    }
-    return static_cast<int>(low);
-  }
-
   /// A piece runs from its mark to the next. A row's first piece also takes what lies before.
   template <class Tile, class T, class Stored>
   __device__ __forceinline__ static void multiplyPieceAt(const RawCsrView& matrix, int index,
@@ -75,7 +61,7 @@ struct Traversal<RawCsrView> : PlainTraversal {
     const int lengthBits = __ffs(matrix.pieceLength) - 1;
     const int64_t origin = matrix.offsets[0];
     const int64_t mark = origin + (int64_t{index} << lengthBits);
-    const int row = rowOf(matrix, mark);
+    const int row = lastToStartBy(matrix.offsets, matrix.rows, mark);
     const int64_t first = matrix.offsets[row];
     const int64_t end = matrix.offsets[row + 1];
     if (mark >= end || !isCut(matrix, first, end)) return;

@@ -58,6 +58,19 @@ __device__ __forceinline__ void multiplyOutliers(Sums<Tile, T, Stored>& sums, un
   }
 }
 
+/// The last of so many ascending starts that is not beyond `mark`. Each round tries one for every
+/// lane of the warp.
+__device__ __forceinline__ int lastToStartBy(Indices starts, unsigned count, int64_t mark) {
+  unsigned low = 0;
+  for (unsigned high = count; high - low > 1;) {
+    const unsigned stride = (high - low + warpLanes - 1) / warpLanes;
+    const unsigned tried = low + threadIdx.x % warpLanes * stride;
+    low += (__popc(__ballot_sync(wholeWarp, tried < high && starts[tried] <= mark)) - 1) * stride;
+    high = min(low + stride, high);
+  }
+  return static_cast<int>(low);
+}
+
 /// A warp sums one piece. Of a row's pieces the last to finish adds all partial sums, by rank, so
 /// that the result does not depend on which one that is.
 template <class Tile, class T, class Stored>

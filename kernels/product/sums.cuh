@@ -17,9 +17,10 @@ template <class Tile, class T, class Stored>
 class Sums {
   static constexpr int packet = Tile::packet;
   static constexpr int width = Tile::packets * packet;
-  using Row = Packet<T, width>;
 
  public:
+  using Row = Packet<T, width>;
+
   __device__ Sums(const Product<T, Stored>& product, int laneBits, int group, Table<T> table = {})
       : product_(product),
         table_(table),
@@ -32,6 +33,24 @@ class Sums {
   __device__ const Stored* values() const { return product_.values; }
   __device__ bool readsValues() const { return !product_.isUniform; }
   __device__ const T* x() const { return x_; }
+
+  /// This thread's share of a row of X, or zeros.
+  __device__ __forceinline__ Row gather(bool present, unsigned column) const {
+    const Block<const T>& x = product_.x;
+    if constexpr (Tile::interleaved) {
+      const auto* top = reinterpret_cast<const char*>(x_);
+      const auto* row = reinterpret_cast<const T*>(top + column * (x.rowStride * sizeof(T)));
+      return loadRow<Access::reused, packet>(present, pinned(row), 1);
+    } else if constexpr (Tile::hasTable) {
+      return {table_.gather(present, x_, column)};
+    } else {
+      return loadRow<Access::reused, 1>(present, pinned(x_ + column), x.columnStride);
+    }
+  }
+
+  __device__ __forceinline__ void addProduct(T value, const Row& factors) {
+    unrolled<width>([&](int sum) { sums_[sum] = multiplyAdd(value, factors[sum], sums_[sum]); });
+  }
 
   /// Adds the cursor's entries, in order. Each round asks for its values, its rows of X and the
   /// next round's indices together, so that it waits for memory only once.
@@ -186,10 +205,6 @@ class Sums {
     }
   }
 
-  __device__ __forceinline__ void addProduct(T value, const Row& factors) {
-    unrolled<width>([&](int sum) { sums_[sum] = multiplyAdd(value, factors[sum], sums_[sum]); });
-  }
-
   /// The column of a sum, counted from this thread's first.
   __device__ int offsetOf(int sum) const {
     return ((sum - sum % Tile::run) << laneBits_) + sum % Tile::run;
@@ -222,19 +237,6 @@ class Sums {
       T* target = pinned(row + offsetOf(index * Count) * columnStride);
       if (holds(index * Count)) store<access>(reinterpret_cast<Packet<T, Count>*>(target), stored);
     });
-  }
-
-  __device__ __forceinline__ Row gather(bool present, unsigned column) const {
-    const Block<const T>& x = product_.x;
-    if constexpr (Tile::interleaved) {
-      const auto* top = reinterpret_cast<const char*>(x_);
-      const auto* row = reinterpret_cast<const T*>(top + column * (x.rowStride * sizeof(T)));
-      return loadRow<Access::reused, packet>(present, pinned(row), 1);
-    } else if constexpr (Tile::hasTable) {
-      return {table_.gather(present, x_, column)};
-    } else {
-      return loadRow<Access::reused, 1>(present, pinned(x_ + column), x.columnStride);
-    }
   }
 
   template <int Count>

@@ -98,8 +98,10 @@ void multiplyIn(Context& context, const Diagonals<Public>& given,
   if (!hasEntries) return scaleOnly(context, given.rows, arguments.count, epilogue);
   const DiagonalView view{given.rows,           given.cols,  pitch,
                           {hackOffsets, false}, given.diags, check.input("offsets", given.offsets)};
-  multiplyRaw(context, view, check.input("dM", given.dM), arguments.count,
-              arguments.input(check, true), epilogue);
+  const auto* values = check.input("dM", given.dM);
+  const auto x = arguments.input(check, true);
+  if (!given.hasHacks) return multiplyRaw(context, view, values, arguments.count, x, epilogue);
+  multiplyRaw(context, RawHdiaView(view), values, arguments.count, x, epilogue);
 }
 
 template <template <class> class Given, class Public>

@@ -101,6 +101,18 @@ TEST_P(FailedAllocations, InPreparationUpdateAndExport) {
   }
 }
 
+TEST_P(FailedAllocations, InClustering) {
+  const Triplets triplets = makeShape("mesh:2:block2");
+  failEach([&](const auto& spoil) {
+    const client::Handle own = newHandle();
+    const Subject subject(own, triplets, type,
+                          {"", Format::mixed, 32, false, true, {}, Clustering::always});
+    spoil(
+        [&] { return spgpuMatrixPrepare(own, subject.matrix(), SPGPU_OP_N, SPGPU_ROW_MAJOR, 8); });
+    EXPECT_TRUE(subject.multipliesRight({{SPGPU_OP_N, SPGPU_ROW_MAJOR, 8}}));
+  });
+}
+
 TEST_P(FailedAllocations, InASolve) {
   const Problem problem(handle(), makeDense(3, {4, 1, 0, 1, 5, 1, 0, 1, 6}), type);
   const Numbers b = problem.randomColumns(2);

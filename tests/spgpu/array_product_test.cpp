@@ -140,6 +140,26 @@ TEST_P(ArrayProducts, CsrCutsLongRowsWhereverTheyLieAndWhateverNnzSays) {
   }
 }
 
+TEST_P(ArrayProducts, EveryKernelForTallHacks) {
+  // The long rows are in the first hack, in the last, which is cut short, and in one that is tall
+  // for some of these hack sizes only.
+  Triplets given{333, 900};
+  for (int row = 0; row < given.rows; ++row) {
+    const int length = row == 2 ? 900 : row == 332 ? 500 : row == 150 ? 200 : 1;
+    for (int column = 0; column < length; ++column) {
+      given.rowIndices.push_back(row);
+      given.colIndices.push_back(length > 1 ? column : row);
+      given.values.emplace_back(1);
+    }
+  }
+  const Triplets triplets = shape(given);
+  for (const int hackSize : {1, 32, 80}) {
+    const LaidOut matrix(queue(), type(), triplets, {Format::hdia, hackSize});
+    for (const int count : {1, 2, 3, 11})
+      EXPECT_TRUE(multipliesRight(triplets, matrix.arrays, count));
+  }
+}
+
 TEST_P(ArrayProducts, TheWorkedExample) {
   const Number p = NAN;
   const Columns x = place({1, 2, 3, 4, 5});

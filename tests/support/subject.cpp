@@ -31,6 +31,10 @@ struct ExactSum {
   }
 };
 
+Storage clustered(const char* name, bool single) {
+  return {name, Format::mixed, 32, single, true, Symmetry::unknown, Clustering::always};
+}
+
 }  // namespace
 
 const std::vector<Storage>& allStorages() {
@@ -50,7 +54,9 @@ const std::vector<Storage>& allStorages() {
                                              {"hdiaSingle", Format::hdia, 32, true},
                                              {"popularSingle", Format::popular, 32, true},
                                              {"rankedSingle", Format::ranked, 32, true},
-                                             {"mixedSingle", Format::mixed, 32, true}};
+                                             {"mixedSingle", Format::mixed, 32, true},
+                                             clustered("clustered", false),
+                                             clustered("clusteredSingle", true)};
   return storages;
 }
 
@@ -78,7 +84,7 @@ Subject::Subject(const client::Handle& handle, Triplets triplets, Type type, con
   matrix_.reset(new spgpuMatrixStruct{std::make_shared<Matrix>(
       handle.queue(), pattern, ValuesView{type, encode(type, triplets_.values).data()},
       MatrixOptions{storage.format, storage.hackSize, storage.updatable, storage.single,
-                    storage.symmetry})});
+                    storage.symmetry, false, storage.clustering})});
 }
 
 void Subject::roundValues() {

@@ -15,6 +15,7 @@ struct Storage {
   bool single = false;
   bool updatable = true;
   Symmetry symmetry = Symmetry::unknown;
+  Clustering clustering = Clustering::automatic;
 };
 
 const std::vector<Storage>& allStorages();

@@ -17,7 +17,10 @@ from ._sparse import entries_from, entries_of, is_sparse
 from ._stored import OP_C, OP_N, OP_T, Stored
 
 HINTS = ("coordinates", "near_null_space", "null_space", "constraint_rows")
-_CREATION = ("device", "dtype", "format", "hack", "updatable", "storage", "symmetry", "compression")
+_CREATION = (
+    *("device", "dtype", "format", "hack", "updatable", "storage"),
+    *("symmetry", "compression", "clustering"),
+)
 
 
 class Matrix:
