@@ -27,6 +27,11 @@ class PseudoInverse {
     modes_ = decomposeHermitian(std::move(gram));
   }
 
+  /// Whether it loses so few digits that a second step would not improve a guess.
+  [[nodiscard]] bool isAccurate() const {
+    return noise_ * modes_.values.back() <= 1e-9 * modes_.values.front();
+  }
+
   /// x += G⁺·b
   void addSolution(std::vector<D> b, std::vector<D>& x) const {
     const auto order = static_cast<int>(b.size());
@@ -111,19 +116,28 @@ class TypedHistory : public GuessHistory {
     const Columns next = basis_.columns(rank_);
     combine(unknowns, scaleNearOne(space.type, norm), x, 0, next);
     std::vector<D> coefficients(length_ + 1);
-    for (int turn = 0; turn < 2 && rank_ > 0; ++turn) {
+    if (rank_ > 0) {
       const std::vector<D> along = dotsOf(unknowns, basis(), next);
       addProduct(unknowns, -1, basis(), small_.data(), rank_, 1, next);
-      addMultiple(rank_, fromParts<D>(1, 0), along.data(), coefficients.data());
+      std::copy(along.begin(), along.end(), coefficients.begin());
     }
-    const double rest = normOf(unknowns, next);
-    if (rest > 4 * epsilonOfType(space.type)) {
-      combine(unknowns, 0, {}, 1 / rest, next);
+    // Gram-Schmidt's second turn leaves the new vector as a combination, for a later pass to form.
+    std::vector<D> newest = dotsOf(unknowns, basis_.columns(0, rank_ + 1), next);
+    addMultiple(rank_, fromParts<D>(1, 0), newest.data(), coefficients.data());
+    const double rest =
+        std::sqrt(realPart(newest.back()) - realPart(dotOf(rank_, newest.data(), newest.data())));
+    const bool isNew = rest > 4 * epsilonOfType(space.type);
+    if (isNew) {
+      newest.back() = fromParts<D>(-1, 0);
+      scaleBy(rank_ + 1, -1 / rest, newest.data());
       coefficients[rank_++] = fromParts<D>(rest, 0.0);
     }
     solutions_.push_front(std::move(coefficients));
     if (static_cast<int>(solutions_.size()) > length_) solutions_.pop_back();
-    if (rank_ > length_) shrinkBasis(unknowns);
+    if (rank_ > length_) return shrinkBasis(unknowns, newest);
+    if (!isNew) return;
+    addTimes(unknowns, 1, basis(), newest, 0, trial_.columns(0));
+    combine(unknowns, 1, trial_.columns(0), 0, next);
   }
 
  private:
@@ -168,9 +182,11 @@ class TypedHistory : public GuessHistory {
   std::vector<D> fit(const Space& space, const PseudoInverse<D>& inverse, const void* weights,
                      const Columns& b) {
     const Columns r = r_.columns(0);
-    weights != nullptr ? weigh(space, weights, b, r) : combine(space, 1, b, 0, r);
+    if (weights != nullptr) weigh(space, weights, b, r);
     std::vector<D> c(rank_);
-    inverse.addSolution(dotsOf(space, images(), r), c);
+    inverse.addSolution(dotsOf(space, images(), weights != nullptr ? r : b), c);
+    if (inverse.isAccurate()) return c;
+    if (weights == nullptr) combine(space, 1, b, 0, r);
     addTimes(space, -1, images(), c, 1, r);
     std::vector<D> gradient = dotsOf(space, images(), r);
     addMultiple(rank_, fromParts<D>(-damping_ * damping_, 0.0), c.data(), gradient.data());
@@ -189,11 +205,15 @@ class TypedHistory : public GuessHistory {
             weights != nullptr ? weightedNorm(space, weights, r) : 0};
   }
 
-  /// To the span of the solutions that are left.
-  void shrinkBasis(const Space& unknowns) {
+  /// To the span of the solutions that are left. The last vector of Q is still that combination.
+  void shrinkBasis(const Space& unknowns, const std::vector<D>& newest) {
     const DenseMatrix<D> turn = orthonormalBasisOf(solutions_, rank_);
-    addTimes(unknowns, 1, basis(), {turn.column(0), turn.column(turn.cols())}, 0,
-             spare_.columns(0, turn.cols()));
+    std::vector<D> factors(turn.column(0), turn.column(turn.cols()));
+    for (int col = 0; col < turn.cols(); ++col) {
+      D* column = factors.data() + col * rank_;
+      addMultiple(rank_, std::exchange(column[rank_ - 1], D{}), newest.data(), column);
+    }
+    addTimes(unknowns, 1, basis(), factors, 0, spare_.columns(0, turn.cols()));
     std::swap(basis_, spare_);
     for (std::vector<D>& solution : solutions_) {
       const std::vector<D> old = std::exchange(solution, std::vector<D>(length_ + 1));
