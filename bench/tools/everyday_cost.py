@@ -14,7 +14,7 @@ from runs import Record, time_of
 from systems import System, read_system, timing
 
 ITERATIVE = ("jacobi", "amg", "ilu", "schur")
-TRIAL = 20
+TRIAL = 100
 
 
 def time_solve(system: System, **options: Any) -> Record:
@@ -42,14 +42,10 @@ def iterations_within(limit: float, system: System, name: str) -> int:
     return max(round(limit * done / time_of(record)), TRIAL)
 
 
-def time_named(system: System, name: str, limit: float) -> Record | None:
-    """Nothing if it does not suit the matrix, or is iterative and takes well over the limit."""
+def time_named(system: System, name: str, limit: float | None) -> Record | None:
+    """Nothing if it does not suit the matrix, or does not converge within about the limit."""
     try:
-        cap = (
-            {"max_iterations": iterations_within(1.5 * limit, system, name)}
-            if name in ITERATIVE
-            else {}
-        )
+        cap = {"max_iterations": iterations_within(limit, system, name)} if limit else {}
         first = time_solve(system, preconditioner=name, **cap)
     except ValueError:
         return None
@@ -63,7 +59,9 @@ def time_system(name: str) -> Record:
     automatic = min(time_solve(system), time_solve(system), key=time_of)
     # Only a matrix with hubs has no room for its factors, and takes long to find that out.
     names = ITERATIVE if name == "scale_free" else (*ITERATIVE, "direct")
-    named = (time_named(system, each, time_of(automatic)) for each in names)
+    uncapped = ("direct", automatic["preconditioner"])
+    limit = 1.5 * time_of(automatic)
+    named = (time_named(system, each, None if each in uncapped else limit) for each in names)
     return {"matrix": name, "auto": automatic, "named": [record for record in named if record]}
 
 

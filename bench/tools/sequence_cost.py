@@ -21,7 +21,6 @@ POINTS = 128
 
 def time_right_sides(name: str, system: System) -> Record:
     def time_with(preconditioner: str) -> Record:
-        system.solver(preconditioner=preconditioner).solve(system.b)
         random = cupy.random.default_rng(1)
         record: Record = {}
         with timing(record):
@@ -32,6 +31,8 @@ def time_right_sides(name: str, system: System) -> Record:
                 solver.solve(b)
         return record | {"preconditioner": solver.facts["preconditioner"]}
 
+    for preconditioner in "jacobi", "amg":  # The first solve of each loads its kernels.
+        system.solver(preconditioner=preconditioner).solve(system.b)
     return {"matrix": name, "auto": time_with("auto"), "amg": time_with("amg")}
 
 

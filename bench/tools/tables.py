@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from statistics import geometric_mean
 
+from automatic_tables import everyday, everyday_headline, right_sides, time_steps
 from cells import Table, micro, times
 from direct_tables import batches, direct, direct_headline, pivoted
 from mpi_tables import mpi_cost
@@ -126,6 +127,19 @@ def structures() -> Table:
             for row in zip(*columns, strict=True)
         ),
         ["Mean", "", *(summary("", column, "cusparse_best")[1] for column in columns)],
+    ]
+
+
+def meshes() -> Table:
+    run = Run("meshes")
+    columns = [run.products(), *(run.products(*block) for block in BLOCKS)]
+    return [
+        ["Matrix", "SpMV", *(f"{count}, {layout}-major" for count, layout in BLOCKS)],
+        *(
+            [name_of(row[0]), *(timed(result, "cusparse_best") for result in row)]
+            for row in zip(*columns, strict=True)
+        ),
+        ["Mean", *(summary("", column, "cusparse_best")[1] for column in columns)],
     ]
 
 
@@ -339,6 +353,7 @@ TABLES: dict[str, Callable[[], Table]] = {
         types,
         others,
         structures,
+        meshes,
         fewer_values,
         growth,
         real,
@@ -360,6 +375,10 @@ TABLES: dict[str, Callable[[], Table]] = {
         batches,
         direct_headline,
         automatic,
+        everyday,
+        everyday_headline,
+        right_sides,
+        time_steps,
         solvers,
         solver_peers,
         eigen,

@@ -100,7 +100,7 @@ const Trial eightColumns{{SPGPU_OP_N, SPGPU_ROW_MAJOR, 8}};
 
 TEST_F(GpuTest, OnlyAMeshGetsAClusteredCopyAndOnlyForSeveralColumns) {
   for (const auto& [name, side] : {std::pair{"scattered-mesh:36", 1},
-                                   {"mesh:14:block3", 3},
+                                   {"mesh:17:block3", 3},
                                    {"mesh:28", 0},
                                    {"uniform:200000", 0}}) {
     const Subject subject(handle(), makeShape(name), Type::realDouble, allStorages().front());
