@@ -126,8 +126,10 @@ Candidate restricted(Candidate candidate, const SolverOptions& options,
       options.choosesPreconditioner() ? &preconditionerNamed("none") : options.preconditioner.kind;
   candidate.fill = 0;
   // Another method with the same preconditioner is seldom faster, so only a stall ends this one.
-  candidate.patience = patienceUntilStall(*candidate.method, options,
-                                          options.choosesMethod() ? 0 : system.traits.rows);
+  // None would do better where CG has found no fault with the matrix, however long its plateau is.
+  const bool mayGiveWay = options.choosesMethod() && candidate.method->make != makeCg;
+  candidate.patience =
+      patienceUntilStall(*candidate.method, options, mayGiveWay ? 0 : system.traits.rows);
   return candidate;
 }
 

@@ -79,6 +79,14 @@ TEST(Policy, StartsWithWhatIsPredictedToBeSoonest) {
   EXPECT_EQ(firstOf(timeStep), "cg+jacobi");
 }
 
+TEST(Policy, CgWithANamedPreconditionerOutlastsAPlateauAsIfItWereNamedToo) {
+  const auto patienceWith = [](const char* words) {
+    return Ladder(parseSolverOptions(words, Type::realDouble), gridOf(80, 3)).candidate().patience;
+  };
+  EXPECT_EQ(patienceWith("preconditioner=jacobi method=auto").interval,
+            patienceWith("preconditioner=jacobi method=cg").interval);
+}
+
 TEST(Policy, ManyColumnsPayForAStrongerSetUp) {
   EXPECT_EQ(firstOf(gridOf(80, 3)), "cg+jacobi");
   EXPECT_EQ(firstOf(gridOf(80, 3), 16), "cg+amg");
