@@ -32,7 +32,7 @@ def time_right_sides(name: str, system: System) -> Record:
         return record | {"preconditioner": solver.facts["preconditioner"]}
 
     for preconditioner in "jacobi", "amg":  # The first solve of each loads its kernels.
-        system.solver(preconditioner=preconditioner).solve(system.b)
+        system.solver(preconditioner=preconditioner, max_iterations=9).solve(system.b, check=False)
     return {"matrix": name, "auto": time_with("auto"), "amg": time_with("amg")}
 
 
