@@ -40,7 +40,8 @@ if(TARGET spgpu_petsc)
     INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS spgpu_petsc LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 endif()
-install(DIRECTORY interfaces/petsc DESTINATION ${CMAKE_INSTALL_DATADIR}/spgpu)
+install(DIRECTORY interfaces/petsc interfaces/fortran/psblas DESTINATION ${CMAKE_INSTALL_DATADIR}/spgpu)
+install(FILES cmake/fortran.cmake DESTINATION ${CMAKE_INSTALL_DATADIR}/spgpu/psblas)
 if(TARGET spgpu_cholmod)
   install(FILES spgpu/klu.h DESTINATION ${header_folder})
 endif()
@@ -49,10 +50,11 @@ foreach(part fortran fortran_klu fortran_mpi psblas)
   if(TARGET spgpu_${part})
     spgpu_install(${part} spgpu_${part})
     target_include_directories(spgpu_${part} INTERFACE $<INSTALL_INTERFACE:${header_folder}/fortran>)
-    # A module of gfortran's holds all that it takes from others, so the inner ones stay private.
+    # A module of gfortran's holds all that it takes from others, so the inner ones stay private,
+    # but for those that the sources for PSBLAS use.
     set(wanted "\\.mod$")
     if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
-      set(wanted "/(spgpu(_klu|_mpi)?|psb_spgpu_mod|psb_._spgpu_(mat|prec)_mod)\\.mod$")
+      set(wanted "/(spgpu(_klu|_mpi|_c_calls|_constants|_errors|_objects)?|psb_spgpu_mod|psb_._spgpu_(mat|prec)_mod)\\.mod$")
     endif()
     install(DIRECTORY $<TARGET_PROPERTY:spgpu_${part},Fortran_MODULE_DIRECTORY>/
             DESTINATION ${header_folder}/fortran FILES_MATCHING REGEX ${wanted})

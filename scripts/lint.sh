@@ -29,8 +29,8 @@ echo "the docs against bench/results"
 python3 bench/tools/report.py --check
 
 echo "clang-tidy"
-# One file includes a header of PSBLAS, which no package ships.
+# Two files get their headers only in a build with PSBLAS, which no package ships.
 absent=()
-[[ -f $build/lib/libspgpu_psblas.a ]] || absent=(':!interfaces/fortran/psblas/elements.c')
+[[ -f $build/lib/libspgpu_psblas.a ]] || absent=(':!interfaces/fortran/psblas/'{elements.c,built.cpp})
 files '*.c' '*.cpp' "${absent[@]}" | xargs -0 python3 scripts/tidy.py "$build"
 echo "all clean"

@@ -68,7 +68,9 @@ def batches() -> Table:
 
 
 def direct_headline() -> Table:
-    solves = [one for part in ("direct", "pivoted") for one in Run(part).select("solves", converged=True)]
+    solves = [
+        one for part in ("direct", "pivoted") for one in Run(part).select("solves", converged=True)
+    ]
     names = {"In all": "Analysis, factorisation and a solve"}
 
     def line(step: str) -> list[str]:

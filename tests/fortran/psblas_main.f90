@@ -4,6 +4,10 @@ program psblas_main
   use core_mod
   use psb_base_mod
   use psb_cuda_mod
+  use psblas_ranks_test_c
+  use psblas_ranks_test_d
+  use psblas_ranks_test_s
+  use psblas_ranks_test_z
   use psblas_test_c
   use psblas_test_d
   use psblas_test_s
@@ -11,17 +15,25 @@ program psblas_main
   use spgpu
   implicit none
   type(psb_ctxt_type) :: context
+  character(4) :: backend
 
   call open_handle()
   call expect(spgpu_success == spgpu_status_success .and. spgpu_type_double == spgpu_values_double, &
               "both sets of constants")
   call psb_init(context)
-  call psb_cuda_init(context)
-  call test_psblas_s(context)
-  call test_psblas_d(context)
-  call test_psblas_c(context)
-  call test_psblas_z(context)
-  call psb_cuda_exit()
+  call get_command_argument(1, backend)
+  if (backend == "gpu") then
+    call psb_cuda_init(context)
+    call test_psblas_s(context)
+    call test_psblas_d(context)
+    call test_psblas_c(context)
+    call test_psblas_z(context)
+  end if
+  call test_ranks_s(context)
+  call test_ranks_d(context)
+  call test_ranks_c(context)
+  call test_ranks_z(context)
+  if (backend == "gpu") call psb_cuda_exit()
   call psb_exit(context)
   call finish()
 end program

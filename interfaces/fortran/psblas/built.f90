@@ -1,84 +1,118 @@
-! What the preconditioners of all four kinds share: the library's object, and the handle for it.
+! What the preconditioners of all four kinds share: the way to built.cpp, and their options.
 module psb_spgpu_built_mod
   use, intrinsic :: iso_c_binding
   use psb_cuda_env_mod, only: psb_cudaGetHandle
-  use psb_spgpu_device_mod, only: host_csr
-  use spgpu_c_calls
-  use spgpu_constants
+  use spgpu_c_calls, only: spgpuPreconditionerDescribe
   use spgpu_errors, only: from_c, to_c
-  use spgpu_handles, only: spgpu_create, spgpu_handle
   use spgpu_objects
   implicit none
   private
+  public :: word_of
+
+  type, bind(c), public :: own_rows
+    integer(c_int64_t) :: rows
+    type(c_ptr) :: offsets, columns, values
+    integer(c_int) :: type, communicator
+  end type
+
+  type, bind(c), public :: hint
+    integer(c_int64_t) :: rows = 0, columns = 0
+    type(c_ptr) :: elements = c_null_ptr
+  end type
 
   type, extends(shared_object), public :: built_preconditioner
     logical :: is_on_gpu = .false.
-    type(spgpu_handle), private :: on_host
+    logical, private :: is_shared = .false.
   contains
-    procedure :: handle, build, build_from_host, share_with, free, bytes, describe
+    procedure :: handle, object, build, share_with, free, bytes, describe
   end type
+
+  interface
+    type(c_ptr) function new_built() bind(c, name="spgpuPsblasNewBuilt")
+      import
+    end function
+
+    subroutine delete_built(built) bind(c, name="spgpuPsblasDeleteBuilt")
+      import
+      type(c_ptr), value :: built
+    end subroutine
+
+    type(c_ptr) function handle_of(built) bind(c, name="spgpuPsblasHandleOf")
+      import
+      type(c_ptr), value :: built
+    end function
+
+    type(c_ptr) function object_of(built) bind(c, name="spgpuPsblasPreconditionerOf")
+      import
+      type(c_ptr), value :: built
+    end function
+
+    integer(c_int) function c_build(built, handle, mirror, own, coordinates, near_null, options) &
+      bind(c, name="spgpuPsblasBuild")
+      import
+      type(c_ptr), value :: built, handle, mirror
+      type(own_rows), intent(in), optional :: own
+      type(hint), intent(in), optional :: coordinates, near_null
+      character(kind=c_char), intent(in) :: options(*)
+    end function
+  end interface
 
 contains
 
   type(c_ptr) function handle(self)
     class(built_preconditioner), intent(in) :: self
-    handle = self%on_host%address()
-    if (self%is_on_gpu) handle = psb_cudaGetHandle()
+    handle = handle_of(self%address())
   end function
 
-  subroutine destroy(preconditioner) bind(c, name="")
-    type(c_ptr), value :: preconditioner
-    integer(c_int) :: ignored
-    ignored = spgpuPreconditionerDestroy(preconditioner)
-  end subroutine
+  ! The spgpuPreconditioner_t. Null until a build has succeeded.
+  type(c_ptr) function object(self)
+    class(built_preconditioner), intent(in) :: self
+    object = object_of(self%address())
+  end function
 
   subroutine free(self)
     class(built_preconditioner), intent(inout) :: self
     call spgpu_destroy(self)
+    self%is_shared = .false.
   end subroutine
 
   subroutine share_with(self, other)
     class(built_preconditioner), intent(inout) :: self
-    type(built_preconditioner), intent(in) :: other
+    type(built_preconditioner), intent(inout) :: other
     call share(self, other)
     self%is_on_gpu = other%is_on_gpu
-    self%on_host = other%on_host
+    self%is_shared = .true.
+    other%is_shared = .true.
   end subroutine
 
-  ! As with PSBLAS's own, new values in the matrix change nothing until it is built again.
-  integer(c_int) function build(self, matrix, options) result(status)
+  ! Collective. With the pattern and the options of the last time it takes only the values, unless a
+  ! clone still relies on the old ones.
+  integer(c_int) function build(self, options, mirror, own, coordinates, near_null) result(status)
     class(built_preconditioner), intent(inout) :: self
-    type(c_ptr), intent(in) :: matrix
     character(*), intent(in) :: options
-    type(c_ptr) :: created
+    type(c_ptr), intent(in) :: mirror
+    type(own_rows), intent(in), optional :: own
+    type(hint), intent(in), optional :: coordinates, near_null
+    if (self%is_shared) call self%free()
+    if (.not. self%exists()) call adopt(self, new_built(), delete_built)
     self%is_on_gpu = c_associated(psb_cudaGetHandle())
-    status = spgpuPreconditionerCreate(self%handle(), created, matrix, &
-                                       to_c("refresh=manual "//options))
-    if (status == 0) call adopt(self, created, destroy)
+    status = c_build(self%address(), psb_cudaGetHandle(), mirror, own, coordinates, near_null, &
+                     to_c(options))
   end function
 
-  integer(c_int) function build_from_host(self, host, options, coordinates) result(status)
-    class(built_preconditioner), intent(inout) :: self
-    type(host_csr), intent(in) :: host
-    character(*), intent(in) :: options
-    real(c_double), intent(in), contiguous, target, optional :: coordinates(:, :)
-    type(c_ptr) :: matrix
-    integer(c_int) :: ignored
-    status = 0
-    self%is_on_gpu = c_associated(psb_cudaGetHandle())
-    if (.not. self%is_on_gpu) call spgpu_create(self%on_host, spgpu_device_host, status)
-    if (status /= 0) return
-    status = spgpuMatrixCreateCsr(self%handle(), matrix, host%type, host%rows, host%cols, &
-                                  host%entries, host%index_type, host%offsets, host%index_type, &
-                                  host%columns, host%values, 1, to_c())
-    if (status == 0 .and. present(coordinates) .and. host%rows > 0) then
-      status = spgpuMatrixSetCoordinates(self%handle(), matrix, spgpu_col_major, &
-                                         size(coordinates, 1, c_int64_t), &
-                                         size(coordinates, 2, c_int64_t), c_loc(coordinates), &
-                                         size(coordinates, 1, c_int64_t))
-    end if
-    if (status == 0) status = self%build(matrix, options)
-    ignored = spgpuMatrixDestroy(matrix)  ! The preconditioner keeps it alive.
+  ! A word for a string of options, from a key and a value in PSBLAS's style or in ours.
+  pure function word_of(key, value) result(word)
+    character(*), intent(in) :: key, value
+    character(:), allocatable :: word
+    integer :: place
+    word = " "//trim(adjustl(key))//"="//trim(adjustl(value))
+    do place = 1, len(word)
+      associate (letter => word(place:place))
+        if (letter == "_") letter = "-"
+        if (letter >= "A" .and. letter <= "Z") letter = achar(iachar(letter) + 32)
+      end associate
+    end do
+    if (index(word, " sub-fillin=") == 1) word = " ilu-fill"//word(index(word, "="):)
   end function
 
   ! Lines of key=value, or none before it is built.
@@ -87,8 +121,8 @@ contains
     character(:), allocatable, intent(out) :: facts
     type(c_ptr) :: lines
     facts = ""
-    if (.not. self%exists()) return
-    if (spgpuPreconditionerDescribe(self%address(), lines) == 0) call from_c(lines, facts)
+    if (.not. c_associated(self%object())) return
+    if (spgpuPreconditionerDescribe(self%object(), lines) == 0) call from_c(lines, facts)
   end subroutine
 
   integer(c_int64_t) function bytes(self)
@@ -109,7 +143,7 @@ contains
     character(:), allocatable :: facts, start
     start = ""
     if (present(prefix)) start = trim(prefix)//" "
-    write (unit, "(2a)") start, "Preconditioner of spgpu, on each rank's block"
+    write (unit, "(2a)") start, "Preconditioner of spgpu"
     call find_facts(self, facts)
     do while (index(facts, new_line("")) > 0)
       write (unit, "(3a)") start, "  ", facts(:index(facts, new_line("")) - 1)

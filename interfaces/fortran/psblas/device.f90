@@ -2,15 +2,13 @@
 module psb_spgpu_device_mod
   use, intrinsic :: iso_c_binding
   use psb_base_vectordev_mod, only: getMultiVecDeviceSize
-  use psb_const_mod, only: psb_ctxt_type, psb_err_from_subroutine_, psb_err_unit, psb_ipk_, &
-                           psb_success_
+  use psb_const_mod, only: psb_err_from_subroutine_, psb_err_unit, psb_ipk_, psb_success_
   use psb_error_mod, only: psb_errpush
-  use psb_penv_mod, only: psb_max
   use spgpu, only: spgpu_error_message, spgpu_op_c, spgpu_op_n, spgpu_op_t
   implicit none
   private
   public :: host_csr, new_stamp, is_current, mirror, forget, vector_address, op_of, info_of
-  public :: shared_info_of
+  public :: refusal
 
   type, bind(c) :: host_csr
     integer(c_int64_t) :: pattern_stamp, values_stamp, rows, cols, entries
@@ -68,23 +66,17 @@ contains
 
   ! A failure goes on PSBLAS's stack of errors. That keeps only 40 letters, so it gets a line of its
   ! own on PSBLAS's unit for errors too.
+  integer(psb_ipk_) function refusal(name, message) result(info)
+    character(*), intent(in) :: name, message
+    info = psb_err_from_subroutine_
+    write (psb_err_unit, "(a)") message
+    call psb_errpush(info, name, a_err=message)
+  end function
+
   integer(psb_ipk_) function info_of(status, name) result(info)
     integer(c_int), intent(in) :: status
     character(*), intent(in) :: name
     info = psb_success_
-    if (status == 0) return
-    info = psb_err_from_subroutine_
-    write (psb_err_unit, "(a)") spgpu_error_message()
-    call psb_errpush(info, name, a_err=spgpu_error_message())
-  end function
-
-  ! Collective: the same, and a failure on all ranks if there is one on any.
-  integer(psb_ipk_) function shared_info_of(ctxt, status, name) result(info)
-    type(psb_ctxt_type), intent(in) :: ctxt
-    integer(c_int), intent(in) :: status
-    character(*), intent(in) :: name
-    info = info_of(status, name)
-    call psb_max(ctxt, info)
-    if (info /= psb_success_ .and. status == 0) call psb_errpush(info, name, a_err="another rank")
+    if (status /= 0) info = refusal(name, spgpu_error_message())
   end function
 end module psb_spgpu_device_mod

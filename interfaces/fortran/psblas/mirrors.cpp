@@ -1,35 +1,26 @@
 // The GPU's copy of each PSBLAS matrix. PSBLAS multiplies by matrices that are intent(in), and
 // copies them bit by bit, so a matrix cannot own its copy. The copies are kept here by the matrix's
 // address, and each remembers the stamps of the contents that it was made from.
+#include "mirrors.hpp"
+
 #include <atomic>
 #include <mutex>
 #include <new>
-#include <tuple>
 #include <unordered_map>
 
-#include "spgpu/spgpu.h"
+extern "C" int64_t spgpuPsblasStamp() noexcept {
+  static std::atomic<int64_t> last{0};
+  return ++last;
+}
 
 namespace {
 
-/// As in device.f90.
-struct HostCsr {
-  int64_t patternStamp;
-  int64_t valuesStamp;
-  int64_t rows;
-  int64_t cols;
-  int64_t entries;
-  const void* offsets;
-  const void* columns;
-  const void* values;
-  spgpuIndex_t indexType;
-  spgpuType_t type;
-
-  [[nodiscard]] auto pattern() const { return std::tie(patternStamp, rows, cols, entries, type); }
-};
+using spgpu::psblas::HostCsr;
 
 struct Mirror {
   spgpuMatrix_t matrix = nullptr;
   HostCsr source{};
+  int64_t serial = 0;
 };
 
 struct Table {
@@ -55,6 +46,7 @@ bool isCurrent(const Mirror& mirror, const HostCsr& host) {
 spgpuStatus_t refresh(spgpuHandle_t handle, Mirror& mirror, const HostCsr& host) {
   if (hasPattern(mirror, host)) return spgpuMatrixSetValues(handle, mirror.matrix, host.values);
   spgpuMatrixDestroy(mirror.matrix);
+  mirror.serial = spgpuPsblasStamp();
   return spgpuMatrixCreateCsr(handle, &mirror.matrix, host.type, host.rows, host.cols, host.entries,
                               host.indexType, host.offsets, host.indexType, host.columns,
                               host.values, 1, "updatable=yes");
@@ -62,12 +54,15 @@ spgpuStatus_t refresh(spgpuHandle_t handle, Mirror& mirror, const HostCsr& host)
 
 }  // namespace
 
-extern "C" {
-
-int64_t spgpuPsblasStamp() noexcept {
-  static std::atomic<int64_t> last{0};
-  return ++last;
+int64_t spgpu::psblas::serialOfMirror(spgpuMatrix_t matrix) {
+  const std::lock_guard lock(table().mutex);
+  for (const auto& [owner, mirror] : table().mirrors) {
+    if (mirror.matrix == matrix) return mirror.serial;
+  }
+  return spgpuPsblasStamp();
 }
+
+extern "C" {
 
 bool spgpuPsblasIsCurrent(const void* owner, const HostCsr* host) noexcept {
   const std::lock_guard lock(table().mutex);
