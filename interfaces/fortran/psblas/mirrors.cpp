@@ -6,6 +6,7 @@
 #include <atomic>
 #include <mutex>
 #include <new>
+#include <tuple>
 #include <unordered_map>
 
 extern "C" int64_t spgpuPsblasStamp() noexcept {
@@ -15,7 +16,21 @@ extern "C" int64_t spgpuPsblasStamp() noexcept {
 
 namespace {
 
-using spgpu::psblas::HostCsr;
+/// As in device.f90.
+struct HostCsr {
+  int64_t patternStamp;
+  int64_t valuesStamp;
+  int64_t rows;
+  int64_t cols;
+  int64_t entries;
+  const void* offsets;
+  const void* columns;
+  const void* values;
+  spgpuIndex_t indexType;
+  spgpuType_t type;
+
+  [[nodiscard]] auto pattern() const { return std::tie(patternStamp, rows, cols, entries, type); }
+};
 
 struct Mirror {
   spgpuMatrix_t matrix = nullptr;
